@@ -1,0 +1,1 @@
+//! Internal to fewest: two-ended breadth-first search.

@@ -1,0 +1,1 @@
+//! Internal to fewest: perfect hashes, bit shuffles and CPU dispatch.

@@ -1,0 +1,1 @@
+//! Internal to fewest: chooses the algorithm and keeps tables.

@@ -1,0 +1,1 @@
+//! Finds the fewest moves and proves it.

@@ -1,0 +1,1 @@
+//! Internal to fewest: text in and out.

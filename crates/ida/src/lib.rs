@@ -1,0 +1,1 @@
+//! Internal to fewest: IDA* and move pruning.

@@ -1,0 +1,1 @@
+//! Internal to fewest: level-synchronous breadth-first search.

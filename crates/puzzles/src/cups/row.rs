@@ -1,0 +1,70 @@
+//! A position of the frog puzzle.
+
+use std::fmt;
+use std::str::FromStr;
+
+use smallvec::SmallVec;
+
+/// One to 64 cups, each empty or holding a frog named by an upper-case letter or a digit.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Row(SmallVec<[u8; 32]>);
+
+/// Why a word is not a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RowError {
+    /// The number of cups is out of range.
+    #[error("a row has 1 to {most} cups, but this one has {0}", most = Row::MOST_CUPS)]
+    Length(usize),
+    /// A character is neither a frog nor an empty cup.
+    #[error("{0:?} is not a cup: write a letter or a digit for a frog, and * for an empty cup")]
+    Character(char),
+}
+
+impl Row {
+    /// The length of the longest row.
+    pub const MOST_CUPS: usize = 64;
+    /// How an empty cup is spelled in [`Row::cups`].
+    pub const EMPTY: u8 = b'*';
+
+    /// A character for each cup.
+    #[inline]
+    pub fn cups(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The row read from the other end.
+    pub fn mirrored(&self) -> Self {
+        Self(self.0.iter().rev().copied().collect())
+    }
+
+    /// The row with the contents of two cups exchanged.
+    pub fn swapped(&self, one: usize, other: usize) -> Self {
+        let mut row = self.clone();
+        row.0.swap(one, other);
+        row
+    }
+}
+
+impl FromStr for Row {
+    type Err = RowError;
+
+    fn from_str(word: &str) -> Result<Self, RowError> {
+        let cups = word.chars().take(Self::MOST_CUPS + 1).map(|character| match character {
+            '*' | '.' | '_' => Ok(Self::EMPTY),
+            frog if frog.is_ascii_alphanumeric() => Ok(frog.to_ascii_uppercase() as u8),
+            other => Err(RowError::Character(other)),
+        });
+        let row = Self(cups.collect::<Result<_, _>>()?);
+        if (1..=Self::MOST_CUPS).contains(&row.0.len()) {
+            Ok(row)
+        } else {
+            Err(RowError::Length(word.chars().count()))
+        }
+    }
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&String::from_utf8_lossy(&self.0))
+    }
+}

@@ -1,0 +1,5 @@
+//! Internal to fewest: the rules of the puzzles.
+
+pub mod cups;
+pub mod maze;
+pub mod tiles;

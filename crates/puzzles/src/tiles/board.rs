@@ -1,0 +1,142 @@
+//! A position of the sliding puzzle.
+
+use smallvec::SmallVec;
+
+use super::{Direction, Shape};
+
+/// The number that stands on the blank's cell.
+pub const BLANK: u16 = 0;
+
+/// The number on each cell, row by row. Boards up to 4x4 stay off the heap.
+pub type Tiles = SmallVec<[u16; 16]>;
+
+/// A full board with exactly one blank. Tiles may repeat.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    shape: Shape,
+    blank: u16,
+    tiles: Tiles,
+}
+
+/// Why some tiles are not a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BoardError {
+    /// The tiles do not fill the shape.
+    #[error("a {0} board has {cells} cells, but this one has {1}", cells = .0.cells())]
+    WrongCount(Shape, usize),
+    /// No cell is blank.
+    #[error("the board has no blank")]
+    NoBlank,
+    /// This many cells are blank.
+    #[error("the board has {0} blanks, and must have one")]
+    ManyBlanks(usize),
+}
+
+impl Board {
+    /// Checks that the tiles fill the shape and hold one [`BLANK`].
+    #[inline]
+    pub fn new(shape: Shape, tiles: Tiles) -> Result<Self, BoardError> {
+        if tiles.len() != shape.cells() {
+            return Err(BoardError::WrongCount(shape, tiles.len()));
+        }
+        // No early exit: where the blank stands is unpredictable.
+        let (mut blanks, mut blank) = (0, 0_u16);
+        for (cell, &tile) in (0..).zip(&tiles) {
+            blanks += usize::from(tile == BLANK);
+            blank |= cell * u16::from(tile == BLANK);
+        }
+        match blanks {
+            0 => Err(BoardError::NoBlank),
+            1 => Ok(Self { shape, blank, tiles }),
+            _ => Err(BoardError::ManyBlanks(blanks)),
+        }
+    }
+
+    /// The rows and columns.
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The number on each cell, row by row.
+    #[inline]
+    pub fn tiles(&self) -> &[u16] {
+        &self.tiles
+    }
+
+    /// The blank's cell.
+    #[inline]
+    pub fn blank(&self) -> usize {
+        self.blank.into()
+    }
+
+    /// The board after the blank goes one way, unless that leaves the board.
+    pub fn after(&self, direction: Direction) -> Option<Self> {
+        let target = self.shape.step(self.blank(), direction)?;
+        Some(self.swapped(self.blank(), target))
+    }
+
+    /// The board with the contents of two cells exchanged.
+    pub fn swapped(&self, one: usize, other: usize) -> Self {
+        let mut board = self.clone();
+        board.tiles.swap(one, other);
+        if let Some(blank) = [one, other].into_iter().find(|&cell| board.tiles[cell] == BLANK) {
+            board.blank = blank as u16;
+        }
+        board
+    }
+}
+
+impl Clone for Board {
+    /// Copies the tiles at once, where the derived clone would push them one by one.
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { shape: self.shape, blank: self.blank, tiles: Tiles::from_slice(&self.tiles) }
+    }
+}
+
+/// A goal that exists for every shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NamedGoal {
+    /// Ascending, blank last.
+    #[default]
+    Ordered,
+    /// The blank, then ascending.
+    BlankFirst,
+    /// Clockwise from the top left, blank at the end.
+    Snail,
+}
+
+impl NamedGoal {
+    /// This goal on a board of `shape`.
+    pub fn board(self, shape: Shape) -> Board {
+        let cells = shape.cells();
+        let path: Vec<usize> = match self {
+            Self::Ordered => (0..cells).collect(),
+            Self::BlankFirst => (1..cells).chain([0]).collect(),
+            Self::Snail => spiral(shape),
+        };
+        let mut tiles = Tiles::from_elem(BLANK, cells);
+        for (tile, &cell) in (1..).zip(&path[..cells - 1]) {
+            tiles[cell] = tile;
+        }
+        Board { shape, blank: path[cells - 1] as u16, tiles }
+    }
+}
+
+/// Every cell, clockwise and inwards from the top left.
+fn spiral(shape: Shape) -> Vec<usize> {
+    let mut path = vec![0];
+    let mut visited = vec![false; shape.cells()];
+    visited[0] = true;
+    for direction in [Direction::Right, Direction::Down, Direction::Left, Direction::Up].into_iter().cycle() {
+        if path.len() == shape.cells() {
+            break;
+        }
+        while let Some(cell) = shape.step(path[path.len() - 1], direction).filter(|&cell| !visited[cell]) {
+            visited[cell] = true;
+            path.push(cell);
+        }
+    }
+    path
+}

@@ -1,0 +1,112 @@
+//! A start and a goal that belong together.
+
+use super::{Board, Direction, MoveOrder, Shape};
+
+/// Two boards of one shape that hold the same tiles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    start: Board,
+    goal: Board,
+    order: MoveOrder,
+    distinct: bool,
+}
+
+/// Why two boards are not a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CaseError {
+    /// The shapes of the start and of the goal differ.
+    #[error("the start is {0} but the goal is {1}")]
+    Shapes(Shape, Shape),
+    /// A tile is not equally frequent in both.
+    #[error("the start has {in_start} of tile {tile} but the goal has {in_goal}")]
+    Tiles {
+        /// The tile.
+        tile: u16,
+        /// How often the start has it.
+        in_start: usize,
+        /// How often the goal has it.
+        in_goal: usize,
+    },
+}
+
+impl Case {
+    /// Checks that the boards match.
+    #[inline]
+    pub fn new(start: Board, goal: Board) -> Result<Self, CaseError> {
+        if start.shape() != goal.shape() {
+            return Err(CaseError::Shapes(start.shape(), goal.shape()));
+        }
+        let distinct = match small_distinct_tiles(&start) {
+            Some(tiles) if small_distinct_tiles(&goal) == Some(tiles) => true,
+            _ => compare_tiles(&start, &goal)?,
+        };
+        Ok(Self { start, goal, order: Direction::ALL, distinct })
+    }
+
+    /// The same case with another move order, which must list each direction once.
+    pub fn with_order(self, order: MoveOrder) -> Self {
+        debug_assert!(Direction::ALL.iter().all(|direction| order.contains(direction)));
+        Self { order, ..self }
+    }
+
+    /// The start.
+    #[inline]
+    pub fn start(&self) -> &Board {
+        &self.start
+    }
+
+    /// The goal.
+    #[inline]
+    pub fn goal(&self) -> &Board {
+        &self.goal
+    }
+
+    /// The shape of both boards.
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.start.shape()
+    }
+
+    /// The order that decides which solution is canonical.
+    #[inline]
+    pub fn order(&self) -> MoveOrder {
+        self.order
+    }
+
+    /// Whether no tile repeats.
+    #[inline]
+    pub fn has_distinct_tiles(&self) -> bool {
+        self.distinct
+    }
+}
+
+/// The set of a board's tiles, if all are below 64 and none repeats.
+#[inline]
+fn small_distinct_tiles(board: &Board) -> Option<u64> {
+    let (mut set, mut all_bits, mut repeated) = (0, 0, 0);
+    for &tile in board.tiles() {
+        let bit = 1_u64 << (tile & 63);
+        repeated |= set & bit;
+        set |= bit;
+        all_bits |= tile;
+    }
+    (repeated == 0 && all_bits < 64).then_some(set)
+}
+
+/// Checks that both boards hold the same tiles, and tells whether those are distinct.
+fn compare_tiles(start: &Board, goal: &Board) -> Result<bool, CaseError> {
+    let [in_start, in_goal] = [start, goal].map(|board| {
+        let mut tiles = board.tiles().to_vec();
+        tiles.sort_unstable();
+        tiles
+    });
+    let count = |sorted: &[u16], tile| {
+        sorted.partition_point(|&other| other <= tile) - sorted.partition_point(|&other| other < tile)
+    };
+    match in_start.iter().find(|&&tile| count(&in_start, tile) > count(&in_goal, tile)) {
+        Some(&tile) => {
+            Err(CaseError::Tiles { tile, in_start: count(&in_start, tile), in_goal: count(&in_goal, tile) })
+        }
+        None => Ok(in_start.windows(2).all(|pair| pair[0] != pair[1])),
+    }
+}

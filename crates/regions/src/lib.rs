@@ -1,0 +1,1 @@
+//! Internal to fewest: connected regions of a grid.
