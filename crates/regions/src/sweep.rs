@@ -1,0 +1,168 @@
+//! Counts regions band by band: the islands and groups, less the unions that joined something.
+
+use std::mem;
+
+use crate::Neighbours;
+use crate::band::{Band, Edge, Grouper, count_groups, for_each_touching, merge_rows};
+use crate::forest::Forest;
+use crate::seams::Strip;
+
+/// A count in progress, fed rows of bits that are all of one length.
+#[derive(Debug)]
+pub(crate) struct Sweep {
+    neighbours: Neighbours,
+    /// A row that waits for the other of its band, or nothing.
+    odd_row: Vec<u64>,
+    /// A band that waits for the one below it, or nothing.
+    band: Vec<Band>,
+    below: Vec<Band>,
+    frontier: Frontier,
+}
+
+impl Sweep {
+    pub(crate) fn new(neighbours: Neighbours) -> Self {
+        Self {
+            neighbours,
+            odd_row: Vec::new(),
+            band: Vec::new(),
+            below: Vec::new(),
+            frontier: Frontier::default(),
+        }
+    }
+
+    pub(crate) fn push_row(&mut self, row: &[u64]) {
+        if self.odd_row.is_empty() {
+            self.odd_row.extend_from_slice(row);
+        } else {
+            self.advance(Some(row));
+        }
+    }
+
+    /// Returns the number of regions, and starts afresh.
+    pub(crate) fn finish(&mut self) -> u64 {
+        self.flush();
+        self.frontier.reset()
+    }
+
+    /// Sweeps a strip of a larger grid. `first_row` must then be pushed like any other.
+    ///
+    /// Repeating a row changes no region, so a copy of it can stand above the strip. The runs of the
+    /// copy stay in the forest to the end, and so record how the strip connects them.
+    pub(crate) fn anchored(neighbours: Neighbours, first_row: &[u64]) -> Self {
+        let mut sweep = Self::new(neighbours);
+        merge_rows(first_row, first_row, neighbours, &mut sweep.below);
+        let frontier = &mut sweep.frontier;
+        frontier.top = sweep.below.iter().map(|band| Edge { cells: band.top, ends: band.ends }).collect();
+        frontier.edge.clone_from(&frontier.top);
+        frontier.anchors = count_groups(&frontier.top);
+        frontier.regions = frontier.anchors as u64;
+        frontier.forest.grow(frontier.anchors);
+        frontier.renamed.extend(0..frontier.anchors);
+        sweep
+    }
+
+    /// Ends an anchored sweep.
+    pub(crate) fn into_strip(mut self) -> Strip {
+        self.flush();
+        let Frontier { top, edge, forest, regions, .. } = self.frontier;
+        Strip { top, bottom: edge, forest, regions }
+    }
+
+    fn flush(&mut self) {
+        if !self.odd_row.is_empty() {
+            self.advance(None);
+        }
+        if !self.band.is_empty() {
+            self.frontier.descend(&self.band, None);
+            self.band.clear();
+        }
+    }
+
+    /// Makes a band of the odd row and `bottom`, or failing that a copy of the odd row.
+    fn advance(&mut self, bottom: Option<&[u64]>) {
+        merge_rows(&self.odd_row, bottom.unwrap_or(&self.odd_row), self.neighbours, &mut self.below);
+        self.odd_row.clear();
+        if !self.band.is_empty() {
+            self.frontier.descend(&self.band, Some(&self.below));
+        }
+        mem::swap(&mut self.band, &mut self.below);
+    }
+}
+
+/// All that matters of the bands passed: their lower edge, and which of its groups are connected.
+#[derive(Debug, Default)]
+struct Frontier {
+    regions: u64,
+    /// The upper edge of an anchored sweep, and the number of its groups.
+    top: Vec<Edge>,
+    anchors: usize,
+    edge: Vec<Edge>,
+    /// The anchors, then the groups of `edge`.
+    forest: Forest,
+    // The rest is working space, kept to save allocations.
+    grouper: Grouper,
+    next_edge: Vec<Edge>,
+    next_parents: Vec<usize>,
+    /// For each root, the node that stands for its set in the next forest. Anchors keep theirs.
+    renamed: Vec<usize>,
+}
+
+impl Frontier {
+    fn reset(&mut self) -> u64 {
+        self.edge.clear();
+        self.forest.clear();
+        mem::take(&mut self.regions)
+    }
+
+    fn descend(&mut self, band: &[Band], below: Option<&[Band]>) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt")
+        {
+            // SAFETY: the processor has the three features, which is all that the function requires.
+            return unsafe { self.descend_with_avx2(band, below) };
+        }
+        self.descend_portably(band, below);
+    }
+
+    /// The same code, compiled for newer instructions.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,popcnt")]
+    fn descend_with_avx2(&mut self, band: &[Band], below: Option<&[Band]>) {
+        self.descend_portably(band, below);
+    }
+
+    #[inline(always)]
+    fn descend_portably(&mut self, band: &[Band], below: Option<&[Band]>) {
+        self.edge.resize(band.len(), Edge::default());
+        let islands = self.grouper.group(&self.edge, band, below, &mut self.next_edge);
+        let groups = count_groups(&self.next_edge);
+        let first_group = self.forest.grow(groups);
+        let tops =
+            band.iter().zip(&self.next_edge).map(|(band, edge)| Edge { cells: band.top, ends: edge.ends });
+        let mut unions = 0;
+        for_each_touching(&self.edge, tops, |upper, lower| {
+            unions += u64::from(self.forest.join(self.anchors + upper, first_group + lower));
+        });
+        self.regions = self.regions + islands + groups as u64 - unions;
+        self.forget_before(first_group);
+        mem::swap(&mut self.edge, &mut self.next_edge);
+    }
+
+    /// Drops the nodes between the anchors and `first_group`, keeping the sets of the others.
+    #[inline(always)]
+    fn forget_before(&mut self, first_group: usize) {
+        let nodes = self.forest.len();
+        self.renamed.truncate(self.anchors);
+        // Larger than any new name, so that the first group of each set wins.
+        self.renamed.resize(nodes, nodes);
+        self.next_parents.resize(nodes - first_group, 0);
+        for (place, parent) in self.next_parents.iter_mut().enumerate() {
+            let name = &mut self.renamed[self.forest.root(first_group + place)];
+            *name = (*name).min(self.anchors + place);
+            *parent = *name;
+        }
+        self.forest.replace_after(self.anchors, &self.next_parents);
+    }
+}
