@@ -175,7 +175,10 @@ fn read<'b>(file: &File, bytes: Range<u64>, buffer: &'b mut [u8]) -> io::Result<
     while filled < buffer.len() {
         match read_at(file, &mut buffer[filled..], bytes.start + filled as u64) {
             Ok(0) => {
-                return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the file shrank while it was read"));
+                return Err(io::Error::new(
+                    io::ErrorKind::UnexpectedEof,
+                    "the file shrank while it was read",
+                ));
             }
             Ok(count) => filled += count,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

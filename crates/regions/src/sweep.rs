@@ -58,6 +58,8 @@ impl Sweep {
         frontier.regions = frontier.anchors as u64;
         frontier.forest.grow(frontier.anchors);
         frontier.renamed.extend(0..frontier.anchors);
+        // The same runs again, as the groups of the edge, each in the set of its anchor.
+        frontier.forest.replace_after(frontier.anchors, &frontier.renamed);
         sweep
     }
 
