@@ -99,7 +99,7 @@ impl Grouper {
         self.sorted.resize(band.len(), Sorted::default());
         edge.resize(band.len(), Edge::default());
         let islands = match below {
-            Some(below) => self.sort_pieces(above, band, below_known(band, below)),
+            Some(below) => self.sort_pieces(above, band, contacts_and_bridges(band, below)),
             None => self.sort_pieces(above, band, band.iter().map(|band| (band.bottom, band.bottom))),
         };
         self.find_group_ends(above, band, edge);
@@ -149,7 +149,7 @@ impl Grouper {
 /// The contacts below, and the *bridges* among them: those that are the first of their piece below
 /// but not of their piece in `band`, which therefore touches two.
 #[inline(always)]
-fn below_known(band: &[Band], below: &[Band]) -> impl Iterator<Item = (u64, u64)> {
+fn contacts_and_bridges(band: &[Band], below: &[Band]) -> impl Iterator<Item = (u64, u64)> {
     let [mut upper, mut lower] = <[Rightwards; 2]>::default();
     band.iter().zip(below).map(move |(band, below)| {
         let contacts = band.bottom & below.top;

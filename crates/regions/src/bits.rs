@@ -20,13 +20,13 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 /// Moves a row one column to the right. It is fed the row's words from left to right.
 #[derive(Default)]
 pub(crate) struct Shift {
-    previous: u64,
+    carry: u64,
 }
 
 impl Shift {
     #[inline(always)]
     pub(crate) fn right(&mut self, word: u64) -> u64 {
-        word << 1 | std::mem::replace(&mut self.previous, word) >> 63
+        word << 1 | std::mem::replace(&mut self.carry, word >> 63)
     }
 }
 
@@ -76,11 +76,13 @@ impl Leftwards {
     #[inline(always)]
     pub(crate) fn spread(&mut self, sources: u64, mut open: u64) -> u64 {
         let mut reached = sources | (self.carry << 63 & open);
+        // A signal leaves from as far as the first closed column. Asking so, rather than reading the
+        // result, lets the next word start before these jumps are done.
+        self.carry = u64::from(reached & (open ^ open.wrapping_add(1)) != 0);
         for jump in [1, 2, 4, 8, 16, 32] {
             reached |= reached >> jump & open;
             open &= open >> jump;
         }
-        self.carry = reached;
         reached
     }
 }

@@ -30,7 +30,7 @@ impl Marks {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
             // SAFETY: the processor has AVX2, which is all that the function requires.
-            // It packs a row several times as fast as the portable twin.
+            // It takes about a quarter off the time to count a random file.
             return unsafe { avx2::pack(self, row, bits) };
         }
         self.pack_portably(row, bits)

@@ -13,7 +13,16 @@ use crate::{Areas, Counter, FileCount, Labeller, Marks, Neighbours, RaggedRow, c
 
 type Grid = Vec<Vec<u8>>;
 
-const BOTH: [Neighbours; 2] = [Neighbours::Four, Neighbours::Eight];
+pub(crate) const BOTH: [Neighbours; 2] = [Neighbours::Four, Neighbours::Eight];
+
+pub(crate) fn seeded() -> ProptestConfig {
+    ProptestConfig {
+        cases: 600,
+        rng_seed: RngSeed::Fixed(572),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
 
 fn marks() -> Marks {
     Marks::new(b"@")
@@ -107,12 +116,7 @@ fn grids() -> impl Strategy<Value = Grid> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 600,
-        rng_seed: RngSeed::Fixed(572),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn random_grids_match_the_flood_fill(grid in grids()) {
