@@ -1,1 +1,24 @@
 //! Internal to fewest: perfect hashes, bit shuffles and CPU dispatch.
+
+pub mod combination;
+pub mod cpu;
+mod multiset;
+pub mod permutation;
+
+pub use multiset::Multiset;
+
+/// The positions of a word's set bits, lowest first.
+#[inline]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// A word whose lowest `count` bits are set, for any count up to 64.
+#[inline]
+pub const fn low_bits(count: usize) -> u64 {
+    ((1_u128 << count) - 1) as u64
+}
