@@ -1,5 +1,18 @@
 //! Internal to fewest: what a search asks of a puzzle, budgets and outcomes.
 
+pub mod baseline;
+mod budget;
+mod crew;
+mod goal;
+mod lanes;
+mod memory;
 mod outcome;
+mod traits;
 
+pub use budget::{Budget, Event, Observer, Resources};
+pub use crew::{Crew, Seat, Share};
+pub use goal::{AnyOf, Exactly, Goal};
+pub use lanes::{Laned, Word};
+pub use memory::{Lease, Memory, Pages};
 pub use outcome::{Census, Counters, Detail, FARTHEST_KEPT, Limit, Outcome, Proof};
+pub use traits::{Ranked, Reversible, Space};

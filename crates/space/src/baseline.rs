@@ -1,0 +1,70 @@
+//! The plain method: a queue and a set. Every other search is tested against it.
+
+use std::collections::{HashSet, VecDeque};
+
+use crate::{Budget, Counters, Limit, Outcome, Proof, Space};
+
+/// Finds the first shortest solution in move order.
+pub fn search<S: Space>(
+    space: &S,
+    start: &S::State,
+    is_goal: impl Fn(&S::State) -> bool,
+    budget: &Budget<'_>,
+    counters: &mut Counters,
+) -> Outcome<S::Move> {
+    let mut lower_bound = 0;
+    run(space, start, is_goal, budget, counters, &mut lower_bound)
+        .unwrap_or_else(|limit| Outcome::Stopped { limit, lower_bound })
+}
+
+/// A move in the tree of first discoveries, and the move before it.
+struct Link<M> {
+    step: M,
+    previous: Option<usize>,
+}
+
+fn run<S: Space>(
+    space: &S,
+    start: &S::State,
+    is_goal: impl Fn(&S::State) -> bool,
+    budget: &Budget<'_>,
+    counters: &mut Counters,
+    lower_bound: &mut u32,
+) -> Result<Outcome<S::Move>, Limit> {
+    if is_goal(start) {
+        return Ok(Outcome::solved(Vec::new()));
+    }
+    let mut seen = HashSet::from([start.clone()]);
+    let mut queue = VecDeque::from([(start.clone(), 0, None)]);
+    let (mut links, mut children) = (Vec::new(), Vec::new());
+    let mut lease = budget.memory().empty_lease();
+    while let Some((state, depth, previous)) = queue.pop_front() {
+        *lower_bound = depth + 1;
+        budget.check_length(depth + 1)?;
+        budget.check_time()?;
+        space.successors(&state, |step, child| children.push((step, child)));
+        *counters += Counters { expanded: 1, generated: children.len() as u64 };
+        // A state may stand in the set, the queue and the tree at once.
+        lease.cover_table::<(S::State, (S::State, u32, Option<usize>), Link<S::Move>)>(
+            seen.len() + children.len(),
+            2 * space.heap_bytes(),
+        )?;
+        for (step, child) in children.drain(..) {
+            if seen.insert(child.clone()) {
+                links.push(Link { step, previous });
+                if is_goal(&child) {
+                    return Ok(Outcome::solved(path_to_last(&links)));
+                }
+                queue.push_back((child, depth + 1, Some(links.len() - 1)));
+            }
+        }
+    }
+    Ok(Outcome::Unsolvable(Proof::Exhausted))
+}
+
+fn path_to_last<M: Clone>(links: &[Link<M>]) -> Vec<M> {
+    let backwards = std::iter::successors(links.last(), |link| link.previous.map(|index| &links[index]));
+    let mut moves: Vec<M> = backwards.map(|link| link.step.clone()).collect();
+    moves.reverse();
+    moves
+}

@@ -1,0 +1,169 @@
+//! Lends idle cores to whichever search can use them.
+//!
+//! A search always runs on the thread that called it, and holds a [`Seat`] meanwhile. Helpers from a rayon
+//! pool join it only while seats are free. So a batch of easy cases pays nothing for threads, its last
+//! hard case gets every core, and no case waits in a queue behind another while its clock runs.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// The cores of a process.
+#[derive(Debug)]
+pub struct Crew {
+    threads: usize,
+    /// Negative while helpers have yet to make way for searches that began after them.
+    free_seats: AtomicIsize,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+/// The use of one core.
+#[derive(Debug)]
+pub struct Seat<'a>(&'a Crew);
+
+impl Drop for Seat<'_> {
+    fn drop(&mut self) {
+        self.0.free_seats.fetch_add(1, Relaxed);
+    }
+}
+
+impl Crew {
+    /// More threads than this only cost memory.
+    const MOST_THREADS: usize = 1024;
+
+    /// A crew that keeps at most `threads` cores busy. No thread starts until one is needed.
+    pub fn new(threads: NonZeroUsize) -> Self {
+        let threads = threads.get().min(Self::MOST_THREADS);
+        Self { threads, free_seats: AtomicIsize::new(threads as isize), pool: OnceLock::new() }
+    }
+
+    /// The most threads that work at once.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Counts the calling thread as busy.
+    pub fn seat(&self) -> Seat<'_> {
+        self.free_seats.fetch_sub(1, Relaxed);
+        Seat(self)
+    }
+
+    /// Lends the caller's seat to others while it waits.
+    pub fn stand_aside<R>(&self, wait: impl FnOnce() -> R) -> R {
+        self.free_seats.fetch_add(1, Relaxed);
+        let result = wait();
+        self.free_seats.fetch_sub(1, Relaxed);
+        result
+    }
+
+    /// Whether a helper could be had.
+    #[inline]
+    pub fn has_free_seat(&self) -> bool {
+        self.threads > 1 && self.free_seats.load(Relaxed) > 0
+    }
+
+    /// Whether helpers should leave.
+    #[inline]
+    pub fn is_crowded(&self) -> bool {
+        self.free_seats.load(Relaxed) < 0
+    }
+
+    fn free_seat(&self) -> Option<Seat<'_>> {
+        self.free_seats.fetch_update(Relaxed, Relaxed, |free| (free > 0).then_some(free - 1)).ok()?;
+        Some(Seat(self))
+    }
+
+    fn pool(&self) -> Option<&ThreadPool> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
+        self.pool.get_or_init(|| (self.threads > 1).then(start).flatten()).as_ref()
+    }
+
+    /// Runs `lead` here. It is handed a function that starts `help` on every core that is idle at the time.
+    /// Returns when all of them have ended.
+    pub fn with_helpers<R>(&self, help: impl Fn() + Sync, lead: impl FnOnce(&dyn Fn(usize)) -> R) -> R {
+        let Some(pool) = self.pool() else { return lead(&|_| ()) };
+        let help = &help;
+        pool.in_place_scope(|scope| {
+            lead(&|most| {
+                for seat in std::iter::from_fn(|| self.free_seat()).take(most.min(self.threads - 1)) {
+                    scope.spawn(move |_| {
+                        help();
+                        drop(seat);
+                    });
+                }
+            })
+        })
+    }
+
+    /// Runs `work` here and on idle cores. Each run draws from `tasks`, and gives one result.
+    pub fn share<I, R>(&self, tasks: I, work: impl Fn(Share<'_, I>) -> R + Sync) -> Vec<R>
+    where
+        I: ExactSizeIterator + Send,
+        R: Send,
+    {
+        let count = tasks.len();
+        let tasks = &Mutex::new(tasks);
+        if count < 2 || self.threads == 1 {
+            return vec![work(Share { tasks, crew: self, role: Role::Lead(&|_| ()) })];
+        }
+        let results = Mutex::new(Vec::new());
+        let run = |role: Role<'_>| {
+            let result = work(Share { tasks, crew: self, role });
+            results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+        };
+        self.with_helpers(|| run(Role::Helper), |recruit| run(Role::Lead(recruit)));
+        results.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One thread's draw of the tasks of [`Crew::share`].
+pub struct Share<'a, I> {
+    tasks: &'a Mutex<I>,
+    crew: &'a Crew,
+    role: Role<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Role<'a> {
+    Lead(&'a dyn Fn(usize)),
+    Helper,
+}
+
+impl<I: ExactSizeIterator> Iterator for Share<'_, I> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        if matches!(self.role, Role::Helper) && self.crew.is_crowded() {
+            return None;
+        }
+        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        let (task, left) = (tasks.next(), tasks.len());
+        drop(tasks);
+        if let Role::Lead(recruit) = self.role
+            && self.crew.has_free_seat()
+        {
+            recruit(left);
+        }
+        task
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_task_is_done_once_and_every_seat_comes_back() {
+        for threads in [1, 2, 7] {
+            let crew = Crew::new(NonZeroUsize::new(threads).unwrap());
+            let seat = crew.seat();
+            let mut done = crew.share(0..10_000, |share| share.collect::<Vec<u32>>()).concat();
+            done.sort();
+            assert!(done.into_iter().eq(0..10_000));
+            drop(seat);
+            assert_eq!(crew.free_seats.load(Relaxed), threads as isize);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! What a search that takes one state at a time asks of a puzzle.
+
+use std::hash::Hash;
+
+/// States, and the moves between them. Every move costs 1.
+pub trait Space: Sync {
+    /// A position.
+    type State: Clone + Eq + Hash + Send + Sync;
+    /// The name of a move.
+    type Move: Clone + Send;
+
+    /// Calls `visit` with each move from `state` and its result, in move order.
+    fn successors(&self, state: &Self::State, visit: impl FnMut(Self::Move, Self::State));
+
+    /// The heap memory that one state owns, which searches count against their budget.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+
+    /// The first move from `state` whose result is `wanted`.
+    fn first_move(
+        &self,
+        state: &Self::State,
+        mut wanted: impl FnMut(&Self::State) -> bool,
+    ) -> Option<(Self::Move, Self::State)> {
+        let mut found = None;
+        self.successors(state, |step, child| {
+            if found.is_none() && wanted(&child) {
+                found = Some((step, child));
+            }
+        });
+        found
+    }
+
+    /// The moves from `start` that take, `length` times, the first result that `wanted(moves_left, result)`
+    /// accepts. The caller vouches that there always is one.
+    fn follow(
+        &self,
+        start: &Self::State,
+        length: u32,
+        mut wanted: impl FnMut(u32, &Self::State) -> bool,
+    ) -> Vec<Self::Move> {
+        let mut state = start.clone();
+        let advance = |left| {
+            let (step, child) = self
+                .first_move(&state, |child| wanted(left, child))
+                .expect("a shortest path has a next state");
+            state = child;
+            step
+        };
+        (0..length).rev().map(advance).collect()
+    }
+}
+
+/// A space whose moves can be listed backwards. They need not be moves forwards.
+pub trait Reversible: Space {
+    /// Calls `visit` with exactly the states that have a move to `state`, in any order.
+    fn predecessors(&self, state: &Self::State, visit: impl FnMut(Self::State));
+}
+
+/// A space with a perfect hash.
+pub trait Ranked: Space {
+    /// The number of ranks. Some may belong to states that cannot be reached.
+    fn size(&self) -> u64;
+
+    /// A number below [`Ranked::size`] that no other state of the search has.
+    fn rank(&self, state: &Self::State) -> u64;
+
+    /// The state that has `rank`.
+    fn unrank(&self, rank: u64) -> Self::State;
+}
