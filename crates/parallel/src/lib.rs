@@ -1,1 +1,14 @@
 //! Internal to fewest: level-synchronous breadth-first search.
+//!
+//! Threads share the work of each layer and wait for each other at its end. Layers are sets, so no answer
+//! depends on the number of threads.
+
+mod census;
+mod listed;
+mod table;
+mod two_bit;
+mod visited;
+
+pub use census::{census_hashed, census_ranked};
+pub use listed::{path_hashed, path_ranked};
+pub use table::DistanceTable;

@@ -1,0 +1,173 @@
+//! The search that moves words of states, on every idle core.
+
+use std::collections::BTreeSet;
+
+use fewest_encoding::ones;
+use fewest_space::{Budget, Counters, Detail, Exactly, Laned, Limit, Outcome, Pages, Proof, Word};
+
+use crate::lanes::{Cells, Frontier};
+use crate::states::{hashed, hashed_up_to};
+
+/// Up to this many keys, clearing the cells costs too little to try anything else first.
+const SMALL_SPACE: u64 = 1 << 15;
+
+/// Hashing one state costs about as much as clearing the cells of this many keys.
+const KEYS_PER_HASH: u64 = 256;
+
+/// Searches a laned space. Where the goal is a symmetric image of the start, one side stands for both.
+///
+/// A case that is shallow for its space, or whose cells do not fit, goes to the hashed search.
+pub fn laned<S: Laned>(
+    space: &S,
+    start: S::State,
+    goal: S::State,
+    budget: &Budget<'_>,
+    counters: &mut Counters,
+) -> Outcome<S::Move> {
+    if start == goal {
+        return Outcome::solved(Vec::new());
+    }
+    let mut proved = 0;
+    if space.keys() > SMALL_SPACE {
+        match hashed_up_to(space.keys() / KEYS_PER_HASH, space, &start, &Exactly(goal), budget, counters) {
+            Outcome::Stopped { limit: Limit::Memory, lower_bound } => proved = lower_bound,
+            outcome => return outcome,
+        }
+    }
+    let symmetry = space.symmetry(start, goal);
+    let sides = if symmetry.is_some() { 1 } else { 2 };
+    let planes = if budget.wants_moves() { 2 } else { 1 };
+    let Ok(mut pages) = Pages::zeroed(budget.memory(), space.keys() * sides * planes) else {
+        return hashed(space, &start, &Exactly(goal), budget, counters);
+    };
+    let mut arrays = pages.atomic().chunks(space.keys() as usize);
+    let mut side = |state| {
+        let seen = arrays.next().unwrap_or_default();
+        Frontier::new(space, Cells { seen, depths: (planes == 2).then(|| arrays.next()).flatten() }, state)
+    };
+    let mut search = Search { space, start, budget, counters, lower_bound: 0 };
+    let outcome = match symmetry {
+        Some(image) => search.one_sided(side(start), image),
+        None => search.two_sided(side(start), side(goal)),
+    };
+    outcome.unwrap_or_else(|limit| Outcome::Stopped { limit, lower_bound: search.lower_bound.max(proved) })
+}
+
+struct Search<'a, S: Laned> {
+    space: &'a S,
+    start: S::State,
+    budget: &'a Budget<'a>,
+    counters: &'a mut Counters,
+    lower_bound: u32,
+}
+
+impl<S: Laned> Search<'_, S> {
+    fn two_sided<'c>(
+        &mut self,
+        mut forward: Frontier<'c>,
+        mut backward: Frontier<'c>,
+    ) -> Result<Outcome<S::Move>, Limit> {
+        loop {
+            let (small, large) = if backward.states < forward.states {
+                (&mut backward, &forward)
+            } else {
+                (&mut forward, &backward)
+            };
+            if small.states == 0 {
+                return Ok(Outcome::Unsolvable(Proof::Exhausted));
+            }
+            let meetings = self.grow(small, large.cells, &|word| word, small.depth + large.depth + 1)?;
+            if !meetings.is_empty() {
+                return self.finish(meetings, &forward, backward.cells, |word| word);
+            }
+        }
+    }
+
+    /// The backward side is the image of the forward one, so each layer tests two lengths.
+    fn one_sided(
+        &mut self,
+        mut side: Frontier<'_>,
+        image: impl Fn(Word) -> Word + Sync,
+    ) -> Result<Outcome<S::Move>, Limit> {
+        while side.states > 0 {
+            let (cells, odd_length) = (side.cells, 2 * side.depth + 1);
+            let mut meetings = self.grow(&mut side, cells, &image, odd_length)?;
+            // An image in the new layer is a meeting too. Any other is a layer earlier, on a shorter path.
+            let image_of = |state| self.states(image(self.space.word_of(state))).next();
+            let mut shorter = meetings.clone();
+            shorter.retain(|&state| image_of(state).is_none_or(|image| !meetings.contains(&image)));
+            if !shorter.is_empty() {
+                meetings = shorter;
+            } else if !meetings.is_empty() {
+                self.lower_bound += 1;
+                self.budget.check_length(self.lower_bound)?;
+            } else {
+                continue;
+            }
+            return self.finish(meetings, &side, cells, &image);
+        }
+        Ok(Outcome::Unsolvable(Proof::Exhausted))
+    }
+
+    fn grow(
+        &mut self,
+        side: &mut Frontier<'_>,
+        other: Cells<'_>,
+        image: &(impl Fn(Word) -> Word + Sync),
+        length: u32,
+    ) -> Result<BTreeSet<S::State>, Limit> {
+        self.lower_bound = length;
+        self.budget.check_length(length)?;
+        let meetings = side.grow(self.space, other, image, self.budget, self.counters)?;
+        self.budget.report_layer(length, side.states, self.counters.expanded + side.states, None);
+        Ok(meetings.into_iter().flat_map(|word| self.states(word)).collect())
+    }
+
+    fn states(&self, word: Word) -> impl Iterator<Item = S::State> {
+        ones(word.lanes.into()).map(move |lane| self.space.state_at(word.key, lane))
+    }
+
+    /// Narrows the forward layers to states that lead to a meeting, and walks those and then the backward
+    /// layers in move order.
+    fn finish(
+        &self,
+        meetings: BTreeSet<S::State>,
+        forward: &Frontier<'_>,
+        backward: Cells<'_>,
+        image: impl Fn(Word) -> Word,
+    ) -> Result<Outcome<S::Move>, Limit> {
+        let (space, length) = (self.space, self.lower_bound);
+        if !self.budget.wants_moves() {
+            return Ok(Outcome::Solved { length, moves: None });
+        }
+        let is_at =
+            |cells: Cells<'_>, word: Word, depth| cells.is_at(space.index(word.key), word.lanes, depth);
+        let most_kept = if self.budget.detail == Detail::Canonical { usize::MAX } else { 1 };
+        let mut on_the_way: Vec<Vec<S::State>> = vec![meetings.into_iter().take(most_kept).collect()];
+        let (mut lease, mut kept) = (self.budget.memory().empty_lease(), 0);
+        for depth in (0..forward.depth).rev() {
+            self.budget.check_time()?;
+            let mut parents = Vec::new();
+            for state in &on_the_way[on_the_way.len() - 1] {
+                space.predecessors(state, |parent| {
+                    if is_at(forward.cells, space.word_of(parent), depth) {
+                        parents.push(parent);
+                    }
+                });
+            }
+            kept += parents.capacity();
+            lease.grow_to((kept * size_of::<S::State>()) as u64)?;
+            parents.sort_unstable();
+            parents.dedup();
+            parents.truncate(most_kept);
+            on_the_way.push(parents);
+        }
+        let backward_depth = length - forward.depth;
+        Ok(Outcome::solved(space.follow(&self.start, length, |left, &child| {
+            match left.checked_sub(backward_depth) {
+                Some(to_meeting) => on_the_way[to_meeting as usize].binary_search(&child).is_ok(),
+                None => is_at(backward, image(space.word_of(child)), left),
+            }
+        })))
+    }
+}

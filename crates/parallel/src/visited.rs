@@ -1,0 +1,71 @@
+//! Sets of states that several threads fill at once.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use dashmap::DashSet;
+use fewest_space::{Lease, Limit, Memory, Ranked, Space};
+use foldhash::fast::RandomState;
+
+pub(crate) trait Visited<S: Space>: Sync {
+    /// Makes the lease cover a set of `states`.
+    fn cover(&self, space: &S, states: usize, lease: &mut Lease) -> Result<(), Limit>;
+
+    /// Adds the states of `batch`, and leaves in it those that were new.
+    fn keep_fresh(&self, space: &S, batch: &mut Vec<S::State>);
+}
+
+/// A bit for each rank.
+pub(crate) struct Bits<'a>(pub(crate) &'a [AtomicU64]);
+
+impl<S: Ranked> Visited<S> for Bits<'_> {
+    fn cover(&self, _: &S, _: usize, _: &mut Lease) -> Result<(), Limit> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn keep_fresh(&self, space: &S, batch: &mut Vec<S::State>) {
+        const AHEAD: usize = 32;
+        let mut kept = 0;
+        for first in (0..batch.len()).step_by(AHEAD) {
+            let mut ranks = [0; AHEAD];
+            for (rank, state) in ranks.iter_mut().zip(&batch[first..]) {
+                *rank = space.rank(state);
+                fewest_encoding::cpu::prefetch(self.0, (*rank / 64) as usize);
+            }
+            for (rank, index) in ranks.into_iter().zip(first..batch.len()) {
+                let (word, bit) = (&self.0[(rank / 64) as usize], 1 << (rank % 64));
+                if word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0 {
+                    batch.swap(kept, index);
+                    kept += 1;
+                }
+            }
+        }
+        batch.truncate(kept);
+    }
+}
+
+/// The states themselves.
+pub(crate) struct Hashed<State>(DashSet<State, RandomState>);
+
+impl<State: Eq + std::hash::Hash> Hashed<State> {
+    pub(crate) fn new() -> Self {
+        Self(DashSet::with_hasher(RandomState::default()))
+    }
+}
+
+impl<S: Space> Visited<S> for Hashed<S::State> {
+    fn cover(&self, space: &S, states: usize, lease: &mut Lease) -> Result<(), Limit> {
+        // Some shards fill, and double, a little before the average one.
+        lease.cover_table::<S::State>(states + states / 16, space.heap_bytes())
+    }
+
+    #[inline(always)]
+    fn keep_fresh(&self, _: &S, batch: &mut Vec<S::State>) {
+        batch.retain(|state| self.0.insert(state.clone()));
+    }
+}
+
+/// The number of words in a [`Bits`] of `ranks`, if that is a fair part of the free memory.
+pub(crate) fn affordable_words(ranks: u64, memory: &Memory) -> Option<u64> {
+    (ranks / 8 <= memory.free() / 2).then_some(ranks.div_ceil(64))
+}
