@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use fewest_space::Proof;
+
 use super::Row;
 
 /// Where a frog may land.
@@ -59,6 +61,21 @@ impl Case {
             return Err(CaseError { start: start.cups().len(), goal: goal.cups().len() });
         }
         Ok(Self { start, goal, rules })
+    }
+
+    /// Why the case is unsolvable, where that shows without a search.
+    pub fn obstacle(&self) -> Option<Proof> {
+        if self.start.contents() != self.goal.contents() {
+            return Some(Proof::Pieces);
+        }
+        if self.rules.reach > 1 {
+            return None;
+        }
+        let [start, goal] = [&self.start, &self.goal]
+            .map(|row| row.cups().iter().copied().filter(|&cup| cup != Row::EMPTY).collect::<Vec<_>>());
+        let turns = if self.rules.ring { start.len().max(1) } else { 1 };
+        let same_order = (0..turns).any(|turn| start[turn..].iter().chain(&start[..turn]).eq(&goal));
+        (!same_order).then_some(Proof::Order)
     }
 
     /// The start.

@@ -32,6 +32,22 @@ impl Row {
         &self.0
     }
 
+    /// Each character in the row with its number of cups: the empty cup first, even if there is none.
+    pub fn contents(&self) -> Vec<(u8, usize)> {
+        let mut sorted = self.0.clone();
+        sorted.sort_unstable();
+        let mut contents: Vec<_> = sorted.chunk_by(u8::eq).map(|run| (run[0], run.len())).collect();
+        if contents[0].0 != Self::EMPTY {
+            contents.insert(0, (Self::EMPTY, 0));
+        }
+        contents
+    }
+
+    /// A row of the same length whose characters, all from this row, are given by cup.
+    pub(super) fn refilled(&self, character: impl FnMut(usize) -> u8) -> Self {
+        Self((0..self.0.len()).map(character).collect())
+    }
+
     /// The row read from the other end.
     pub fn mirrored(&self) -> Self {
         Self(self.0.iter().rev().copied().collect())

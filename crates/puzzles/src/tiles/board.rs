@@ -76,6 +76,11 @@ impl Board {
         Some(self.swapped(self.blank(), target))
     }
 
+    /// A board of the same shape with a tile for each cell, which must give [`BLANK`] just for `blank`.
+    pub(super) fn refilled(&self, blank: usize, tile: impl FnMut(usize) -> u16) -> Self {
+        Self { shape: self.shape, blank: blank as u16, tiles: (0..self.shape.cells()).map(tile).collect() }
+    }
+
     /// The board with the contents of two cells exchanged.
     pub fn swapped(&self, one: usize, other: usize) -> Self {
         let mut board = self.clone();

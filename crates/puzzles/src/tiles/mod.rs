@@ -2,8 +2,18 @@
 
 mod board;
 mod case;
+mod frame;
+mod indexed;
+mod packed;
+mod plain;
 mod shape;
+mod solvable;
 
 pub use board::{BLANK, Board, BoardError, NamedGoal, Tiles};
 pub use case::{Case, CaseError};
+pub use frame::{Frame, Placement, Target};
+pub use indexed::{Indexed, OrderMoves};
+pub use packed::{Packed, Packing, RankedPacked};
+pub use plain::Plain;
 pub use shape::{Direction, MoveOrder, Shape, ShapeError};
+pub use solvable::reachable_positions;

@@ -1,0 +1,198 @@
+//! Brings a case to a standard form, so that few tables serve every goal.
+//!
+//! Tiles are renamed after their goal cells, which leaves only the goal's blank cell to matter. Then the
+//! board is turned to be no wider than it is high, with that cell as near the top left as symmetry allows.
+
+use fewest_encoding::permutation;
+
+use super::solvable::order_parity_flips;
+use super::{Case, Direction, MoveOrder, Shape};
+
+/// A goal in standard form: tile `t` on the `t`-th cell that is not the blank's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    /// The shape, with both sides at least 2.
+    pub shape: Shape,
+    /// The blank's cell.
+    pub blank: usize,
+}
+
+impl Target {
+    /// The most cells that a standard form has.
+    pub const MOST_CELLS: usize = 25;
+
+    /// The number of tiles.
+    #[inline]
+    pub fn tiles(self) -> usize {
+        self.shape.cells() - 1
+    }
+
+    /// The cell where a tile belongs.
+    #[inline]
+    pub fn home(self, tile: usize) -> usize {
+        tile + usize::from(tile >= self.blank)
+    }
+
+    /// The goal itself.
+    pub fn solved(self) -> Placement {
+        Placement::new(self.blank, self.tiles(), |tile| tile)
+    }
+}
+
+/// A board in standard form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    blank: u8,
+    tiles: u8,
+    places: [u8; 32],
+}
+
+impl Placement {
+    /// The board with the given place for each tile.
+    pub fn new(blank: usize, tiles: usize, place: impl Fn(usize) -> usize) -> Self {
+        let places = std::array::from_fn(|tile| if tile < tiles { place(tile) as u8 } else { 0 });
+        Self { blank: blank as u8, tiles: tiles as u8, places }
+    }
+
+    /// The blank's cell.
+    #[inline]
+    pub fn blank(&self) -> usize {
+        self.blank.into()
+    }
+
+    /// The place of each tile in the order of the tiles, read row by row without the blank.
+    #[inline]
+    pub fn places(&self) -> &[u8] {
+        &self.places[..self.tiles.into()]
+    }
+
+    /// The cell of a tile.
+    #[inline]
+    pub fn cell(&self, tile: usize) -> usize {
+        usize::from(self.places[tile] + u8::from(self.places[tile] >= self.blank))
+    }
+}
+
+/// A way to turn or flip a board: perhaps flips, and then perhaps a transposition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Symmetry {
+    flips_rows: bool,
+    flips_columns: bool,
+    transposes: bool,
+}
+
+impl Symmetry {
+    /// All eight, the identity first.
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|bits| Self {
+            flips_rows: bits & 1 != 0,
+            flips_columns: bits & 2 != 0,
+            transposes: bits & 4 != 0,
+        })
+    }
+
+    pub(super) fn shape(self, shape: Shape) -> Shape {
+        if self.transposes { shape.transposed() } else { shape }
+    }
+
+    pub(super) fn cell(self, shape: Shape, cell: usize) -> usize {
+        let (row, column) = shape.locate(cell);
+        let row = if self.flips_rows { shape.rows() - 1 - row } else { row };
+        let column = if self.flips_columns { shape.columns() - 1 - column } else { column };
+        if self.transposes { column * shape.rows() + row } else { row * shape.columns() + column }
+    }
+
+    fn direction(self, direction: Direction) -> Direction {
+        use Direction::{Down, Left, Right, Up};
+        let flips = if matches!(direction, Down | Up) { self.flips_rows } else { self.flips_columns };
+        let flipped = if flips { direction.opposite() } else { direction };
+        if self.transposes { [Right, Up, Down, Left][flipped as usize] } else { flipped }
+    }
+}
+
+/// The way from the cases of one shape and goal blank to their standard form.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    shape: Shape,
+    symmetry: Symmetry,
+    target: Target,
+    /// The standard cell of each cell.
+    cells: [u8; 32],
+    /// The standard tile that belongs on each cell, and a spare slot for the blank's.
+    tiles: [u8; 32],
+    /// A bit for each standard blank cell from which the order must be odd.
+    odd_blanks: u32,
+}
+
+impl Frame {
+    /// `None` for a line, and for a board of more than [`Target::MOST_CELLS`].
+    pub fn new(shape: Shape, goal_blank: usize) -> Option<Self> {
+        if shape.is_line() || shape.cells() > Target::MOST_CELLS {
+            return None;
+        }
+        let symmetry = Symmetry::all()
+            .min_by_key(|symmetry| (symmetry.shape(shape).columns(), symmetry.cell(shape, goal_blank)))?;
+        let target = Target { shape: symmetry.shape(shape), blank: symmetry.cell(shape, goal_blank) };
+        let cells = std::array::from_fn(|cell| symmetry.cell(shape, cell % shape.cells()) as u8);
+        let tiles = cells.map(|cell| {
+            if usize::from(cell) == target.blank {
+                31
+            } else {
+                cell - u8::from(usize::from(cell) > target.blank)
+            }
+        });
+        let is_odd = |&blank: &usize| order_parity_flips(target.shape, blank, target.blank);
+        let odd_blanks = (0..shape.cells()).filter(is_odd).fold(0, |bits, blank| bits | 1 << blank);
+        Some(Self { shape, symmetry, target, cells, tiles, odd_blanks })
+    }
+
+    /// The standard goal.
+    #[inline]
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// The standard start of a case with distinct tiles, unless its parity makes it unsolvable.
+    #[inline(always)]
+    pub fn place(&self, case: &Case) -> Option<Placement> {
+        let (start, goal) = (case.start().tiles(), case.goal().tiles());
+        let blank = self.cells[case.start().blank() % 32];
+        let mut placement = Placement { blank, tiles: self.target.tiles() as u8, places: [0; 32] };
+        let mut renamed = [0; 64];
+        let mut all_bits = 0;
+        for (&tile, &standard) in goal.iter().zip(&self.tiles) {
+            renamed[usize::from(tile) % 64] = standard;
+            all_bits |= tile;
+        }
+        for (&tile, &cell) in start.iter().zip(&self.cells) {
+            let standard = match all_bits {
+                0..64 => renamed[usize::from(tile) % 64],
+                _ => self.tiles[goal.iter().take_while(|&&other| other != tile).count()],
+            };
+            placement.places[usize::from(standard) % 32] = cell - u8::from(cell > blank);
+        }
+        placement.places[31] = 0;
+        (permutation::is_odd(placement.places()) == (self.odd_blanks >> blank & 1 == 1)).then_some(placement)
+    }
+
+    /// The standard cell of a cell.
+    pub fn cell(&self, cell: usize) -> usize {
+        self.symmetry.cell(self.shape, cell)
+    }
+
+    /// A move order in standard directions.
+    #[inline]
+    pub fn order(&self, order: MoveOrder) -> MoveOrder {
+        order.map(|direction| self.symmetry.direction(direction))
+    }
+
+    /// The way back from standard directions.
+    #[inline]
+    pub fn restore(&self) -> impl Fn(Direction) -> Direction + use<> {
+        let mut original = Direction::ALL;
+        for direction in Direction::ALL {
+            original[self.symmetry.direction(direction) as usize] = direction;
+        }
+        move |direction| original[direction as usize]
+    }
+}

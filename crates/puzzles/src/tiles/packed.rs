@@ -1,0 +1,258 @@
+//! Boards of any shape and tiles, packed as tightly as their size allows.
+
+use std::hash::Hash;
+use std::marker::PhantomData;
+
+use fewest_encoding::permutation::{self, factorial};
+use fewest_encoding::{Multiset, ones};
+use fewest_space::{Ranked, Space};
+
+use super::solvable::{is_odd, order_parity_flips, tile_counts};
+use super::{Board, Direction, MoveOrder, Shape};
+use crate::Encodes;
+
+/// A label for each cell. Labels are dense, and the blank's is 0.
+pub trait Packing: Clone + Ord + Hash + Send + Sync {
+    /// The most cells that fit.
+    const MOST_CELLS: usize;
+    /// The heap memory for each cell.
+    const HEAP_BYTES_PER_CELL: usize = 0;
+
+    /// Packs a label for each cell.
+    fn pack(labels: impl DoubleEndedIterator<Item = u16>) -> Self;
+    /// The label on a cell.
+    fn label(&self, cell: usize) -> u16;
+    /// The blank's cell.
+    fn blank(&self) -> usize;
+    /// The board after the tile on `from` slides to `blank`.
+    fn slid(&self, from: usize, blank: usize) -> Self;
+}
+
+macro_rules! packed_in_a_word {
+    ($word:ty, $bits:literal) => {
+        impl Packing for $word {
+            const MOST_CELLS: usize = <$word>::BITS as usize / $bits;
+
+            #[inline]
+            fn pack(labels: impl DoubleEndedIterator<Item = u16>) -> Self {
+                labels.rev().fold(0, |word, label| word << $bits | Self::from(label))
+            }
+
+            #[inline(always)]
+            fn label(&self, cell: usize) -> u16 {
+                (self >> ($bits * cell)) as u16 & ((1 << $bits) - 1)
+            }
+
+            #[inline(always)]
+            fn blank(&self) -> usize {
+                // Subtracting 1 from every field first borrows at the lowest field that is 0.
+                const LOW_BITS: $word = (<$word>::MAX >> (<$word>::BITS % $bits)) / ((1 << $bits) - 1);
+                (self.wrapping_sub(LOW_BITS) & !self & LOW_BITS << ($bits - 1)).trailing_zeros() as usize
+                    / $bits
+            }
+
+            #[inline(always)]
+            fn slid(&self, from: usize, blank: usize) -> Self {
+                let label = Self::from(self.label(from));
+                self ^ label << ($bits * from) ^ label << ($bits * blank)
+            }
+        }
+    };
+}
+
+packed_in_a_word!(u64, 4);
+packed_in_a_word!(u128, 5);
+
+impl Packing for Box<[u16]> {
+    const MOST_CELLS: usize = usize::MAX;
+    const HEAP_BYTES_PER_CELL: usize = 3;
+
+    fn pack(labels: impl DoubleEndedIterator<Item = u16>) -> Self {
+        labels.collect()
+    }
+
+    fn label(&self, cell: usize) -> u16 {
+        self[cell]
+    }
+
+    fn blank(&self) -> usize {
+        self.iter().take_while(|&&label| label != 0).count()
+    }
+
+    fn slid(&self, from: usize, blank: usize) -> Self {
+        let mut after = self.clone();
+        after.swap(from, blank);
+        after
+    }
+}
+
+/// The boards that have one sample's shape and tiles.
+#[derive(Clone, Debug)]
+pub struct Packed<P> {
+    sample: Board,
+    /// The tile and the count of each label.
+    labels: Vec<(u16, usize)>,
+    /// For each blank cell, its moves in order.
+    steps: Vec<[Option<(Direction, u16)>; 4]>,
+    packing: PhantomData<P>,
+}
+
+impl<P: Packing> Packed<P> {
+    /// `None` if the board is too large for this packing.
+    pub fn new(sample: &Board, order: MoveOrder) -> Option<Self> {
+        let shape = sample.shape();
+        let steps = |blank| order.map(|direction| Some((direction, shape.step(blank, direction)? as u16)));
+        (shape.cells() <= P::MOST_CELLS).then(|| Self {
+            sample: sample.clone(),
+            labels: tile_counts(sample),
+            steps: (0..shape.cells()).map(steps).collect(),
+            packing: PhantomData,
+        })
+    }
+
+    /// The boards that the sample can reach, with a perfect hash, if one fits 64 bits.
+    pub fn ranked(&self) -> Option<RankedPacked<'_, P>> {
+        let shape = self.shape();
+        let ranking = if shape.is_line() {
+            Ranking::Blank
+        } else if self.labels.len() < shape.cells() {
+            Ranking::Multiset(Multiset::new(
+                &self.labels.iter().map(|&(_, count)| count).collect::<Vec<_>>(),
+            )?)
+        } else if shape.cells() <= permutation::LONGEST {
+            Ranking::Halved { orders: factorial(shape.cells() - 1) / 2, sample_is_odd: is_odd(&self.sample) }
+        } else {
+            return None;
+        };
+        Some(RankedPacked { packed: self, ranking })
+    }
+
+    #[inline(always)]
+    fn shape(&self) -> Shape {
+        self.sample.shape()
+    }
+}
+
+impl<P: Packing> Space for Packed<P> {
+    type State = P;
+    type Move = Direction;
+
+    #[inline(always)]
+    fn successors(&self, board: &P, mut visit: impl FnMut(Direction, P)) {
+        let blank = board.blank();
+        for &(direction, from) in self.steps[blank].iter().flatten() {
+            visit(direction, board.slid(from.into(), blank));
+        }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        P::HEAP_BYTES_PER_CELL * self.shape().cells()
+    }
+}
+
+undoable_moves!([P: Packing] Packed<P>);
+
+impl<P: Packing> Encodes<Board> for Packed<P> {
+    fn encode(&self, board: &Board) -> P {
+        P::pack(
+            board.tiles().iter().map(|&tile| self.labels.partition_point(|&(other, _)| other < tile) as u16),
+        )
+    }
+
+    fn decode(&self, board: &P) -> Board {
+        self.sample.refilled(board.blank(), |cell| self.labels[usize::from(board.label(cell))].0)
+    }
+}
+
+/// [`Packed`] with a perfect hash.
+#[derive(Clone, Debug)]
+pub struct RankedPacked<'a, P> {
+    packed: &'a Packed<P>,
+    ranking: Ranking,
+}
+
+#[derive(Clone, Debug)]
+enum Ranking {
+    /// In a line only the blank's cell changes.
+    Blank,
+    /// The blank's cell, and the rank of the tiles without it, halved by parity.
+    Halved { orders: u64, sample_is_odd: bool },
+    /// Repeated tiles reach every arrangement.
+    Multiset(Multiset),
+}
+
+impl<P: Packing> Space for RankedPacked<'_, P> {
+    type State = P;
+    type Move = Direction;
+
+    #[inline(always)]
+    fn successors(&self, board: &P, visit: impl FnMut(Direction, P)) {
+        self.packed.successors(board, visit);
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.packed.heap_bytes()
+    }
+}
+
+undoable_moves!([P: Packing] RankedPacked<'_, P>);
+
+impl<P: Packing> Ranked for RankedPacked<'_, P> {
+    fn size(&self) -> u64 {
+        let cells = self.packed.shape().cells() as u64;
+        match &self.ranking {
+            Ranking::Blank => cells,
+            Ranking::Halved { orders, .. } => cells * orders,
+            Ranking::Multiset(multiset) => multiset.size(),
+        }
+    }
+
+    #[inline(always)]
+    fn rank(&self, board: &P) -> u64 {
+        let (cells, blank) = (self.packed.shape().cells(), board.blank());
+        match &self.ranking {
+            Ranking::Blank => blank as u64,
+            Ranking::Halved { orders, .. } => {
+                let order = &mut [0; permutation::LONGEST][..cells - 1];
+                for (place, tile) in order.iter_mut().enumerate() {
+                    *tile = board.label(place + usize::from(place >= blank)) as u8 - 1;
+                }
+                blank as u64 * orders + permutation::rank(order) / 2
+            }
+            Ranking::Multiset(multiset) => {
+                let mut cells_of = [0; 32];
+                // At most 20 labels have a rank.
+                (0..cells).for_each(|cell| cells_of[usize::from(board.label(cell)) % 32] |= 1 << cell);
+                multiset.rank(|label| cells_of[label])
+            }
+        }
+    }
+
+    fn unrank(&self, rank: u64) -> P {
+        let Packed { sample, .. } = self.packed;
+        let cells = sample.shape().cells();
+        let around = |blank: usize, tile: &dyn Fn(usize) -> u16| {
+            P::pack(
+                (0..cells).map(|cell| if cell == blank { 0 } else { tile(cell - usize::from(cell > blank)) }),
+            )
+        };
+        match &self.ranking {
+            Ranking::Blank => {
+                let line = self.packed.encode(sample);
+                around(rank as usize, &|place| line.label(place + usize::from(place >= sample.blank())))
+            }
+            Ranking::Halved { orders, sample_is_odd } => {
+                let (blank, order) = ((rank / orders) as usize, &mut [0; permutation::LONGEST][..cells - 1]);
+                let odd = sample_is_odd ^ order_parity_flips(sample.shape(), sample.blank(), blank);
+                permutation::unrank_halved(rank % orders, odd, order);
+                around(blank, &|place| u16::from(order[place]) + 1)
+            }
+            Ranking::Multiset(multiset) => {
+                let mut labels = [0; 64];
+                multiset
+                    .unrank(rank, |label, cells| ones(cells).for_each(|cell| labels[cell] = label as u16));
+                P::pack(labels[..cells].iter().copied())
+            }
+        }
+    }
+}
