@@ -4,8 +4,10 @@ pub mod combination;
 pub mod cpu;
 mod multiset;
 pub mod permutation;
+mod shuffle;
 
 pub use multiset::Multiset;
+pub use shuffle::BitShuffle;
 
 /// The positions of a word's set bits, lowest first.
 #[inline]

@@ -1,1 +1,80 @@
 //! Internal to fewest: chooses the algorithm and keeps tables.
+//!
+//! An [`Engine`] holds what the cases of a run share: memory, cores and tables. Each thread that solves cases
+//! takes its own [`Solver`] from it.
+
+mod breadth;
+mod cups;
+mod explore;
+mod generate;
+mod maze;
+mod settings;
+mod shelf;
+mod solver;
+mod tiles;
+
+use std::sync::RwLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use fewest_space::{Budget, Resources};
+pub use fewest_space::{Event, Observer};
+
+pub use explore::TooLarge;
+pub use generate::{GenerateError, Recipe};
+pub use settings::{Algorithm, Settings};
+use shelf::Shelf;
+pub use solver::{Answer, Job, Solver, Unsupported};
+
+/// The shared side of a run.
+pub struct Engine {
+    settings: Settings,
+    resources: Resources,
+    shelf: Shelf,
+    /// Searches share this. One that ran out of memory beside others takes it alone, and tries again.
+    turn: RwLock<()>,
+    searches_begun: AtomicU64,
+    searches_ended: AtomicU64,
+    expected_cases: AtomicU64,
+}
+
+impl Engine {
+    /// An engine that has built nothing yet.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            resources: Resources::new(settings.search_memory(), settings.threads, settings.observer.clone()),
+            settings,
+            shelf: Shelf::default(),
+            turn: RwLock::default(),
+            searches_begun: AtomicU64::new(0),
+            searches_ended: AtomicU64::new(0),
+            expected_cases: AtomicU64::new(0),
+        }
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// A solver for one thread.
+    pub fn solver(&self) -> Solver<'_> {
+        Solver::new(self)
+    }
+
+    /// Says roughly how many cases are coming, so that tables which will pay are built early.
+    pub fn expect_cases(&self, cases: u64) {
+        self.expected_cases.store(cases, Relaxed);
+    }
+
+    /// The budget of a search that starts now.
+    #[inline]
+    fn budget(&self) -> Budget<'_> {
+        Budget {
+            resources: &self.resources,
+            deadline: self.settings.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+            max_length: self.settings.max_length,
+            detail: self.settings.detail,
+        }
+    }
+}

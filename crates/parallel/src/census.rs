@@ -2,10 +2,13 @@
 
 use std::collections::BinaryHeap;
 
-use fewest_space::{Budget, Census, Counters, FARTHEST_KEPT, Limit, Ranked, Reversible, Space};
+use fewest_space::{
+    Blocked, Budget, Census, Counters, FARTHEST_KEPT, Limit, Ranked, Reversible, Slot, Space,
+};
 
 use crate::listed::Walk;
-use crate::two_bit::{self, Direction, TwoBitWalk};
+use crate::sweep::Sweep;
+use crate::two_bit::{Direction, TwoBitWalk};
 use crate::visited::Hashed;
 
 /// Counts a ranked space in two bits a state. Fails at once if those cannot be had.
@@ -14,15 +17,24 @@ pub fn census_ranked<S: Ranked + Reversible>(
     start: &S::State,
     budget: &Budget<'_>,
 ) -> Result<Census<S::State>, Limit> {
-    let mut cells = two_bit::cells(space.size(), budget)?;
-    let mut walk = TwoBitWalk::new(space, Direction::Forward, cells.atomic(), budget);
-    walk.seed(start);
+    let mut walk = TwoBitWalk::new(space.size(), Direction::Forward, budget.memory())?;
+    walk.seed(space.rank(start));
     let census = count_layers(space.rank(start), budget, |_| {
-        walk.advance()?;
+        walk.advance(space, budget)?;
         let candidates = if walk.is_listed() { usize::MAX } else { FARTHEST_KEPT };
         Ok((walk.len(), least(walk.ranks().take(candidates))))
     });
     Ok(census.map(|rank| space.unrank(rank)))
+}
+
+/// Counts a blocked space in one bit a state. Fails at once if those cannot be had.
+pub fn census_blocked(space: &impl Blocked, start: Slot, budget: &Budget<'_>) -> Result<Census<Slot>, Limit> {
+    let mut sweep = Sweep::counting(space, start, budget.memory())?;
+    Ok(count_layers(start, budget, |depth| {
+        let layer = sweep.advance(space, budget)?;
+        budget.report_layer(depth, layer.states, sweep.states(), Some(space.states()));
+        Ok((layer.states, least(layer.samples.into_iter())))
+    }))
 }
 
 /// Counts any space, over a concurrent hash set.
@@ -45,7 +57,7 @@ pub fn census_hashed<S: Space<State: Ord>>(
 /// Calls `advance(depth)` for each layer's size and first few states, until one is empty or a limit is met.
 ///
 /// It looks one layer past the greatest length, which alone can tell that nothing lies deeper.
-pub(crate) fn count_layers<T>(
+fn count_layers<T>(
     start: T,
     budget: &Budget<'_>,
     mut advance: impl FnMut(u32) -> Result<(u64, Vec<T>), Limit>,
@@ -65,7 +77,7 @@ pub(crate) fn count_layers<T>(
 }
 
 /// The least few of `items`, ascending.
-pub(crate) fn least<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+fn least<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut kept = BinaryHeap::new();
     for item in items {
         if kept.len() < FARTHEST_KEPT {

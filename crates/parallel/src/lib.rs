@@ -5,10 +5,12 @@
 
 mod census;
 mod listed;
+mod sweep;
 mod table;
 mod two_bit;
 mod visited;
 
-pub use census::{census_hashed, census_ranked};
+pub use census::{census_blocked, census_hashed, census_ranked};
 pub use listed::{path_hashed, path_ranked};
-pub use table::DistanceTable;
+pub use sweep::{Sweep, SweptLayer};
+pub use table::{DistanceTable, TableBuild};

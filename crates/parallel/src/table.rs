@@ -1,8 +1,8 @@
 //! The distance from every state of a space to one set of goals.
 
-use fewest_space::{Budget, Goal, Limit, Outcome, Pages, Proof, Ranked, Reversible};
+use fewest_space::{Budget, Goal, Limit, Memory, Outcome, Pages, Proof, Ranked, Reversible};
 
-use crate::two_bit::{self, Direction, TwoBitWalk};
+use crate::two_bit::{Direction, TwoBitWalk};
 
 /// Two bytes for each rank.
 #[derive(Debug)]
@@ -12,31 +12,6 @@ pub struct DistanceTable {
 }
 
 impl DistanceTable {
-    /// The memory that a build takes.
-    pub fn bytes_to_build(ranks: u64) -> u64 {
-        ranks.saturating_mul(2).saturating_add(ranks / 4)
-    }
-
-    /// Searches backwards from the goals. Distances past 65,534 do not fit, and end as [`Limit::Memory`].
-    pub fn build<S: Ranked + Reversible>(
-        space: &S,
-        goal: &impl Goal<S::State>,
-        budget: &Budget<'_>,
-    ) -> Result<Self, Limit> {
-        let mut entries = Pages::zeroed(budget.memory(), space.size())?;
-        let mut cells = two_bit::cells(space.size(), budget)?;
-        let mut walk = TwoBitWalk::new(space, Direction::Backward, cells.atomic(), budget);
-        goal.for_each(|state| walk.seed(&state));
-        let mut entry = 0_u16;
-        while walk.len() > 0 {
-            entry = entry.checked_add(1).ok_or(Limit::Memory)?;
-            let slots = &mut *entries;
-            walk.ranks().for_each(|rank| slots[rank as usize] = entry);
-            walk.advance()?;
-        }
-        Ok(Self { entries })
-    }
-
     /// The fewest moves from the state that has `rank`, unless it cannot reach a goal.
     #[inline]
     pub fn distance(&self, rank: u64) -> Option<u32> {
@@ -55,5 +30,47 @@ impl DistanceTable {
         let downhill =
             || space.follow(start, length, |left, child| self.distance(space.rank(child)) == Some(left));
         Outcome::Solved { length, moves: budget.wants_moves().then(downhill) }
+    }
+}
+
+/// A [`DistanceTable`] in the making, by a search backwards from the goals.
+pub struct TableBuild {
+    entries: Pages<u16>,
+    walk: TwoBitWalk,
+}
+
+impl TableBuild {
+    /// The memory that a build takes.
+    pub fn bytes(ranks: u64) -> u64 {
+        ranks.saturating_mul(2).saturating_add(ranks / 4)
+    }
+
+    /// Enters the goals.
+    pub fn new<S: Ranked>(space: &S, goal: &impl Goal<S::State>, memory: &Memory) -> Result<Self, Limit> {
+        let entries = Pages::zeroed(memory, space.size())?;
+        let mut build = Self { entries, walk: TwoBitWalk::new(space.size(), Direction::Backward, memory)? };
+        goal.for_each(|state| build.walk.seed(space.rank(&state)));
+        build.enter_layer().map(|()| build)
+    }
+
+    /// Goes on to the end or to a limit. Distances past 65,534 do not fit, and end as [`Limit::Memory`].
+    pub fn run<S: Ranked + Reversible>(&mut self, space: &S, budget: &Budget<'_>) -> Result<(), Limit> {
+        while self.walk.len() > 0 {
+            self.walk.advance(space, budget)?;
+            self.enter_layer()?;
+        }
+        Ok(())
+    }
+
+    /// The table, once [`TableBuild::run`] has succeeded.
+    pub fn finish(self) -> DistanceTable {
+        DistanceTable { entries: self.entries }
+    }
+
+    fn enter_layer(&mut self) -> Result<(), Limit> {
+        let entry = u16::try_from(self.walk.depth() + 1).map_err(|_| Limit::Memory)?;
+        let entries = &mut *self.entries;
+        self.walk.ranks().for_each(|rank| entries[rank as usize] = entry);
+        Ok(())
     }
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fewest_encoding::cpu::{accelerated, prefetch};
 use fewest_encoding::{low_bits, ones};
-use fewest_space::{Budget, Limit, Pages, Ranked, Reversible};
+use fewest_space::{Budget, Limit, Memory, Pages, Ranked, Reversible};
 
 const CELLS_PER_WORD: u64 = 32;
 const UNSEEN: u64 = 0;
@@ -31,11 +31,6 @@ pub(crate) enum Direction {
     Backward,
 }
 
-/// The memory for a walk of `ranks`.
-pub(crate) fn cells(ranks: u64, budget: &Budget<'_>) -> Result<Pages<u64>, Limit> {
-    Pages::zeroed(budget.memory(), ranks.div_ceil(CELLS_PER_WORD))
-}
-
 /// What one thread found of a layer.
 #[derive(Default)]
 struct Found {
@@ -54,34 +49,36 @@ impl Found {
     }
 }
 
-pub(crate) struct TwoBitWalk<'a, S> {
-    space: &'a S,
+/// A walk that can be left at a deadline and taken up again.
+pub(crate) struct TwoBitWalk {
     direction: Direction,
-    budget: &'a Budget<'a>,
-    words: &'a [AtomicU64],
+    cells: Pages<u64>,
     depth: u32,
     layer: Found,
+    /// What has been found of the next layer.
+    coming: Found,
     seen: u64,
 }
 
-impl<'a, S: Ranked + Reversible> TwoBitWalk<'a, S> {
-    /// A walk whose first layer is empty. `words` come from [`cells`].
-    pub(crate) fn new(
-        space: &'a S,
-        direction: Direction,
-        words: &'a [AtomicU64],
-        budget: &'a Budget<'a>,
-    ) -> Self {
-        Self { space, direction, budget, words, depth: 0, layer: Found::default(), seen: 0 }
+impl TwoBitWalk {
+    /// A walk whose first layer is empty.
+    pub(crate) fn new(ranks: u64, direction: Direction, memory: &Memory) -> Result<Self, Limit> {
+        let cells = Pages::zeroed(memory, ranks.div_ceil(CELLS_PER_WORD))?;
+        Ok(Self { direction, cells, depth: 0, layer: Found::default(), coming: Found::default(), seen: 0 })
     }
 
-    /// Adds a state to the first layer.
-    pub(crate) fn seed(&mut self, state: &S::State) {
-        let rank = self.space.rank(state);
-        if self.claim(rank, self.current()) {
+    /// Adds a rank to the first layer.
+    pub(crate) fn seed(&mut self, rank: u64) {
+        let (word, bit) = (&mut self.cells[(rank / CELLS_PER_WORD) as usize], code_at(0) << shift_of(rank));
+        if *word & bit == 0 {
+            *word |= bit;
             self.layer.add(rank);
             self.seen += 1;
         }
+    }
+
+    pub(crate) fn depth(&self) -> u32 {
+        self.depth
     }
 
     /// The size of the current layer.
@@ -89,58 +86,73 @@ impl<'a, S: Ranked + Reversible> TwoBitWalk<'a, S> {
         self.layer.count
     }
 
-    /// The ranks of the current layer: all of them, in no order, if it is small, and else ascending.
+    /// The ranks of a layer that is just finished: in no order if it is listed, and else ascending.
     pub(crate) fn ranks(&self) -> Box<dyn Iterator<Item = u64> + '_> {
         if self.is_listed() {
             return Box::new(self.layer.ranks.iter().copied());
         }
-        Box::new((0..self.words.len()).flat_map(|word| ranks_of(word, self.cells_with(word, self.current()))))
+        let words = self.cells.iter().enumerate();
+        Box::new(words.flat_map(|(place, &word)| ranks_of(place, cells_with(word, code_at(self.depth)))))
     }
 
     pub(crate) fn is_listed(&self) -> bool {
         self.layer.count == self.layer.ranks.len() as u64
     }
 
-    /// Replaces the current layer with the next.
-    pub(crate) fn advance(&mut self) -> Result<(), Limit> {
-        let crew = self.budget.crew();
-        let all = self.words.len();
+    /// Replaces the current layer with the next. After a time limit, another call goes on with the same one.
+    pub(crate) fn advance<S: Ranked + Reversible>(
+        &mut self,
+        space: &S,
+        budget: &Budget<'_>,
+    ) -> Result<(), Limit> {
+        let (all, is_listed, crew) = (self.cells.len(), self.is_listed(), budget.crew());
+        let level =
+            Level { space, direction: self.direction, budget, words: self.cells.atomic(), depth: self.depth };
         let word_ranges =
             (0..all).step_by(WORDS_PER_TASK).map(|first| first..all.min(first + WORDS_PER_TASK));
-        let unseen = self.space.size() - self.seen;
-        let shares = if self.is_listed() {
-            crew.share(self.layer.ranks.chunks(RANKS_PER_TASK), |tasks| self.work(tasks, Self::push_listed))
-        } else if unseen < self.layer.count * 2 {
-            crew.share(word_ranges, |tasks| self.work(tasks, Self::pull))
+        let shares = if is_listed {
+            crew.share(self.layer.ranks.chunks(RANKS_PER_TASK), |tasks| level.work(tasks, Level::push_listed))
+        } else if space.size() - self.seen < self.layer.count * 2 {
+            crew.share(word_ranges, |tasks| level.work(tasks, Level::pull))
         } else {
-            crew.share(word_ranges, |tasks| self.work(tasks, Self::push_scanned))
+            crew.share(word_ranges, |tasks| level.work(tasks, Level::push_scanned))
         };
-        self.layer = Found::default();
-        for share in shares {
-            let mut share = share?;
-            self.layer.count += share.count;
-            if self.layer.ranks.len() + share.ranks.len() <= LONGEST_LIST {
-                self.layer.ranks.append(&mut share.ranks);
+        let mut ending = Ok(());
+        for (mut share, share_ending) in shares {
+            ending = ending.and(share_ending);
+            self.coming.count += share.count;
+            if self.coming.ranks.len() + share.ranks.len() <= LONGEST_LIST {
+                self.coming.ranks.append(&mut share.ranks);
             }
         }
+        ending?;
+        self.layer = std::mem::take(&mut self.coming);
         self.depth += 1;
         self.seen += self.layer.count;
-        self.budget.report_layer(self.depth, self.layer.count, self.seen, Some(self.space.size()));
+        budget.report_layer(self.depth, self.layer.count, self.seen, Some(space.size()));
         Ok(())
     }
+}
 
-    #[inline(always)]
+/// The step from one layer to the next, as all threads see it.
+struct Level<'a, S> {
+    space: &'a S,
+    direction: Direction,
+    budget: &'a Budget<'a>,
+    words: &'a [AtomicU64],
+    depth: u32,
+}
+
+impl<S: Ranked + Reversible> Level<'_, S> {
     fn work<T>(
         &self,
-        tasks: impl Iterator<Item = T>,
+        mut tasks: impl Iterator<Item = T>,
         step: impl Fn(&Self, T, &mut Vec<u64>, &mut Found),
-    ) -> Result<Found, Limit> {
+    ) -> (Found, Result<(), Limit>) {
         let (mut batch, mut found) = (Vec::new(), Found::default());
-        for task in tasks {
-            self.budget.check_time()?;
-            step(self, task, &mut batch, &mut found);
-        }
-        Ok(found)
+        let ending = tasks
+            .try_for_each(|task| self.budget.check_time().map(|()| step(self, task, &mut batch, &mut found)));
+        (found, ending)
     }
 
     fn push_listed(&self, ranks: &[u64], batch: &mut Vec<u64>, found: &mut Found) {
@@ -255,7 +267,7 @@ impl<'a, S: Ranked + Reversible> TwoBitWalk<'a, S> {
 
     #[inline(always)]
     fn current(&self) -> u64 {
-        1 << (self.depth % 2)
+        code_at(self.depth)
     }
 
     #[inline(always)]
@@ -268,11 +280,9 @@ impl<'a, S: Ranked + Reversible> TwoBitWalk<'a, S> {
         self.words[(rank / CELLS_PER_WORD) as usize].load(Relaxed) >> shift_of(rank) & DONE
     }
 
-    /// The low bit of each cell of a word that holds `code`.
     #[inline(always)]
     fn cells_with(&self, word: usize, code: u64) -> u64 {
-        let different = self.words[word].load(Relaxed) ^ (code * CELL_BITS);
-        !(different | different >> 1) & CELL_BITS
+        cells_with(self.words[word].load(Relaxed), code)
     }
 
     /// Gives `code` to a cell that was unseen a moment ago. False if another claim came first.
@@ -288,6 +298,18 @@ impl<'a, S: Ranked + Reversible> TwoBitWalk<'a, S> {
             self.words[word].fetch_or(cells * DONE, Relaxed);
         }
     }
+}
+
+#[inline(always)]
+fn code_at(depth: u32) -> u64 {
+    1 << (depth % 2)
+}
+
+/// The low bit of each cell of a word that holds `code`.
+#[inline(always)]
+fn cells_with(word: u64, code: u64) -> u64 {
+    let different = word ^ (code * CELL_BITS);
+    !(different | different >> 1) & CELL_BITS
 }
 
 #[inline(always)]

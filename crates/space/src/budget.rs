@@ -113,6 +113,12 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// The same budget with half of the time that is left.
+    pub fn halved(&self) -> Self {
+        let halfway = |deadline: Instant| deadline - deadline.saturating_duration_since(Instant::now()) / 2;
+        Self { deadline: self.deadline.map(halfway), ..*self }
+    }
+
     /// Fails if solutions of `length` are not wanted.
     #[inline]
     pub fn check_length(&self, length: u32) -> Result<(), Limit> {

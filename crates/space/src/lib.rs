@@ -1,6 +1,7 @@
 //! Internal to fewest: what a search asks of a puzzle, budgets and outcomes.
 
 pub mod baseline;
+mod blocks;
 mod budget;
 mod crew;
 mod goal;
@@ -9,6 +10,7 @@ mod memory;
 mod outcome;
 mod traits;
 
+pub use blocks::{Blocked, Slot};
 pub use budget::{Budget, Event, Observer, Resources};
 pub use crew::{Crew, Seat, Share};
 pub use goal::{AnyOf, Exactly, Goal};

@@ -3,7 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use fewest_encoding::Multiset;
 use smallvec::SmallVec;
+
+use super::Rules;
 
 /// One to 64 cups, each empty or holding a frog named by an upper-case letter or a digit.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -41,6 +44,16 @@ impl Row {
             contents.insert(0, (Self::EMPTY, 0));
         }
         contents
+    }
+
+    /// The number of ways to arrange the row, unless it is too large for 128 bits.
+    pub fn arrangements(&self) -> Option<u128> {
+        Multiset::arrangements(&self.contents().iter().map(|&(_, count)| count).collect::<Vec<_>>())
+    }
+
+    /// Whether jumps lead to every arrangement. One gap and a reach of 2 let any two frogs change places.
+    pub fn reaches_every_arrangement(&self, rules: Rules) -> bool {
+        rules.reach > 1 && self.0.contains(&Self::EMPTY)
     }
 
     /// A row of the same length whose characters, all from this row, are given by cup.

@@ -70,6 +70,11 @@ impl Board {
         self.blank.into()
     }
 
+    /// Whether no tile repeats.
+    pub fn has_distinct_tiles(&self) -> bool {
+        super::solvable::tile_counts(self).len() == self.tiles.len()
+    }
+
     /// The board after the blank goes one way, unless that leaves the board.
     pub fn after(&self, direction: Direction) -> Option<Self> {
         let target = self.shape.step(self.blank(), direction)?;

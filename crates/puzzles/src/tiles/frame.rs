@@ -6,7 +6,7 @@
 use fewest_encoding::permutation;
 
 use super::solvable::order_parity_flips;
-use super::{Case, Direction, MoveOrder, Shape};
+use super::{BLANK, Board, Case, Direction, MoveOrder, Shape};
 
 /// A goal in standard form: tile `t` on the `t`-th cell that is not the blank's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,11 +66,25 @@ impl Placement {
         &self.places[..self.tiles.into()]
     }
 
+    /// The board after the tile on the neighbouring cell `from` slides to the blank.
+    pub fn slid(&self, from: usize) -> Self {
+        let (old, new) = place_change(from, self.blank());
+        Self::new(from, self.tiles.into(), |tile| {
+            permutation::place_after(self.places[tile], old, new).into()
+        })
+    }
+
     /// The cell of a tile.
     #[inline]
     pub fn cell(&self, tile: usize) -> usize {
         usize::from(self.places[tile] + u8::from(self.places[tile] >= self.blank))
     }
+}
+
+/// The place in the order that a tile leaves, and the one that it takes, when it slides to `blank`.
+#[inline]
+pub(super) fn place_change(from: usize, blank: usize) -> (u8, u8) {
+    ((from - usize::from(from > blank)) as u8, (blank - usize::from(blank > from)) as u8)
 }
 
 /// A way to turn or flip a board: perhaps flips, and then perhaps a transposition.
@@ -113,7 +127,6 @@ impl Symmetry {
 /// The way from the cases of one shape and goal blank to their standard form.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    shape: Shape,
     symmetry: Symmetry,
     target: Target,
     /// The standard cell of each cell.
@@ -143,7 +156,7 @@ impl Frame {
         });
         let is_odd = |&blank: &usize| order_parity_flips(target.shape, blank, target.blank);
         let odd_blanks = (0..shape.cells()).filter(is_odd).fold(0, |bits, blank| bits | 1 << blank);
-        Some(Self { shape, symmetry, target, cells, tiles, odd_blanks })
+        Some(Self { symmetry, target, cells, tiles, odd_blanks })
     }
 
     /// The standard goal.
@@ -175,9 +188,14 @@ impl Frame {
         (permutation::is_odd(placement.places()) == (self.odd_blanks >> blank & 1 == 1)).then_some(placement)
     }
 
-    /// The standard cell of a cell.
-    pub fn cell(&self, cell: usize) -> usize {
-        self.symmetry.cell(self.shape, cell)
+    /// The board whose standard form, on the way to `goal`, is `placement`.
+    pub fn board(&self, placement: &Placement, goal: &Board) -> Board {
+        let mut on_standard_cell = [BLANK; 32];
+        for (&tile, &standard) in goal.tiles().iter().zip(&self.tiles).filter(|&(&tile, _)| tile != BLANK) {
+            on_standard_cell[placement.cell(standard.into())] = tile;
+        }
+        let blank = self.cells.iter().take_while(|&&cell| usize::from(cell) != placement.blank()).count();
+        goal.refilled(blank, |cell| on_standard_cell[usize::from(self.cells[cell])])
     }
 
     /// A move order in standard directions.

@@ -4,10 +4,13 @@ mod board;
 mod case;
 mod frame;
 mod indexed;
+mod manhattan;
+mod minors;
 mod packed;
 mod plain;
 mod shape;
 mod solvable;
+mod whole;
 
 pub use board::{BLANK, Board, BoardError, NamedGoal, Tiles};
 pub use case::{Case, CaseError};
@@ -17,3 +20,4 @@ pub use packed::{Packed, Packing, RankedPacked};
 pub use plain::Plain;
 pub use shape::{Direction, MoveOrder, Shape, ShapeError};
 pub use solvable::reachable_positions;
+pub use whole::WholeBoard;

@@ -1,0 +1,105 @@
+//! Finds starts that need an exact number of moves.
+//!
+//! From a position at a known distance, a random walk of as many moves as are missing cannot overshoot.
+//! Its end is solved, and kept unless it lost ground. Only lengths steer the climb, so threads, tables and
+//! memory never change what it finds.
+
+use fewest_space::{Census, Limit};
+
+use super::GenerateError;
+use super::dice::Dice;
+
+/// Walks in a row that gain nothing before a climb counts as stuck.
+const PATIENCE: u32 = 200;
+
+/// What a climb asks of a puzzle.
+pub(crate) trait Terrain {
+    type Position: Clone + PartialEq;
+
+    fn goal(&self) -> Self::Position;
+
+    /// The positions that have a move to `position`, in a fixed order.
+    fn before(&self, position: &Self::Position) -> Vec<Self::Position>;
+
+    /// The fewest moves from a position that can reach the goal.
+    fn distance(&mut self, position: &Self::Position) -> Result<u32, Limit>;
+
+    /// The layers around the goal up to `depth`, if the space is small enough to count.
+    fn census(&self, depth: u32) -> Option<Result<Census<Self::Position>, Limit>>;
+
+    /// A distance that no position exceeds, if one is known.
+    fn greatest_distance(&self) -> Option<u32>;
+}
+
+pub(crate) struct Climb<T: Terrain> {
+    terrain: T,
+    length: u32,
+    /// Positions of the right length from a census, for when climbs get stuck.
+    known: Vec<T::Position>,
+}
+
+impl<T: Terrain> Climb<T> {
+    pub(crate) fn new(terrain: T, length: u32) -> Self {
+        Self { terrain, length, known: Vec::new() }
+    }
+
+    pub(crate) fn next(&mut self, dice: &mut Dice) -> Result<T::Position, GenerateError> {
+        let length = self.length;
+        if let Some(most) = self.terrain.greatest_distance().filter(|&most| length > most) {
+            return Err(GenerateError::NoSuchLength { length, most });
+        }
+        loop {
+            if let Some(start) = self.climb(dice).map_err(GenerateError::Stopped)? {
+                return Ok(start);
+            }
+            if self.known.is_empty()
+                && let Some(census) = self.terrain.census(length)
+            {
+                self.known = match census.map_err(GenerateError::Stopped)? {
+                    Census { layers, farthest, .. } if layers.len() > length as usize => farthest,
+                    Census { stopped: Some(limit), .. } => return Err(GenerateError::Stopped(limit)),
+                    Census { layers, .. } => {
+                        return Err(GenerateError::NoSuchLength { length, most: layers.len() as u32 - 1 });
+                    }
+                };
+            }
+            if !self.known.is_empty() {
+                return Ok(self.known[dice.below(self.known.len())].clone());
+            }
+        }
+    }
+
+    fn climb(&mut self, dice: &mut Dice) -> Result<Option<T::Position>, Limit> {
+        let (mut position, mut distance) = (self.terrain.goal(), 0);
+        let (mut best, mut idle) = (0, 0);
+        while distance < self.length {
+            let end = self.walk(&position, (self.length - distance).min(1000), dice);
+            let reached = self.terrain.distance(&end)?;
+            // Giving up a little now and then is what gets a climb off a local summit.
+            if reached >= distance || dice.below(8) == 0 {
+                (position, distance) = (end, reached);
+            }
+            (best, idle) = if reached > best { (reached, 0) } else { (best, idle + 1) };
+            if idle > PATIENCE {
+                return Ok(None);
+            }
+        }
+        Ok(Some(position))
+    }
+
+    /// Walks backwards, and turns round only at a dead end.
+    fn walk(&self, from: &T::Position, steps: u32, dice: &mut Dice) -> T::Position {
+        let (mut previous, mut position) = (from.clone(), from.clone());
+        for _ in 0..steps {
+            let mut choices = self.terrain.before(&position);
+            if choices.iter().any(|choice| *choice != previous) {
+                choices.retain(|choice| *choice != previous);
+            }
+            if choices.is_empty() {
+                break;
+            }
+            previous = std::mem::replace(&mut position, choices.swap_remove(dice.below(choices.len())));
+        }
+        position
+    }
+}

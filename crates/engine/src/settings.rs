@@ -1,0 +1,110 @@
+//! What a caller can choose.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use fewest_space::{Detail, Observer};
+use sysinfo::{MemoryRefreshKind, System};
+
+/// A way to search. It displays as it is spelled on the command line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Algorithm {
+    /// Whichever suits the puzzle and the number of cases.
+    #[default]
+    Auto,
+    /// A queue and a set of strings.
+    Baseline,
+    /// Breadth-first search from both ends.
+    Bidirectional,
+    /// Parallel, level-synchronous breadth-first search.
+    Bfs,
+    /// IDA*.
+    Ida,
+    /// Look-up in a table of all distances.
+    Table,
+}
+
+impl Algorithm {
+    /// Every algorithm.
+    pub const ALL: [Self; 6] =
+        [Self::Auto, Self::Baseline, Self::Bidirectional, Self::Bfs, Self::Ida, Self::Table];
+
+    /// The spelling on the command line and in records.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Baseline => "baseline",
+            Self::Bidirectional => "bidirectional",
+            Self::Bfs => "bfs",
+            Self::Ida => "ida",
+            Self::Table => "table",
+        }
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+/// The settings of an [`Engine`](crate::Engine).
+#[derive(Clone)]
+pub struct Settings {
+    /// How to search.
+    pub algorithm: Algorithm,
+    /// The most cores to keep busy.
+    pub threads: NonZeroUsize,
+    /// The bytes for the whole process. Up to 16 MiB of them are left to the caller.
+    pub memory: u64,
+    /// The time for each case, its wait for tables included; for other work, the time for the whole call.
+    pub timeout: Option<Duration>,
+    /// The longest solution to look for.
+    pub max_length: Option<u32>,
+    /// What to return of a solution.
+    pub detail: Detail,
+    /// The folder for tables. Without one, tables last as long as the engine.
+    pub tables: Option<PathBuf>,
+    /// Who hears of progress.
+    pub observer: Option<Arc<dyn Observer>>,
+}
+
+impl Settings {
+    /// The part of [`Settings::memory`] that searches and tables may lease.
+    pub(crate) fn search_memory(&self) -> u64 {
+        self.memory - (self.memory / 4 * 3).min(16 << 20)
+    }
+}
+
+impl Default for Settings {
+    /// Every core, three quarters of the available memory, and no folder.
+    fn default() -> Self {
+        Self {
+            algorithm: Algorithm::Auto,
+            threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            memory: available_memory() / 4 * 3,
+            timeout: None,
+            max_length: None,
+            detail: Detail::Moves,
+            tables: None,
+            observer: None,
+        }
+    }
+}
+
+/// What the system has free, or a container allows, or a guess where the system does not say.
+fn available_memory() -> u64 {
+    const GUESS: u64 = 2 << 30;
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    if system.available_memory() == 0 {
+        return GUESS;
+    }
+    // A container's file cache counts as used, but gives way.
+    let allowed =
+        system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    system.available_memory().min(allowed)
+}

@@ -1,0 +1,96 @@
+//! Boards of up to nine distinct tiles in bulk, where a case is a rank and a read.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fewest_encoding::cpu::accelerated;
+use fewest_parallel::DistanceTable;
+use fewest_puzzles::tiles::{Case, Direction, Frame, Indexed, OrderMoves, Shape};
+use fewest_space::{Budget, Counters, Exactly, Outcome, Proof};
+
+use crate::{Algorithm, Answer, Job, Solver};
+
+/// After this many cases, the few milliseconds that move and distance tables take have paid.
+const CASES_WORTH_TABLES: u64 = 32;
+
+/// A solver's own handles on the tables of the small shape that it saw last, which spare it all locks.
+#[derive(Default)]
+pub(crate) struct TileKit {
+    cases: u64,
+    moves: Option<(Shape, Arc<OrderMoves>)>,
+    by_goal_blank: [Option<(Frame, Arc<DistanceTable>)>; OrderMoves::MOST_CELLS],
+}
+
+impl Solver<'_> {
+    /// The answer from a table that is at hand.
+    #[inline]
+    pub(super) fn look_up(&self, case: &Case, job: &Job<'_>) -> Option<Answer<Direction>> {
+        let (shape, moves) = self.tile_kit.moves.as_ref()?;
+        let (frame, table) = self.tile_kit.by_goal_blank.get(case.goal().blank())?.as_ref()?;
+        if *shape != case.shape() || !case.has_distinct_tiles() {
+            return None;
+        }
+        let outcome = accelerated(
+            #[inline(always)]
+            || match frame.place(case) {
+                None => Outcome::Unsolvable(Proof::Parity),
+                Some(start) if !job.budget.wants_moves() => {
+                    table.solve(&moves.space(Direction::ALL), &Indexed::state(&start), &job.budget)
+                }
+                Some(start) => {
+                    let space = moves.space(frame.order(case.order()));
+                    table.solve(&space, &Indexed::state(&start), &job.budget).map(frame.restore())
+                }
+            },
+        );
+        Some(Answer { outcome, algorithm: Algorithm::Table, counters: Counters::default() })
+    }
+
+    /// Solves a case through move tables, unless too few cases have come to pay for them.
+    pub(super) fn search_small(
+        &mut self,
+        case: &Case,
+        frame: &Frame,
+        job: &mut Job<'_>,
+    ) -> Option<Outcome<Direction>> {
+        let (engine, kit, target) = (self.engine, &mut self.tile_kit, frame.target());
+        kit.cases += 1;
+        if job.algorithm != Algorithm::Table
+            && kit.cases.max(engine.expected_cases.load(Relaxed)) < CASES_WORTH_TABLES
+        {
+            return None;
+        }
+        if kit.moves.as_ref().is_none_or(|(shape, _)| *shape != case.shape()) {
+            let moves = engine.shelf.get(target.shape, || OrderMoves::new(target.shape));
+            *kit = TileKit { cases: kit.cases, moves: Some((case.shape(), moves)), ..TileKit::default() };
+        }
+        let space = kit.moves.as_ref()?.1.space(frame.order(case.order()));
+        let (start, goal) = (Indexed::state(&frame.place(case)?), Indexed::state(&target.solved()));
+        let Job { algorithm, budget, counters } = job;
+        let outcome = match algorithm {
+            Algorithm::Bfs => {
+                fewest_parallel::path_ranked(&space, &start, |&state| state == goal, budget, counters)
+            }
+            Algorithm::Bidirectional => fewest_bidirectional::ranked(
+                &space,
+                &start,
+                &Exactly(goal),
+                &mut self.bitset,
+                budget,
+                counters,
+            ),
+            _ => {
+                // Too quick to be worth leaving at a deadline.
+                let table = engine
+                    .table(target, &space, &Exactly(goal), &Budget { deadline: None, ..*budget })
+                    .ok()?;
+                *algorithm = Algorithm::Table;
+                kit.by_goal_blank[case.goal().blank()]
+                    .insert((frame.clone(), table))
+                    .1
+                    .solve(&space, &start, budget)
+            }
+        };
+        Some(outcome.map(frame.restore()))
+    }
+}
