@@ -1,0 +1,224 @@
+//! Finds where each case of a file begins and ends.
+
+use std::io::{self, Read};
+
+use super::line::{read_line, split_at_arrow, without_comment};
+use super::sheet::{Dialect, Sheet};
+use super::table::{Columns, Quoting};
+use crate::puzzle::two_parts;
+use crate::text::{Line, Lines, decode};
+use crate::{ReadError, Reading};
+
+/// A header is sought in this many lines.
+const HEADER_LINES: u64 = 50;
+
+/// A quoted cell that runs over more lines or bytes than this is taken for a stray quote.
+const LONGEST_CELL: (usize, usize) = (256, 1 << 20);
+
+/// Something that was read in one way, though its author may have meant another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hint {
+    /// From 1.
+    pub line: u64,
+    /// The doubt and the fix.
+    pub text: String,
+}
+
+/// Cuts a case file into sheets, each of what one read brought, so that no case waits for later input.
+pub struct CaseFile<'p, P, R> {
+    puzzle: &'p P,
+    lines: Lines<R>,
+    dialect: Dialect,
+    header: Vec<u8>,
+    /// The lines of an entry that is not yet whole.
+    held: Vec<(u64, Vec<u8>)>,
+    hints: Vec<Hint>,
+    /// Whether starts without goals are expected, so that they are no sign of a forgotten `--pairs`.
+    has_goal: bool,
+    overlong: Option<Sheet>,
+}
+
+impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
+    /// A file with a case a line, or a table.
+    pub fn new(puzzle: &'p P, source: R) -> Self {
+        Self {
+            puzzle,
+            lines: Lines::new(source),
+            dialect: Dialect::Lines,
+            header: Vec::new(),
+            held: Vec::new(),
+            hints: Vec::new(),
+            has_goal: false,
+            overlong: None,
+        }
+    }
+
+    /// Whether each case is a start line and then a goal line.
+    pub fn in_pairs(self, pairs: bool) -> Self {
+        Self { dialect: if pairs { Dialect::Pairs } else { Dialect::Lines }, ..self }
+    }
+
+    /// Whether the user gave a goal for the cases that bring none.
+    pub fn with_given_goal(self, has_goal: bool) -> Self {
+        Self { has_goal, ..self }
+    }
+
+    /// The hints that reading has raised since the last call.
+    pub fn take_hints(&mut self) -> Vec<Hint> {
+        std::mem::take(&mut self.hints)
+    }
+
+    /// The next entries, which may be none. `None` is the end of the file.
+    pub fn next_sheet(&mut self) -> io::Result<Option<Sheet>> {
+        if let Some(sheet) = self.overlong.take() {
+            return Ok(Some(sheet));
+        }
+        let is_first = self.lines.number() == 0;
+        if !self.lines.wait()? {
+            let mut sheet = Sheet::with_capacity(self.dialect, 0);
+            self.release_held(&mut sheet);
+            return Ok((!sheet.is_empty()).then_some(sheet));
+        }
+        if self.header.is_empty() && self.lines.number() < HEADER_LINES && self.held.is_empty() {
+            self.seek_header();
+        }
+        let mut sheet = Sheet::with_capacity(self.dialect, self.lines.at_hand().len().min(1 << 18));
+        while !self.lines.at_hand().is_empty() {
+            match self.lines.next_line() {
+                Ok(Some(line)) if matches!(self.dialect, Dialect::Lines) => {
+                    if !is_empty(line) {
+                        sheet.push(line.number, line.bytes);
+                    }
+                }
+                Ok(Some(_)) => self.gather(&mut sheet),
+                Ok(None) => break,
+                Err(ReadError::Io(error)) => return Err(error),
+                Err(ReadError::Input { line, fault }) => {
+                    self.release_held(&mut sheet);
+                    self.overlong = Some(Sheet::of_fault(line, fault));
+                    break;
+                }
+            }
+        }
+        if is_first && self.dialect == Dialect::Lines && !self.has_goal && self.looks_like_pairs(&sheet) {
+            let text = "each line is solved as a case of its own; if starts and goals alternate, add --pairs";
+            self.hints.push(Hint { line: sheet.line(0), text: text.into() });
+        }
+        Ok(Some(sheet))
+    }
+
+    /// Looks through the lines at hand for a header, and passes over it and the titles above it.
+    fn seek_header(&mut self) {
+        let first = self.lines.number() + 1;
+        let at_hand = self.lines.at_hand().split(|&byte| byte == b'\n');
+        let candidates = (first..=HEADER_LINES).zip(at_hand).take_while(|(_, bytes)| bytes.len() < 1 << 16);
+        let mut case_above = None;
+        let mut found = None;
+        for (number, bytes) in candidates.clone() {
+            let text = decode(bytes);
+            if let Some((columns, doubt)) = Columns::of_header(&text) {
+                self.hints.extend(doubt.map(|text| Hint { line: number, text }));
+                self.dialect = Dialect::Table(columns);
+            } else if !is_plain_header(Line { number, bytes }) {
+                continue;
+            }
+            self.header = bytes.to_vec();
+            found = Some(number);
+            let is_case = |bytes| {
+                !is_empty(Line { number, bytes }) && read_line(self.puzzle, &decode(bytes)).case.is_ok()
+            };
+            case_above = candidates
+                .take_while(|&(above, _)| above < number)
+                .find(|&(_, bytes)| is_case(bytes))
+                .map(|(line, _)| line);
+            break;
+        }
+        let Some(header) = found else { return };
+        if let Some(line) = case_above {
+            let text = format!(
+                "this line is passed over as a title; if it is a case, move it below the header on line {header}"
+            );
+            self.hints.push(Hint { line, text });
+        }
+        while self.lines.number() < header && matches!(self.lines.next_line(), Ok(Some(_))) {}
+    }
+
+    /// Adds the current line to a pair or a row, and that to the sheet once it is whole.
+    fn gather(&mut self, sheet: &mut Sheet) {
+        let line = self.lines.current();
+        let Dialect::Table(columns) = self.dialect else {
+            if !is_empty(line) {
+                self.held.push((line.number, line.bytes.to_vec()));
+            }
+            if self.held.len() == 2 {
+                self.join_held(sheet);
+            }
+            return;
+        };
+        let is_inside = !self.held.is_empty();
+        if !is_inside && (line.bytes == self.header || columns.is_empty_row(&line.tidied())) {
+            return;
+        }
+        let quoting = columns.quoting(line.bytes, is_inside);
+        if !is_inside && quoting != Quoting::Open {
+            return sheet.push(line.number, line.bytes);
+        }
+        self.held.push((line.number, line.bytes.to_vec()));
+        let bytes: usize = self.held.iter().map(|(_, text)| text.len()).sum();
+        match quoting {
+            Quoting::Closed => self.join_held(sheet),
+            Quoting::Open if self.held.len() < LONGEST_CELL.0 && bytes < LONGEST_CELL.1 => {}
+            Quoting::Open | Quoting::Broken => self.release_held(sheet),
+        }
+    }
+
+    fn join_held(&mut self, sheet: &mut Sheet) {
+        let (numbers, texts): (Vec<u64>, Vec<Vec<u8>>) = self.held.drain(..).unzip();
+        sheet.push(numbers[0], &texts.join(&b'\n'));
+    }
+
+    /// Gives up on an entry that never became whole: each of its lines stands alone.
+    fn release_held(&mut self, sheet: &mut Sheet) {
+        for (number, bytes) in self.held.drain(..) {
+            let text = Line { number, bytes: &bytes }.tidied();
+            if !matches!(self.dialect, Dialect::Table(columns) if columns.is_empty_row(&text)) {
+                sheet.push(number, &bytes);
+            }
+        }
+    }
+
+    /// Whether the entries are lone positions that come in twos: just two, set apart, or every second alike.
+    fn looks_like_pairs(&self, sheet: &Sheet) -> bool {
+        let count = sheet.len().min(20);
+        let is_lone = |index| {
+            let text = Line { number: 0, bytes: sheet.text(index) }.tidied();
+            self.puzzle.case(without_comment(&text), None).is_ok()
+        };
+        let mut seconds = (3..count).step_by(2);
+        count > 0
+            && count.is_multiple_of(2)
+            && (0..count).all(|index| sheet.text(index).len() < 1 << 12 && is_lone(index))
+            && (seconds.clone().all(|index| sheet.text(index) == sheet.text(1))
+                || seconds.all(|index| {
+                    sheet.line(index) == sheet.line(index - 1) + 1
+                        && sheet.line(index - 1) > sheet.line(index - 2) + 1
+                }))
+    }
+}
+
+/// Whether a line holds only spaces, the delimiters of an empty row, or a comment.
+#[inline]
+fn is_empty(line: Line<'_>) -> bool {
+    match line.bytes.first() {
+        Some(b'*' | b'.' | b'0'..=b'9' | b'A'..=b'~') => false,
+        _ => without_comment(&line.tidied()).bytes().all(|byte| b" \t,;".contains(&byte)),
+    }
+}
+
+/// `start goal` or `start -> goal`, which head a file of plain lines.
+fn is_plain_header(line: Line<'_>) -> bool {
+    let text = line.tidied();
+    let names = split_at_arrow(&text).or_else(|| two_parts(&text));
+    names
+        .is_some_and(|(start, goal)| start.eq_ignore_ascii_case("start") && goal.eq_ignore_ascii_case("goal"))
+}

@@ -1,0 +1,57 @@
+//! Cases as JSON Lines.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::text::tidy;
+use crate::{Fault, Named, Reading, fault};
+
+/// Values stay raw, so that an array goes to the puzzle's own reader.
+#[derive(Deserialize)]
+struct Object<'a> {
+    #[serde(borrow, alias = "Id", alias = "ID")]
+    id: Option<&'a RawValue>,
+    #[serde(borrow, alias = "Start", alias = "START")]
+    start: Option<&'a RawValue>,
+    #[serde(borrow, alias = "Goal", alias = "GOAL")]
+    goal: Option<&'a RawValue>,
+}
+
+/// Tells an object from a board in braces.
+pub(super) fn is_object(line: &str) -> bool {
+    line.trim_ascii_start()
+        .strip_prefix('{')
+        .is_some_and(|rest| rest.trim_ascii_start().starts_with(['"', '\'', '}']))
+}
+
+/// Fails only if the line is not JSON.
+pub(super) fn read<'a, P: Reading>(puzzle: &P, line: &'a str) -> Result<Named<'a, P::Case>, Fault> {
+    let object: Object = serde_json::from_str(line.trim_end().trim_end_matches(',')).map_err(not_json)?;
+    let [id, start, goal] =
+        [object.id, object.start, object.goal].map(|value| value.map(text_of).transpose());
+    let (id, start, goal) = (id?, start?, goal?);
+    let case = match start {
+        Some(start) => puzzle
+            .case(&tidy(&start), goal.as_deref().map(tidy).as_deref().filter(|goal| !goal.trim().is_empty())),
+        None => Err(fault!("the object has no \"start\"")),
+    };
+    Ok(Named { id: id.filter(|id| !id.is_empty()), case })
+}
+
+fn text_of(value: &RawValue) -> Result<Cow<'_, str>, Fault> {
+    let raw = value.get();
+    match raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(escaped) if escaped.contains('\\') => {
+            serde_json::from_str(raw).map(Cow::Owned).map_err(not_json)
+        }
+        Some(plain) => Ok(Cow::Borrowed(plain)),
+        None => Ok(Cow::Borrowed(raw)),
+    }
+}
+
+fn not_json(error: serde_json::Error) -> Fault {
+    let error = error.to_string().replace(" at line 1 column", " at column");
+    fault!("the line is not a JSON object ({error}); write one whole object a line")
+}

@@ -1,0 +1,129 @@
+//! A run of entries from a case file, cut apart but not yet understood.
+
+use std::borrow::Cow;
+
+use super::line::{read_line, read_pair};
+use super::table::{Columns, Splitter};
+use crate::text::decode;
+use crate::{Fault, Named, Reading, fault};
+
+/// How the entries of a sheet are spelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Dialect {
+    #[default]
+    Lines,
+    Pairs,
+    Table(Columns),
+}
+
+/// The text of some cases, each a line, a pair of lines or a row.
+#[derive(Debug, Default)]
+pub struct Sheet {
+    pub(super) dialect: Dialect,
+    text: Vec<u8>,
+    entries: Vec<Entry>,
+    /// Set when the only entry is a line that could not be kept.
+    fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    line: u64,
+    start: u32,
+    end: u32,
+}
+
+impl Sheet {
+    pub(super) fn with_capacity(dialect: Dialect, bytes: usize) -> Self {
+        let entries = Vec::with_capacity((bytes / 16).min(1 << 13));
+        Self { dialect, text: Vec::with_capacity(bytes), entries, fault: None }
+    }
+
+    pub(super) fn of_fault(line: u64, fault: Fault) -> Self {
+        Self { entries: vec![Entry { line, start: 0, end: 0 }], fault: Some(fault), ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, line: u64, text: &[u8]) {
+        let start = self.text.len() as u32;
+        self.text.extend_from_slice(text);
+        self.entries.push(Entry { line, start, end: self.text.len() as u32 });
+    }
+
+    /// The number of entries.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there are no entries.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The memory that the sheet holds.
+    pub fn bytes(&self) -> usize {
+        self.text.capacity() + self.entries.capacity() * size_of::<Entry>()
+    }
+
+    /// The line on which an entry begins.
+    #[inline]
+    pub fn line(&self, index: usize) -> u64 {
+        self.entries[index].line
+    }
+
+    /// The text of an entry.
+    #[inline]
+    pub fn text(&self, index: usize) -> &[u8] {
+        let Entry { start, end, .. } = self.entries[index];
+        &self.text[start as usize..end as usize]
+    }
+
+    /// Keeps the entries for which `keep`, asked once for each in order, says yes.
+    pub fn retain(&mut self, mut keep: impl FnMut() -> bool) {
+        self.entries.retain(|_| keep());
+    }
+}
+
+/// Turns entries into cases. Each thread keeps one.
+#[derive(Default)]
+pub struct Parser {
+    splitter: Splitter,
+}
+
+impl Parser {
+    /// The case of one entry.
+    #[inline]
+    pub fn read<'a, P: Reading>(&mut self, puzzle: &P, sheet: &'a Sheet, index: usize) -> Named<'a, P::Case> {
+        let text = sheet.text(index);
+        if matches!(sheet.dialect, Dialect::Lines)
+            && let Some(case) = puzzle.plain_case(text)
+        {
+            return Named::anonymous(Ok(case));
+        }
+        if let Some(fault) = &sheet.fault {
+            return Named::anonymous(Err(fault.clone()));
+        }
+        match decode(text) {
+            Cow::Borrowed(text) => self.read_text(puzzle, sheet.dialect, text),
+            Cow::Owned(text) => self.read_text(puzzle, sheet.dialect, &text).into_owned(),
+        }
+    }
+
+    fn read_text<'a, P: Reading>(
+        &mut self,
+        puzzle: &P,
+        dialect: Dialect,
+        text: &'a str,
+    ) -> Named<'a, P::Case> {
+        match dialect {
+            Dialect::Lines => read_line(puzzle, text),
+            Dialect::Table(columns) => columns.read(puzzle, text, &mut self.splitter),
+            Dialect::Pairs => match text.split_once('\n') {
+                Some((start, goal)) => read_pair(puzzle, start, goal),
+                None => {
+                    Named::anonymous(Err(fault!("this start has no goal line after it, which --pairs needs")))
+                }
+            },
+        }
+    }
+}

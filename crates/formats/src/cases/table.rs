@@ -1,0 +1,185 @@
+//! Cases as rows under a header: CSV and its kin.
+
+use std::borrow::Cow;
+
+use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
+
+use crate::puzzle::unquoted;
+use crate::text::{counted, quoted, tidy};
+use crate::{Fault, Named, Reading, fault};
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+
+/// The most columns that a table may have, which is also the most that spreadsheets allow.
+const MOST_COLUMNS: usize = 1 << 14;
+
+/// What a header says of the rows below it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Columns {
+    delimiter: u8,
+    /// Whether the delimiters are full-width, so that rows are tidied before they are split.
+    wide: bool,
+    count: usize,
+    id: Option<usize>,
+    start: usize,
+    goal: Option<usize>,
+}
+
+/// How a line of a table ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Quoting {
+    /// With the row.
+    Closed,
+    /// Inside quotes: the row goes on.
+    Open,
+    /// Text follows a closing quote, so some quote is stray.
+    Broken,
+}
+
+impl Columns {
+    /// Reads `line` as a header, with a doubt about it if there is one.
+    pub(super) fn of_header(line: &str) -> Option<(Self, Option<String>)> {
+        let tidied = tidy(line);
+        let is_comment = tidied
+            .trim_ascii_start()
+            .strip_prefix('#')
+            .is_some_and(|rest| !rest.starts_with([',', ';', '\t']));
+        if is_comment || super::json::is_object(&tidied) || !tidied.to_ascii_lowercase().contains("start") {
+            return None;
+        }
+        let mut splitter = Splitter::default();
+        DELIMITERS.into_iter().find_map(|delimiter| {
+            let cells = splitter.split(&tidied, delimiter).ok()?;
+            let names: Vec<String> = cells.map(|cell| unquoted(cell).to_lowercase()).collect();
+            let find = |wanted| names.iter().position(|name| name == wanted);
+            let wide = names.len() > 1 && !line.as_bytes().contains(&delimiter);
+            let columns = Self {
+                delimiter,
+                wide,
+                count: names.len(),
+                id: find("id"),
+                start: find("start")?,
+                goal: find("goal"),
+            };
+            Some((columns, columns.doubt(&names)))
+        })
+    }
+
+    fn doubt(self, names: &[String]) -> Option<String> {
+        let twice = ["start", "goal"]
+            .into_iter()
+            .find(|&wanted| names.iter().filter(|&name| name == wanted).count() > 1);
+        if let Some(name) = twice {
+            return Some(format!("two columns are named '{name}', and only the first is read"));
+        }
+        let like_goal = |name: &&String| {
+            ["goal", "target", "end", "final", "finish", "目标"].iter().any(|word| name.starts_with(word))
+        };
+        let name = names.iter().find(like_goal).filter(|_| self.goal.is_none())?;
+        Some(format!("the column {} is passed over; if it holds the goals, name it 'goal'", quoted(name)))
+    }
+
+    /// Whether a tidied line holds nothing, or only a comment. A whole row may have a name such as `#1`.
+    pub(super) fn is_empty_row(self, line: &str) -> bool {
+        let is_rule = |byte| self.delimiter == b'|' && matches!(byte, b'-' | b':');
+        let is_comment = |rest: &str| {
+            self.start == 0 || rest.bytes().filter(|&byte| byte == self.delimiter).count() + 1 < self.count
+        };
+        line.bytes().all(|byte| byte == self.delimiter || b" \t\"".contains(&byte) || is_rule(byte))
+            || line.trim_ascii_start().strip_prefix('#').is_some_and(is_comment)
+    }
+
+    /// How a line ends that began inside quotes or not.
+    pub(super) fn quoting(self, line: &[u8], mut inside: bool) -> Quoting {
+        let mut quotes = memchr::memchr_iter(b'"', line);
+        while let Some(at) = quotes.next() {
+            if !inside {
+                inside = at == 0 || line[at - 1] == self.delimiter;
+            } else if line.get(at + 1) == Some(&b'"') {
+                quotes.next();
+            } else if line[at + 1..]
+                .iter()
+                .find(|&&byte| byte != b' ')
+                .is_none_or(|&byte| byte == self.delimiter)
+            {
+                inside = false;
+            } else {
+                return Quoting::Broken;
+            }
+        }
+        if inside { Quoting::Open } else { Quoting::Closed }
+    }
+
+    /// Reads one row.
+    pub(super) fn read<P: Reading>(
+        self,
+        puzzle: &P,
+        row: &str,
+        splitter: &mut Splitter,
+    ) -> Named<'static, P::Case> {
+        let row = if self.wide { tidy(row) } else { Cow::Borrowed(row) };
+        if self.count == 1 {
+            return Named::anonymous(puzzle.case(tidy(&row).trim_end_matches([',', ';']), None));
+        }
+        if self.quoting(row.as_bytes(), false) == Quoting::Open {
+            return Named::anonymous(Err(fault!("a quote opens and never closes; close it or remove it")));
+        }
+        let cells = match splitter.split(&row, self.delimiter) {
+            Ok(cells) => cells.map(str::trim),
+            Err(fault) => return Named::anonymous(Err(fault)),
+        };
+        let cell = |column: Option<usize>| cells.clone().nth(column?).filter(|cell| !cell.is_empty());
+        let id = cell(self.id).map(|id| {
+            id.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(id)
+        });
+        let case = match cell(Some(self.start)) {
+            _ if cells.clone().skip(self.count).any(|cell| !cell.is_empty() && !cell.starts_with('#')) => {
+                Err(fault!(
+                    "the row has {} but the header has {}",
+                    counted(cells.count(), "cell"),
+                    self.count
+                )
+                .fix(format_args!("put quotes round a cell that holds {:?}", char::from(self.delimiter))))
+            }
+            Some(start) => {
+                let (start, goal) = (tidy(start), cell(self.goal).map(tidy));
+                let uncommented = super::line::without_comment;
+                puzzle.case(uncommented(&start), goal.as_deref().map(uncommented))
+            }
+            None => Err(fault!("the row has nothing in the column 'start'")),
+        };
+        Named { id: id.map(|id| Cow::Owned(id.into())), case }
+    }
+}
+
+/// Splits rows into cells, and keeps its parser and buffers between rows.
+#[derive(Default)]
+pub(super) struct Splitter {
+    parser: Option<(u8, csv_core::Reader)>,
+    text: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Splitter {
+    fn split<'a>(
+        &'a mut self,
+        row: &str,
+        delimiter: u8,
+    ) -> Result<impl Iterator<Item = &'a str> + Clone + use<'a>, Fault> {
+        self.parser.take_if(|(built_for, _)| *built_for != delimiter);
+        let (_, parser) = self.parser.get_or_insert_with(|| {
+            (delimiter, ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(0xFF)).build())
+        });
+        parser.reset();
+        self.text.resize(row.len() + 1, 0);
+        self.ends.resize((row.len() + 2).min(MOST_COLUMNS + 1), 0);
+        let (result, _, written, cells) = parser.read_record(row.as_bytes(), &mut self.text, &mut self.ends);
+        if result != ReadRecordResult::InputEmpty || cells == self.ends.len() {
+            return Err(fault!("the row has more than {MOST_COLUMNS} cells"));
+        }
+        self.ends[cells] = written;
+        let (text, ends) = (std::str::from_utf8(&self.text[..written]).map_err(Fault::new)?, &self.ends);
+        Ok((0..=cells)
+            .map(move |cell| &text[cell.checked_sub(1).map_or(0, |before| ends[before])..ends[cell]]))
+    }
+}

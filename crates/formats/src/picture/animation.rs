@@ -1,0 +1,158 @@
+//! A scene as an SVG that plays by itself, without scripts.
+
+use std::collections::HashMap;
+
+use super::scene::{Look, Scene};
+use super::svg::{ACCENT, FAINT, GROUND, INK, Svg, colour, escaped};
+
+/// The distance between cells.
+const PITCH: usize = 64;
+/// The room above a row of cups for jumps.
+const SKY: usize = 56;
+const STEP_SECONDS: f64 = 0.5;
+/// The share of a step in which its piece moves.
+const MOVING: f64 = 0.7;
+/// The pause on the start and on the goal, in steps.
+const PAUSE: usize = 3;
+
+impl Scene {
+    /// The solution in a loop, with the goal in small beside it. A viewer without animation shows the start.
+    pub fn animation(&self, caption: &str) -> String {
+        let (width, height) = (self.columns * PITCH + 8, self.start.len() / self.columns * PITCH + 8);
+        let (sky, goal_at, extent) = match self.look {
+            Look::Tiles => {
+                (0, (width + 28, 22), (width + 28 + (width / 2).max(32), height.max(22 + height / 2) + 40))
+            }
+            Look::Cups => (SKY, (0, SKY + height + 72), (width, SKY + height + 72 + height / 2)),
+        };
+        let mut svg = Svg::new(extent.0, extent.1, caption);
+        let colours = self.colours();
+        svg.add(format_args!(r#"<g transform="translate(0 {sky})">"#));
+        self.add_position(&mut svg, &self.start, &colours, &self.tracks());
+        self.add_counter(&mut svg, width, height + 12);
+        svg.add(format_args!("</g>"));
+        svg.note(goal_at.0, goal_at.1 - 8, "start", "goal");
+        svg.add(format_args!(r#"<g transform="translate({} {}) scale(.5)">"#, goal_at.0, goal_at.1));
+        self.add_position(&mut svg, &self.goal, &colours, &HashMap::new());
+        svg.add(format_args!("</g>"));
+        svg.finish()
+    }
+
+    /// A tile has the colour of its row in the goal, so that order can be seen to grow. Frogs have their own.
+    fn colours(&self) -> HashMap<&str, (String, &str)> {
+        let mut colours = HashMap::new();
+        for (cell, label) in self.goal.iter().chain(&self.start).enumerate() {
+            let Some(label) = label.as_deref() else { continue };
+            let index = if self.look == Look::Tiles { cell / self.columns } else { colours.len() };
+            colours.entry(label).or_insert_with(|| match (self.look, label) {
+                (Look::Cups, "W") => ("#fff".into(), INK),
+                (Look::Cups, "B") => (INK.into(), "#fff"),
+                _ => (colour(index as u64, 80), INK),
+            });
+        }
+        colours
+    }
+
+    /// For each cell of the start whose piece moves, the indices of its steps.
+    fn tracks(&self) -> HashMap<usize, Vec<usize>> {
+        let mut home: Vec<usize> = (0..self.start.len()).collect();
+        let mut tracks = HashMap::<_, Vec<_>>::new();
+        for (index, step) in self.steps.iter().enumerate() {
+            tracks.entry(home[step.from]).or_default().push(index);
+            home.swap(step.from, step.to);
+        }
+        tracks
+    }
+
+    fn centre(&self, cell: usize) -> (f64, f64) {
+        let along = |place| (place * PITCH + PITCH / 2 + 4) as f64;
+        (along(cell % self.columns), along(cell / self.columns))
+    }
+
+    fn add_position(
+        &self,
+        svg: &mut Svg,
+        pieces: &[Option<String>],
+        colours: &HashMap<&str, (String, &str)>,
+        tracks: &HashMap<usize, Vec<usize>>,
+    ) {
+        if self.look == Look::Tiles {
+            let (width, height) = (self.columns * PITCH + 8, pieces.len() / self.columns * PITCH + 8);
+            svg.add(format_args!(r#"<rect width="{width}" height="{height}" rx="12" fill="{GROUND}"/>"#));
+        } else {
+            for (x, y) in (0..pieces.len()).map(|cell| self.centre(cell)) {
+                svg.add(format_args!(
+                    r#"<path d="M{} {y}h58l-5 26q-1 6-7 6h-34q-6 0-7-6z" fill="{GROUND}"/>"#,
+                    x - 29.0
+                ));
+            }
+        }
+        let size = [26, 26, 26, 22, 18, 15][self.label_width().min(5)];
+        for (cell, label) in pieces.iter().enumerate() {
+            let Some((label, (fill, ink))) = label.as_deref().and_then(|label| colours.get_key_value(label))
+            else {
+                continue;
+            };
+            let ((x, y), label) = (self.centre(cell), escaped(label));
+            let body = match self.look {
+                Look::Tiles => {
+                    format!(r#"<rect x="-29" y="-29" width="58" height="58" rx="9" fill="{fill}"/>"#)
+                }
+                Look::Cups => format!(r#"<circle r="21" fill="{fill}" stroke="{INK}" stroke-width="2"/>"#),
+            };
+            let motion = tracks.get(&cell).map(|track| self.motion(cell, track)).unwrap_or_default();
+            svg.add(format_args!(
+                r#"<g transform="translate({x} {y})">{body}<text dy=".35em" text-anchor="middle" font-size="{size}" font-weight="600" fill="{ink}">{label}</text>{motion}</g>"#
+            ));
+        }
+    }
+
+    /// The share of the loop that has passed after this many steps.
+    fn moment(&self, steps: f64) -> f64 {
+        (PAUSE as f64 + steps) / (self.steps.len() + 2 * PAUSE) as f64
+    }
+
+    fn looped(&self) -> String {
+        format!(r#"dur="{}s" repeatCount="indefinite""#, (self.steps.len() + 2 * PAUSE) as f64 * STEP_SECONDS)
+    }
+
+    fn motion(&self, cell: usize, track: &[usize]) -> String {
+        let (height, parts) = if self.look == Look::Cups { (SKY as f64, 6) } else { (0.0, 1) };
+        let mut keys = vec![(0.0, self.centre(cell))];
+        for &index in track {
+            let (from, to) = (self.centre(self.steps[index].from), self.centre(self.steps[index].to));
+            keys.extend((0..=parts).map(|part| f64::from(part) / f64::from(parts)).map(|done| {
+                let (x, y) = (from.0 + (to.0 - from.0) * done, from.1 + (to.1 - from.1) * done);
+                (self.moment(index as f64 + MOVING * done), (x, y - 4.0 * height * done * (1.0 - done)))
+            }));
+        }
+        keys.push((1.0, keys[keys.len() - 1].1));
+        let times: Vec<String> = keys.iter().map(|(time, _)| format!("{time:.6}")).collect();
+        let places: Vec<String> = keys.iter().map(|(_, (x, y))| format!("{x:.0} {y:.0}")).collect();
+        let (times, places, looped) = (times.join(";"), places.join(";"), self.looped());
+        format!(
+            r#"<animateTransform attributeName="transform" type="translate" keyTimes="{times}" values="{places}" {looped}/>"#
+        )
+    }
+
+    /// A bar that fills, and the number and name of the move that is playing.
+    fn add_counter(&self, svg: &mut Svg, width: usize, top: usize) {
+        let (count, looped) = (self.steps.len(), self.looped());
+        if count == 0 {
+            return;
+        }
+        let (first, last) = (self.moment(0.0), self.moment(count as f64));
+        svg.add(format_args!(r#"<rect y="{top}" width="{width}" height="4" rx="2" fill="{GROUND}"/>"#));
+        svg.add(format_args!(
+            r#"<rect y="{top}" width="0" height="4" rx="2" fill="{ACCENT}"><animate attributeName="width" keyTimes="0;{first:.6};{last:.6};1" values="0;0;{width};{width}" {looped}/></rect>"#
+        ));
+        for (index, step) in self.steps.iter().enumerate() {
+            let (from, number, name) = (self.moment(index as f64), index + 1, escaped(&step.name));
+            let until = if number == count { 1.0 } else { self.moment(number as f64) };
+            svg.add(format_args!(
+                r#"<text y="{}" font-size="13" fill="{FAINT}" opacity="0">move {number} of {count}: {name}<animate attributeName="opacity" calcMode="discrete" keyTimes="0;{from:.6};{until:.6}" values="0;1;0" {looped}/></text>"#,
+                top + 24
+            ));
+        }
+    }
+}

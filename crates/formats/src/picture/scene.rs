@@ -1,0 +1,132 @@
+//! A solution as pieces that move between cells, and its drawing for the terminal.
+
+use crate::text::printable;
+
+const LINE_WIDTH: usize = 80;
+
+/// Whether the terminal may be given colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Palette {
+    /// No escape codes.
+    Plain,
+    /// The piece that moved stands out in colour.
+    Colour,
+}
+
+/// What the pieces look like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// Squares that slide.
+    Tiles,
+    /// Frogs that hop.
+    Cups,
+}
+
+/// The label of the piece on each cell.
+pub(super) type Pieces = Vec<Option<String>>;
+
+/// A start, a goal and the steps between them.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(super) look: Look,
+    pub(super) columns: usize,
+    pub(super) start: Pieces,
+    pub(super) goal: Pieces,
+    pub(super) steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Step {
+    pub(super) name: String,
+    pub(super) from: usize,
+    pub(super) to: usize,
+}
+
+impl Scene {
+    /// A scene without steps, whose cells stand in rows of `columns`.
+    pub fn new(look: Look, columns: usize, start: Vec<Option<String>>, goal: Vec<Option<String>>) -> Self {
+        Self { look, columns, start, goal, steps: Vec::new() }
+    }
+
+    /// Adds a step in which the piece on `from` goes to the empty cell `to`.
+    pub fn push_step(&mut self, name: String, from: usize, to: usize) {
+        self.steps.push(Step { name, from, to });
+    }
+
+    /// The start and the goal, side by side if they fit.
+    pub fn draw_ends(&self) -> String {
+        let [start, goal] = [&self.start, &self.goal].map(|pieces| self.rows(pieces, None, Palette::Plain));
+        if 2 * self.frame_width() + 4 > LINE_WIDTH {
+            let block = |rows: Vec<String>| {
+                rows.iter().map(|row| format!("{}\n", row.trim_end())).collect::<String>()
+            };
+            return format!("{}\n ->\n\n{}", block(start), block(goal));
+        }
+        let line = |row: usize| {
+            format!(
+                "{} {} {}\n",
+                start[row],
+                if row == (start.len() - 1) / 2 { "->" } else { "  " },
+                goal[row].trim_end()
+            )
+        };
+        (0..start.len()).map(line).collect()
+    }
+
+    /// Each position in turn, with brackets round the piece that moved.
+    pub fn draw_steps(&self, palette: Palette) -> String {
+        let mut pieces = self.start.clone();
+        let mut frames = vec![("start".to_owned(), self.rows(&pieces, None, palette))];
+        for (number, step) in (1..).zip(&self.steps) {
+            pieces.swap(step.from, step.to);
+            frames.push((format!("{number}: {}", step.name), self.rows(&pieces, Some(step.to), palette)));
+        }
+        let label_width = frames.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+        if self.start.len() == self.columns {
+            return frames
+                .iter()
+                .map(|(label, rows)| format!("{label:<label_width$} {}\n", rows[0].trim_end()))
+                .collect();
+        }
+        let width = self.frame_width().max(label_width + 1) + 3;
+        let gap = " ".repeat(width - self.frame_width());
+        let bands = frames.chunks((LINE_WIDTH / width).max(1)).map(|band| {
+            let labels: String =
+                band.iter().map(|(label, _)| format!("{:<width$}", format!(" {label}"))).collect();
+            let rows = (0..band[0].1.len())
+                .map(|row| band.iter().map(|(_, rows)| format!("{}{gap}", rows[row])).collect());
+            std::iter::once(labels)
+                .chain(rows)
+                .map(|line: String| format!("{}\n", line.trim_end()))
+                .collect::<String>()
+        });
+        bands.collect::<Vec<_>>().join("\n")
+    }
+
+    pub(super) fn label_width(&self) -> usize {
+        self.start.iter().flatten().map(|label| label.chars().count()).max().unwrap_or(1)
+    }
+
+    fn frame_width(&self) -> usize {
+        self.columns * (self.label_width() + 1) + 1
+    }
+
+    /// The rows of one position, each [`Self::frame_width`] wide. The brackets take the place of spaces.
+    fn rows(&self, pieces: &Pieces, moved: Option<usize>, palette: Palette) -> Vec<String> {
+        let width = self.label_width();
+        let empty = if self.look == Look::Cups { "*" } else { "." };
+        let [open, close] = if palette == Palette::Colour { ["\x1b[1;33m[", "]\x1b[0m"] } else { ["[", "]"] };
+        let mut rows = Vec::new();
+        for (first, cells) in (0..).step_by(self.columns).zip(pieces.chunks(self.columns)) {
+            let (mut row, mut before) = (String::new(), " ");
+            for (cell, piece) in (first..).zip(cells) {
+                let has_moved = moved == Some(cell);
+                row += if has_moved { open } else { before };
+                row += &format!("{:>width$}", printable(piece.as_deref().unwrap_or(empty)));
+                before = if has_moved { close } else { " " };
+            }
+            rows.push(row + before);
+        }
+        rows
+    }
+}

@@ -1,0 +1,106 @@
+//! What the readers and writers ask of a puzzle.
+
+use std::borrow::Cow;
+
+use crate::Fault;
+use crate::picture::Palette;
+
+/// How a puzzle's cases and moves are written and drawn.
+pub trait Spelling: Sync {
+    /// A start, a goal and the rules.
+    type Case: Send + Sync;
+    /// One move.
+    type Move;
+
+    /// Appends the start, on one line.
+    fn write_start(&self, case: &Self::Case, out: &mut Vec<u8>);
+
+    /// Appends the goal, on one line.
+    fn write_goal(&self, case: &Self::Case, out: &mut Vec<u8>);
+
+    /// Appends a sequence of moves, on one line.
+    fn write_moves(&self, moves: &[Self::Move], out: &mut Vec<u8>);
+
+    /// The start and the goal for people, as whole lines.
+    fn draw_case(&self, case: &Self::Case) -> String;
+
+    /// Each position of a solution in turn, as whole lines.
+    fn draw_steps(&self, case: &Self::Case, moves: &[Self::Move], palette: Palette) -> String;
+
+    /// An SVG picture of a case and these moves.
+    fn picture(&self, case: &Self::Case, moves: &[Self::Move], caption: &str) -> Result<String, Fault>;
+}
+
+/// A puzzle whose cases fit on a line. All text has been through [`tidy`](crate::text::tidy).
+pub trait Reading: Spelling {
+    /// An arrangement of the pieces.
+    type Position;
+
+    /// Appends a position in a spelling that reads back as the same, whatever the flags.
+    fn write_position(&self, position: &Self::Position, out: &mut Vec<u8>);
+
+    /// The position that `text` spells or, without it, the one that the rules and the goal stand for.
+    fn position(&self, text: Option<&str>) -> Result<Self::Position, Fault>;
+
+    /// A case from its parts.
+    fn case(&self, start: &str, goal: Option<&str>) -> Result<Self::Case, Fault>;
+
+    /// A case from a line that has no arrow, name or comment: a start, or two words.
+    fn case_without_arrow(&self, text: &str) -> Result<Self::Case, Fault>;
+
+    /// Splits the running number of a published list from the start that follows it.
+    fn running_number<'a>(&self, _start: &'a str) -> Option<(&'a str, &'a str)> {
+        None
+    }
+
+    /// A fast path for the commonest raw lines. Where it gives a case, the full reader gives the same.
+    fn plain_case(&self, _line: &[u8]) -> Option<Self::Case> {
+        None
+    }
+
+    /// A case that is spread over the lines of a file, none of them empty or a comment.
+    fn case_in_lines(&self, lines: &[&str]) -> Result<Self::Case, Fault>;
+
+    /// Plays `moves` by rules that share no code with the searches, and counts them if they reach the goal.
+    fn replay(&self, case: &Self::Case, moves: &str) -> Result<usize, Fault>;
+}
+
+/// A case as it was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Named<'a, C> {
+    /// Its name, if it has one.
+    pub id: Option<Cow<'a, str>>,
+    /// The case, or why there is none.
+    pub case: Result<C, Fault>,
+}
+
+impl<C> Named<'_, C> {
+    /// A case without a name.
+    #[inline]
+    pub fn anonymous(case: Result<C, Fault>) -> Self {
+        Self { id: None, case }
+    }
+
+    /// The same, free of the text that it was read from.
+    pub fn into_owned(self) -> Named<'static, C> {
+        Named { id: self.id.map(|id| Cow::Owned(id.into_owned())), case: self.case }
+    }
+}
+
+/// Text less the spaces and quotes round it, and the marks that keep a spreadsheet's cell text.
+pub(crate) fn unquoted(text: &str) -> &str {
+    let text = text.trim_ascii();
+    text.strip_prefix("=\"").unwrap_or(text).trim_matches(['"', '\'', '`']).trim_ascii()
+}
+
+/// The two parts of a line that has exactly two: apart by tabs, else by spaces, else by a comma or semicolon.
+pub(crate) fn two_parts(text: &str) -> Option<(&str, &str)> {
+    const SEPARATORS: [&[char]; 4] = [&['\t'], &[' ', '\t'], &[';'], &[',']];
+    let is_padding = |character| matches!(character, ' ' | '\t' | ',' | ';');
+    SEPARATORS.into_iter().find_map(|separators| {
+        let mut parts =
+            text.split(separators).map(|part| part.trim_matches(is_padding)).filter(|part| !part.is_empty());
+        let pair = (parts.next()?, parts.next()?);
+        parts.next().is_none().then_some(pair)
+    })
+}

@@ -1,0 +1,215 @@
+//! Records for programs: the same fields in the same order, as JSON or as CSV.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use fewest_space::Outcome;
+
+use super::{Origin, Recorder, Searched, Status, limit_name, limit_reason};
+use crate::text::printable;
+use crate::{Fault, Spelling};
+
+/// The punctuation of a format. Each field is followed by a comma, and the last comma is replaced.
+pub(super) trait Syntax {
+    const OPENING: &'static str;
+    const CLOSING: &'static str;
+    /// Whether absent fields keep their place, and `file` comes after the fields that are always there.
+    const HAS_COLUMNS: bool;
+    const QUOTE: &'static str;
+
+    fn key(name: &str, out: &mut Vec<u8>);
+
+    /// Makes the text from `start` on safe, where it is not. `is_name` is false for positions and moves.
+    fn escape(out: &mut Vec<u8>, start: usize, is_name: bool);
+}
+
+pub(super) struct Json;
+
+impl Syntax for Json {
+    const OPENING: &'static str = "{";
+    const CLOSING: &'static str = "}\n";
+    const HAS_COLUMNS: bool = false;
+    const QUOTE: &'static str = "\"";
+
+    #[inline(always)]
+    fn key(name: &str, out: &mut Vec<u8>) {
+        out.push(b'"');
+        out.extend_from_slice(name.as_bytes());
+        out.extend_from_slice(b"\":");
+    }
+
+    #[inline]
+    fn escape(out: &mut Vec<u8>, start: usize, _: bool) {
+        if out[start..]
+            .iter()
+            .fold(false, |odd, &byte| odd | (byte < b' ') | (byte == b'"') | (byte == b'\\'))
+        {
+            let quoted = serde_json::Value::from(String::from_utf8_lossy(&out.split_off(start))).to_string();
+            out.extend_from_slice(&quoted.as_bytes()[1..quoted.len() - 1]);
+        }
+    }
+}
+
+pub(super) struct Csv;
+
+impl Syntax for Csv {
+    const OPENING: &'static str = "";
+    const CLOSING: &'static str = "\n";
+    const HAS_COLUMNS: bool = true;
+    const QUOTE: &'static str = "";
+
+    fn key(_: &str, _: &mut Vec<u8>) {}
+
+    fn escape(out: &mut Vec<u8>, start: usize, is_name: bool) {
+        let text = &out[start..];
+        let is_formula = text.first().is_some_and(|first| b"=+-@".contains(first));
+        // A row of cups such as 1234, 1E5 or MAR1 would become a number or a date.
+        let is_value = !is_name
+            && text.iter().all(u8::is_ascii_alphanumeric)
+            && (text.iter().any(u8::is_ascii_digit) || text == b"TRUE" || text == b"FALSE");
+        // Semicolons too, since they part the cells in many a country's spreadsheets.
+        let needs_quotes =
+            text.iter().fold(false, |odd, &byte| odd | matches!(byte, b',' | b';' | b'"' | ..b' ' | 0x7F..));
+        if is_formula || is_value || needs_quotes {
+            let text = String::from_utf8_lossy(&out.split_off(start)).into_owned();
+            let (guard, quote) =
+                (if is_formula || is_value { "'" } else { "" }, if needs_quotes { "\"" } else { "" });
+            out.extend(format!("{quote}{guard}{}{quote}", printable(&text).replace('"', "\"\"")).bytes());
+        }
+    }
+}
+
+struct Fields<'a, S> {
+    out: &'a mut Vec<u8>,
+    syntax: std::marker::PhantomData<S>,
+}
+
+impl<'a, S: Syntax> Fields<'a, S> {
+    /// Begins a record with the fields that say which case it is about.
+    #[inline(always)]
+    fn begin<P: Spelling>(
+        out: &'a mut Vec<u8>,
+        puzzle: &P,
+        origin: Origin<'_>,
+        case: Option<&P::Case>,
+    ) -> Self {
+        out.extend_from_slice(S::OPENING.as_bytes());
+        let mut fields = Self { out, syntax: std::marker::PhantomData };
+        fields.number("line", origin.line);
+        if !S::HAS_COLUMNS {
+            fields.name("file", origin.file);
+        }
+        fields.name("id", origin.id);
+        fields.text("start", false, case.map(|case| |out: &mut _| puzzle.write_start(case, out)));
+        fields.text("goal", false, case.map(|case| |out: &mut _| puzzle.write_goal(case, out)));
+        fields
+    }
+
+    #[inline(always)]
+    fn field(&mut self, key: &str, value: Option<impl FnOnce(&mut Vec<u8>)>) {
+        if let Some(write) = value {
+            S::key(key, self.out);
+            write(self.out);
+            self.out.push(b',');
+        } else if S::HAS_COLUMNS {
+            self.out.push(b',');
+        }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, key: &str, value: Option<impl itoa::Integer>) {
+        self.field(
+            key,
+            value.map(|value| {
+                move |out: &mut Vec<u8>| out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes())
+            }),
+        );
+    }
+
+    #[inline(always)]
+    fn text(&mut self, key: &str, is_name: bool, value: Option<impl FnOnce(&mut Vec<u8>)>) {
+        let quoted = value.map(|write| {
+            move |out: &mut Vec<u8>| {
+                out.extend_from_slice(S::QUOTE.as_bytes());
+                let start = out.len();
+                write(out);
+                S::escape(out, start, is_name);
+                out.extend_from_slice(S::QUOTE.as_bytes());
+            }
+        });
+        self.field(key, quoted);
+    }
+
+    #[inline(always)]
+    fn name(&mut self, key: &str, value: Option<&str>) {
+        self.text(key, true, value.map(|value| |out: &mut Vec<u8>| out.extend_from_slice(value.as_bytes())));
+    }
+
+    #[inline(always)]
+    fn sentence(&mut self, key: &str, value: Option<&dyn Display>) {
+        self.text(key, true, value.map(|value| move |out: &mut Vec<u8>| drop(write!(out, "{value}"))));
+    }
+}
+
+pub(super) fn write<P: Spelling, S: Syntax>(
+    recorder: Recorder,
+    puzzle: &P,
+    origin: Origin<'_>,
+    result: Result<Searched<'_, P>, &Fault>,
+    out: &mut Vec<u8>,
+) {
+    let searched = result.as_ref().ok();
+    let outcome = searched.map(|searched| searched.outcome);
+    let mut fields = Fields::<S>::begin(out, puzzle, origin, searched.map(|searched| searched.case));
+    fields.name("status", Some(outcome.map_or(Status::Invalid, Status::of).name()));
+    fields.number("length", outcome.and_then(Outcome::length));
+    fields.text(
+        "moves",
+        false,
+        outcome.and_then(Outcome::moves).map(|moves| |out: &mut _| puzzle.write_moves(moves, out)),
+    );
+    let mut stop = None;
+    match result.as_ref().map(|searched| searched.outcome) {
+        Ok(Outcome::Solved { .. }) => fields.sentence("reason", None),
+        Ok(Outcome::Unsolvable(proof)) => fields.sentence("reason", Some(proof)),
+        Ok(&Outcome::Stopped { limit, lower_bound }) => {
+            stop = Some((limit, lower_bound));
+            fields.name("reason", Some(&limit_reason(limit, lower_bound)));
+        }
+        Err(fault) => fields.name("reason", Some(&super::prose::sentence(fault))),
+    }
+    fields.name("limit", stop.map(|(limit, _)| limit_name(limit)));
+    fields.number("lower_bound", stop.map(|(_, lower_bound)| lower_bound));
+    if S::HAS_COLUMNS && recorder.with_file {
+        fields.name("file", origin.file);
+    }
+    let stats = searched.and_then(|searched| searched.stats);
+    if recorder.with_stats || stats.is_some() {
+        fields.sentence("algorithm", stats.map(|stats| stats.algorithm));
+        fields.number("expanded", stats.map(|stats| stats.counters.expanded));
+        fields.number("generated", stats.map(|stats| stats.counters.generated));
+        fields.field(
+            "seconds",
+            stats.map(|stats| {
+                move |out: &mut Vec<u8>| drop(write!(out, "{:.9}", stats.elapsed.as_secs_f64()))
+            }),
+        );
+    }
+    out.pop();
+    out.extend_from_slice(S::CLOSING.as_bytes());
+}
+
+pub(super) fn status_in<P: Spelling, S: Syntax>(
+    record: &[u8],
+    puzzle: &P,
+    origin: Origin<'_>,
+    case: Option<&P::Case>,
+) -> Option<Status> {
+    let mut opening = Vec::with_capacity(record.len());
+    Status::ALL.into_iter().find(|&status| {
+        opening.clear();
+        let case = case.filter(|_| status != Status::Invalid);
+        Fields::<S>::begin(&mut opening, puzzle, origin, case).name("status", Some(status.name()));
+        record.starts_with(&opening)
+    })
+}

@@ -1,0 +1,173 @@
+//! What became of a case, in each output format.
+
+mod claim;
+mod fields;
+mod prose;
+
+use std::fmt::Display;
+use std::time::Duration;
+
+pub use claim::{Claim, Verdict};
+use fewest_space::{Counters, Limit, Outcome};
+pub use prose::{headline, limit_reason, write_answer};
+
+use crate::judge::write_length;
+use crate::{Fault, Spelling};
+
+/// The output formats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// For people.
+    #[default]
+    Text,
+    /// A JSON object a line.
+    Jsonl,
+    /// Comma-separated values under a header.
+    Csv,
+    /// The length alone.
+    Lengths,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: [Self; 4] = [Self::Text, Self::Jsonl, Self::Csv, Self::Lengths];
+
+    /// Its spelling after `--format`.
+    pub fn name(self) -> &'static str {
+        ["text", "jsonl", "csv", "lengths"][self as usize]
+    }
+}
+
+/// How a case ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// The fewest moves were found.
+    Solved,
+    /// It is proved that no solution exists.
+    Unsolvable,
+    /// A limit stopped the search.
+    Limit,
+    /// The case could not be read.
+    Invalid,
+}
+
+impl Status {
+    /// Every status.
+    pub const ALL: [Self; 4] = [Self::Solved, Self::Unsolvable, Self::Limit, Self::Invalid];
+
+    /// The status of a case that was searched.
+    #[inline]
+    pub fn of<M>(outcome: &Outcome<M>) -> Self {
+        match outcome {
+            Outcome::Solved { .. } => Self::Solved,
+            Outcome::Unsolvable(_) => Self::Unsolvable,
+            Outcome::Stopped { .. } => Self::Limit,
+        }
+    }
+
+    /// Its spelling in records.
+    #[inline]
+    pub fn name(self) -> &'static str {
+        ["solved", "unsolvable", "limit", "invalid"][self as usize]
+    }
+}
+
+/// Which case a record is about.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Origin<'a> {
+    /// The file, when there are several.
+    pub file: Option<&'a str>,
+    /// The line on which the case begins, in a batch.
+    pub line: Option<u64>,
+    /// The case's name.
+    pub id: Option<&'a str>,
+}
+
+/// What a search cost.
+#[derive(Clone, Copy)]
+pub struct Stats<'a> {
+    /// The algorithm that ran.
+    pub algorithm: &'a dyn Display,
+    /// The states that it met.
+    pub counters: Counters,
+    /// The time that it took.
+    pub elapsed: Duration,
+}
+
+/// A case that was searched.
+pub struct Searched<'a, P: Spelling> {
+    /// The case.
+    pub case: &'a P::Case,
+    /// How the search ended.
+    pub outcome: &'a Outcome<P::Move>,
+    /// What it cost, if that was asked for.
+    pub stats: Option<Stats<'a>>,
+}
+
+/// Writes the records of one run, each on one line.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Recorder {
+    /// The format.
+    pub format: Format,
+    /// Whether CSV has a column for the file.
+    pub with_file: bool,
+    /// Whether CSV has columns for the statistics.
+    pub with_stats: bool,
+}
+
+impl Recorder {
+    /// The line above the records, or nothing.
+    pub fn header(self) -> String {
+        if self.format != Format::Csv {
+            return String::new();
+        }
+        let file = if self.with_file { ",file" } else { "" };
+        let stats = if self.with_stats { ",algorithm,expanded,generated,seconds" } else { "" };
+        format!("line,id,start,goal,status,length,moves,reason,limit,lower_bound{file}{stats}\n")
+    }
+
+    /// Appends the record of a case that was searched, or of one that was invalid.
+    #[inline]
+    pub fn write<P: Spelling>(
+        self,
+        puzzle: &P,
+        origin: Origin<'_>,
+        result: Result<Searched<'_, P>, &Fault>,
+        out: &mut Vec<u8>,
+    ) {
+        match (self.format, result) {
+            (Format::Lengths, Ok(searched)) => write_length(searched.outcome, out),
+            (Format::Lengths, Err(_)) => out.extend_from_slice(b"?\n"),
+            (Format::Text, result) => prose::write_line(puzzle, origin, result, out),
+            (Format::Jsonl, result) => fields::write::<P, fields::Json>(self, puzzle, origin, result, out),
+            (Format::Csv, result) => fields::write::<P, fields::Csv>(self, puzzle, origin, result, out),
+        }
+    }
+
+    /// The status in `record`, if that is a whole JSON or CSV record that this recorder wrote for this case.
+    pub fn status_in<P: Spelling>(
+        self,
+        record: &[u8],
+        puzzle: &P,
+        origin: Origin<'_>,
+        case: Option<&P::Case>,
+    ) -> Option<Status> {
+        match self.format {
+            Format::Jsonl if record.ends_with(b"}\n") => {
+                fields::status_in::<P, fields::Json>(record, puzzle, origin, case)
+            }
+            Format::Csv => fields::status_in::<P, fields::Csv>(record, puzzle, origin, case),
+            _ => None,
+        }
+    }
+}
+
+/// The spelling of a limit in records.
+pub fn limit_name(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Time => "time",
+        Limit::Memory => "memory",
+        Limit::Length => "length",
+    }
+}

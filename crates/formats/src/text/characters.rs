@@ -1,0 +1,114 @@
+//! Characters on their way in and out.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use encoding_rs::{GBK, WINDOWS_1252};
+
+/// Reads a line as UTF-8 or, failing that, as the likelier of Windows' Chinese and Western encodings.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = std::str::from_utf8(bytes) {
+        return Cow::Borrowed(text);
+    }
+    let in_pairs = bytes.split(u8::is_ascii).all(|run| run.len() % 2 == 0 && !run.starts_with(&[0xA0]));
+    let chinese = in_pairs.then(|| GBK.decode_without_bom_handling_and_without_replacement(bytes)).flatten();
+    chinese.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)
+}
+
+/// Replaces odd spaces, full-width forms and typographic marks by ASCII, one character for one.
+pub fn tidy(text: &str) -> Cow<'_, str> {
+    // No early exit, so that the test is vectorised.
+    let is_odd = |byte: u8| !byte.is_ascii() | (byte == 0x0B) | (byte == 0x0C) | (byte == 0x1A);
+    if text.bytes().fold(false, |odd, byte| odd | is_odd(byte)) {
+        Cow::Owned(text.chars().map(ascii_twin).collect())
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+fn ascii_twin(character: char) -> char {
+    match character {
+        '\t' | '\n' => character,
+        '\u{FF01}'..='\u{FF5E}' => char::from((character as u32 - 0xFEE0) as u8),
+        // Invisible marks, and the end-of-file mark of DOS.
+        '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}' | '\u{FEFF}' | '\u{1A}' => ' ',
+        '。' | '·' => '.',
+        '、' => ',',
+        '【' => '[',
+        '】' => ']',
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        '‐'..='―' | '−' => '-',
+        '∗' => '*',
+        '×' => 'x',
+        space if space.is_whitespace() => ' ',
+        other => other,
+    }
+}
+
+/// Escapes the characters that would steer a terminal or reorder a line.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |character: char| {
+        character.is_control()
+            || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+    };
+    if !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::new();
+    for character in text.chars() {
+        if steers(character) {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    Cow::Owned(safe)
+}
+
+/// A short, printable excerpt in quotes, for a message.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("'{}...'", printable(&text[..end])),
+        None => format!("'{}'", printable(text)),
+    }
+}
+
+/// A whole number with commas between its thousands.
+pub fn grouped(number: impl Display) -> String {
+    let mut digits = number.to_string();
+    for place in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(place, ',');
+    }
+    digits
+}
+
+/// `1 move`, `2 moves`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn legacy_encodings_keep_their_names() {
+        assert_eq!(decode(&GBK.encode("九宫：１２").0), "九宫：１２");
+        assert_eq!(decode(b"M\xFCller\xA0\xA01"), "Müller\u{A0}\u{A0}1");
+    }
+
+    #[test]
+    fn wide_forms_become_ascii() {
+        assert_eq!(tidy("１２。\u{3000}－＞\u{A0}Ｗ好"), "12. -> W好");
+    }
+
+    #[test]
+    fn numbers_are_grouped() {
+        assert_eq!(
+            [0, 999, 1000, 181_440, 1_234_567].map(grouped),
+            ["0", "999", "1,000", "181,440", "1,234,567"]
+        );
+    }
+}
