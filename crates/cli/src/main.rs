@@ -1,3 +1,27 @@
-//! The `fewest` command.
+//! The `fewest` command: flags, files, progress and exit codes round the engine.
 
-fn main() {}
+mod args;
+mod commands;
+mod console;
+mod failure;
+mod input;
+mod output;
+mod pipeline;
+mod process;
+mod puzzle;
+mod results;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let command = args::Arguments::parse().command;
+    process::watch();
+    let exit = commands::run(&command).unwrap_or_else(failure::Failure::report);
+    console::clear();
+    ExitCode::from(exit.code())
+}

@@ -1,0 +1,223 @@
+//! The commands and their flags.
+
+mod examples;
+mod options;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use fewest_formats::judge::{PROBLEMS, Problem};
+use fewest_formats::record::Format;
+use fewest_regions::Neighbours;
+pub(crate) use options::{Limits, PuzzleArgs, PuzzleName, Search};
+
+use self::options::{choice, format, threads};
+use crate::results::Shard;
+
+/// Finds the fewest moves that solve a puzzle, and proves that none are fewer
+#[derive(Parser)]
+#[command(name = "fewest", version, max_term_width = 110, after_help = examples::FEWEST)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Solve one case
+    #[command(after_help = examples::SOLVE)]
+    Solve(Solve),
+    /// Solve a case a line, and write a record for each, in input order
+    #[command(after_help = examples::BATCH)]
+    Batch(Batch),
+    /// Answer an online judge's problem, in its exact format
+    #[command(after_help = examples::JUDGE)]
+    Judge(Judge),
+    /// Count the connected regions of a grid
+    #[command(after_help = examples::REGIONS)]
+    Regions(Regions),
+    /// Count the positions at each distance from a start
+    #[command(after_help = examples::EXPLORE)]
+    Explore(Explore),
+    /// Write seeded random cases, as a case file
+    #[command(after_help = examples::GENERATE)]
+    Generate(Generate),
+    /// Replay the JSON Lines records that batch wrote
+    #[command(after_help = examples::VERIFY)]
+    Verify(Verify),
+    /// Join the result files of shards, in input order
+    #[command(after_help = examples::MERGE)]
+    Merge(Merge),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Solve {
+    /// Read the case from a file, or from standard input for -
+    #[arg(long, conflicts_with = "case")]
+    pub(crate) file: Option<PathBuf>,
+    /// Show each position in turn
+    #[arg(long)]
+    pub(crate) show: bool,
+    /// Draw the solution as an animated picture
+    #[arg(long, value_name = "FILE")]
+    pub(crate) svg: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArgs,
+    /// The start, and perhaps the goal
+    #[arg(value_names = ["START", "GOAL"], num_args = 1..)]
+    pub(crate) case: Vec<String>,
+    #[command(flatten)]
+    pub(crate) search: Search,
+}
+
+#[derive(Args)]
+pub(crate) struct Batch {
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArgs,
+    /// Case files; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    pub(crate) files: Vec<PathBuf>,
+    /// Read each case as a start line and then a goal line
+    #[arg(long)]
+    pub(crate) pairs: bool,
+    /// Write the records to FILE, and what they are for to FILE.run
+    #[arg(long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+    /// Go on from the whole records that the output already holds
+    #[arg(long, requires = "output")]
+    pub(crate) resume: bool,
+    /// Overwrite an output that holds something
+    #[arg(long, requires = "output", conflicts_with = "resume")]
+    pub(crate) force: bool,
+    /// Solve only cases I, I+N, I+2N... counting from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1", hide_default_value = true)]
+    pub(crate) shard: Shard,
+    #[command(flatten)]
+    pub(crate) search: Search,
+}
+
+#[derive(Args)]
+pub(crate) struct Judge {
+    /// The problem
+    #[arg(value_parser = problem(), ignore_case = true)]
+    pub(crate) problem: Problem,
+    /// Its input; - is standard input
+    #[arg(default_value = "-")]
+    pub(crate) file: PathBuf,
+    #[command(flatten)]
+    pub(crate) limits: Limits,
+}
+
+fn problem() -> impl TypedValueParser<Value = Problem> {
+    let names = PROBLEMS.map(|problem| {
+        let help = match problem.aliases {
+            [] => problem.about.to_owned(),
+            aliases => format!("{} (also {})", problem.about, aliases.join(", ")),
+        };
+        PossibleValue::new(problem.name).aliases(problem.aliases).help(help)
+    });
+    PossibleValuesParser::new(names).try_map(|name| Problem::named(&name).ok_or("no such problem"))
+}
+
+#[derive(Args)]
+pub(crate) struct Regions {
+    /// A grid of characters, perhaps under a line ROWS COLUMNS; - is standard input
+    #[arg(default_value = "-")]
+    pub(crate) file: PathBuf,
+    /// The characters that belong to regions
+    #[arg(long, value_name = "CHARS", default_value = "@", allow_hyphen_values = true)]
+    pub(crate) mark: String,
+    /// How many cells touch a cell: 8 with corners, or 4 without
+    #[arg(long, visible_alias = "neighbors", value_name = "N", default_value = "8")]
+    #[arg(value_parser = choice([("4", Neighbours::Four), ("8", Neighbours::Eight)]))]
+    pub(crate) neighbours: Neighbours,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = RegionsFormat::Text)]
+    pub(crate) format: RegionsFormat,
+    /// Add the area of each region, in the order that their first cells are read
+    #[arg(long)]
+    pub(crate) areas: bool,
+    /// Print the grid as region numbers from 1, and 0 elsewhere
+    #[arg(long)]
+    pub(crate) labels: bool,
+    /// Draw the regions in colour
+    #[arg(long, value_name = "FILE")]
+    pub(crate) svg: Option<PathBuf>,
+    /// The number of threads [default: every core]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    pub(crate) threads: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum RegionsFormat {
+    Text,
+    Jsonl,
+}
+
+#[derive(Args)]
+pub(crate) struct Explore {
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArgs,
+    /// Where to start [default: the goal]
+    pub(crate) start: Option<String>,
+    /// Read the start, or a maze, from a file
+    #[arg(long, conflicts_with = "start")]
+    pub(crate) file: Option<PathBuf>,
+    /// Stop after this depth
+    #[arg(long, value_name = "N")]
+    pub(crate) max_length: Option<u32>,
+    /// How to print the counts
+    #[arg(long, default_value = "text", value_parser = format())]
+    pub(crate) format: Format,
+    /// Plot the layers
+    #[arg(long, value_name = "FILE")]
+    pub(crate) svg: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) limits: Limits,
+}
+
+#[derive(Args)]
+pub(crate) struct Generate {
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArgs,
+    /// How many cases
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(crate) count: usize,
+    /// The same seed gives the same cases on every machine
+    #[arg(long, default_value_t = 0)]
+    pub(crate) seed: u64,
+    /// Make each case need exactly this many moves [default: uniform over the solvable starts]
+    #[arg(long, value_name = "MOVES")]
+    pub(crate) length: Option<u32>,
+    #[command(flatten)]
+    pub(crate) limits: Limits,
+}
+
+#[derive(Args)]
+pub(crate) struct Verify {
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArgs,
+    /// Records as JSON Lines; - is standard input
+    #[arg(default_value = "-")]
+    pub(crate) file: PathBuf,
+    /// Also solve each case again, and compare
+    #[arg(long)]
+    pub(crate) optimal: bool,
+    #[command(flatten)]
+    pub(crate) limits: Limits,
+}
+
+#[derive(Args)]
+pub(crate) struct Merge {
+    /// The outputs of all shards, in any order, each with its .run file beside it
+    #[arg(value_name = "FILE", required = true)]
+    pub(crate) files: Vec<PathBuf>,
+}

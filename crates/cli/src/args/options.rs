@@ -1,0 +1,131 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use fewest_engine::{Algorithm, Engine};
+use fewest_formats::record::Format;
+use fewest_formats::tiles::{Notation, read_size};
+use fewest_formats::units::{read_bytes, read_duration};
+use fewest_puzzles::tiles::Shape;
+use fewest_space::Detail;
+
+use crate::process;
+
+const MOST_THREADS: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum PuzzleName {
+    Tiles,
+    Cups,
+    Maze,
+}
+
+impl PuzzleName {
+    pub(crate) fn spelling(self) -> &'static str {
+        ["tiles", "cups", "maze"][self as usize]
+    }
+}
+
+/// A puzzle and its rules.
+#[derive(Args)]
+pub(crate) struct PuzzleArgs {
+    /// Sliding tiles, frogs that jump between cups, or arrow mazes
+    #[arg(value_name = "PUZZLE")]
+    pub(crate) name: PuzzleName,
+    /// The goal of cases that bring none: a position, or ordered, blank-first, snail (tiles) or mirror (cups)
+    #[arg(long, value_name = "POSITION|NAME", help_heading = "Rules")]
+    pub(crate) goal: Option<String>,
+    /// Tiles: the shape of boards whose rows are not marked [default: square]
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = read_size, help_heading = "Rules")]
+    pub(crate) size: Option<Shape>,
+    /// Tiles: whose way the letters tell [default: blank]
+    #[arg(long, value_parser = choice([("blank", Notation::Blank), ("tile", Notation::Tile)]), help_heading = "Rules")]
+    pub(crate) notation: Option<Notation>,
+    /// Cups: how many cups away a frog may land [default: 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Rules")]
+    pub(crate) reach: Option<u32>,
+    /// Cups: join the ends of the row
+    #[arg(long, help_heading = "Rules")]
+    pub(crate) ring: bool,
+    /// Cups: let frogs pass over empty cups
+    #[arg(long, help_heading = "Rules")]
+    pub(crate) over_empty: bool,
+}
+
+/// What a search may use.
+#[derive(Args)]
+pub(crate) struct Limits {
+    /// The number of threads [default: every core]
+    #[arg(long, value_name = "N", value_parser = threads, help_heading = "Limits")]
+    pub(crate) threads: Option<NonZeroUsize>,
+    /// Memory for the whole process, such as 512M or 4G [default: three quarters of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = read_bytes, help_heading = "Limits")]
+    pub(crate) memory: Option<u64>,
+    /// Time for each case, such as 500ms, 10s or 2h
+    #[arg(long, value_name = "TIME", value_parser = read_duration, help_heading = "Limits")]
+    pub(crate) timeout: Option<Duration>,
+}
+
+/// The flags of `solve` and `batch`.
+#[derive(Args)]
+pub(crate) struct Search {
+    /// How to print the result: for people, as JSON Lines, as CSV, or the length alone
+    #[arg(long, default_value = "text", value_parser = format())]
+    pub(crate) format: Format,
+    /// Of all shortest solutions, give the first in the puzzle's move order
+    #[arg(long)]
+    pub(crate) canonical: bool,
+    /// Add the algorithm, the states expanded and generated, and the time
+    #[arg(long)]
+    pub(crate) stats: bool,
+    /// How to search; every way gives the same length
+    #[arg(long, default_value = "auto", value_parser = algorithm())]
+    pub(crate) algorithm: Algorithm,
+    #[command(flatten)]
+    pub(crate) limits: Limits,
+    /// Search no deeper; a case that needs more moves ends at a limit
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub(crate) max_length: Option<u32>,
+}
+
+impl Search {
+    /// Starts the engine. Moves are sought only if the format prints them or `draws` says that a picture does.
+    pub(crate) fn engine(&self, draws: bool) -> Arc<Engine> {
+        process::engine(&self.limits, |settings| {
+            settings.algorithm = self.algorithm;
+            settings.max_length = self.max_length;
+            settings.detail = match self.format {
+                Format::Lengths if !draws => Detail::Length,
+                _ if self.canonical => Detail::Canonical,
+                _ => Detail::Moves,
+            };
+        })
+    }
+}
+
+/// Parses one of a few words into a type that knows nothing of flags.
+pub(super) fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |word| {
+        choices.iter().find(|(name, _)| *name == word).map(|&(_, value)| value).ok_or("no such value")
+    })
+}
+
+pub(super) fn format() -> impl TypedValueParser<Value = Format> {
+    choice(Format::ALL.map(|format| (format.name(), format)))
+}
+
+fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
+    // Clap keeps its names for the life of the process.
+    choice(Algorithm::ALL.map(|algorithm| (&*algorithm.to_string().leak(), algorithm)))
+}
+
+pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    let count = text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= MOST_THREADS);
+    count.ok_or_else(|| format!("write a number from 1 to {MOST_THREADS}"))
+}

@@ -1,0 +1,137 @@
+//! `--output`, `--resume` and `--force`.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use fewest_formats::record::Format;
+use fewest_formats::tiles::Notation;
+use fewest_puzzles::cups::Rules;
+
+use super::feed::Feed;
+use super::sources::Source;
+use crate::args::Batch;
+use crate::failure::{Failure, Result};
+use crate::input::is_standard;
+use crate::output::Output;
+use crate::pipeline::{Block, Tally};
+use crate::puzzle::cups_rules;
+use crate::results::{Fingerprint, Purpose, ResultFile, Run, run_path};
+
+/// Opens the output. Cases that it already answers are taken from `feed` and counted in `kept`.
+pub(super) fn open<S: Source>(
+    args: &Batch,
+    source: &S,
+    feed: &mut Feed<'_, S>,
+    kept: &mut Tally,
+) -> Result<(Option<ResultFile>, Output)> {
+    let (header, purpose) = (args.recorder().header(), purpose(args));
+    if args.resume && !purpose.has_records() {
+        return Err(Failure::usage("--resume needs --format jsonl or --format csv"));
+    }
+    let mut stream = match args.output.as_deref().filter(|path| !is_standard(path)) {
+        None => Output::standard(),
+        Some(path) if path.metadata().is_ok_and(|file| !file.is_file()) => {
+            let device = File::options()
+                .write(true)
+                .open(path)
+                .map_err(|error| Failure::unwritable(path.display(), error))?;
+            Output::to_file(path.display().to_string(), device)
+        }
+        Some(path) => {
+            refuse_to_overwrite_input(&args.files, path)?;
+            let inputs = args.files.iter().map(|path| fingerprint(path)).collect::<Result<_>>()?;
+            let mut results =
+                ResultFile::open(path, Run::new(purpose, args.shard, inputs), args.resume, args.force)?;
+            keep_records(args, source, feed, &mut results, kept)?;
+            let output = results.begin(&header)?;
+            return Ok((Some(results), output));
+        }
+    };
+    if args.resume {
+        return Err(Failure::usage("--resume needs --output to be a regular file"));
+    }
+    stream.write(header.as_bytes())?;
+    Ok((None, stream))
+}
+
+fn refuse_to_overwrite_input(inputs: &[PathBuf], output: &Path) -> Result<()> {
+    let written: Vec<PathBuf> = [output, &run_path(output)].into_iter().flat_map(fs::canonicalize).collect();
+    match inputs.iter().find(|input| fs::canonicalize(input).is_ok_and(|input| written.contains(&input))) {
+        Some(input) => Err(Failure::usage(format_args!(
+            "{} is an input, and would be overwritten; choose another --output",
+            input.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// `None` for a pipe, which can be read only once.
+fn fingerprint(path: &Path) -> Result<Option<Fingerprint>> {
+    let is_pipe = is_standard(path) || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
+    (!is_pipe).then(|| Fingerprint::of_file(path)).transpose()
+}
+
+/// Limits and the algorithm are left out: they may differ between shards, and from one try to the next.
+fn purpose(args: &Batch) -> Purpose {
+    let (puzzle, search, rules) = (&args.puzzle, &args.search, cups_rules(&args.puzzle));
+    let switch = |is_on: bool| is_on.then(String::new);
+    let flags = [
+        ("goal", puzzle.goal.clone().filter(|goal| goal != "ordered")),
+        ("size", puzzle.size.map(|size| size.to_string())),
+        ("notation", (puzzle.notation == Some(Notation::Tile)).then(|| "tile".into())),
+        ("reach", (rules.reach != Rules::default().reach).then(|| rules.reach.to_string())),
+        ("ring", switch(rules.ring)),
+        ("over-empty", switch(rules.over_empty)),
+        ("pairs", switch(args.pairs)),
+        ("canonical", switch(search.canonical)),
+        ("stats", switch(search.stats && search.format == Format::Csv)),
+    ];
+    let flags = flags.into_iter().filter_map(|(flag, value)| Some((flag.to_owned(), value?))).collect();
+    Purpose { puzzle: puzzle.name.spelling().into(), format: search.format.name().into(), flags }
+}
+
+/// Holds each whole record against the case in its place, which also guards input from a pipe.
+fn keep_records<S: Source>(
+    args: &Batch,
+    source: &S,
+    feed: &mut Feed<'_, S>,
+    results: &mut ResultFile,
+    kept: &mut Tally,
+) -> Result<()> {
+    let (recorder, mut scratch, mut record) = (args.recorder(), S::Scratch::default(), Vec::new());
+    let header = recorder.header();
+    if !header.is_empty() && results.keep_line(&mut record)? && record != header.as_bytes() {
+        return Err(results.written_for("other columns"));
+    }
+    let mut has_record = results.keep_line(&mut record)?;
+    while has_record {
+        let mut portion = feed.next_portion().ok_or_else(|| results.written_for("more cases"))?;
+        let mut answered = 0;
+        while has_record && answered < portion.cases() {
+            let status = source.visit(&mut scratch, &portion.entries, answered, |entry| {
+                recorder.status_in(
+                    &record,
+                    source.puzzle(),
+                    portion.origin(recorder, entry.line, entry.id),
+                    entry.case.ok(),
+                )
+            });
+            kept.count(status.ok_or_else(|| {
+                results.written_for(format_args!("another case in record {}", kept.cases() + 1))
+            })?);
+            answered += 1;
+            has_record = results.keep_line(&mut record)?;
+        }
+        if answered < portion.cases() {
+            let mut indices = 0..;
+            S::retain(&mut portion.entries, || indices.next() >= Some(answered));
+            feed.put_back(portion);
+        }
+    }
+    let was_complete =
+        results.earlier_cases().is_some_and(|cases| args.shard.share_of(cases) == kept.cases());
+    if was_complete && feed.next_portion().is_some() {
+        return Err(results.written_for("fewer cases"));
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! Standard error: messages always, and a line of progress on a terminal.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use fewest_formats::picture::Palette;
+use fewest_formats::text::{grouped, printable};
+use fewest_space::{Event, Observer};
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// A run shorter than this shows no progress.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// News of a search is dropped after this, since its case has probably ended.
+const NEWS_LIFE: Duration = Duration::from_secs(3);
+
+static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
+static PROGRESS: Mutex<Progress> =
+    Mutex::new(Progress { began: None, bar: None, cases: String::new(), search: None });
+
+struct Progress {
+    began: Option<Instant>,
+    bar: Option<ProgressBar>,
+    cases: String,
+    search: Option<(Instant, String)>,
+}
+
+impl Progress {
+    fn lock() -> MutexGuard<'static, Self> {
+        PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn draw(&mut self) {
+        if self.began.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
+            return;
+        }
+        let search =
+            self.search.as_ref().filter(|(at, _)| at.elapsed() < NEWS_LIFE).map_or("", |(_, news)| news);
+        let between = if self.cases.is_empty() || search.is_empty() { "" } else { " | " };
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{spinner} {wide_msg}");
+            ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+        });
+        bar.set_message(format!("{}{between}{search}", self.cases));
+        bar.tick();
+    }
+}
+
+pub(crate) fn is_terminal() -> bool {
+    *IS_TERMINAL
+}
+
+/// Colour is for terminals whose users have not declined it.
+pub(crate) fn palette(stream: &impl IsTerminal) -> Palette {
+    let declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    if stream.is_terminal() && !declined && !is_dumb { Palette::Colour } else { Palette::Plain }
+}
+
+/// Prints a message of some kind: `error`, `warning` or `hint`.
+pub(crate) fn say(kind: &str, message: impl Display) {
+    let message = message.to_string();
+    if is_terminal() && palette(&io::stderr()) == Palette::Colour {
+        let colour = if kind == "error" { 31 } else { 33 };
+        print(&format!("\x1b[1;{colour}m{kind}:\x1b[0m {}\n", printable(&message)));
+    } else {
+        print(&format!("{kind}: {}\n", printable(&message)));
+    }
+}
+
+/// Prints whole lines. If even standard error fails, there is nobody left to tell.
+pub(crate) fn print(text: &str) {
+    let _ = without_progress(|| io::stderr().write_all(text.as_bytes()));
+}
+
+/// Takes the line of progress off the terminal while something else is written there.
+pub(crate) fn without_progress<T>(write: impl FnOnce() -> T) -> T {
+    let bar = Progress::lock().bar.clone();
+    match bar {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Shows how far a batch has come.
+pub(crate) fn show_cases(text: String) {
+    let mut progress = Progress::lock();
+    progress.cases = text;
+    progress.draw();
+}
+
+/// Removes the line of progress.
+pub(crate) fn clear() {
+    let mut progress = Progress::lock();
+    progress.cases.clear();
+    if let Some(bar) = progress.bar.take() {
+        bar.finish_and_clear();
+    }
+}
+
+/// Passes on what the engine reports.
+pub(crate) struct Reporter;
+
+impl Observer for Reporter {
+    fn notify(&self, event: Event<'_>) {
+        let percent = |done: u64, total: u64| 100.0 * done as f64 / total.max(1) as f64;
+        let news = match event {
+            Event::Warning(message) => return say("warning", message),
+            _ if !is_terminal() => return,
+            Event::Layer { depth, states, total } => {
+                let share =
+                    total.map(|total| format!(" ({:.0}%)", percent(states, total))).unwrap_or_default();
+                format!("depth {depth}: {} positions{share}", grouped(states))
+            }
+            Event::Iteration { bound, nodes, nodes_per_second } => {
+                format!("bound {bound}: {} nodes, {} a second", grouped(nodes), grouped(nodes_per_second))
+            }
+            Event::Building { table, done, total } => {
+                format!("building {table}: {:.0}%", percent(done, total))
+            }
+        };
+        let mut progress = Progress::lock();
+        progress.search = Some((Instant::now(), news));
+        progress.draw();
+    }
+}

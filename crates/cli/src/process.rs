@@ -1,0 +1,64 @@
+//! What the whole process shares: the engine's surroundings, and the ways to end at once.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use etcetera::BaseStrategy;
+use fewest_engine::{Engine, Settings};
+
+use crate::args::Limits;
+use crate::{console, output};
+
+const INTERRUPTED: u8 = 130;
+/// The code that Rust gives a panic.
+const BUG: i32 = 101;
+
+/// Makes Ctrl-C, and a bug on any thread, end the process.
+pub(crate) fn watch() {
+    // Without a handler Ctrl-C still ends the process, only less tidily.
+    let _ = ctrlc::set_handler(|| quit(INTERRUPTED));
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        let cause = panic.payload_as_str().unwrap_or_default();
+        let _ = std::io::Write::write_fmt(
+            &mut std::io::stderr(),
+            format_args!("error: a bug in fewest, at {place}: {cause}\n"),
+        );
+        std::process::exit(BUG);
+    }));
+}
+
+/// Ends the process between two records, without waiting for searches or for input.
+pub(crate) fn quit(code: u8) -> ! {
+    let _silence = output::silence();
+    console::clear();
+    std::process::exit(code.into())
+}
+
+/// The folder of the tables: `FEWEST_CACHE_DIR`, else the platform's.
+pub(crate) fn tables_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("FEWEST_CACHE_DIR").filter(|folder| !folder.is_empty());
+    chosen
+        .map(PathBuf::from)
+        .or_else(|| Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("fewest")))
+}
+
+pub(crate) fn every_core() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
+/// Starts the process's engine, with whatever else `adjust` sets.
+pub(crate) fn engine(limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Arc<Engine> {
+    let defaults = Settings::default();
+    let mut settings = Settings {
+        threads: limits.threads.unwrap_or(defaults.threads),
+        memory: limits.memory.unwrap_or(defaults.memory),
+        timeout: limits.timeout,
+        tables: tables_folder(),
+        observer: Some(Arc::new(console::Reporter)),
+        ..defaults
+    };
+    adjust(&mut settings);
+    Arc::new(Engine::new(settings))
+}

@@ -1,0 +1,9 @@
+//! Result files that outlive a run: shards, the `.run` file beside each, and going on after a stop.
+
+mod file;
+mod run;
+mod shard;
+
+pub(crate) use file::ResultFile;
+pub(crate) use run::{Ending, Fingerprint, Purpose, Run, run_path};
+pub(crate) use shard::Shard;
