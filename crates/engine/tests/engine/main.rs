@@ -1,0 +1,9 @@
+//! Holds every fast path against the plain search, through the engine's own interface.
+
+mod cups;
+mod explore;
+mod generate;
+mod limits;
+mod maze;
+mod support;
+mod tiles;
