@@ -30,6 +30,8 @@ impl Plain {
                 ways.entry(spell(sign.arrival)).or_default().extend(leave(sign.arrival, turn));
             }
         }
+        // A repeated sign is still one move.
+        ways.values_mut().for_each(Vec::dedup);
         Self { ways, goal_prefix: format!("{} {} ", maze.goal.row, maze.goal.column) }
     }
 
@@ -55,5 +57,21 @@ impl Space for Plain {
 
     fn heap_bytes(&self) -> usize {
         16
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Crossing, Sign};
+    use super::*;
+
+    #[test]
+    fn a_repeated_sign_is_one_move() {
+        let arrival = Walker { at: Crossing { row: 2, column: 2 }, heading: Heading::North };
+        let signs = [Turn::Left, Turn::Forward, Turn::Left].map(|turn| Sign { arrival, turn }).to_vec();
+        let mut moves = Vec::new();
+        Plain::new(&Maze { entrance: arrival, goal: arrival.at, signs })
+            .successors(&spell(arrival), |heading, _| moves.push(heading));
+        assert_eq!(moves, [Heading::North, Heading::West]);
     }
 }
