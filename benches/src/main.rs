@@ -1,0 +1,31 @@
+//! Times fewest beside the plain method and the `pathfinding` crate. Every bench asserts its answer.
+
+mod census;
+mod cups;
+mod ida;
+mod mazes;
+mod random;
+mod ranking;
+mod ratios;
+mod regions;
+mod rival;
+mod suite;
+mod tiles;
+
+use suite::Suite;
+
+/// The command's allocator, which the rivals get too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() {
+    let mut suite = Suite::from_args();
+    ranking::bench(&mut suite);
+    tiles::bench(&mut suite);
+    cups::bench(&mut suite);
+    mazes::bench(&mut suite);
+    census::bench(&mut suite);
+    regions::bench(&mut suite);
+    ida::bench(&mut suite);
+    suite.print_ratios();
+}
