@@ -1,0 +1,73 @@
+set shell := ["bash", "-euo", "pipefail", "-c"]
+set positional-arguments
+
+# List the recipes
+default:
+    @just --list --unsorted
+
+# Run the tests
+test:
+    cargo test --workspace
+
+# Run everything that a change must pass
+ci:
+    bash .ci/run
+
+# Run the benches whose "group/contender" matches a regular expression, and print their ratios
+bench filter="":
+    cargo bench --package fewest-benches -- --quiet "$1"
+
+# Fuzz each target in turn, or just those named
+fuzz seconds="30" *targets:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    cargo fuzz --version >/dev/null 2>&1 || cargo install cargo-fuzz --locked
+    cp Cargo.lock fuzz/
+    shift
+    for target in ${*:-$(cargo fuzz list)}; do
+        # Sanitizers need a nightly compiler.
+        cargo fuzz run --sanitizer none --codegen-units 16 "$target" -- \
+            -max_total_time={{ seconds }} -max_len=1024 -timeout=60 -dict=fuzz/words.dict
+    done
+
+# Time the release binary on a case file, and discard the answers
+time puzzle file *flags:
+    @cargo build --quiet --release --package fewest-cli
+    @cd {{ quote(invocation_directory()) }} && time {{ quote(release / "fewest") }} batch "$@" >/dev/null
+
+# Check that a job array on a real, private Slurm gives the answers of a single run
+slurm:
+    cargo build --release --package fewest-cli
+    bash data/slurm/test.sh {{ quote(release / "fewest") }}
+
+# Install the last commit from git and from packaged crates, and solve a case with each binary
+install-check:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    # One build folder lets the two installs share their dependencies.
+    export CARGO_TARGET_DIR="$scratch/target"
+    git clone --quiet . "$scratch/clone"
+    cd "$scratch"
+    cargo install --locked --root from-git --git "file://$scratch/clone" fewest-cli
+
+    (cd clone && cargo package --workspace --exclude fewest-benches --locked --no-verify)
+    rm -rf clone
+    mkdir unpacked
+    # The crates are not published, so each stands in for its own release.
+    echo '[patch.crates-io]' >patches.toml
+    for crate in target/package/*.crate; do
+        tar -xzf "$crate" -C unpacked
+        folder=$(basename "$crate" .crate)
+        echo "${folder%-*}.path = '$scratch/unpacked/$folder'" >>patches.toml
+    done
+    cargo install --config patches.toml --root from-crates --path unpacked/fewest-cli-*
+
+    for root in from-git from-crates; do
+        length=$(echo '123456780 -> 867254301' | "$root/bin/fewest" batch tiles --format lengths)
+        echo "$root: $length moves, of 31"
+        test "$length" = 31
+    done
+
+release := absolute_path(env("CARGO_TARGET_DIR", "target")) / "release"
