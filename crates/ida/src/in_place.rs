@@ -1,0 +1,74 @@
+//! Depth-first search that edits one position.
+
+use fewest_space::Estimated;
+
+use crate::watch::{Abandoned, Watch};
+use crate::{Automaton, History, Probe};
+
+/// What a walk does at a position that has no moves left, or is as deep as it was told to go.
+pub(crate) enum Turn {
+    Stop,
+    GoOn,
+}
+
+/// Visits, in move order, each position `depth` moves away whose estimate fits in `left` moves from here.
+///
+/// `visit` is given the position and the moves to it. Unless it stops the walk, `position` ends as it began.
+/// The stack is on the heap, since a solution may be as long as memory allows.
+#[inline(always)]
+pub(crate) fn walk<E: Estimated>(
+    position: &mut E,
+    (automaton, mut history): (&Automaton, History),
+    (depth, left): (u32, u32),
+    watch: &mut Watch<'_>,
+    mut visit: impl FnMut(&E, &[usize]) -> Turn,
+) -> Result<Probe, Abandoned> {
+    let (mut moves, mut trail) = (Vec::new(), Vec::new());
+    let (mut from, mut overshoot) = (0, u32::MAX);
+    loop {
+        let is_deepest = moves.len() == depth as usize;
+        if is_deepest {
+            if let Turn::Stop = visit(position, &moves) {
+                return Ok(Probe::Found(moves));
+            }
+            if depth == left {
+                overshoot = 1;
+            }
+        }
+        let Some(step) = (!is_deepest).then(|| position.next_move(from)).flatten() else {
+            let Some((step, (undo, earlier))) = moves.pop().zip(trail.pop()) else {
+                return Ok(Probe::Overshot((overshoot != u32::MAX).then_some(overshoot)));
+            };
+            position.undo(step, undo);
+            (from, history) = (step + 1, earlier);
+            continue;
+        };
+        let is_first = std::mem::replace(&mut from, step + 1) == 0;
+        let later = automaton.after(history, step);
+        watch.count(is_first.into(), later.is_some().into())?;
+        let Some(later) = later else { continue };
+        let (undo, left) = (position.apply(step), left - moves.len() as u32 - 1);
+        match position.estimate(left) {
+            Some(estimate) if estimate <= left => {
+                moves.push(step);
+                trail.push((undo, history));
+                (from, history) = (0, later);
+            }
+            estimate => {
+                overshoot = estimate.map_or(overshoot, |estimate| overshoot.min(estimate - left));
+                position.undo(step, undo);
+            }
+        }
+    }
+}
+
+/// Looks for the first way to a goal in exactly `left` moves.
+#[inline(always)]
+pub(crate) fn probe<E: Estimated>(
+    position: &mut E,
+    pruning: (&Automaton, History),
+    left: u32,
+    watch: &mut Watch<'_>,
+) -> Result<Probe, Abandoned> {
+    walk(position, pruning, (left, left), watch, |end, _| if end.is_goal() { Turn::Stop } else { Turn::GoOn })
+}

@@ -1,0 +1,79 @@
+//! Counts a thread's nodes, and now and then sees whether it should go on.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use fewest_space::{Budget, Counters, Detail, Event};
+
+/// The search of a subtree ended early: at the deadline, or because its result no longer matters.
+pub(crate) struct Abandoned;
+
+/// What the threads of one iteration share.
+pub(crate) struct Iteration<'a> {
+    pub(crate) budget: &'a Budget<'a>,
+    pub(crate) bound: u32,
+    began: Instant,
+    nodes: AtomicU64,
+    /// Tasks from this one on cannot give a better solution than one that is known.
+    useful_tasks: AtomicUsize,
+}
+
+impl<'a> Iteration<'a> {
+    pub(crate) fn new(budget: &'a Budget<'a>, bound: u32) -> Self {
+        let useful_tasks = AtomicUsize::new(usize::MAX);
+        Self { budget, bound, began: Instant::now(), nodes: AtomicU64::new(0), useful_tasks }
+    }
+
+    pub(crate) fn solved_by(&self, task: usize) {
+        self.useful_tasks.fetch_min(if self.wants_first() { task } else { 0 }, Relaxed);
+    }
+
+    pub(crate) fn is_useful(&self, task: usize) -> bool {
+        task < self.useful_tasks.load(Relaxed)
+    }
+
+    /// Whether the solution must be the first in move order.
+    pub(crate) fn wants_first(&self) -> bool {
+        self.budget.detail != Detail::Length
+    }
+}
+
+/// One thread's part in an iteration.
+pub(crate) struct Watch<'a> {
+    pub(crate) iteration: &'a Iteration<'a>,
+    pub(crate) task: usize,
+    pub(crate) counters: Counters,
+    checked_at: u64,
+}
+
+impl<'a> Watch<'a> {
+    const NODES_PER_CHECK: u64 = 1 << 12;
+    const NODES_PER_REPORT: u64 = 1 << 22;
+
+    pub(crate) fn new(iteration: &'a Iteration<'a>) -> Self {
+        Self { iteration, task: 0, counters: Counters::default(), checked_at: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(&mut self, expanded: usize, generated: usize) -> Result<(), Abandoned> {
+        self.counters += Counters { expanded: expanded as u64, generated: generated as u64 };
+        if self.counters.generated - self.checked_at < Self::NODES_PER_CHECK { Ok(()) } else { self.check() }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<(), Abandoned> {
+        let Iteration { budget, bound, began, nodes, .. } = self.iteration;
+        let fresh =
+            self.counters.generated - std::mem::replace(&mut self.checked_at, self.counters.generated);
+        let nodes = nodes.fetch_add(fresh, Relaxed) + fresh;
+        if nodes % Self::NODES_PER_REPORT < fresh {
+            let nodes_per_second = (nodes as f64 / began.elapsed().as_secs_f64()) as u64;
+            budget.resources.report(Event::Iteration { bound: *bound, nodes, nodes_per_second });
+        }
+        if self.iteration.is_useful(self.task) && budget.check_time().is_ok() {
+            Ok(())
+        } else {
+            Err(Abandoned)
+        }
+    }
+}
