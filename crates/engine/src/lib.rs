@@ -11,6 +11,7 @@ mod maze;
 mod settings;
 mod shelf;
 mod solver;
+pub mod tables;
 mod tiles;
 
 use std::sync::RwLock;
@@ -31,6 +32,7 @@ pub struct Engine {
     settings: Settings,
     resources: Resources,
     shelf: Shelf,
+    store: tables::Store,
     /// Searches share this. One that ran out of memory beside others takes it alone, and tries again.
     turn: RwLock<()>,
     searches_begun: AtomicU64,
@@ -43,6 +45,7 @@ impl Engine {
     pub fn new(settings: Settings) -> Self {
         Self {
             resources: Resources::new(settings.search_memory(), settings.threads, settings.observer.clone()),
+            store: tables::Store::new(settings.tables.clone()),
             settings,
             shelf: Shelf::default(),
             turn: RwLock::default(),

@@ -1,14 +1,20 @@
 //! Chooses the space and the search for a sliding puzzle.
 
+mod deep;
+mod ladder;
 mod small;
 mod swept;
+mod works;
 
 use fewest_puzzles::Encodes;
-use fewest_puzzles::tiles::{Case, Direction, Frame, OrderMoves, Packed, Plain, WholeBoard};
-use fewest_space::{Detail, Exactly, Outcome, baseline};
+use fewest_puzzles::tiles::{
+    Board, Case, Direction, Frame, OrderMoves, Packed, Plain, WholeBoard, reachable_positions,
+};
+use fewest_space::{Detail, Exactly, Limit, Outcome, baseline};
 
 use crate::breadth::Problem;
-use crate::{Algorithm, Answer, Job, Solver, Unsupported};
+use crate::tables::{BuildError, TableInfo};
+use crate::{Algorithm, Answer, Engine, Job, Solver, Unsupported};
 pub(crate) use small::TileKit;
 
 /// Evaluates `$body` with `$space` bound to the tightest [`Packed`] that holds `$board`.
@@ -25,6 +31,22 @@ macro_rules! with_packing {
     };
 }
 pub(crate) use with_packing;
+
+/// Whether two-ended search is hopeless for all but near cases. With many like tiles it beats IDA* up to
+/// here, because so many sequences of moves lead to the same board.
+fn is_vast(goal: &Board) -> bool {
+    reachable_positions(goal).is_none_or(|positions| positions > 1 << 36)
+}
+
+impl Engine {
+    /// Builds and stores the strongest pattern databases for `goal` that fit the memory.
+    pub fn build_tiles_tables(&self, goal: &Board) -> Result<Vec<TableInfo>, BuildError> {
+        let frame = Frame::new(goal.shape(), goal.blank()).filter(|_| goal.has_distinct_tiles());
+        let reason =
+            "they serve boards of up to 25 cells and at least two rows and columns, whose tiles all differ";
+        ladder::build(self, frame.ok_or(BuildError::Unsupported(reason))?.target())
+    }
+}
 
 impl<'e> Solver<'e> {
     /// Solves a sliding puzzle.
@@ -57,7 +79,7 @@ impl<'e> Solver<'e> {
                 let plain = Plain { shape, order: case.order() };
                 Ok(baseline::search(&plain, &start, |board| *board == goal, &job.budget, &mut job.counters))
             }
-            (Algorithm::Ida, _) => Err(job.refuse("it has no estimate")),
+            (Algorithm::Ida, _) => Ok(deep::search(self.engine, case, frame.as_ref(), job)),
             (_, Some(frame)) if cells <= OrderMoves::MOST_CELLS => {
                 // It costs next to nothing here, and keeps the moves the same whichever way is taken.
                 if job.budget.wants_moves() {
@@ -71,6 +93,17 @@ impl<'e> Solver<'e> {
             (Algorithm::Table, Some(frame)) if WholeBoard::CELLS.contains(&cells) => {
                 Ok(swept::look_up(self.engine, case, frame, job))
             }
+            (Algorithm::Auto, _) if frame.is_some() || is_vast(case.goal()) => {
+                job.algorithm = Algorithm::Ida;
+                Ok(deep::search(self.engine, case, frame.as_ref(), job))
+            }
+            (Algorithm::Auto, _) => match self.search_packed(case, job)? {
+                Outcome::Stopped { limit: Limit::Memory, lower_bound } => {
+                    job.algorithm = Algorithm::Ida;
+                    Ok(deep::search(self.engine, case, None, job).at_least(lower_bound))
+                }
+                outcome => Ok(outcome),
+            },
             _ => self.search_packed(case, job),
         }
     }

@@ -5,5 +5,7 @@ mod explore;
 mod generate;
 mod limits;
 mod maze;
+mod patterns;
 mod support;
+mod tables;
 mod tiles;

@@ -1,4 +1,4 @@
-use fewest_engine::Algorithm::{self, Auto, Baseline, Bfs, Bidirectional, Table};
+use fewest_engine::Algorithm::{self, Auto, Baseline, Bfs, Bidirectional, Ida, Table};
 use fewest_puzzles::tiles::{Board, Case, Plain};
 
 use crate::support::{Known, Random, agree, board};
@@ -39,7 +39,7 @@ fn near_pairs(rows: usize, columns: usize, kinds: u16, steps: usize) -> impl Ite
     })
 }
 
-const EVERY: [Algorithm; 5] = [Auto, Baseline, Bidirectional, Bfs, Table];
+const EVERY: [Algorithm; 6] = [Auto, Baseline, Bidirectional, Bfs, Ida, Table];
 
 #[test]
 fn tiny_boards_and_lines() {
@@ -50,11 +50,11 @@ fn tiny_boards_and_lines() {
 
 #[test]
 fn eight_and_nine_cells_with_any_goal() {
-    check(random_pairs(2, 4, &[0, 1, 2, 3, 4, 5, 6, 7], 40), &[Auto, Bidirectional, Bfs, Table]);
+    check(random_pairs(2, 4, &[0, 1, 2, 3, 4, 5, 6, 7], 40), &[Auto, Ida, Bidirectional, Bfs, Table]);
     let three = random_pairs(3, 3, &[0, 1, 2, 3, 4, 5, 6, 7, 8], 8).chain(near_pairs(3, 3, 99, 40));
     check(
         Vec::from_iter(three).into_iter().cycle().take(14).chain(near_pairs(3, 3, 99, 9)),
-        &[Auto, Bidirectional, Table],
+        &[Auto, Ida, Bidirectional, Table],
     );
 }
 
@@ -72,12 +72,12 @@ fn repeated_tiles() {
 
 #[test]
 fn boards_that_are_swept() {
-    check(near_pairs(2, 5, 99, 120).chain(near_pairs(3, 4, 99, 40)), &[Auto, Bidirectional, Bfs, Table]);
+    check(near_pairs(2, 5, 99, 120).chain(near_pairs(3, 4, 99, 40)), &[Auto, Ida, Bidirectional, Bfs, Table]);
 }
 
 #[test]
 fn every_packing() {
     for (rows, columns, kinds) in [(4, 4, 99), (4, 4, 3), (4, 5, 99), (5, 5, 99), (6, 7, 99), (7, 6, 5)] {
-        check(near_pairs(rows, columns, kinds, 18), &[Auto, Bidirectional, Bfs]);
+        check(near_pairs(rows, columns, kinds, 18), &[Auto, Ida, Bidirectional, Bfs]);
     }
 }

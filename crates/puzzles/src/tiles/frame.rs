@@ -6,7 +6,7 @@
 use fewest_encoding::permutation;
 
 use super::solvable::order_parity_flips;
-use super::{BLANK, Board, Case, Direction, MoveOrder, Shape};
+use super::{BLANK, Board, Case, Direction, MoveOrder, Shape, Tiles};
 
 /// A goal in standard form: tile `t` on the `t`-th cell that is not the blank's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +36,16 @@ impl Target {
     /// The goal itself.
     pub fn solved(self) -> Placement {
         Placement::new(self.blank, self.tiles(), |tile| tile)
+    }
+
+    /// The case that leads from a standard board to the goal, with tiles numbered from 1.
+    pub fn case(self, start: &Placement) -> Case {
+        let board = |placement: &Placement| {
+            let mut tiles = Tiles::from_elem(BLANK, self.shape.cells());
+            (0..self.tiles()).for_each(|tile| tiles[placement.cell(tile)] = tile as u16 + 1);
+            Board::new(self.shape, tiles).expect("one cell is left blank")
+        };
+        Case::new(board(start), board(&self.solved())).expect("both boards hold every tile")
     }
 }
 

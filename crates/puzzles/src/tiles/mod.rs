@@ -2,22 +2,28 @@
 
 mod board;
 mod case;
+mod conflict;
 mod frame;
 mod indexed;
 mod manhattan;
 mod minors;
 mod packed;
+mod patterns;
 mod plain;
+mod redundant;
 mod shape;
 mod solvable;
 mod whole;
 
 pub use board::{BLANK, Board, BoardError, NamedGoal, Tiles};
 pub use case::{Case, CaseError};
+pub use conflict::ConflictBoard;
 pub use frame::{Frame, Placement, Target};
 pub use indexed::{Indexed, OrderMoves};
 pub use packed::{Packed, Packing, RankedPacked};
+pub use patterns::{Database, Pattern, PatternBlocks, PatternLayout, PatternSpace};
 pub use plain::Plain;
+pub use redundant::Redundancy;
 pub use shape::{Direction, MoveOrder, Shape, ShapeError};
 pub use solvable::reachable_positions;
 pub use whole::WholeBoard;

@@ -1,0 +1,149 @@
+//! The names of our files in the folder of tables, and their upkeep.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use super::format::{Header, TableFault, VERSION, verify};
+use crate::shelf::lock;
+
+const EXTENSION: &str = ".fewest-table";
+
+/// The files that this process is writing.
+static PARTIALS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub(super) fn file_name(stem: &str, parameters: &str) -> String {
+    format!("{stem}-{:08x}.v{VERSION}{EXTENSION}", crc32fast::hash(parameters.as_bytes()))
+}
+
+/// The stem and the format version, if `name` is one that [`file_name`] gives in any release.
+fn parse_name(name: &str) -> Option<(&str, u32)> {
+    let (rest, version) = name.strip_suffix(EXTENSION)?.rsplit_once(".v")?;
+    let (stem, hash) = rest.rsplit_once('-')?;
+    let is_hash = hash.len() == 8 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
+    Some((stem, version.parse().ok()?)).filter(|_| is_hash)
+}
+
+/// A file that goes with a table.
+#[derive(Clone, Copy)]
+pub(super) enum Companion {
+    Lock,
+    Partial,
+}
+
+impl Companion {
+    fn suffix(self) -> &'static str {
+        match self {
+            Self::Lock => ".lock",
+            Self::Partial => ".partial",
+        }
+    }
+
+    pub(super) fn of(self, table: &Path) -> PathBuf {
+        let mut name = table.as_os_str().to_owned();
+        name.push(self.suffix());
+        name.into()
+    }
+}
+
+/// A table being written. Its name is fixed, so the next build takes over what a killed one left.
+pub(super) struct Partial(PathBuf);
+
+impl Partial {
+    pub(super) fn create(table: &Path) -> io::Result<(Self, File)> {
+        let path = Companion::Partial.of(table);
+        let mut partials = lock(&PARTIALS);
+        let _ = fs::remove_file(&path);
+        let file = File::create_new(&path)?;
+        partials.push(path.clone());
+        Ok((Self(path), file))
+    }
+
+    pub(super) fn rename(self, table: &Path) -> io::Result<()> {
+        fs::rename(&self.0, table)
+    }
+}
+
+impl Drop for Partial {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+        lock(&PARTIALS).retain(|path| *path != self.0);
+    }
+}
+
+/// Deletes the tables that this process has half written. Call it just before ending the process.
+pub fn discard_partial() {
+    lock(&PARTIALS).iter().for_each(|path| _ = fs::remove_file(path));
+}
+
+/// A table file.
+#[derive(Debug)]
+pub struct TableInfo {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What it holds, in a line, or nothing if that cannot be read.
+    pub description: String,
+    /// Its size.
+    pub bytes: u64,
+    /// What was found wrong with it.
+    pub fault: Option<TableFault>,
+}
+
+impl TableInfo {
+    /// Reads the header alone.
+    pub(super) fn glance(path: PathBuf) -> Self {
+        let (mut bytes, mut description) = (0, String::new());
+        let mut read = || {
+            let mut file = File::open(&path)?;
+            bytes = file.metadata()?.len();
+            let header = Header::read(&mut file)?;
+            description = header.parameters.lines().next().unwrap_or_default().into();
+            header.check_length(bytes)?;
+            let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+            let is_named =
+                parse_name(name).is_some_and(|(stem, _)| file_name(stem, &header.parameters) == name);
+            if is_named { Ok(()) } else { Err(TableFault::Parameters) }
+        };
+        let fault = read().err();
+        Self { path, description, bytes, fault }
+    }
+}
+
+/// The files whose names are `wanted`, in order. A missing folder has none.
+fn files(folder: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| {
+        path.is_file() && path.file_name().and_then(|name| name.to_str()).is_some_and(&wanted)
+    });
+    paths.sort();
+    Ok(paths)
+}
+
+/// The tables in a folder, with the faults that their headers show.
+pub fn list(folder: &Path) -> io::Result<Vec<TableInfo>> {
+    Ok(files(folder, |name| parse_name(name).is_some())?.into_iter().map(TableInfo::glance).collect())
+}
+
+/// The tables in a folder, each read to its end.
+pub fn check(folder: &Path) -> io::Result<Vec<TableInfo>> {
+    let mut tables = list(folder)?;
+    for table in tables.iter_mut().filter(|table| table.fault.is_none()) {
+        table.fault = File::open(&table.path).map_err(TableFault::from).and_then(verify).err();
+    }
+    Ok(tables)
+}
+
+/// Deletes the tables in a folder, with their locks and leftovers and nothing else, and returns the tables.
+pub fn remove(folder: &Path) -> io::Result<Vec<TableInfo>> {
+    let tables = list(folder)?;
+    let suffixes = ["", Companion::Lock.suffix(), Companion::Partial.suffix()];
+    let is_ours =
+        |name: &str| suffixes.iter().any(|suffix| name.strip_suffix(suffix).and_then(parse_name).is_some());
+    files(folder, is_ours)?.iter().try_for_each(fs::remove_file)?;
+    Ok(tables)
+}

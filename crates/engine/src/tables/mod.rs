@@ -1,0 +1,38 @@
+//! Table files: their format, the store that searches use, and upkeep of the folder.
+
+mod folder;
+mod format;
+mod reading;
+mod store;
+
+pub use folder::{TableInfo, check, discard_partial, list, remove};
+pub use format::{TableFault, verify};
+pub(crate) use reading::Reading;
+pub(crate) use store::{Store, TableKey};
+
+use fewest_space::Limit;
+
+/// Why tables could not be built ahead of time.
+#[derive(Debug, thiserror::Error)]
+pub enum BuildError {
+    /// The folder could not be written.
+    #[error("cannot write tables to {}: {cause}", path.display())]
+    Io {
+        /// The file or folder.
+        path: std::path::PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// Time or memory ran out.
+    #[error("the tables need more {}", if *.0 == Limit::Time { "time" } else { "memory" })]
+    Stopped(Limit),
+    /// The puzzle has no tables, for this reason.
+    #[error("this puzzle has no tables: {0}")]
+    Unsupported(&'static str),
+}
+
+impl From<Limit> for BuildError {
+    fn from(limit: Limit) -> Self {
+        Self::Stopped(limit)
+    }
+}

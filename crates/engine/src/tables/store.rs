@@ -1,0 +1,162 @@
+//! Gets a table from its file, or has it built by one process and written for the rest.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
+
+use fewest_space::{Budget, Event, Limit, Pages};
+
+use super::folder::{self, Companion, Partial};
+use super::format::Header;
+use super::reading::{Reading, Setback};
+use super::{BuildError, TableInfo};
+use crate::shelf::{lock, wait_for};
+
+/// What a table is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TableKey {
+    /// The start of the file's name, in letters, digits and hyphens.
+    pub(crate) stem: String,
+    /// All that decides the words. The first line describes the table to users.
+    pub(crate) parameters: String,
+    /// The size of the table.
+    pub(crate) words: u64,
+}
+
+impl TableKey {
+    /// Words are stored in the machine's byte order, so a rare order makes another table.
+    fn stored_parameters(&self) -> String {
+        self.parameters.clone() + if cfg!(target_endian = "big") { "\nbig-endian" } else { "" }
+    }
+}
+
+/// The folder of tables, as one engine sees it.
+pub(crate) struct Store {
+    folder: Option<PathBuf>,
+    /// Files found faulty, each as last changed, so that none is read or reported twice.
+    faulty: Mutex<Vec<(PathBuf, Option<SystemTime>)>>,
+    write_failure: Mutex<Option<(PathBuf, io::Error)>>,
+}
+
+impl Store {
+    pub(crate) fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder, faulty: Mutex::default(), write_failure: Mutex::default() }
+    }
+
+    fn path(&self, key: &TableKey) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(folder::file_name(&key.stem, &key.stored_parameters())))
+    }
+
+    /// Whether a file seems to hold the table.
+    pub(crate) fn has(&self, key: &TableKey) -> bool {
+        self.path(key).and_then(|path| self.unread_version(&path)).is_some()
+    }
+
+    fn unread_version(&self, path: &Path) -> Option<(PathBuf, Option<SystemTime>)> {
+        let version = (path.into(), fs::metadata(path).ok().filter(|file| file.is_file())?.modified().ok());
+        Some(version).filter(|version| !lock(&self.faulty).contains(version))
+    }
+
+    /// The table from its file, or else from `build`, after which it is written if it is `worth_keeping`.
+    ///
+    /// After a time limit, `reading` holds what a later call for the same key can go on from. Processes that
+    /// want the same table wait for the first, and read what it wrote.
+    pub(crate) fn obtain(
+        &self,
+        key: &TableKey,
+        worth_keeping: bool,
+        reading: &mut Option<Reading>,
+        budget: &Budget<'_>,
+        build: impl FnOnce() -> Result<Pages<u64>, Limit>,
+    ) -> Result<Pages<u64>, Limit> {
+        let Some(path) = self.path(key) else { return build() };
+        if let Some(words) = self.load(&path, key, reading, budget)? {
+            return Ok(words);
+        }
+        if !worth_keeping && !path.exists() {
+            return build();
+        }
+        let _lock = lock_file(&path, budget)?;
+        if let Some(words) = self.load(&path, key, reading, budget)? {
+            return Ok(words);
+        }
+        let words = build()?;
+        if let Err(cause) = write(&path, key, &words) {
+            let mut failure = lock(&self.write_failure);
+            if failure.is_none() {
+                let warning = format!(
+                    "cannot keep the table {}: {cause}; later runs will build it again",
+                    path.display()
+                );
+                budget.resources.report(Event::Warning(&warning));
+            }
+            *failure = Some((path, cause));
+        }
+        Ok(words)
+    }
+
+    fn load(
+        &self,
+        path: &Path,
+        key: &TableKey,
+        reading: &mut Option<Reading>,
+        budget: &Budget<'_>,
+    ) -> Result<Option<Pages<u64>>, Limit> {
+        let begun = reading.take();
+        let Some(version) = self.unread_version(path) else { return Ok(None) };
+        let read = || {
+            let open = || Reading::open(path, &key.stored_parameters(), key.words, budget);
+            let mut begun = begun.map_or_else(open, Ok)?;
+            match begun.advance(budget) {
+                Ok(()) => Ok(begun.finish()?),
+                Err(setback) => {
+                    *reading = matches!(setback, Setback::Limit(_)).then_some(begun);
+                    Err(setback)
+                }
+            }
+        };
+        match read() {
+            Ok(words) => Ok(Some(words)),
+            Err(Setback::Limit(limit)) => Err(limit),
+            Err(Setback::Fault(fault)) => {
+                lock(&self.faulty).push(version);
+                let warning = format!("the table {} will be built again: {fault}", path.display());
+                budget.resources.report(Event::Warning(&warning));
+                Ok(None)
+            }
+        }
+    }
+
+    /// Fails if tables that are built ahead of time could not be kept.
+    pub(crate) fn check_writable(&self) -> Result<(), BuildError> {
+        let folder = self.folder.as_ref().ok_or(BuildError::Unsupported("no folder for tables is known"))?;
+        fs::create_dir_all(folder).map_err(|cause| BuildError::Io { path: folder.clone(), cause })?;
+        lock(&self.write_failure).take().map_or(Ok(()), |(path, cause)| Err(BuildError::Io { path, cause }))
+    }
+
+    /// The file of a table, if it has one.
+    pub(crate) fn info(&self, key: &TableKey) -> Option<TableInfo> {
+        self.path(key).filter(|path| path.exists()).map(TableInfo::glance)
+    }
+}
+
+/// Waits for any other process that is building the table. Where there are no locks, each builds its own.
+fn lock_file(path: &Path, budget: &Budget<'_>) -> Result<Option<File>, Limit> {
+    let _ = path.parent().map(fs::create_dir_all);
+    let Ok(file) = File::options().create(true).append(true).open(Companion::Lock.of(path)) else {
+        return Ok(None);
+    };
+    wait_for(budget, || (!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(()))?;
+    Ok(Some(file))
+}
+
+/// The checksum makes up for not waiting until the disk has the bytes.
+fn write(path: &Path, key: &TableKey, words: &[u64]) -> io::Result<()> {
+    let (partial, mut file) = Partial::create(path)?;
+    file.write_all(&Header::describing(&key.stored_parameters(), words).to_bytes())?;
+    file.write_all(bytemuck::cast_slice(words))?;
+    drop(file);
+    partial.rename(path)
+}

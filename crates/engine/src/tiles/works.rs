@@ -1,0 +1,140 @@
+//! Reads or builds the pattern databases of one partition. It can be left at a deadline and taken up again.
+
+use std::sync::Arc;
+
+use fewest_parallel::Sweep;
+use fewest_puzzles::tiles::{Database, Pattern, PatternBlocks, PatternLayout, Target};
+use fewest_space::{Blocked, Budget, Event, Limit, Pages};
+
+use crate::tables::{Reading, Store, TableInfo, TableKey};
+
+/// A table smaller than this is built as quickly as it is read.
+const WORDS_WORTH_KEEPING: u64 = 1 << 17;
+/// The time to build a word of a table, and a block besides, in nodes of search.
+const NODES_PER_WORD: f64 = 8.0;
+const NODES_PER_BLOCK: f64 = 60.0;
+/// Far less than reading takes: a user who has tables on disk means to use them.
+const NODES_PER_WORD_READ: f64 = 0.02;
+
+/// The tables of a partition, on their way.
+pub(super) struct Works {
+    target: Target,
+    pub(super) largest: usize,
+    patterns: Vec<Pattern>,
+    keeps_all: bool,
+    done: Vec<Arc<Database>>,
+    layout: Option<Arc<PatternLayout>>,
+    reading: Option<Reading>,
+    blocks: Option<PatternBlocks>,
+    sweep: Option<Sweep>,
+}
+
+impl Works {
+    /// Small tables are written to the store only if it `keeps_all`.
+    pub(super) fn new(target: Target, largest: usize, keeps_all: bool) -> Self {
+        let patterns = Pattern::partition(target, largest);
+        Self {
+            target,
+            largest,
+            patterns,
+            keeps_all,
+            done: Vec::new(),
+            layout: None,
+            reading: None,
+            blocks: None,
+            sweep: None,
+        }
+    }
+
+    fn key(&self, pattern: Pattern, words: u64) -> TableKey {
+        let Target { shape, blank } = self.target;
+        TableKey {
+            stem: format!("tiles-{shape}-{}", pattern.tiles()),
+            parameters: format!("tiles {shape}, blank on {}, pattern {pattern}", blank + 1),
+            words,
+        }
+    }
+
+    /// Roughly what getting the tables costs, in nodes of search.
+    pub(super) fn price(&self, store: &Store) -> f64 {
+        let price = |&pattern: &Pattern| {
+            let (blocks, words) = PatternLayout::rough_size(self.target.shape, pattern.tiles());
+            match store.has(&self.key(pattern, words)) {
+                true => words as f64 * NODES_PER_WORD_READ,
+                false => words as f64 * NODES_PER_WORD + blocks as f64 * NODES_PER_BLOCK,
+            }
+        };
+        self.patterns.iter().map(price).sum()
+    }
+
+    /// The files of the finished tables.
+    pub(super) fn files(&self, store: &Store) -> Vec<TableInfo> {
+        self.done
+            .iter()
+            .filter_map(|table| store.info(&self.key(table.pattern, table.layout.words())))
+            .collect()
+    }
+
+    pub(super) fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Vec<Arc<Database>>, Limit> {
+        while let Some(&pattern) = self.patterns.get(self.done.len()) {
+            budget.check_time()?;
+            let layout = match &self.layout {
+                Some(layout) => layout.clone(),
+                None => {
+                    let layout = PatternLayout::new(self.target.shape, pattern.tiles(), budget.memory())?;
+                    self.layout.insert(Arc::new(layout)).clone()
+                }
+            };
+            // Nothing is begun that cannot be finished, and a sweep needs a table's worth of room besides.
+            let (key, alike) = (self.key(pattern, layout.words()), self.patterns_left_of(pattern.tiles()));
+            let is_begun = self.reading.is_some() || self.sweep.is_some();
+            if !is_begun && (alike + u64::from(!store.has(&key))) * key.words * 8 > budget.memory().free() {
+                return Err(Limit::Memory);
+            }
+            let worth_keeping = self.keeps_all || key.words >= WORDS_WORTH_KEEPING;
+            let depth_bits = store.obtain(&key, worth_keeping, &mut self.reading, budget, || {
+                let blocks = match &self.blocks {
+                    Some(blocks) => blocks,
+                    None => self.blocks.insert(PatternBlocks::new(layout.clone(), budget.memory())?),
+                };
+                fill(blocks, pattern, &mut self.sweep, &key.parameters, budget)
+            })?;
+            self.sweep = None;
+            self.done.push(Arc::new(Database { pattern, layout, depth_bits }));
+            if alike == 1 {
+                (self.layout, self.blocks) = (None, None);
+            }
+        }
+        Ok(self.done.clone())
+    }
+
+    fn patterns_left_of(&self, tiles: usize) -> u64 {
+        self.patterns[self.done.len()..].iter().filter(|pattern| pattern.tiles() == tiles).count() as u64
+    }
+}
+
+/// Sweeps a pattern's whole space, from where `paused` left off.
+fn fill(
+    blocks: &PatternBlocks,
+    pattern: Pattern,
+    paused: &mut Option<Sweep>,
+    name: &str,
+    budget: &Budget<'_>,
+) -> Result<Pages<u64>, Limit> {
+    let begin = || Sweep::recording(blocks, blocks.goal(pattern), budget.memory());
+    let mut sweep = paused.take().map_or_else(begin, Ok)?;
+    loop {
+        match sweep.advance(blocks, budget) {
+            Ok(layer) if layer.states == 0 => return Ok(sweep.into_depth_bits()),
+            Ok(_) => budget.resources.report(Event::Building {
+                table: name,
+                done: sweep.states(),
+                total: blocks.states(),
+            }),
+            Err(limit) => {
+                *paused = Some(sweep);
+                return Err(limit);
+            }
+        }
+    }
+}

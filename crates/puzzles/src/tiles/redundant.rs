@@ -1,0 +1,152 @@
+//! Finds the sequences of moves that no first shortest solution contains (Taylor and Korf's method).
+//!
+//! Sequences are tried on an open board, shortest first and then in move order. One is redundant if an
+//! earlier one moves the same tiles to the same cells, and stays within its bounding box, so that it is
+//! legal wherever the later one is.
+
+use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
+
+use super::{Direction, MoveOrder, Shape};
+
+/// Sequences that span more rows or columns than this are not examined, for few of them are redundant.
+const WIDEST: usize = 5;
+const SIDE: usize = 2 * WIDEST + 1;
+const CELLS: usize = SIDE * SIDE;
+
+/// Two bits a move, the last lowest, under a leading 1.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Sequence(u32);
+
+impl Sequence {
+    const EMPTY: Self = Self(1);
+
+    fn len(self) -> u32 {
+        self.0.ilog2() / 2
+    }
+
+    fn then(self, step: usize) -> Self {
+        Self(self.0 << 2 | step as u32)
+    }
+
+    fn without_first(self) -> Self {
+        let lead = 1 << (2 * (self.len() - 1));
+        Self(self.0 & (lead - 1) | lead)
+    }
+
+    fn steps(self) -> impl Iterator<Item = usize> {
+        (0..self.len()).rev().map(move |place| (self.0 >> (2 * place) & 3) as usize)
+    }
+}
+
+/// An open board after some moves.
+#[derive(Clone)]
+struct Effect {
+    origins: [u8; CELLS],
+    blank: usize,
+    /// A bit for each row that the blank was in, and above them one for each column.
+    span: u32,
+    hash: u64,
+}
+
+impl Effect {
+    fn of(sequence: Sequence, order: MoveOrder) -> Self {
+        let mut effect =
+            Self { origins: const { identity() }, blank: CELLS / 2, span: span_of(CELLS / 2), hash: 0 };
+        sequence.steps().for_each(|step| effect.slide(order[step]));
+        effect
+    }
+
+    fn slide(&mut self, direction: Direction) {
+        let from = [self.blank + SIDE, self.blank - 1, self.blank + 1, self.blank - SIDE][direction as usize];
+        let tile = self.origins[from];
+        self.hash ^= scatter(tile, from) ^ scatter(tile, self.blank);
+        self.origins.swap(from, self.blank);
+        self.blank = from;
+        self.span |= span_of(from);
+    }
+}
+
+const fn identity() -> [u8; CELLS] {
+    let (mut origins, mut cell) = ([0; CELLS], 0);
+    while cell < CELLS {
+        origins[cell] = cell as u8;
+        cell += 1;
+    }
+    origins
+}
+
+fn span_of(cell: usize) -> u32 {
+    1 << (cell / SIDE) | 1 << (16 + cell % SIDE)
+}
+
+fn scatter(tile: u8, cell: usize) -> u64 {
+    let mixed = (u64::from(tile) << 8 | cell as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+}
+
+/// The redundant sequences of boards of some shape, up to a length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Redundancy {
+    sides: [u32; 2],
+    order: MoveOrder,
+    longest: u32,
+}
+
+impl Redundancy {
+    /// Sequences of up to `longest` moves, at most 15. Equal values give equal sequences.
+    pub fn new(shape: Shape, order: MoveOrder, longest: u32) -> Self {
+        let sides = [shape.rows(), shape.columns()].map(|side| side.min(WIDEST) as u32);
+        Self { sides, order, longest: longest.min(15) }
+    }
+
+    /// More than the memory that finding them takes.
+    pub fn bytes(self) -> u64 {
+        (1024.0 * 2.3_f64.powi(self.longest as i32)) as u64
+    }
+
+    /// The sequences that contain no other, as places in the move order.
+    pub fn sequences(self) -> Vec<Vec<usize>> {
+        let mut by_hash = HashMap::<u64, SmallVec<[Sequence; 2]>>::default();
+        by_hash.entry(0).or_default().push(Sequence::EMPTY);
+        let (mut layer, mut redundant) = (vec![Sequence::EMPTY], Vec::new());
+        for _ in 0..self.longest {
+            let (shorter, mut next): (HashSet<_>, _) = (layer.iter().copied().collect(), Vec::new());
+            for parent in layer {
+                let before = Effect::of(parent, self.order);
+                for step in (0..4).filter(|&step| shorter.contains(&parent.then(step).without_first())) {
+                    let (sequence, mut effect) = (parent.then(step), before.clone());
+                    effect.slide(self.order[step]);
+                    if (effect.span as u16).count_ones() > self.sides[0]
+                        || (effect.span >> 16).count_ones() > self.sides[1]
+                    {
+                        continue;
+                    }
+                    let alike = by_hash.entry(effect.hash).or_default();
+                    let mut earlier = alike.iter().map(|&other| Effect::of(other, self.order));
+                    if earlier.any(|other| other.origins == effect.origins && other.span & !effect.span == 0)
+                    {
+                        redundant.push(sequence.steps().collect());
+                    } else {
+                        alike.push(sequence);
+                        next.push(sequence);
+                    }
+                }
+            }
+            layer = next;
+        }
+        redundant
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortest_are_undoing_and_half_of_each_turn_round_a_square() {
+        let sequences = Redundancy::new(Shape::new(4, 4).unwrap(), Direction::ALL, 6).sequences();
+        assert_eq!(sequences[..4], [[0, 3], [1, 2], [2, 1], [3, 0]]);
+        assert_eq!(sequences[4..].iter().map(Vec::len).collect::<Vec<_>>(), [6; 4]);
+    }
+}
