@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Solves a case file as a Slurm job array, a shard a task:
+#
+#   sbatch --array=1-16 --cpus-per-task=8 --mem=16G array.sbatch RESULTS PUZZLE FILE [FLAG]...
+#   fewest merge RESULTS/*.jsonl > all.jsonl
+#
+# The flags go to `fewest batch`. A task that is requeued, or submitted again, goes on from its last record.
+#
+#   FEWEST            the command (default: fewest)
+#   FEWEST_CACHE_DIR  the table folder, which all nodes should see (default: RESULTS/tables)
+#   FEWEST_SHARDS     the number of shards, when the array holds only some of them: --array=3,7
+#
+#SBATCH --job-name=fewest
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -euo pipefail
+
+if (($# < 3)) || [[ -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
+    echo "usage: sbatch --array=1-N array.sbatch RESULTS PUZZLE FILE [FLAG]..." >&2
+    exit 2
+fi
+results=$1
+shift
+
+shard=$SLURM_ARRAY_TASK_ID
+shards=${FEWEST_SHARDS:-$SLURM_ARRAY_TASK_COUNT}
+if [[ -z ${FEWEST_SHARDS:-} ]] && ((SLURM_ARRAY_TASK_MIN != 1 || SLURM_ARRAY_TASK_MAX != shards)); then
+    echo "error: number the tasks from 1 without gaps, or set FEWEST_SHARDS" >&2
+    exit 2
+fi
+
+# Not every cluster confines a task, and an unconfined one would take the whole node. The user's flags win.
+threads=${SLURM_CPUS_PER_TASK:-1}
+megabytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * threads))}
+flags=("$@")
+[[ " $* " == *" --threads"* ]] || flags+=(--threads "$threads")
+[[ " $* " == *" --memory"* ]] || ((megabytes == 0)) || flags+=(--memory "$((megabytes * 9 / 10))M")
+
+export FEWEST_CACHE_DIR=${FEWEST_CACHE_DIR:-$results/tables}
+mkdir -p "$results"
+exec "${FEWEST:-fewest}" batch "${flags[@]}" \
+    --shard "$shard/$shards" --format jsonl --output "$results/$shard.jsonl" --resume
