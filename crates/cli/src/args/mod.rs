@@ -13,7 +13,7 @@ use fewest_formats::record::Format;
 use fewest_regions::Neighbours;
 pub(crate) use options::{Limits, PuzzleArgs, PuzzleName, Search};
 
-use self::options::{choice, format, threads};
+use self::options::{choice, format, picture_file, threads};
 use crate::results::Shard;
 
 /// Finds the fewest moves that solve a puzzle, and proves that none are fewer
@@ -67,7 +67,7 @@ pub(crate) struct Solve {
     #[arg(long)]
     pub(crate) show: bool,
     /// Draw the solution as an animated picture
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = picture_file())]
     pub(crate) svg: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArgs,
@@ -149,7 +149,7 @@ pub(crate) struct Regions {
     #[arg(long)]
     pub(crate) labels: bool,
     /// Draw the regions in colour
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = picture_file())]
     pub(crate) svg: Option<PathBuf>,
     /// The number of threads [default: every core]
     #[arg(long, value_name = "N", value_parser = threads)]
@@ -178,7 +178,7 @@ pub(crate) struct Explore {
     #[arg(long, default_value = "text", value_parser = format())]
     pub(crate) format: Format,
     /// Plot the layers
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = picture_file())]
     pub(crate) svg: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) limits: Limits,

@@ -13,6 +13,7 @@ use fewest_formats::units::{read_bytes, read_duration};
 use fewest_puzzles::tiles::Shape;
 use fewest_space::Detail;
 
+use crate::input::is_standard;
 use crate::process;
 
 const MOST_THREADS: usize = 4096;
@@ -123,6 +124,12 @@ pub(super) fn format() -> impl TypedValueParser<Value = Format> {
 fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
     // Clap keeps its names for the life of the process.
     choice(Algorithm::ALL.map(|algorithm| (&*algorithm.to_string().leak(), algorithm)))
+}
+
+/// Standard output has the answer, so `-` cannot stand for it.
+pub(super) fn picture_file() -> impl TypedValueParser<Value = std::path::PathBuf> {
+    clap::builder::PathBufValueParser::new()
+        .try_map(|path| if is_standard(&path) { Err("name a file, such as picture.svg") } else { Ok(path) })
 }
 
 pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {

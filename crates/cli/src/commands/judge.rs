@@ -17,8 +17,8 @@ use crate::failure::{Exit, Failure, Result, located};
 use crate::input::Input;
 use crate::output::Output;
 use crate::pipeline::{self, Block, Desk, Feeder};
-use crate::process;
 use crate::puzzle::Solvable;
+use crate::{console, process};
 
 /// The cases of a regular file go to the workers in blocks of about this many bytes.
 const BLOCK_BYTES: usize = 64 << 10;
@@ -154,6 +154,9 @@ impl Court<'_> {
                 }
             }
         });
+        if tally.cases() == 0 && tally.exit() == Exit::Answered {
+            console::say("hint", format_args!("{name} holds no case"));
+        }
         Ok(tally.exit())
     }
 

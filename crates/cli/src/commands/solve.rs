@@ -37,7 +37,11 @@ impl PuzzleCommand for Solve {
             // A board that was typed without quotes arrives as many words.
             _ => read_line(puzzle, &line),
         };
-        self.answer(puzzle, named.id.as_deref(), &named.case?)
+        let case = named.case.map_err(|fault| match Path::new(&line).is_file() {
+            true => Failure::usage(format_args!("{line} is a file, not a position; put --file before it")),
+            false => fault.into(),
+        })?;
+        self.answer(puzzle, named.id.as_deref(), &case)
     }
 
     fn run_on_mazes(&self) -> Result<Exit> {

@@ -11,8 +11,8 @@ use crate::failure::{Exit, Failure, Result, located};
 use crate::input::Input;
 use crate::output::{self, Output};
 use crate::pipeline::{self, Block, Desk, Feeder, Tally};
-use crate::process;
 use crate::puzzle::{Puzzle, PuzzleCommand};
+use crate::{console, process};
 
 /// Lines of records, each with its number.
 struct Records(Vec<(u64, Vec<u8>)>);
@@ -54,6 +54,9 @@ impl PuzzleCommand for Verify {
             }
         });
         if tally.worst_error() == Exit::Answered {
+            if tally.cases() == 0 {
+                console::say("hint", format_args!("{name} holds no record, so nothing was checked"));
+            }
             output::print(summary(tally, self.optimal))?;
         }
         Ok(tally.worst_error())

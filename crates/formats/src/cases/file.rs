@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use super::doubts::{foreign_file, other_layout};
 use super::line::{read_line, split_at_arrow, without_comment};
 use super::sheet::{Dialect, Sheet};
 use super::table::{Columns, Quoting};
@@ -79,6 +80,13 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
             self.release_held(&mut sheet);
             return Ok((!sheet.is_empty()).then_some(sheet));
         }
+        if is_first && let Some(fault) = foreign_file(self.lines.at_hand()) {
+            // One refusal serves for all of its lines.
+            while self.lines.wait()? {
+                let _ = self.lines.next_line();
+            }
+            return Ok(Some(Sheet::of_fault(1, fault)));
+        }
         if self.header.is_empty() && self.lines.number() < HEADER_LINES && self.held.is_empty() {
             self.seek_header();
         }
@@ -100,8 +108,10 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
                 }
             }
         }
-        if is_first && self.dialect == Dialect::Lines && !self.has_goal && self.looks_like_pairs(&sheet) {
-            let text = "each line is solved as a case of its own; if starts and goals alternate, add --pairs";
+        if is_first
+            && self.dialect == Dialect::Lines
+            && let Some(text) = other_layout(self.puzzle, &sheet, self.has_goal)
+        {
             self.hints.push(Hint { line: sheet.line(0), text: text.into() });
         }
         Ok(Some(sheet))
@@ -156,7 +166,9 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
             return;
         };
         let is_inside = !self.held.is_empty();
-        if !is_inside && (line.bytes == self.header || columns.is_empty_row(&line.tidied())) {
+        if !is_inside
+            && (line.bytes == self.header || is_fence(line.bytes) || columns.is_empty_row(&line.tidied()))
+        {
             return;
         }
         let quoting = columns.quoting(line.bytes, is_inside);
@@ -186,33 +198,20 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
             }
         }
     }
-
-    /// Whether the entries are lone positions that come in twos: just two, set apart, or every second alike.
-    fn looks_like_pairs(&self, sheet: &Sheet) -> bool {
-        let count = sheet.len().min(20);
-        let is_lone = |index| {
-            let text = Line { number: 0, bytes: sheet.text(index) }.tidied();
-            self.puzzle.case(without_comment(&text), None).is_ok()
-        };
-        let mut seconds = (3..count).step_by(2);
-        count > 0
-            && count.is_multiple_of(2)
-            && (0..count).all(|index| sheet.text(index).len() < 1 << 12 && is_lone(index))
-            && (seconds.clone().all(|index| sheet.text(index) == sheet.text(1))
-                || seconds.all(|index| {
-                    sheet.line(index) == sheet.line(index - 1) + 1
-                        && sheet.line(index - 1) > sheet.line(index - 2) + 1
-                }))
-    }
 }
 
-/// Whether a line holds only spaces, the delimiters of an empty row, or a comment.
+/// Whether a line holds only spaces, the delimiters of an empty row, a comment, or a fence of Markdown.
 #[inline]
 fn is_empty(line: Line<'_>) -> bool {
     match line.bytes.first() {
+        Some(b'`') => is_fence(line.bytes),
         Some(b'*' | b'.' | b'0'..=b'9' | b'A'..=b'~') => false,
         _ => without_comment(&line.tidied()).bytes().all(|byte| b" \t,;".contains(&byte)),
     }
+}
+
+fn is_fence(line: &[u8]) -> bool {
+    line.strip_prefix(b"```").is_some_and(|language| language.trim_ascii().iter().all(u8::is_ascii_lowercase))
 }
 
 /// `start goal` or `start -> goal`, which head a file of plain lines.

@@ -17,6 +17,10 @@ struct Object<'a> {
     start: Option<&'a RawValue>,
     #[serde(borrow, alias = "Goal", alias = "GOAL")]
     goal: Option<&'a RawValue>,
+    #[serde(borrow, alias = "Target")]
+    target: Option<&'a RawValue>,
+    #[serde(borrow, alias = "End")]
+    end: Option<&'a RawValue>,
 }
 
 /// Tells an object from a board in braces.
@@ -32,7 +36,19 @@ pub(super) fn read<'a, P: Reading>(puzzle: &P, line: &'a str) -> Result<Named<'a
     let [id, start, goal] =
         [object.id, object.start, object.goal].map(|value| value.map(text_of).transpose());
     let (id, start, goal) = (id?, start?, goal?);
+    // Solving to the default goal would answer another question than the one that was asked.
+    let stray_goal = |start: &str| {
+        let is_goal = |value| text_of(value).is_ok_and(|goal| puzzle.case(start, Some(&tidy(&goal))).is_ok());
+        let keys = [("target", object.target), ("end", object.end)];
+        keys.into_iter().find(|(_, value)| value.is_some_and(is_goal)).map(|(key, _)| key)
+    };
     let case = match start {
+        Some(start)
+            if goal.is_none()
+                && let Some(key) = stray_goal(&tidy(&start)) =>
+        {
+            Err(fault!("\"{key}\" holds a position, but only \"goal\" is read as the goal; rename it"))
+        }
         Some(start) => puzzle
             .case(&tidy(&start), goal.as_deref().map(tidy).as_deref().filter(|goal| !goal.trim().is_empty())),
         None => Err(fault!("the object has no \"start\"")),

@@ -1,5 +1,6 @@
 //! Case files: a reader cuts the text into [`Sheet`]s of entries, and any thread turns an entry into a case.
 
+mod doubts;
 mod file;
 mod json;
 mod line;

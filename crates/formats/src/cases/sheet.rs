@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::doubts::colour_codes;
 use super::line::{read_line, read_pair};
 use super::table::{Columns, Splitter};
 use crate::text::decode;
@@ -103,10 +104,12 @@ impl Parser {
         if let Some(fault) = &sheet.fault {
             return Named::anonymous(Err(fault.clone()));
         }
-        match decode(text) {
+        let mut named = match decode(text) {
             Cow::Borrowed(text) => self.read_text(puzzle, sheet.dialect, text),
             Cow::Owned(text) => self.read_text(puzzle, sheet.dialect, &text).into_owned(),
-        }
+        };
+        named.case = named.case.map_err(|fault| colour_codes(text).unwrap_or(fault));
+        named
     }
 
     fn read_text<'a, P: Reading>(

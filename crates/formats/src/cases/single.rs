@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::doubts::colour_codes;
 use super::line::{read_line, without_comment};
 use crate::text::{Lines, decode};
 use crate::{Named, ReadError, Reading, fault};
@@ -40,5 +41,12 @@ pub fn read_single<P: Reading>(
     // Labels such as `start:` and `goal:` say nothing that the order does not.
     let unlabelled = kept.iter().map(|line| line.rsplit(':').next().unwrap_or(line).trim_ascii());
     let kept: Vec<&str> = unlabelled.filter(|line| !line.is_empty()).collect();
-    Ok((number, Named::anonymous(puzzle.case_in_lines(&kept))))
+    let case = puzzle.case_in_lines(&kept).map_err(|fault| {
+        let mut cases = kept.iter().filter(|line| read_line(puzzle, line).case.is_ok());
+        match cases.nth(2) {
+            Some(_) => fault!("the file holds several cases; solve those with `fewest batch`"),
+            None => kept.iter().find_map(|line| colour_codes(line.as_bytes())).unwrap_or(fault),
+        }
+    });
+    Ok((number, Named::anonymous(case)))
 }

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
 
+use super::doubts::names_a_goal;
 use crate::puzzle::unquoted;
-use crate::text::{counted, quoted, tidy};
+use crate::text::{counted, quoted, tidy, unguarded};
 use crate::{Fault, Named, Reading, fault};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -72,10 +73,7 @@ impl Columns {
         if let Some(name) = twice {
             return Some(format!("two columns are named '{name}', and only the first is read"));
         }
-        let like_goal = |name: &&String| {
-            ["goal", "target", "end", "final", "finish", "目标"].iter().any(|word| name.starts_with(word))
-        };
-        let name = names.iter().find(like_goal).filter(|_| self.goal.is_none())?;
+        let name = names.iter().find(|name| names_a_goal(name)).filter(|_| self.goal.is_none())?;
         Some(format!("the column {} is passed over; if it holds the goals, name it 'goal'", quoted(name)))
     }
 
@@ -129,9 +127,7 @@ impl Columns {
             Err(fault) => return Named::anonymous(Err(fault)),
         };
         let cell = |column: Option<usize>| cells.clone().nth(column?).filter(|cell| !cell.is_empty());
-        let id = cell(self.id).map(|id| {
-            id.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(id)
-        });
+        let id = cell(self.id).map(unguarded);
         let case = match cell(Some(self.start)) {
             _ if cells.clone().skip(self.count).any(|cell| !cell.is_empty() && !cell.starts_with('#')) => {
                 Err(fault!(

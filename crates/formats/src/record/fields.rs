@@ -6,7 +6,7 @@ use std::io::Write;
 use fewest_space::Outcome;
 
 use super::{Origin, Recorder, Searched, Status, limit_name, limit_reason};
-use crate::text::printable;
+use crate::text::{needs_guard, printable};
 use crate::{Fault, Spelling};
 
 /// The punctuation of a format. Each field is followed by a comma, and the last comma is replaced.
@@ -62,21 +62,23 @@ impl Syntax for Csv {
 
     fn escape(out: &mut Vec<u8>, start: usize, is_name: bool) {
         let text = &out[start..];
-        let is_formula = text.first().is_some_and(|first| b"=+-@".contains(first));
-        // A row of cups such as 1234, 1E5 or MAR1 would become a number or a date.
-        let is_value = !is_name
-            && text.iter().all(u8::is_ascii_alphanumeric)
-            && (text.iter().any(u8::is_ascii_digit) || text == b"TRUE" || text == b"FALSE");
+        let is_guarded = if is_name { needs_guard(text) } else { is_formula_or_value(text) };
         // Semicolons too, since they part the cells in many a country's spreadsheets.
         let needs_quotes =
             text.iter().fold(false, |odd, &byte| odd | matches!(byte, b',' | b';' | b'"' | ..b' ' | 0x7F..));
-        if is_formula || is_value || needs_quotes {
+        if is_guarded || needs_quotes {
             let text = String::from_utf8_lossy(&out.split_off(start)).into_owned();
-            let (guard, quote) =
-                (if is_formula || is_value { "'" } else { "" }, if needs_quotes { "\"" } else { "" });
+            let (guard, quote) = (if is_guarded { "'" } else { "" }, if needs_quotes { "\"" } else { "" });
             out.extend(format!("{quote}{guard}{}{quote}", printable(&text).replace('"', "\"\"")).bytes());
         }
     }
+}
+
+/// A row of cups such as 1234, 1E5 or MAR1 would become a number or a date.
+fn is_formula_or_value(position: &[u8]) -> bool {
+    position.first().is_some_and(|first| b"=+-@".contains(first))
+        || position.iter().all(u8::is_ascii_alphanumeric)
+            && (position.iter().any(u8::is_ascii_digit) || position == b"TRUE" || position == b"FALSE")
 }
 
 struct Fields<'a, S> {

@@ -52,10 +52,10 @@ pub(super) fn write_line<P: Spelling>(
     out: &mut Vec<u8>,
 ) {
     const NAME_WIDTH: usize = 14;
-    let start = out.len();
     if let Some(file) = origin.file {
-        out.extend(printable(file).bytes().chain(*b" "));
+        out.extend(printable(file).bytes().chain(*b": "));
     }
+    let start = out.len();
     match (origin.id, origin.line) {
         (Some(id), _) => out.extend(printable(id).bytes()),
         (None, Some(line)) => out.extend("line ".bytes().chain(itoa::Buffer::new().format(line).bytes())),

@@ -130,6 +130,14 @@ impl Cells {
                 "a spreadsheet drops a leading 0 or a final '.', so put it back and format the column as text",
             ));
         }
+        if self.numeric_word && count > 2 && !expected(count) && expected(count - 1) && blanks() == 2 {
+            return Err(fault!("the board has {count} cells and two blanks").fix(
+                "a spreadsheet adds a 0 before or after a '.', so remove it and format the column as text",
+            ));
+        }
+        if self.numeric_word && count < 3 && size.is_none() && blanks() == 0 {
+            return Err(fault!("a lone number is no board; if it counts the cases, put # before it"));
+        }
         let shape = match (self.shape, size) {
             (Some(marked), Some(size)) if marked != size => {
                 return Err(fault!("the rows make a {marked} board, but the size is given as {size}"));

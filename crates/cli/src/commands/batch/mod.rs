@@ -89,7 +89,9 @@ impl Batch {
         if let Some(results) = results.filter(|_| feed.worst_error() == Exit::Answered) {
             results.finish(feed.cases_in_all_shards(), feed.fingerprints())?;
         }
-        if console::is_terminal() {
+        if feed.cases_in_all_shards() == 0 && feed.worst_error() == Exit::Answered {
+            console::say("hint", "the input holds no case");
+        } else if console::is_terminal() {
             let kept = if kept > 0 { format!(" ({kept} from before)") } else { String::new() };
             let (cases, time) = (counted(tally.cases(), "case"), spell_duration(began.elapsed()));
             console::print(&format!("{cases}{kept} in {time}: {tally}\n"));
