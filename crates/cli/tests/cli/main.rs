@@ -1,0 +1,17 @@
+//! The real command, run as a user runs it, in scratch folders.
+
+mod batch;
+#[cfg(unix)]
+mod docs;
+mod judges;
+mod pictures;
+mod records;
+mod regions;
+mod resume;
+mod scratch;
+mod shards;
+mod solve;
+mod spaces;
+#[cfg(unix)]
+mod streams;
+mod verify;

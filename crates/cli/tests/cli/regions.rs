@@ -1,0 +1,37 @@
+//! `fewest regions`.
+
+use serde_json::json;
+
+use crate::scratch::{case_file, feed};
+
+const GRID: &str = "@**@\n*@*@\n";
+
+#[test]
+fn the_grid_of_the_case_files_has_its_count() {
+    let grid = case_file("grid.txt");
+    for text in [grid.clone(), grid.split_once('\n').unwrap().1.into(), grid.replace('\n', "\r")] {
+        assert_eq!(feed("regions", text).success(), "25\n");
+    }
+}
+
+#[test]
+fn flags_choose_what_counts_and_what_is_printed() {
+    for (flags, output) in [
+        ("", "2\n"),
+        ("--neighbours 4", "3\n"),
+        ("--neighbors 4 --mark *", "2\n"),
+        ("--mark @*", "1\n"),
+        ("--neighbours 4 --areas", "3\n1 2 1\n"),
+        ("--labels", "1 0 0 2\n0 1 0 2\n"),
+    ] {
+        assert_eq!(feed(&format!("regions {flags}"), GRID).success(), output, "{flags}");
+    }
+    let record = feed("regions --format jsonl --areas --labels", GRID).record();
+    assert_eq!(record, json!({"regions": 2, "labels": [[1, 0, 0, 2], [0, 1, 0, 2]], "areas": [2, 2]}));
+}
+
+#[test]
+fn ragged_rows_are_refused_and_a_wrong_mark_gets_a_hint() {
+    feed("regions", "@@\n@@\n@\n").exits(2).says("line 3:");
+    assert_eq!(feed("regions", "#.#\n").says("--mark").success(), "0\n");
+}
