@@ -23,13 +23,7 @@ pub(super) fn run(args: &Regions) -> Result<Exit> {
     let mut report = Report { args, output: Output::standard(), text: Vec::new() };
     let regions = if args.labels || args.svg.is_some() {
         let mut labeller = Labeller::new(&marks, args.neighbours);
-        let cells = read_rows(input, args, &mark_text, |row| labeller.push_row(row))?;
-        if args.svg.is_some() && cells > MOST_DRAWN_CELLS {
-            let (most, cells) = (grouped(MOST_DRAWN_CELLS), grouped(cells));
-            return Err(Failure::usage(format_args!(
-                "a picture holds at most {most} cells, but {name} has {cells}; leave out --svg"
-            )));
-        }
+        read_rows(input, args, &mark_text, |row| labeller.push_row(row))?;
         report.of_labels(labeller.finish())?
     } else if args.areas {
         let mut areas = Areas::new(&marks, args.neighbours);
@@ -80,17 +74,23 @@ fn count_plain(mut file: &File, args: &Regions, marks: &MarkText) -> io::Result<
     Ok(regions)
 }
 
-/// Hands each row to `push`, and returns the number of cells.
+/// Hands each row to `push`.
 fn read_rows(
     input: Input,
     args: &Regions,
     marks: &MarkText,
     mut push: impl FnMut(&[u8]) -> Result<(), RaggedRow>,
-) -> Result<u64> {
+) -> Result<()> {
     let name = input.name.clone();
     let (mut grid, mut cells, mut all_marked) = (GridFile::new(input, marks.clone()), 0, true);
     while let Some(row) = grid.next_row().map_err(|error| Failure::reading(&name, error))? {
         cells += row.len() as u64;
+        if args.svg.is_some() && cells > MOST_DRAWN_CELLS {
+            let most = grouped(MOST_DRAWN_CELLS);
+            return Err(Failure::usage(format_args!(
+                "a picture holds at most {most} cells, but {name} has more; leave out --svg"
+            )));
+        }
         all_marked =
             all_marked && row.iter().all(|cell| !cell.is_ascii() || args.mark.as_bytes().contains(cell));
         push(row).map_err(Failure::usage)?;
@@ -103,7 +103,7 @@ fn read_rows(
             ),
         );
     }
-    Ok(cells)
+    Ok(())
 }
 
 /// The count or the labels, and then the areas, as text or as one JSON object.

@@ -46,7 +46,9 @@ fn names_stay_text() {
 }
 
 #[test]
-fn a_maze_too_large_to_draw_is_refused() {
+fn what_is_too_large_to_draw_is_refused() {
+    let grid = format!("{}\n", "@".repeat(2048)).repeat(2049);
+    Scratch::new().feed("regions --svg grid.svg", grid).exits(2).says("leave out --svg");
     let maze = "Far\n1 1 E 60000 60000\n0\n";
     Scratch::new().feed("solve maze --file - --svg maze.svg", maze).exits(2).says("leave out --svg");
 }
