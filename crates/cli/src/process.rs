@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
+use fewest_engine::tables::discard_partial;
 use fewest_engine::{Engine, Settings};
 
 use crate::args::Limits;
@@ -29,10 +30,11 @@ pub(crate) fn watch() {
     }));
 }
 
-/// Ends the process between two records, without waiting for searches or for input.
+/// Ends the process between two records, without waiting for searches, tables or input.
 pub(crate) fn quit(code: u8) -> ! {
     let _silence = output::silence();
     console::clear();
+    discard_partial();
     std::process::exit(code.into())
 }
 

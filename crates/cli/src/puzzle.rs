@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use fewest_engine::tables::{BuildError, TableInfo};
 use fewest_engine::{Answer, Solver, Unsupported};
 use fewest_engine::{Engine, TooLarge};
 use fewest_engine::{GenerateError, Recipe};
@@ -49,6 +50,11 @@ pub(crate) trait Puzzle: Solvable + Reading {
         goal: &'a Self::Position,
         recipe: Recipe,
     ) -> impl Iterator<Item = Result<Self::Position, GenerateError>>;
+
+    /// Builds and stores the tables of the goal that the flags name.
+    fn build_tables(&self, _: &Engine) -> Result<Vec<TableInfo>> {
+        Err(BuildError::Unsupported("it is searched breadth-first, which keeps nothing on disk").into())
+    }
 }
 
 /// A command that serves every [`Puzzle`], and mazes in a way of their own.
@@ -139,6 +145,10 @@ impl Puzzle for TilesText {
         recipe: Recipe,
     ) -> impl Iterator<Item = Result<tiles::Board, GenerateError>> {
         engine.generate_tiles(goal, recipe)
+    }
+
+    fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>> {
+        Ok(engine.build_tiles_tables(&self.position(None)?)?)
     }
 }
 

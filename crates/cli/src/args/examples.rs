@@ -66,6 +66,15 @@ Example:
   fewest batch tiles cases.txt --shard 2/2 --format jsonl --output 2.jsonl
   fewest merge 1.jsonl 2.jsonl > all.jsonl";
 
+pub(super) const TABLES: &str = "\
+Nobody has to run this: solve and batch build the tables that pay for themselves. Tables live in
+FEWEST_CACHE_DIR, else in the platform's cache folder.
+
+Examples:
+  fewest tables build tiles --size 4x4 --goal blank-first
+  fewest tables build tiles --size 5x5 --memory 8G
+  fewest tables list";
+
 pub(super) const COMPLETIONS: &str = "\
 Examples:
   source <(fewest completions bash)

@@ -50,6 +50,9 @@ pub(crate) enum Command {
     /// Join the result files of shards, in input order
     #[command(after_help = examples::MERGE)]
     Merge(Merge),
+    /// Build, list, check or remove the tables on disk
+    #[command(subcommand, after_help = examples::TABLES)]
+    Tables(Tables),
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = examples::COMPLETIONS)]
     Completions {
@@ -220,4 +223,25 @@ pub(crate) struct Merge {
     /// The outputs of all shards, in any order, each with its .run file beside it
     #[arg(value_name = "FILE", required = true)]
     pub(crate) files: Vec<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Tables {
+    /// Build the strongest tables worth having within --memory, ahead of time
+    #[command(after_help = examples::TABLES)]
+    Build(Box<BuildTables>),
+    /// List the tables and their sizes
+    List,
+    /// Read every table in full, and fail if one is damaged
+    Check,
+    /// Delete the tables, and no other file
+    Remove,
+}
+
+#[derive(Args)]
+pub(crate) struct BuildTables {
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArgs,
+    #[command(flatten)]
+    pub(crate) limits: Limits,
 }

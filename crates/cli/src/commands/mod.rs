@@ -7,6 +7,7 @@ mod judge;
 mod merge;
 mod regions;
 mod solve;
+mod tables;
 mod verify;
 
 use clap::CommandFactory;
@@ -26,6 +27,7 @@ pub(crate) fn run(command: &Command) -> Result<Exit> {
         Command::Generate(args) => args.run(),
         Command::Verify(args) => args.run(),
         Command::Merge(args) => merge::run(args),
+        Command::Tables(action) => tables::run(action),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "fewest", &mut script);

@@ -55,7 +55,10 @@ fn known_traps_have_their_right_lengths_by_every_algorithm() {
         ("cups *BWB B*BW", "3"),
         ("cups *WWWW* *WWW*W", "1"),
     ] {
-        for algorithm in ["auto", "baseline", "bidirectional", "bfs", "table"] {
+        for algorithm in ["auto", "baseline", "bidirectional", "bfs", "table", "ida"] {
+            if algorithm == "ida" && case.starts_with("cups") {
+                continue;
+            }
             let ran = scratch.run(&format!("solve {case} --algorithm {algorithm} --format lengths"));
             assert_eq!(ran.success().trim(), length, "{case} by {algorithm}");
         }

@@ -14,4 +14,5 @@ mod solve;
 mod spaces;
 #[cfg(unix)]
 mod streams;
+mod tables;
 mod verify;

@@ -118,7 +118,9 @@ fn a_file_that_cannot_be_read_or_written_exits_1() {
 
 #[test]
 fn help_version_and_completions_are_there() {
-    for command in ["", "solve", "batch", "judge", "regions", "explore", "generate", "verify", "merge"] {
+    for command in
+        ["", "solve", "batch", "judge", "regions", "explore", "generate", "verify", "merge", "tables"]
+    {
         assert!(run(&format!("{command} --help")).success().contains("Example"), "{command}");
     }
     assert_eq!(run("--version").success().trim(), concat!("fewest ", env!("CARGO_PKG_VERSION")));
