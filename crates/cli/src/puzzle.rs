@@ -2,11 +2,13 @@
 
 use std::time::Instant;
 
+use fewest_defined::{Move, Position};
 use fewest_engine::tables::{BuildError, TableInfo};
 use fewest_engine::{Answer, Solver, Unsupported};
 use fewest_engine::{Engine, TooLarge};
 use fewest_engine::{GenerateError, Recipe};
 use fewest_formats::cups::CupsText;
+use fewest_formats::defined::DefinedText;
 use fewest_formats::maze::MazeText;
 use fewest_formats::record::{Searched, Stats};
 use fewest_formats::tiles::TilesText;
@@ -69,12 +71,13 @@ pub(crate) trait PuzzleCommand {
         let args = self.puzzle_args();
         refuse_foreign_flags(args)?;
         let goal = args.goal.as_deref().map(fewest_formats::text::tidy);
-        match args.name {
+        match &args.name {
             PuzzleName::Tiles => {
                 self.run_on(&TilesText::new(args.size, args.notation.unwrap_or_default(), goal.as_deref())?)
             }
             PuzzleName::Cups => self.run_on(&CupsText::new(cups_rules(args), goal.as_deref())?),
             PuzzleName::Maze => self.run_on_mazes(),
+            PuzzleName::Defined(file) => self.run_on(&DefinedText::new(file.read()?, goal.as_deref())?),
         }
     }
 }
@@ -93,7 +96,7 @@ fn refuse_foreign_flags(args: &PuzzleArgs) -> Result<()> {
         ("--reach", args.reach.is_some() && !cups, "cups"),
         ("--ring", args.ring && !cups, "cups"),
         ("--over-empty", args.over_empty && !cups, "cups"),
-        ("--goal", args.goal.is_some() && args.name == PuzzleName::Maze, "tiles and cups"),
+        ("--goal", args.goal.is_some() && args.name == PuzzleName::Maze, "tiles, cups and definitions"),
     ];
     match foreign.into_iter().find(|&(_, is_foreign, _)| is_foreign) {
         Some((flag, _, owners)) => {
@@ -192,5 +195,34 @@ impl Solvable for MazeText {
 
     fn is_small(&self, maze: &Maze) -> bool {
         maze.signs.len() <= 100_000
+    }
+}
+
+impl Solvable for DefinedText {
+    fn solve(
+        &self,
+        solver: &mut Solver<'_>,
+        case: &fewest_defined::Case,
+    ) -> Result<Answer<Move>, Unsupported> {
+        solver.defined(self.definition(), case)
+    }
+
+    fn is_small(&self, _: &fewest_defined::Case) -> bool {
+        self.definition().cells() <= 9 && self.definition().rules().len() <= 64
+    }
+}
+
+impl Puzzle for DefinedText {
+    fn explore(&self, engine: &Engine, start: &Position) -> Result<Census<Position>, TooLarge> {
+        engine.explore_defined(self.definition(), start)
+    }
+
+    fn generate<'a>(
+        &'a self,
+        engine: &'a Engine,
+        goal: &'a Position,
+        recipe: Recipe,
+    ) -> impl Iterator<Item = Result<Position, GenerateError>> {
+        engine.generate_defined(self.definition(), goal, recipe)
     }
 }

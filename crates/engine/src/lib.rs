@@ -5,6 +5,7 @@
 
 mod breadth;
 mod cups;
+mod defined;
 mod explore;
 mod generate;
 mod maze;

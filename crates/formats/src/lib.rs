@@ -6,6 +6,7 @@
 pub mod cases;
 pub mod census;
 pub mod cups;
+pub mod defined;
 mod fault;
 pub mod grid;
 pub mod judge;

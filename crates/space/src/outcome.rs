@@ -81,6 +81,8 @@ pub enum Proof {
     Exhausted,
     /// Even a simpler puzzle, which every solution would solve too, has no solution.
     Abstraction,
+    /// The rearrangement that is needed lies outside the group that the moves make.
+    Group,
 }
 
 impl fmt::Display for Proof {
@@ -91,6 +93,7 @@ impl fmt::Display for Proof {
             Self::Pieces => "The start and the goal hold different pieces.",
             Self::Exhausted => "The search ran out of positions without joining the start to the goal.",
             Self::Abstraction => "Some of the pieces cannot reach their goal, wherever the others end up.",
+            Self::Group => "No combination of the moves rearranges the start into the goal.",
         })
     }
 }

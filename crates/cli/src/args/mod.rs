@@ -2,6 +2,7 @@
 
 mod examples;
 mod options;
+mod puzzle_name;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -11,7 +12,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use fewest_formats::judge::{PROBLEMS, Problem};
 use fewest_formats::record::Format;
 use fewest_regions::Neighbours;
-pub(crate) use options::{Limits, PuzzleArgs, PuzzleName, Search};
+pub(crate) use options::{Limits, PuzzleArgs, Search};
+pub(crate) use puzzle_name::PuzzleName;
 
 use self::options::{choice, format, picture_file, threads};
 use crate::results::Shard;

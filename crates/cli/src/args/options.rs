@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 use fewest_engine::{Algorithm, Engine};
 use fewest_formats::record::Format;
 use fewest_formats::tiles::{Notation, read_size};
@@ -13,29 +13,17 @@ use fewest_formats::units::{read_bytes, read_duration};
 use fewest_puzzles::tiles::Shape;
 use fewest_space::Detail;
 
+use super::puzzle_name::{PuzzleName, PuzzleNameParser};
 use crate::input::is_standard;
 use crate::process;
 
 const MOST_THREADS: usize = 4096;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum PuzzleName {
-    Tiles,
-    Cups,
-    Maze,
-}
-
-impl PuzzleName {
-    pub(crate) fn spelling(self) -> &'static str {
-        ["tiles", "cups", "maze"][self as usize]
-    }
-}
-
 /// A puzzle and its rules.
 #[derive(Args)]
 pub(crate) struct PuzzleArgs {
-    /// Sliding tiles, frogs that jump between cups, or arrow mazes
-    #[arg(value_name = "PUZZLE")]
+    /// Sliding tiles, frogs that jump between cups, arrow mazes, or the path of a .toml definition of your own
+    #[arg(value_name = "PUZZLE", value_parser = PuzzleNameParser)]
     pub(crate) name: PuzzleName,
     /// The goal of cases that bring none: a position, or ordered, blank-first, snail (tiles) or mirror (cups)
     #[arg(long, value_name = "POSITION|NAME", help_heading = "Rules")]

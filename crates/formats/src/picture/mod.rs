@@ -3,9 +3,11 @@
 mod animation;
 mod charts;
 mod maze;
+mod rows;
 mod scene;
 mod svg;
 
 pub use charts::{layers, regions};
 pub(crate) use maze::maze;
+pub(crate) use rows::{Row, rows};
 pub use scene::{Look, Palette, Scene};

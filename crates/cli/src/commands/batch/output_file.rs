@@ -24,7 +24,7 @@ pub(super) fn open<S: Source>(
     feed: &mut Feed<'_, S>,
     kept: &mut Tally,
 ) -> Result<(Option<ResultFile>, Output)> {
-    let (header, purpose) = (args.recorder().header(), purpose(args));
+    let (header, purpose) = (args.recorder().header(), purpose(args)?);
     if args.resume && !purpose.has_records() {
         return Err(Failure::usage("--resume needs --format jsonl or --format csv"));
     }
@@ -72,7 +72,7 @@ fn fingerprint(path: &Path) -> Result<Option<Fingerprint>> {
 }
 
 /// Limits and the algorithm are left out: they may differ between shards, and from one try to the next.
-fn purpose(args: &Batch) -> Purpose {
+fn purpose(args: &Batch) -> Result<Purpose> {
     let (puzzle, search, rules) = (&args.puzzle, &args.search, cups_rules(&args.puzzle));
     let switch = |is_on: bool| is_on.then(String::new);
     let flags = [
@@ -87,7 +87,7 @@ fn purpose(args: &Batch) -> Purpose {
         ("stats", switch(search.stats && search.format == Format::Csv)),
     ];
     let flags = flags.into_iter().filter_map(|(flag, value)| Some((flag.to_owned(), value?))).collect();
-    Purpose { puzzle: puzzle.name.spelling().into(), format: search.format.name().into(), flags }
+    Ok(Purpose { puzzle: puzzle.name.identity()?, format: search.format.name().into(), flags })
 }
 
 /// Holds each whole record against the case in its place, which also guards input from a pipe.

@@ -1,0 +1,173 @@
+//! A byte for each cell, moved by vector shuffles.
+
+use std::hash::{Hash, Hasher};
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+
+use fewest_encoding::cpu::Avx2;
+
+/// The kind on each cell, for `N` a multiple of 16.
+///
+/// A cell past the puzzle's last holds its own number, which is no kind. So the same type holds a permutation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(align(16))]
+pub struct Cells<const N: usize>(pub(crate) [u8; N]);
+
+/// Evaluates `$body` with the constant `$width` set to the narrowest [`Cells`] that has `$cells` cells.
+#[macro_export]
+macro_rules! with_width {
+    ($cells:expr, |$width:ident| $body:expr) => {
+        match $cells {
+            ..=16 => {
+                const $width: usize = 16;
+                $body
+            }
+            17..=32 => {
+                const $width: usize = 32;
+                $body
+            }
+            33..=64 => {
+                const $width: usize = 64;
+                $body
+            }
+            _ => {
+                const $width: usize = 256;
+                $body
+            }
+        }
+    };
+}
+
+impl<const N: usize> Hash for Cells<N> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.blocks().iter().for_each(|&block| hasher.write_u128(u128::from_le_bytes(block)));
+    }
+}
+
+impl<const N: usize> Cells<N> {
+    /// The words in a set of cells.
+    pub(crate) const WORDS: usize = N.div_ceil(64);
+
+    /// Pads at most `N` bytes.
+    pub fn new(bytes: &[u8]) -> Self {
+        let mut cells = std::array::from_fn(|cell| cell as u8);
+        cells[..bytes.len()].copy_from_slice(bytes);
+        Self(cells)
+    }
+
+    /// The bytes, padding included.
+    pub fn bytes(&self) -> &[u8; N] {
+        &self.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, cell: u8) -> u8 {
+        self.0[usize::from(cell) % N]
+    }
+
+    #[inline(always)]
+    fn blocks(&self) -> &[[u8; 16]] {
+        self.0.as_chunks().0
+    }
+
+    /// Gives each cell what its source holds. Call it inside `accelerated`.
+    ///
+    /// A byte shuffle reads one block of 16, and gives zero where its index has the top bit set. So each
+    /// block of the result is the OR of a shuffle of every block, with that bit set for sources elsewhere.
+    #[inline(always)]
+    pub(crate) fn shuffled(&self, cpu: Option<Avx2>, sources: &Self) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if N <= 64 && cpu.is_some() {
+            let mut result = [0; N];
+            for (out, &sources) in result.as_chunks_mut().0.iter_mut().zip(sources.blocks()) {
+                // SAFETY: `cpu` proves the instructions, and none touches memory. GAIN_SHUFFLE
+                *out = bytes(unsafe {
+                    let mut all = _mm_setzero_si128();
+                    for (index, &block) in self.blocks().iter().enumerate() {
+                        let here = _mm_xor_si128(vector(sources), _mm_set1_epi8(16 * index as i8));
+                        let picks = if N == 16 { here } else { _mm_adds_epu8(here, _mm_set1_epi8(0x70)) };
+                        all = _mm_or_si128(all, _mm_shuffle_epi8(vector(block), picks));
+                    }
+                    all
+                });
+            }
+            return Self(result);
+        }
+        let _ = cpu;
+        Self(std::array::from_fn(|cell| self.get(sources.0[cell])))
+    }
+
+    /// A bit for each of the cells from `64 * word` on that holds `kind`.
+    #[inline(always)]
+    pub(crate) fn holding(&self, kind: u8, word: usize) -> u64 {
+        let mut cells = 0;
+        for index in 0..(N / 16).min(4) {
+            cells |= u64::from(equal_bytes(self.blocks()[4 * word + index], kind)) << (16 * index);
+        }
+        cells
+    }
+
+    /// The first cell that holds `kind`, which one must.
+    #[inline(always)]
+    pub(crate) fn find(&self, kind: u8) -> usize {
+        let mut word = 0;
+        while word + 1 < Self::WORDS && self.holding(kind, word) == 0 {
+            word += 1;
+        }
+        64 * word + self.holding(kind, word).trailing_zeros() as usize
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(crate) fn vector(bytes: [u8; 16]) -> __m128i {
+    bytemuck::cast(bytes)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(crate) fn bytes(vector: __m128i) -> [u8; 16] {
+    bytemuck::cast(vector)
+}
+
+#[inline(always)]
+fn equal_bytes(block: [u8; 16], byte: u8) -> u16 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE2 is part of x86-64, and no instruction touches memory. GAIN_EQUAL
+    return unsafe { _mm_movemask_epi8(_mm_cmpeq_epi8(vector(block), _mm_set1_epi8(byte as i8))) as u16 };
+    #[cfg(not(target_arch = "x86_64"))]
+    equal_bytes_portably(block, byte)
+}
+
+#[cfg(any(test, not(target_arch = "x86_64")))]
+#[inline(always)]
+fn equal_bytes_portably(block: [u8; 16], byte: u8) -> u16 {
+    (0..16).fold(0, |bits, place| bits | u16::from(block[place] == byte) << place)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check<const N: usize>() {
+        let cells = Cells::<N>(std::array::from_fn(|cell| (cell * cell % 251) as u8));
+        for stride in (1..N).step_by(2) {
+            let sources = Cells(std::array::from_fn(|cell| ((cell * stride + 3) % N) as u8));
+            let wanted = Cells(sources.0.map(|source| cells.0[usize::from(source)]));
+            assert_eq!(cells.shuffled(None, &sources), wanted);
+            assert_eq!(cells.shuffled(Avx2::detect(), &sources), wanted);
+            assert_eq!(Some(sources.find(5)), sources.0.iter().position(|&source| source == 5));
+            let block = wanted.blocks()[0];
+            assert_eq!(equal_bytes(block, block[7]), equal_bytes_portably(block, block[7]));
+        }
+    }
+
+    #[test]
+    fn vector_and_portable_paths_agree_at_every_width() {
+        for cells in [16, 32, 64, 256] {
+            with_width!(cells, |N| check::<N>());
+        }
+    }
+}

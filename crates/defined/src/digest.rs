@@ -1,0 +1,44 @@
+//! A short name for some content, the same on every machine and in every release.
+
+use std::fmt;
+
+use crate::Definition;
+
+/// The 128-bit FNV-1a hash of a sequence of numbers. It displays in hexadecimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Digest(u128);
+
+impl Digest {
+    pub(crate) const EMPTY: Self = Self(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d);
+    const PRIME: u128 = 1 << 88 | 0x13b;
+
+    /// Takes in a list and its length, so that lists in a row cannot be confused.
+    pub(crate) fn list<T: Into<u32>>(&mut self, items: impl IntoIterator<Item = T, IntoIter: Clone>) {
+        let items = items.into_iter();
+        let numbers = [items.clone().count() as u32].into_iter().chain(items.map(T::into));
+        for byte in numbers.flat_map(u32::to_le_bytes) {
+            self.0 = (self.0 ^ u128::from(byte)).wrapping_mul(Self::PRIME);
+        }
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:032x}", self.0)
+    }
+}
+
+impl Definition {
+    /// Tells apart any two definitions whose records could differ. The puzzle's name plays no part.
+    pub fn digest(&self) -> Digest {
+        let mut digest = Digest::EMPTY;
+        digest.list(self.goal_labels().iter().map(|label| label.0));
+        self.labels().iter().for_each(|name| digest.list(name.bytes()));
+        for (index, rule) in (0..).zip(self.rules()) {
+            digest.list(rule.name.bytes());
+            digest.list(self.effect(crate::Move(index)).sources().iter().copied());
+            digest.list(rule.when.iter().flat_map(|&(cell, label)| [cell.into(), label.0]));
+        }
+        digest
+    }
+}

@@ -1,0 +1,170 @@
+//! A group of permutations as a chain of stabilisers, built by Knuth's form of the Schreier-Sims method.
+//!
+//! Level `k` holds the elements that leave the cells before `k` alone: for each cell that such an element can
+//! bring to `k`, one that does. Every element is one choice from each level, applied from the first level on.
+
+use std::collections::BTreeMap;
+
+use crate::permutation::Permutation;
+
+#[derive(Clone, Debug, Default)]
+struct Level {
+    generators: Vec<Permutation>,
+    /// By the cell brought here: an element, and its inverse. The identity is left out.
+    bringing: BTreeMap<usize, (Permutation, Permutation)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    levels: Vec<Level>,
+}
+
+/// A step of the construction, about an element that leaves the cells before its level alone.
+enum Chore {
+    Generate(usize, Permutation),
+    Bring(usize, Permutation),
+}
+
+impl Group {
+    pub(crate) fn trivial(cells: usize) -> Self {
+        Self { levels: vec![Level::default(); cells] }
+    }
+
+    /// Adds a generator. `spend` hears of each product, and its error leaves the group unfit for use.
+    pub(crate) fn add<E>(
+        &mut self,
+        generator: Permutation,
+        spend: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut chores = vec![Chore::Generate(0, generator)];
+        while let Some(chore) = chores.pop() {
+            spend()?;
+            match chore {
+                Chore::Generate(depth, element) => {
+                    if !self.sifts(depth, element.clone(), spend)? {
+                        let level = &mut self.levels[depth];
+                        let products = level.bringing.values().map(|(known, _)| element.then(known));
+                        chores.extend(products.map(|product| Chore::Bring(depth, product)));
+                        chores.push(Chore::Bring(depth, element.clone()));
+                        level.generators.push(element);
+                    }
+                }
+                Chore::Bring(depth, element) => {
+                    let (level, source) = (&mut self.levels[depth], element.source(depth));
+                    if source == depth {
+                        chores.push(Chore::Generate(depth + 1, element));
+                    } else if let Some((_, undo)) = level.bringing.get(&source) {
+                        chores.push(Chore::Generate(depth + 1, undo.then(&element)));
+                    } else {
+                        let products = level.generators.iter().map(|generator| generator.then(&element));
+                        chores.extend(products.map(|product| Chore::Bring(depth, product)));
+                        level.bringing.insert(source, (element.clone(), element.inverse()));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the levels from `first` on make `element`.
+    fn sifts<E>(
+        &self,
+        first: usize,
+        mut element: Permutation,
+        spend: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<bool, E> {
+        for (depth, level) in self.levels.iter().enumerate().skip(first) {
+            if element.source(depth) != depth {
+                let Some((_, undo)) = level.bringing.get(&element.source(depth)) else { return Ok(false) };
+                element = undo.then(&element);
+                spend()?;
+            }
+        }
+        Ok(true)
+    }
+
+    /// The number of elements, if it fits.
+    pub(crate) fn order(&self) -> Option<u128> {
+        self.levels
+            .iter()
+            .try_fold(1_u128, |order, level| order.checked_mul(level.bringing.len() as u128 + 1))
+    }
+
+    /// `contents` under an element that is uniform if `below(n)` is uniform below `n`.
+    pub(crate) fn scramble(&self, contents: &[u8], below: &mut impl FnMut(usize) -> usize) -> Vec<u8> {
+        // Choices are ordered by the cell that their content began on, so the result depends on the group
+        // alone and not on how its chain was built.
+        let mut element = Permutation::identity(contents.len());
+        for (depth, level) in self.levels.iter().enumerate().filter(|(_, level)| !level.bringing.is_empty()) {
+            let mut sources: Vec<usize> = level.bringing.keys().copied().chain([depth]).collect();
+            sources.sort_by_key(|&source| element.source(source));
+            if let Some((choice, _)) = level.bringing.get(&sources[below(sources.len())]) {
+                element = element.then(choice);
+            }
+        }
+        element.apply(contents)
+    }
+
+    /// Whether some element makes `contents` match `goal`. `None` if `tries` run out first.
+    pub(crate) fn can_match(&self, contents: &[u8], goal: &[Option<u8>], tries: &mut u32) -> Option<bool> {
+        self.can_match_from(0, contents, goal, tries)
+    }
+
+    fn can_match_from(
+        &self,
+        depth: usize,
+        contents: &[u8],
+        goal: &[Option<u8>],
+        tries: &mut u32,
+    ) -> Option<bool> {
+        *tries = tries.checked_sub(1)?;
+        let fits = |cell: usize, source: usize| goal[cell].is_none_or(|kind| kind == contents[source]);
+        if (depth..goal.len()).all(|cell| fits(cell, cell)) {
+            return Some(true);
+        }
+        // A cell that no later level moves is settled already.
+        if self.settled_at(depth).any(|cell| !fits(cell, cell)) {
+            return Some(false);
+        }
+        if fits(depth, depth) && self.can_match_from(depth + 1, contents, goal, tries)? {
+            return Some(true);
+        }
+        for (_, (element, _)) in
+            self.levels[depth].bringing.iter().filter(|(source, _)| fits(depth, **source))
+        {
+            if self.can_match_from(depth + 1, &element.apply(contents), goal, tries)? {
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+
+    fn settled_at(&self, depth: usize) -> impl Iterator<Item = usize> {
+        let generators = &self.levels[depth].generators;
+        (depth..self.levels.len())
+            .filter(move |&cell| generators.iter().all(|element| element.source(cell) == cell))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn order(cells: usize, generators: &[&[&[u8]]]) -> Option<u128> {
+        let mut group = Group::trivial(cells);
+        for cycles in generators {
+            let cycles: Vec<Vec<u8>> = cycles.iter().map(|cycle| cycle.to_vec()).collect();
+            group.add(Permutation::from_cycles(cells, &cycles), &mut || Ok::<(), ()>(())).unwrap();
+        }
+        group.order()
+    }
+
+    #[test]
+    fn known_groups_have_their_orders() {
+        let eleven: &[u8] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
+        assert_eq!(order(11, &[&[eleven], &[&[0, 1]]]), Some(39_916_800));
+        assert_eq!(order(11, &[&[eleven], &[&[0, 1, 2]]]), Some(19_958_400));
+        assert_eq!(order(11, &[&[eleven], &[&[2, 6, 10, 7], &[3, 9, 4, 5]]]), Some(7920), "Mathieu's M11");
+        assert_eq!(order(6, &[&[&[0, 1], &[2, 3, 4]]]), Some(6));
+    }
+}

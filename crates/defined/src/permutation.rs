@@ -1,0 +1,57 @@
+//! Rearrangements of cells, for the analysis of a definition. Searches use [`Cells`](crate::Cells).
+
+/// For each cell, the cell that its content comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Permutation(Box<[u8]>);
+
+impl Permutation {
+    pub(crate) fn identity(cells: usize) -> Self {
+        Self::from_sources(0..cells)
+    }
+
+    pub(crate) fn from_sources(sources: impl Iterator<Item = usize>) -> Self {
+        Self(sources.map(|cell| cell as u8).collect())
+    }
+
+    pub(crate) fn from_cycles(cells: usize, cycles: &[Vec<u8>]) -> Self {
+        let Self(mut sources) = Self::identity(cells);
+        for cycle in cycles {
+            for (&from, &to) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
+                sources[usize::from(to)] = from;
+            }
+        }
+        Self(sources)
+    }
+
+    pub(crate) fn sources(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub(crate) fn source(&self, cell: usize) -> usize {
+        self.0[cell].into()
+    }
+
+    /// The cells whose content changes.
+    pub(crate) fn moved(&self) -> impl Iterator<Item = usize> {
+        (0..self.0.len()).filter(|&cell| self.source(cell) != cell)
+    }
+
+    pub(crate) fn is_identity(&self) -> bool {
+        self.moved().next().is_none()
+    }
+
+    pub(crate) fn apply<T: Copy>(&self, contents: &[T]) -> Vec<T> {
+        self.0.iter().map(|&source| contents[usize::from(source)]).collect()
+    }
+
+    /// This rearrangement followed by `next`.
+    pub(crate) fn then(&self, next: &Self) -> Self {
+        Self(next.apply(&self.0).into())
+    }
+
+    pub(crate) fn inverse(&self) -> Self {
+        let mut targets = self.0.clone();
+        (0..self.0.len()).for_each(|cell| targets[self.source(cell)] = cell as u8);
+        Self(targets)
+    }
+}

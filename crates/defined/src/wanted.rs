@@ -1,0 +1,97 @@
+//! The positions that a goal with open cells matches.
+
+use fewest_space::Goal;
+
+use crate::task::binomial;
+use crate::{Aim, Cells, Definition};
+
+/// The goal of an [`Aim`], as a set of states.
+#[derive(Clone, Debug)]
+pub struct Wanted<const N: usize> {
+    /// One of the states: that in which the open cells of each orbit ascend.
+    first: Cells<N>,
+    /// All ones on each cell that is not open.
+    fixed: [u8; N],
+    /// The open cells of each orbit that has any.
+    open: Vec<Vec<usize>>,
+}
+
+impl<const N: usize> Wanted<N> {
+    /// The goal of `aim`.
+    pub fn new(definition: &Definition, aim: &Aim) -> Self {
+        Self::merged(definition, aim, |kind| kind)
+    }
+
+    /// The goal for positions in which `merged(kind)`, of the same orbit, stands for each kind.
+    pub(crate) fn merged(definition: &Definition, aim: &Aim, merged: impl Fn(u8) -> u8) -> Self {
+        let mut wanted = Self { first: Cells::new(&[]), fixed: [u8::MAX; N], open: Vec::new() };
+        let mut open = Vec::new();
+        for (cell, kind) in aim.goal.iter().enumerate() {
+            match *kind {
+                Some(kind) => wanted.first.0[cell] = merged(kind),
+                None => open.push(cell),
+            }
+        }
+        if open.is_empty() {
+            return wanted;
+        }
+        let mut spare = Vec::new();
+        for (index, kind) in aim.stock.kinds() {
+            let placed = aim.goal.iter().filter(|&&wanted| wanted == Some(index)).count();
+            spare.extend(std::iter::repeat_n((kind.orbit, merged(index)), usize::from(kind.count) - placed));
+        }
+        spare.sort();
+        open.sort_by_key(|&cell| definition.orbit(cell));
+        for (&cell, (_, kind)) in open.iter().zip(spare) {
+            (wanted.first.0[cell], wanted.fixed[cell]) = (kind, 0);
+        }
+        wanted.open =
+            open.chunk_by(|&a, &b| definition.orbit(a) == definition.orbit(b)).map(Vec::from).collect();
+        wanted
+    }
+
+    /// Every state, once.
+    pub fn states(&self) -> impl Iterator<Item = Cells<N>> {
+        std::iter::successors(Some(self.first), |&(mut cells)| {
+            self.open.iter().any(|open| next_arrangement(&mut cells.0, open)).then_some(cells)
+        })
+    }
+}
+
+/// Steps the bytes at `places` to their next order, or from the last to the first, which gives false.
+fn next_arrangement(bytes: &mut [u8], places: &[usize]) -> bool {
+    let tail = (1..places.len()).rfind(|&nth| bytes[places[nth - 1]] < bytes[places[nth]]).unwrap_or(0);
+    if tail > 0 {
+        let pivot = places[tail - 1];
+        let successor = places[tail..].iter().rfind(|&&place| bytes[place] > bytes[pivot]);
+        bytes.swap(pivot, *successor.expect("the first of the tail is greater"));
+    }
+    let tail_places = &places[tail..];
+    for (&low, &high) in tail_places.iter().zip(tail_places.iter().rev()).take(tail_places.len() / 2) {
+        bytes.swap(low, high);
+    }
+    tail > 0
+}
+
+impl<const N: usize> Goal<Cells<N>> for Wanted<N> {
+    #[inline(always)]
+    fn matches(&self, cells: &Cells<N>) -> bool {
+        (0..N).fold(0, |wrong, cell| wrong | (cells.0[cell] ^ self.first.0[cell]) & self.fixed[cell]) == 0
+    }
+
+    fn count(&self) -> u64 {
+        let mut ways = 1_u64;
+        for open in &self.open {
+            let mut cells = 0;
+            for alike in open.chunk_by(|&a, &b| self.first.0[a] == self.first.0[b]) {
+                cells += alike.len() as u16;
+                ways = ways.saturating_mul(binomial(cells, alike.len() as u16));
+            }
+        }
+        ways
+    }
+
+    fn for_each(&self, visit: impl FnMut(Cells<N>)) {
+        self.states().for_each(visit);
+    }
+}

@@ -1,0 +1,180 @@
+//! Seeded starts for a defined puzzle.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use fewest_defined::{Case, Cells, Definition, Loops, Packed, Position, Task, Wanted, with_width};
+use fewest_puzzles::Encodes;
+use fewest_space::{Budget, Census, Counters, FARTHEST_KEPT, Goal, Lease, Limit, Outcome, Reversible};
+use foldhash::HashSet;
+
+use crate::generate::{COUNTABLE, Dice, Terrain, length_by, starts};
+use crate::{Algorithm, Engine, GenerateError, Job, Recipe, Solver};
+
+/// The solvable starts are listed if they have no more cells than this in all. Seeds depend on it.
+const MOST_LISTED_CELLS: usize = 1 << 23;
+
+impl Engine {
+    /// An endless run of starts for `goal`. Its open cells are filled as [`Position::filled`] says.
+    pub fn generate_defined<'a>(
+        &'a self,
+        definition: &'a Arc<Definition>,
+        goal: &'a Position,
+        recipe: Recipe,
+    ) -> impl Iterator<Item = Result<Position, GenerateError>> {
+        let solved = goal.filled(definition);
+        let case = Case::new(definition, solved.clone(), goal).expect("a filled goal matches the goal");
+        let task = Task::unmerged(definition, &case).expect("a filled goal matches the goal");
+        let budget = self.generating_budget();
+        let make: Box<dyn Iterator<Item = _>> = with_width!(definition.cells(), |N| {
+            let field = || Field::<N> {
+                solver: self.solver(),
+                budget,
+                definition,
+                goal,
+                solved: solved.clone(),
+                task: task.clone(),
+                space: self.packed(definition, &task.aim.stock),
+                loops: OnceCell::new(),
+                listing: OnceCell::new(),
+            };
+            let mut uniform = field();
+            Box::new(starts(field(), recipe, budget, move |dice| uniform.uniform(dice)))
+        });
+        make.map(move |kinds| Ok(task.position(&solved, &kinds?)))
+    }
+}
+
+/// The positions, as kinds, that may be asked to reach one goal.
+struct Field<'a, const N: usize> {
+    solver: Solver<'a>,
+    budget: Budget<'a>,
+    definition: &'a Arc<Definition>,
+    goal: &'a Position,
+    solved: Position,
+    task: Task,
+    space: Arc<Packed<N>>,
+    loops: OnceCell<Result<Option<Loops>, Limit>>,
+    listing: OnceCell<Result<Option<Listing<N>>, Limit>>,
+}
+
+/// Every solvable start, nearest first.
+struct Listing<const N: usize> {
+    starts: Vec<Cells<N>>,
+    layers: Vec<u64>,
+    _lease: Lease,
+}
+
+impl<const N: usize> Field<'_, N> {
+    /// By the puzzle's group where that is exact, else from a list, else by trying arrangements.
+    fn uniform(&mut self, dice: &mut Dice) -> Result<Vec<u8>, Limit> {
+        let (definition, aim) = (self.definition, &self.task.aim);
+        if let Some(goal) = aim.exact_goal()
+            && let Some(loops) = self.loops()?.filter(|loops| loops.is_exact())
+        {
+            return Ok(loops.scramble(&goal, |bound| dice.below(bound)));
+        }
+        if let Some(listing) = self.listing()? {
+            return Ok(self.space.decode(&listing.starts[dice.below(listing.starts.len())]));
+        }
+        loop {
+            self.budget.check_time()?;
+            let kinds = definition.shuffled(&self.task.start, |orbit| dice.shuffle(orbit));
+            match self.loops()?.and_then(|loops| loops.is_solvable(&kinds)) {
+                Some(true) => return Ok(kinds),
+                Some(false) => continue,
+                None => {}
+            }
+            let job = Job { algorithm: Algorithm::Auto, budget: self.budget, counters: Counters::default() };
+            match self.solver.defined_job(definition, &self.case(&kinds), job).map(|answer| answer.outcome) {
+                Ok(Outcome::Solved { .. }) => return Ok(kinds),
+                Ok(Outcome::Stopped { limit, .. }) => return Err(limit),
+                Ok(Outcome::Unsolvable(_)) | Err(_) => {}
+            }
+        }
+    }
+
+    fn case(&self, kinds: &[u8]) -> Case {
+        Case::new(self.definition, self.task.position(&self.solved, kinds), self.goal)
+            .expect("moves keep the labels")
+    }
+
+    fn loops(&self) -> Result<Option<&Loops>, Limit> {
+        let find = || Loops::new(self.definition, &self.task.aim, u64::MAX, &self.budget);
+        self.loops.get_or_init(find).as_ref().map(Option::as_ref).map_err(|&limit| limit)
+    }
+
+    fn listing(&self) -> Result<Option<&Listing<N>>, Limit> {
+        self.listing.get_or_init(|| self.list()).as_ref().map(Option::as_ref).map_err(|&limit| limit)
+    }
+
+    fn list(&self) -> Result<Option<Listing<N>>, Limit> {
+        let (most, goal) = (MOST_LISTED_CELLS / N, Wanted::<N>::new(self.definition, &self.task.aim));
+        if goal.count() > most as u64 {
+            return Ok(None);
+        }
+        let mut lease = self.budget.memory().empty_lease();
+        lease.cover_table::<[Cells<N>; 2]>(goal.count() as usize, 0)?;
+        let mut starts: Vec<Cells<N>> = goal.states().collect();
+        let (mut seen, mut layers, mut done) = (HashSet::from_iter(starts.clone()), Vec::new(), 0);
+        while done < starts.len() {
+            layers.push((starts.len() - done) as u64);
+            for place in std::mem::replace(&mut done, starts.len())..done {
+                self.budget.check_time()?;
+                let position = starts[place];
+                self.space
+                    .predecessors(&position, |before| starts.extend(seen.insert(before).then_some(before)));
+                lease.cover_table::<[Cells<N>; 2]>(starts.len(), 0)?;
+                if starts.len() > most {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(Listing { starts, layers, _lease: lease }))
+    }
+
+    fn listed_census(&self, listing: &Listing<N>, depth: u32) -> Census<Vec<u8>> {
+        let layers: Vec<u64> = listing.layers.iter().copied().take(depth as usize + 1).collect();
+        let nearer = layers[..layers.len() - 1].iter().sum::<u64>() as usize;
+        let last = listing.starts[nearer..][..layers[layers.len() - 1] as usize].iter().take(FARTHEST_KEPT);
+        Census { layers, farthest: last.map(|cells| self.space.decode(cells)).collect(), stopped: None }
+    }
+}
+
+impl<const N: usize> Terrain for Field<'_, N> {
+    type Position = Vec<u8>;
+
+    fn goal(&self) -> Vec<u8> {
+        self.task.start.clone()
+    }
+
+    fn before(&self, position: &Vec<u8>) -> Vec<Vec<u8>> {
+        let mut positions = Vec::new();
+        self.space.predecessors(&Cells::new(position), |cells| positions.push(self.space.decode(&cells)));
+        positions
+    }
+
+    fn distance(&mut self, position: &Vec<u8>) -> Result<u32, Limit> {
+        let case = self.case(position);
+        length_by(self.budget, |job| self.solver.defined_job(self.definition, &case, job))
+    }
+
+    fn census(&self, depth: u32) -> Option<Result<Census<Vec<u8>>, Limit>> {
+        if let Some(listing) = self.listing().transpose() {
+            return Some(listing.map(|listing| self.listed_census(listing, depth)));
+        }
+        let goal = self.task.aim.exact_goal()?;
+        let size = self.loops().ok().flatten().and_then(Loops::positions);
+        (size.unwrap_or(self.task.aim.stock.arrangements().into()) <= COUNTABLE).then(|| {
+            let budget = Budget { max_length: Some(depth), ..self.budget };
+            self.solver
+                .engine
+                .census_packed(&self.space.reversed(), &goal, || None, &budget)
+                .map_err(|_| Limit::Memory)
+        })
+    }
+
+    fn greatest_distance(&self) -> Option<u32> {
+        None
+    }
+}
