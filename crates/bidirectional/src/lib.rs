@@ -9,7 +9,7 @@ mod states;
 mod words;
 
 pub use marks::Bitset;
-pub use states::{hashed, ranked};
+pub use states::{hashed, hashed_up_to, ranked};
 pub use words::laned;
 
 /// The end that a layer grows from.

@@ -59,7 +59,7 @@ pub fn hashed<S: Reversible>(
 }
 
 /// Like [`hashed`], but stops with [`Limit::Memory`] at `most_states`, for a caller that has another way.
-pub(crate) fn hashed_up_to<S: Reversible>(
+pub fn hashed_up_to<S: Reversible>(
     most_states: u64,
     space: &S,
     start: &S::State,

@@ -2,18 +2,18 @@
 
 use std::fmt;
 
-use crate::Definition;
+use crate::{Aim, Definition};
 
 /// The 128-bit FNV-1a hash of a sequence of numbers. It displays in hexadecimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Digest(u128);
 
 impl Digest {
-    pub(crate) const EMPTY: Self = Self(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d);
+    const EMPTY: Self = Self(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d);
     const PRIME: u128 = 1 << 88 | 0x13b;
 
     /// Takes in a list and its length, so that lists in a row cannot be confused.
-    pub(crate) fn list<T: Into<u32>>(&mut self, items: impl IntoIterator<Item = T, IntoIter: Clone>) {
+    fn list<T: Into<u32>>(&mut self, items: impl IntoIterator<Item = T, IntoIter: Clone>) {
         let items = items.into_iter();
         let numbers = [items.clone().count() as u32].into_iter().chain(items.map(T::into));
         for byte in numbers.flat_map(u32::to_le_bytes) {
@@ -38,6 +38,21 @@ impl Definition {
             digest.list(rule.name.bytes());
             digest.list(self.effect(crate::Move(index)).sources().iter().copied());
             digest.list(rule.when.iter().flat_map(|&(cell, label)| [cell.into(), label.0]));
+        }
+        digest
+    }
+}
+
+impl Aim {
+    /// Tells apart any two aims whose tables could differ. Names play no part.
+    pub fn digest(&self, definition: &Definition) -> Digest {
+        let mut digest = Digest::EMPTY;
+        digest.list((0..definition.cells()).map(|cell| definition.orbit(cell)));
+        digest.list(self.stock.0.iter().flat_map(|kind| [kind.orbit.into(), kind.count]));
+        digest.list(self.goal.iter().map(|kind| kind.map_or(u16::MAX, u16::from)));
+        for (name, conditions) in self.stock.conditions(definition) {
+            digest.list(definition.effect(name).sources().iter().copied());
+            digest.list(conditions.iter().flat_map(|&(cell, kind)| [cell, kind]));
         }
         digest
     }

@@ -51,9 +51,7 @@ impl Position {
         Self { cells, foreign: self.foreign.clone() }
     }
 
-    /// A position that this goal matches. Each `?` takes a label of the definition's goal that its cell can
-    /// reach and this goal leaves over or, when those run out, one that nothing else names.
-    pub fn filled(&self, definition: &Definition) -> Self {
+    fn filled(&self, definition: &Definition) -> Self {
         let placed = |cells: &[Label]| -> Vec<(u8, Label)> {
             let labels = cells.iter().enumerate().filter(|(_, label)| **label != Label::ANY);
             labels.map(|(cell, &label)| (definition.orbit(cell), label)).collect()
@@ -125,6 +123,12 @@ impl Case {
                 Err(Mismatch::TooFew { label: start.name(definition, label).into(), wanted, held })
             }
         }
+    }
+
+    /// The case whose start is `goal` with its open cells filled. Each takes a label of the definition's goal that
+    /// can reach it and that `goal` leaves over or, when those run out, one that nothing else names.
+    pub fn solved(definition: &Definition, goal: &Position) -> Self {
+        Self { start: goal.filled(definition), goal: goal.cells.clone() }
     }
 
     /// The start.

@@ -71,8 +71,31 @@ impl<const N: usize> Ranking<N> {
 
     #[inline(always)]
     pub(crate) fn rank(&self, cells: &Cells<N>) -> u64 {
-        let (mut rank, mut taken) = (0, CellBits::default());
-        for digit in &self.digits {
+        self.rank_after(0, CellBits::default(), cells)
+    }
+
+    /// How many digits belong to `kinds`.
+    pub(crate) fn digits_of(&self, kinds: &[u8]) -> usize {
+        self.digits.iter().filter(|digit| kinds.contains(&digit.kind)).count()
+    }
+
+    /// The cells of the first few digits.
+    #[inline(always)]
+    pub(crate) fn taken_by(&self, digits: usize, cells: &Cells<N>) -> CellBits {
+        let mut taken = CellBits::default();
+        for digit in &self.digits[..digits] {
+            for (word, taken) in taken[..Cells::<N>::WORDS].iter_mut().enumerate() {
+                *taken |= cells.holding(digit.kind, word);
+            }
+        }
+        taken
+    }
+
+    /// What the digits after the first few add to the rank, given the cells that those have `taken`.
+    #[inline(always)]
+    pub(crate) fn rank_after(&self, digits: usize, mut taken: CellBits, cells: &Cells<N>) -> u64 {
+        let mut rank = 0;
+        for digit in &self.digits[digits..] {
             rank *= digit.choices;
             if N <= 64 && digit.count == 1 {
                 let held = cells.holding(digit.kind, 0);

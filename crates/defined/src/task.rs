@@ -42,6 +42,21 @@ impl Stock {
         &self.0[usize::from(kind)]
     }
 
+    /// Roughly the number of moves from a position.
+    pub fn branching(&self, definition: &Definition) -> f64 {
+        let share = |&(_, kind): &(u8, u8)| f64::from(self.kind(kind).count) / definition.cells() as f64;
+        self.conditions(definition)
+            .iter()
+            .map(|(_, conditions)| conditions.iter().map(share).product::<f64>())
+            .sum::<f64>()
+            .max(1.0)
+    }
+
+    /// Each of `kinds` with its count.
+    pub(crate) fn counts(&self, kinds: &[u8]) -> Vec<(u8, u16)> {
+        kinds.iter().map(|&kind| (kind, self.kind(kind).count)).collect()
+    }
+
     /// The number of ways to place `kinds`, or `u64::MAX` if that is no fewer.
     pub(crate) fn placements(&self, kinds: impl IntoIterator<Item = u8>) -> u64 {
         let mut free = [0_u16; 256];

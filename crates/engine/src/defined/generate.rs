@@ -15,16 +15,16 @@ use crate::{Algorithm, Engine, GenerateError, Job, Recipe, Solver};
 const MOST_LISTED_CELLS: usize = 1 << 23;
 
 impl Engine {
-    /// An endless run of starts for `goal`. Its open cells are filled as [`Position::filled`] says.
+    /// An endless run of starts for `goal`. Its open cells are filled as [`Case::solved`] says.
     pub fn generate_defined<'a>(
         &'a self,
         definition: &'a Arc<Definition>,
         goal: &'a Position,
         recipe: Recipe,
     ) -> impl Iterator<Item = Result<Position, GenerateError>> {
-        let solved = goal.filled(definition);
-        let case = Case::new(definition, solved.clone(), goal).expect("a filled goal matches the goal");
-        let task = Task::unmerged(definition, &case).expect("a filled goal matches the goal");
+        let case = Case::solved(definition, goal);
+        let task = Task::unmerged(definition, &case).expect("a solved case has its pieces");
+        let solved = case.start().clone();
         let budget = self.generating_budget();
         let make: Box<dyn Iterator<Item = _>> = with_width!(definition.cells(), |N| {
             let field = || Field::<N> {

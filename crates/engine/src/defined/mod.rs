@@ -1,18 +1,23 @@
 //! Chooses the space and the search for a puzzle that comes from a definition.
 
+mod deep;
 mod explore;
 mod generate;
+mod ladder;
+mod works;
 
 use std::sync::{Arc, Mutex};
 
 use fewest_defined::{
-    Aim, Case, Cells, Definition, Loops, Move, Packed, Plain, Stock, Task, Wanted, with_width,
+    Aim, Case, Cells, Definition, Loops, Move, Packed, Plain, Position, Stock, Task, Wanted, with_width,
 };
 use fewest_space::{Budget, Limit, Outcome, Proof, baseline};
 
 use crate::breadth::Problem;
 use crate::shelf::lock_in_time;
+use crate::tables::{BuildError, TableInfo};
 use crate::{Algorithm, Answer, Engine, Job, Solver, Unsupported};
+use deep::Deep;
 
 /// Up to this many arrangements, a search from both ends is quick, and ends unsolvable cases too.
 const FEW_ARRANGEMENTS: u64 = 1 << 26;
@@ -68,23 +73,32 @@ impl<'e> Solver<'e> {
     ) -> Result<Outcome<Move>, Unsupported> {
         let key = AimKey(definition.clone(), task.aim.clone());
         let is_large = task.aim.stock.arrangements() > FEW_ARRANGEMENTS;
-        if (is_large || job.algorithm == Algorithm::Ida)
-            && self.engine.rules_out(&key, &task.start, &job.budget)
-        {
+        let space = self.engine.packed::<N>(definition, &task.aim.stock);
+        let (start, goal) = (Cells::new(&task.start), Wanted::new(definition, &task.aim));
+        if job.algorithm == Algorithm::Ida || job.algorithm == Algorithm::Auto && is_large {
+            return Ok(Deep { engine: self.engine, key: &key, space: &space, start, goal: &goal }.search(job));
+        }
+        if is_large && self.engine.rules_out(&key, &task.start, &job.budget) {
             return Ok(Outcome::Unsolvable(Proof::Group));
         }
-        let space = self.engine.packed::<N>(definition, &task.aim.stock);
-        let (ranked, goal) = (space.ranked(), Wanted::new(definition, &task.aim));
-        let problem =
-            Problem { space: &*space, ranked: ranked.as_ref(), start: Cells::new(&task.start), goal };
-        if job.algorithm == Algorithm::Ida {
-            return Err(job.refuse("it has no estimate"));
-        }
+        let ranked = space.ranked();
+        let problem = Problem { space: &*space, ranked: ranked.as_ref(), start, goal };
         self.breadth_first(&problem, key, job, |solver, job| solver.two_ended(&problem, job))
     }
 }
 
 impl Engine {
+    /// Builds and stores the strongest tables for `goal` that are worth having within the memory.
+    pub fn build_defined_tables(
+        &self,
+        definition: &Arc<Definition>,
+        goal: &Position,
+    ) -> Result<Vec<TableInfo>, BuildError> {
+        let task =
+            Task::new(definition, &Case::solved(definition, goal)).expect("a solved case has its pieces");
+        with_width!(definition.cells(), |N| ladder::build::<N>(self, &AimKey(definition.clone(), task.aim)))
+    }
+
     fn packed<const N: usize>(&self, definition: &Arc<Definition>, stock: &Stock) -> Arc<Packed<N>> {
         self.shelf.get((definition.clone(), stock.clone()), || Packed::new(definition, stock))
     }

@@ -1,6 +1,7 @@
 //! Holds every fast path against the plain search, through the engine's own interface.
 
 mod cups;
+mod defined;
 mod explore;
 mod generate;
 mod limits;

@@ -1,0 +1,261 @@
+//! Builds one pattern database, backwards from every goal of the abstraction.
+//!
+//! Two bits a state say unseen, in the current layer, in the next, or done. The free kinds are the lightest digits
+//! of a rank, so a free move stays within the block of states that share an entry. The thread that owns a block
+//! closes it over free moves as it expands it, and the first layer to reach a block gives its entry.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use fewest_encoding::cpu::{accelerated, prefetch};
+use fewest_encoding::ones;
+use fewest_space::{Budget, Event, Limit, Memory, Pages};
+
+use super::Pattern;
+use crate::moves::Moves;
+use crate::ranking::Ranking;
+use crate::{Aim, Cells, Definition, Wanted, packed};
+
+const STATES_PER_WORD: u64 = 32;
+const UNSEEN: u64 = 0;
+const DONE: u64 = 3;
+/// The low bit of every state.
+const LOW_BITS: u64 = u64::MAX / 3;
+const STATES_PER_TASK: u64 = 1 << 16;
+/// Ranks are computed this many at a time and then claimed, which lets their reads overlap.
+const BATCH: usize = 64;
+
+/// The abstraction of one pattern.
+struct Abstraction<const N: usize> {
+    backward: Moves<N>,
+    ranking: Ranking<N>,
+    /// The digits of a rank that choose the entry.
+    counted_digits: usize,
+    /// The states that share an entry.
+    block: u64,
+    /// Whether displacing a piece of each kind costs a move.
+    costs: [bool; 256],
+}
+
+/// A table in the making, which can be left at a deadline and taken up again.
+///
+/// An entry is a byte: one more than the estimate, or 0 where no goal can be reached.
+pub struct PatternBuild<const N: usize> {
+    abstraction: Abstraction<N>,
+    goals: Option<Wanted<N>>,
+    states: Pages<u64>,
+    entries: Pages<u64>,
+    depth: u8,
+    expanded: u64,
+    /// What `expanded` was when the current layer began.
+    expanded_before: u64,
+}
+
+impl<const N: usize> PatternBuild<N> {
+    /// Sets aside the table, and two bits for each of its states.
+    pub fn new(
+        definition: &Definition,
+        aim: &Aim,
+        pattern: &Pattern,
+        memory: &Memory,
+    ) -> Result<Self, Limit> {
+        let stock = &aim.stock;
+        let kept = [&pattern.counted[..], &pattern.free].concat();
+        let others = stock.kinds().filter(|(index, _)| !kept.contains(index));
+        let first_other =
+            |orbit| others.clone().find(|(_, kind)| kind.orbit == orbit).map(|(index, _)| index);
+        let merge = |(index, kind): (u8, &crate::task::Kind)| {
+            first_other(kind.orbit).filter(|_| !kept.contains(&index)).unwrap_or(index)
+        };
+        let merged: Vec<u8> = stock.kinds().map(merge).collect();
+        let mut kinds = stock.counts(&kept);
+        for (index, _) in others.filter(|&(index, _)| merged[usize::from(index)] == index) {
+            let members = stock.kinds().filter(|&(member, _)| merged[usize::from(member)] == index);
+            kinds.push((index, members.map(|(_, kind)| kind.count).sum()));
+        }
+        let ranking = Ranking::new(definition, stock, &kinds).ok_or(Limit::Memory)?;
+        let [_, backward] = packed::moves(definition, stock, |kind| merged[usize::from(kind)]);
+        let abstraction = Abstraction {
+            backward,
+            counted_digits: ranking.digits_of(&pattern.counted),
+            block: ranking.size() / pattern.entries(aim),
+            costs: std::array::from_fn(|kind| {
+                pattern.free.is_empty() || pattern.counted.contains(&(kind as u8))
+            }),
+            ranking,
+        };
+        Ok(Self {
+            goals: Some(Wanted::merged(definition, aim, |kind| merged[usize::from(kind)])),
+            states: Pages::zeroed(memory, abstraction.ranking.size().div_ceil(STATES_PER_WORD))?,
+            entries: Pages::zeroed(memory, pattern.entries(aim).div_ceil(8))?,
+            abstraction,
+            depth: 0,
+            expanded: 0,
+            expanded_before: 0,
+        })
+    }
+
+    /// Goes on to the end or to a limit. `name` is what progress calls the table.
+    pub fn run(&mut self, name: &str, budget: &Budget<'_>) -> Result<(), Limit> {
+        self.seed(budget)?;
+        let total = self.abstraction.ranking.size();
+        while self.depth < u8::MAX - 1 {
+            self.expand_layer(budget)?;
+            if std::mem::replace(&mut self.expanded_before, self.expanded) == self.expanded {
+                return Ok(());
+            }
+            self.depth += 1;
+            if total >= 1 << 20 {
+                budget.resources.report(Event::Building { table: name, done: self.expanded, total });
+            }
+        }
+        // All that is left lies at least as deep as a byte can say.
+        let entries: &mut [u8] = bytemuck::cast_slice_mut(&mut self.entries);
+        entries.iter_mut().filter(|entry| **entry == 0).for_each(|entry| *entry = u8::MAX);
+        Ok(())
+    }
+
+    /// The entries, eight to a word in the machine's byte order, once [`PatternBuild::run`] has succeeded.
+    pub fn finish(self) -> Pages<u64> {
+        self.entries
+    }
+
+    fn seed(&mut self, budget: &Budget<'_>) -> Result<(), Limit> {
+        for (nth, goal) in self.goals.iter().flat_map(Wanted::states).enumerate() {
+            if nth % 4096 == 0 {
+                budget.check_time()?;
+            }
+            let rank = self.abstraction.ranking.rank(&goal);
+            self.states[(rank / STATES_PER_WORD) as usize] |= code_at(0) << shift_of(rank);
+        }
+        self.goals = None;
+        Ok(())
+    }
+
+    fn expand_layer(&mut self, budget: &Budget<'_>) -> Result<(), Limit> {
+        let (abstraction, states, depth) = (&self.abstraction, self.states.atomic(), self.depth);
+        // A whole number of words, so that no two tasks scan the same one.
+        let entries_per_task = (STATES_PER_TASK / abstraction.block).max(1).next_multiple_of(STATES_PER_WORD);
+        let entries: &mut [u8] = bytemuck::cast_slice_mut(&mut self.entries);
+        let tasks = entries.chunks_mut(entries_per_task as usize).enumerate();
+        let shares = budget.crew().share(tasks, |mut tasks| {
+            let mut sweep =
+                Sweep { abstraction, states, depth, pending: Vec::new(), batch: Vec::new(), expanded: 0 };
+            let ending = tasks.try_for_each(|(index, entries)| {
+                budget.check_time()?;
+                accelerated(
+                    #[inline(always)]
+                    || sweep.expand_blocks(index as u64 * entries_per_task, entries),
+                );
+                Ok(())
+            });
+            (sweep.expanded, ending)
+        });
+        self.expanded += shares.iter().map(|(expanded, _)| expanded).sum::<u64>();
+        shares.into_iter().try_for_each(|(_, ending)| ending)
+    }
+}
+
+/// One thread's part of a layer.
+struct Sweep<'a, const N: usize> {
+    abstraction: &'a Abstraction<N>,
+    states: &'a [AtomicU64],
+    depth: u8,
+    /// States of the block at hand that are marked done but not yet expanded.
+    pending: Vec<Cells<N>>,
+    /// Ranks that belong in the next layer unless they have been seen.
+    batch: Vec<u64>,
+    expanded: u64,
+}
+
+impl<const N: usize> Sweep<'_, N> {
+    #[inline(always)]
+    fn expand_blocks(&mut self, first_entry: u64, entries: &mut [u8]) {
+        let block = self.abstraction.block;
+        let first_word = (first_entry * block / STATES_PER_WORD) as usize;
+        let words = (entries.len() as u64 * block).div_ceil(STATES_PER_WORD) as usize;
+        for word in first_word..self.states.len().min(first_word + words) {
+            // A closure may finish other states of the word, so it is read again each time.
+            while let Some(bit) = ones(having(self.states[word].load(Relaxed), code_at(self.depth))).next() {
+                let rank = word as u64 * STATES_PER_WORD + bit as u64 / 2;
+                let entry = &mut entries[(rank / block - first_entry) as usize];
+                *entry = if *entry == 0 { self.depth + 1 } else { *entry };
+                self.close(rank, rank - rank % block);
+            }
+        }
+        self.claim_batch();
+    }
+
+    /// Expands a state, and every unfinished one that reaches it for free.
+    #[inline(always)]
+    fn close(&mut self, rank: u64, block_start: u64) {
+        let Abstraction { backward, ranking, counted_digits, costs, .. } = self.abstraction;
+        let mut cells = ranking.unrank(rank);
+        let taken = ranking.taken_by(*counted_digits, &cells);
+        self.mark(rank, DONE);
+        loop {
+            self.expanded += 1;
+            backward.for_each_legal(
+                &cells,
+                #[inline(always)]
+                |step| {
+                    let before = backward.play(&cells, step);
+                    if costs[usize::from(cells.get(step.loose_cell))] {
+                        let rank = ranking.rank(&before);
+                        prefetch(self.states, (rank / STATES_PER_WORD) as usize);
+                        self.batch.push(rank);
+                    } else {
+                        let rank = block_start + ranking.rank_after(*counted_digits, taken, &before);
+                        if self.code(rank) != DONE {
+                            self.mark(rank, DONE);
+                            self.pending.push(before);
+                        }
+                    }
+                },
+            );
+            let Some(next) = self.pending.pop() else { break };
+            cells = next;
+        }
+        if self.batch.len() >= BATCH {
+            self.claim_batch();
+        }
+    }
+
+    #[inline(always)]
+    fn claim_batch(&mut self) {
+        let mut unseen = 0;
+        for index in 0..self.batch.len() {
+            self.batch[unseen] = self.batch[index];
+            unseen += usize::from(self.code(self.batch[index]) == UNSEEN);
+        }
+        // A state that its owner has finished meanwhile stays finished.
+        self.batch[..unseen].iter().for_each(|&rank| self.mark(rank, DONE ^ code_at(self.depth)));
+        self.batch.clear();
+    }
+
+    #[inline(always)]
+    fn code(&self, rank: u64) -> u64 {
+        self.states[(rank / STATES_PER_WORD) as usize].load(Relaxed) >> shift_of(rank) & DONE
+    }
+
+    #[inline(always)]
+    fn mark(&self, rank: u64, code: u64) {
+        self.states[(rank / STATES_PER_WORD) as usize].fetch_or(code << shift_of(rank), Relaxed);
+    }
+}
+
+#[inline(always)]
+fn code_at(depth: u8) -> u64 {
+    1 << (depth % 2)
+}
+
+#[inline(always)]
+fn shift_of(rank: u64) -> u64 {
+    rank % STATES_PER_WORD * 2
+}
+
+/// The low bit of each state of a word that has `code`.
+#[inline(always)]
+fn having(word: u64, code: u64) -> u64 {
+    let different = word ^ (code * LOW_BITS);
+    !(different | different >> 1) & LOW_BITS
+}

@@ -1,0 +1,190 @@
+//! A position for IDA*, which knows its estimate and the moves worth trying.
+
+use fewest_space::{Estimated, Goal, Pages};
+
+use super::Plan;
+use super::mirror::Mirror;
+use crate::moves::Moves;
+use crate::ranking::Ranking;
+use crate::sequences::Edge;
+use crate::{Aim, Cells, Definition, Move, Packed, Sequences, Wanted};
+
+/// What stands for the value of an entry from which no goal can be reached. No sum of others comes near it.
+const DEAD: u32 = 1 << 20;
+
+/// The tables as they see a position, or its mirror image.
+#[derive(Debug)]
+struct View<const N: usize> {
+    sources: Cells<N>,
+    rankings: Vec<Ranking<N>>,
+    /// In a sum, the table that counts each kind.
+    table_of: [Option<u8>; 256],
+}
+
+/// The finished tables of a plan.
+#[derive(Debug)]
+pub struct Tables<const N: usize> {
+    entries: Vec<Pages<u64>>,
+    views: Vec<View<N>>,
+    is_sum: bool,
+}
+
+impl<const N: usize> Tables<N> {
+    /// `entries` has what a [`PatternBuild`](super::PatternBuild) gave for each pattern of `plan`.
+    pub fn new(definition: &Definition, aim: &Aim, plan: &Plan, entries: Vec<Pages<u64>>) -> Self {
+        let view = |sources: &[u8], original: &dyn Fn(u8) -> u8| {
+            let mut view = View { sources: Cells::new(sources), rankings: Vec::new(), table_of: [None; 256] };
+            for (table, pattern) in plan.patterns.iter().enumerate() {
+                let ranking = Ranking::new(definition, &aim.stock, &aim.stock.counts(&pattern.counted));
+                view.rankings.push(ranking.expect("its table was built").renamed(original));
+                pattern
+                    .counted
+                    .iter()
+                    .for_each(|&kind| view.table_of[usize::from(original(kind))] = Some(table as u8));
+            }
+            view
+        };
+        let mut views = vec![view(&[], &|kind| kind)];
+        if let Some(mirror) = Mirror::new(definition, aim, plan) {
+            views.push(view(mirror.sources.sources(), &|kind| mirror.originals[usize::from(kind)]));
+        }
+        Self { entries, views, is_sum: plan.is_sum() }
+    }
+}
+
+/// All that the positions of one search share.
+pub struct Guide<'a, const N: usize> {
+    moves: &'a Moves<N>,
+    sequences: &'a Sequences,
+    goal: &'a Wanted<N>,
+    entries: Vec<&'a [u8]>,
+    views: &'a [View<N>],
+    is_sum: bool,
+}
+
+impl<'a, const N: usize> Guide<'a, N> {
+    /// The parts must have been made for one aim.
+    pub fn new(
+        space: &'a Packed<N>,
+        sequences: &'a Sequences,
+        goal: &'a Wanted<N>,
+        tables: &'a Tables<N>,
+    ) -> Self {
+        let entries = tables.entries.iter().map(|words| bytemuck::cast_slice(words)).collect();
+        Self { moves: &space.forward, sequences, goal, entries, views: &tables.views, is_sum: tables.is_sum }
+    }
+
+    /// The position before any move.
+    pub fn cursor(&self, cells: Cells<N>) -> Cursor<'_, N> {
+        let (mut values, mut sums) = ([[0; N]; 2], [0; 2]);
+        for (index, view) in self.views.iter().enumerate().filter(|_| self.is_sum) {
+            for (table, value) in values[index][..self.entries.len()].iter_mut().enumerate() {
+                *value = self.read(view, table, &cells.shuffled(self.moves.cpu, &view.sources));
+                sums[index] += *value;
+            }
+        }
+        Cursor { guide: self, cells, edges: self.sequences.after(0), values, sums }
+    }
+
+    /// Turns the numbers of a solution, in their order, into moves.
+    pub fn moves(&self) -> impl FnMut(usize) -> Move {
+        let mut state = 0;
+        move |number| {
+            let edge = self.sequences.after(state)[number];
+            state = edge.state;
+            self.moves.steps[usize::from(edge.step)].name
+        }
+    }
+
+    #[inline(always)]
+    fn read(&self, view: &View<N>, table: usize, image: &Cells<N>) -> u32 {
+        let entry = self.entries[table][view.rankings[table].rank(image) as usize];
+        u32::from(entry).wrapping_sub(1).min(DEAD)
+    }
+}
+
+/// A position on the way. Its moves are numbered among those that may follow the ones before.
+#[derive(Clone)]
+pub struct Cursor<'a, const N: usize> {
+    guide: &'a Guide<'a, N>,
+    cells: Cells<N>,
+    edges: &'a [Edge],
+    /// In a sum, what each table adds in each view. A move changes at most one in each.
+    values: [[u32; N]; 2],
+    sums: [u32; 2],
+}
+
+/// What a move replaced.
+pub struct Replaced<'a, const N: usize> {
+    cells: Cells<N>,
+    edges: &'a [Edge],
+    sums: [u32; 2],
+    tables: [Option<u8>; 2],
+}
+
+impl<'a, const N: usize> Estimated for Cursor<'a, N> {
+    type Undo = Replaced<'a, N>;
+
+    #[inline(always)]
+    fn estimate(&self, enough: u32) -> Option<u32> {
+        let (guide, mut most) = (self.guide, self.sums[0].max(self.sums[1]));
+        if !guide.is_sum {
+            'views: for view in guide.views {
+                let image = self.cells.shuffled(guide.moves.cpu, &view.sources);
+                for table in 0..guide.entries.len() {
+                    most = most.max(guide.read(view, table, &image));
+                    if most > enough {
+                        break 'views;
+                    }
+                }
+            }
+        }
+        (most < DEAD).then_some(most)
+    }
+
+    #[inline(always)]
+    fn is_goal(&self) -> bool {
+        self.guide.goal.matches(&self.cells)
+    }
+
+    #[inline(always)]
+    fn next_move(&self, from: usize) -> Option<usize> {
+        let steps = &self.guide.moves.steps;
+        (from..self.edges.len()).find(|&number| {
+            let edge = self.edges[number];
+            edge.is_sure || steps[usize::from(edge.step)].is_legal(&self.cells)
+        })
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, number: usize) -> Replaced<'a, N> {
+        let (guide, edge) = (self.guide, self.edges[number]);
+        let step = &guide.moves.steps[usize::from(edge.step)];
+        let mut replaced =
+            Replaced { cells: self.cells, edges: self.edges, sums: self.sums, tables: [None; 2] };
+        let (displaced, after) = (self.cells.get(step.loose_cell), guide.moves.play(&self.cells, step));
+        (self.cells, self.edges) = (after, guide.sequences.after(edge.state));
+        if guide.is_sum {
+            for index in 0..2 {
+                let Some(view) = guide.views.get(index) else { break };
+                let Some(table) = view.table_of[usize::from(displaced)] else { continue };
+                let value = guide.read(view, table.into(), &after.shuffled(guide.moves.cpu, &view.sources));
+                let old = std::mem::replace(&mut self.values[index][usize::from(table) % N], value);
+                self.sums[index] = self.sums[index] - old + value;
+                replaced.tables[index] = Some(table);
+            }
+        }
+        replaced
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, _: usize, replaced: Replaced<'a, N>) {
+        for (index, table) in replaced.tables.into_iter().enumerate() {
+            if let Some(table) = table {
+                let value = &mut self.values[index][usize::from(table) % N];
+                *value = *value + replaced.sums[index] - self.sums[index];
+            }
+        }
+        (self.cells, self.edges, self.sums) = (replaced.cells, replaced.edges, replaced.sums);
+    }
+}

@@ -1,0 +1,84 @@
+//! Reads or builds the pattern databases of one plan. It can be left at a deadline and taken up again.
+
+use fewest_defined::{Pattern, PatternBuild, Plan, Tables};
+use fewest_space::{Budget, Limit, Pages};
+
+use super::AimKey;
+use crate::tables::{Reading, Store, TableInfo, TableKey};
+
+/// A table of fewer states is built in a few hundredths of a second.
+const STATES_WORTH_KEEPING: u64 = 1 << 20;
+/// The time that a build takes for each state and each of its moves, in nodes of search.
+const NODES_PER_MOVE: f64 = 0.5;
+/// Far less than reading takes: a user who has tables on disk means to use them.
+const NODES_PER_WORD_READ: f64 = 0.005;
+
+/// The tables of a plan, on their way.
+pub(super) struct Works<const N: usize> {
+    aim: AimKey,
+    plan: Plan,
+    keys: Vec<TableKey>,
+    keeps_all: bool,
+    done: Vec<Pages<u64>>,
+    reading: Option<Reading>,
+    build: Option<PatternBuild<N>>,
+}
+
+impl<const N: usize> Works<N> {
+    /// Small tables are written to the store only if it `keeps_all`.
+    pub(super) fn new(key: &AimKey, plan: Plan, keeps_all: bool) -> Self {
+        let AimKey(definition, aim) = key;
+        let (cells, digest) = (definition.cells(), aim.digest(definition));
+        let table_key = |pattern: &Pattern| TableKey {
+            stem: format!("defined-{cells}-cells"),
+            parameters: format!("definition of {cells} cells, {pattern}\nrules and goal {digest}"),
+            words: pattern.entries(aim).div_ceil(8),
+        };
+        let keys = plan.patterns.iter().map(table_key).collect();
+        Self { aim: key.clone(), plan, keys, keeps_all, done: Vec::new(), reading: None, build: None }
+    }
+
+    /// Roughly what getting the tables costs, in nodes of search.
+    pub(super) fn price(&self, store: &Store) -> f64 {
+        let AimKey(definition, aim) = &self.aim;
+        let nodes_per_state = NODES_PER_MOVE * aim.stock.branching(definition);
+        let price = |(pattern, key): (&Pattern, &TableKey)| match store.has(key) {
+            true => key.words as f64 * NODES_PER_WORD_READ,
+            false => pattern.states(aim) as f64 * nodes_per_state,
+        };
+        self.plan.patterns.iter().zip(&self.keys).map(price).sum()
+    }
+
+    pub(super) fn files(&self, store: &Store) -> Vec<TableInfo> {
+        self.keys.iter().filter_map(|key| store.info(key)).collect()
+    }
+
+    pub(super) fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Tables<N>, Limit> {
+        let AimKey(definition, aim) = &self.aim;
+        while let Some(pattern) = self.plan.patterns.get(self.done.len()) {
+            let (keys_left, states) = (&self.keys[self.done.len()..], pattern.states(aim));
+            let key = &keys_left[0];
+            // Nothing is begun that cannot be finished.
+            let bytes = keys_left.iter().map(|key| key.words * 8).sum::<u64>()
+                + if store.has(key) { 0 } else { states / 4 };
+            if self.reading.is_none() && self.build.is_none() && bytes > budget.memory().free() {
+                return Err(Limit::Memory);
+            }
+            let worth_keeping = self.keeps_all || states >= STATES_WORTH_KEEPING;
+            let entries = store.obtain(key, worth_keeping, &mut self.reading, budget, || {
+                let begin = || PatternBuild::new(definition, aim, pattern, budget.memory());
+                let mut build = self.build.take().map_or_else(begin, Ok)?;
+                match build.run(&pattern.to_string(), budget) {
+                    Ok(()) => Ok(build.finish()),
+                    Err(limit) => {
+                        self.build = Some(build);
+                        Err(limit)
+                    }
+                }
+            })?;
+            self.build = None;
+            self.done.push(entries);
+        }
+        Ok(Tables::new(definition, aim, &self.plan, std::mem::take(&mut self.done)))
+    }
+}
