@@ -1,1 +1,59 @@
-//! Finds the fewest moves and proves it.
+//! Finds the fewest moves that solve a puzzle, and proves that none are fewer.
+//!
+//! Implement [`Puzzle`] and call [`solve`]:
+//!
+//! ```
+//! /// Reach a number by adding one and doubling.
+//! struct Reach(u32);
+//!
+//! impl fewest::Puzzle for Reach {
+//!     type State = u32;
+//!     type Move = &'static str;
+//!
+//!     fn moves(&self, &number: &u32, mut visit: impl FnMut(&'static str, u32)) {
+//!         if number < self.0 {
+//!             visit("+1", number + 1);
+//!             visit("x2", number * 2);
+//!         }
+//!     }
+//!
+//!     fn is_goal(&self, &number: &u32) -> bool {
+//!         number == self.0
+//!     }
+//! }
+//!
+//! assert_eq!(fewest::solve(&Reach(25), &1).length(), Some(6));
+//! ```
+//!
+//! A puzzle gains speed by opting in to [`Reverse`], [`Rank`] or [`Estimate`]. A [`Solver`] takes limits, and also
+//! solves sliding tiles, rows of cups, arrow mazes and [`Definition`]s from their text:
+//!
+//! ```
+//! let solver = fewest::Solver::default();
+//! let outcome = solver.tiles("1 2 3/4 5 6/0 7 8", "ordered")?;
+//! assert_eq!(outcome.moves().unwrap(), ["R", "R"]);
+//! # Ok::<(), fewest::Error>(())
+//! ```
+//!
+//! The library never prints, exits or reads environment variables, and writes files only in
+//! [`Options::tables`].
+
+mod adapter;
+mod options;
+mod outcome;
+mod puzzle;
+mod search;
+mod solver;
+mod text;
+mod trail;
+
+pub use options::{CupRules, Options};
+pub use outcome::{Error, Layers, Limit, Outcome};
+pub use puzzle::{Estimate, Puzzle, Rank, Reverse};
+pub use solver::{Solver, solve};
+pub use text::Definition;
+
+/// Runs the examples of the guide.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Guide;

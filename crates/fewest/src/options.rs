@@ -1,0 +1,78 @@
+//! What a caller can choose.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use fewest_engine::Settings;
+use fewest_puzzles::cups;
+use fewest_space::Detail;
+
+/// The limits and choices of a [`Solver`](crate::Solver). None of them changes the length of a solution.
+///
+/// ```
+/// let mut options = fewest::Options::default();
+/// options.timeout = Some(std::time::Duration::from_secs(10));
+/// options.memory = Some(512 << 20);
+/// let solver = fewest::Solver::new(options);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The most cores to keep busy. By default, all.
+    pub threads: Option<NonZeroUsize>,
+    /// The bytes that all of the solver's searches and tables share. By default, three quarters of what is available.
+    pub memory: Option<u64>,
+    /// The time for each call. By default there is no limit.
+    pub timeout: Option<Duration>,
+    /// The longest solution to look for, or the last layer to count. By default there is no limit.
+    pub max_length: Option<u32>,
+    /// Whether to return, of all shortest solutions, the first in move order. Otherwise any may come.
+    pub canonical: bool,
+    /// A folder in which to keep tables between runs. By default they last as long as the solver.
+    pub tables: Option<PathBuf>,
+}
+
+impl Options {
+    pub(crate) fn settings(self) -> Settings {
+        let defaults = Settings::default();
+        Settings {
+            threads: self.threads.unwrap_or(defaults.threads),
+            memory: self.memory.unwrap_or(defaults.memory),
+            timeout: self.timeout,
+            max_length: self.max_length,
+            detail: if self.canonical { Detail::Canonical } else { Detail::Moves },
+            tables: self.tables,
+            ..defaults
+        }
+    }
+}
+
+/// Where a frog may land, for [`Solver::cups`](crate::Solver::cups).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CupRules {
+    /// The farthest cup that a frog reaches. By default, 3.
+    pub reach: usize,
+    /// Whether the ends of the row are joined. By default they are not.
+    pub ring: bool,
+    /// Whether a frog may pass over empty cups. By default it may not.
+    pub over_empty: bool,
+}
+
+impl Default for CupRules {
+    fn default() -> Self {
+        let cups::Rules { reach, ring, over_empty } = cups::Rules::default();
+        Self { reach, ring, over_empty }
+    }
+}
+
+impl CupRules {
+    pub(crate) fn rules(self) -> cups::Rules {
+        cups::Rules {
+            reach: self.reach.min(cups::Row::MOST_CUPS),
+            ring: self.ring,
+            over_empty: self.over_empty,
+        }
+    }
+}
