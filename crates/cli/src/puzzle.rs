@@ -225,4 +225,8 @@ impl Puzzle for DefinedText {
     ) -> impl Iterator<Item = Result<Position, GenerateError>> {
         engine.generate_defined(self.definition(), goal, recipe)
     }
+
+    fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>> {
+        Ok(engine.build_defined_tables(self.definition(), &self.position(None)?)?)
+    }
 }
