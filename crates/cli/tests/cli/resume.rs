@@ -28,7 +28,7 @@ fn resume_starts_a_missing_file_and_keeps_limit_records() {
     scratch.write("cases.txt", "867254301\n");
     scratch.run(&format!("{BATCH} --format jsonl --resume --max-length 5")).exits(3);
     let stopped = scratch.read("out");
-    scratch.run(&format!("{BATCH} --format jsonl --resume")).exits(3);
+    scratch.run(&format!("{BATCH} --format jsonl --resume")).exits(3).says("1 at a limit");
     assert!(stopped.contains("lower_bound") && scratch.read("out") == stopped);
 }
 

@@ -28,11 +28,13 @@ pub(super) fn foreign_file(opening: &[u8]) -> Option<Fault> {
     }
 }
 
-/// The real cause of a bad line that was copied from a terminal.
+/// The real cause of a bad line that was copied from a terminal or from a program's source.
 #[cold]
-pub(super) fn colour_codes(line: &[u8]) -> Option<Fault> {
-    memchr::memmem::find(line, b"\x1b[")
-        .map(|_| fault!("the line holds a terminal's colour codes; save the cases without colour"))
+pub(super) fn foreign_line(line: &[u8]) -> Option<Fault> {
+    if memchr::memmem::find(line, b"\x1b[").is_some() {
+        return Some(fault!("the line holds a terminal's colour codes; save the cases without colour"));
+    }
+    line.trim_ascii_start().starts_with(b"//").then(|| fault!("// starts no comment here; write # instead"))
 }
 
 /// A likelier meaning of the first lines of a file than a case a line. `has_goal` says that the user gave one.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::doubts::colour_codes;
+use super::doubts::foreign_line;
 use super::line::{read_line, read_pair};
 use super::table::{Columns, Splitter};
 use crate::text::decode;
@@ -108,7 +108,7 @@ impl Parser {
             Cow::Borrowed(text) => self.read_text(puzzle, sheet.dialect, text),
             Cow::Owned(text) => self.read_text(puzzle, sheet.dialect, &text).into_owned(),
         };
-        named.case = named.case.map_err(|fault| colour_codes(text).unwrap_or(fault));
+        named.case = named.case.map_err(|fault| foreign_line(text).unwrap_or(fault));
         named
     }
 

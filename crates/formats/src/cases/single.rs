@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::doubts::colour_codes;
+use super::doubts::foreign_line;
 use super::line::{read_line, without_comment};
 use crate::text::{Lines, decode};
 use crate::{Named, ReadError, Reading, fault};
@@ -45,7 +45,7 @@ pub fn read_single<P: Reading>(
         let mut cases = kept.iter().filter(|line| read_line(puzzle, line).case.is_ok());
         match cases.nth(2) {
             Some(_) => fault!("the file holds several cases; solve those with `fewest batch`"),
-            None => kept.iter().find_map(|line| colour_codes(line.as_bytes())).unwrap_or(fault),
+            None => kept.iter().find_map(|line| foreign_line(line.as_bytes())).unwrap_or(fault),
         }
     });
     Ok((number, Named::anonymous(case)))

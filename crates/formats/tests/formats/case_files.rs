@@ -82,6 +82,7 @@ fn a_refusal_names_the_likely_cause() {
         (b"1 2 3/4 0", "row 2"),
         (b"1234567.8 ->", "nothing follows"),
         (b"\x1b[32m1234567.8\x1b[0m", "colour codes"),
+        (b"// exported today", "write #"),
         (b"id,start\na,1,2,3,0", "put quotes"),
         (br#"{"start": "12345678.", "target": "123.46758"}"#, "rename"),
         (b"[\n  {\n    \"start\": \"12345678.\",\n    \"goal\": \"123.46758\"\n  }\n]", "one object a line"),

@@ -10,7 +10,8 @@ use fewest_puzzles::cups::Rules;
 use super::feed::Feed;
 use super::sources::Source;
 use crate::args::Batch;
-use crate::failure::{Failure, Result};
+use crate::console;
+use crate::failure::{Exit, Failure, Result};
 use crate::input::is_standard;
 use crate::output::Output;
 use crate::pipeline::{Block, Tally};
@@ -43,6 +44,14 @@ pub(super) fn open<S: Source>(
             let mut results =
                 ResultFile::open(path, Run::new(purpose, args.shard, inputs), args.resume, args.force)?;
             keep_records(args, source, feed, &mut results, kept)?;
+            // Their messages went to the earlier run, and nothing else would explain this one's exit code.
+            if kept.exit() != Exit::Answered {
+                let name = path.display();
+                console::say(
+                    "hint",
+                    format_args!("{name} keeps its records ({kept}); --force solves all again"),
+                );
+            }
             let output = results.begin(&header)?;
             return Ok((Some(results), output));
         }
