@@ -10,7 +10,9 @@ use crate::ones;
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 pub struct BitShuffle {
+    #[cfg(target_arch = "x86_64")]
     source_byte: [u8; 64],
+    #[cfg(target_arch = "x86_64")]
     source_mask: [u8; 64],
     source: [u8; 64],
     /// The inverse of `source`.
@@ -23,7 +25,9 @@ impl BitShuffle {
         let mut target = [0; 64];
         (0..).zip(source).for_each(|(bit, from)| target[usize::from(from)] = bit);
         Self {
+            #[cfg(target_arch = "x86_64")]
             source_byte: source.map(|bit| bit / 8),
+            #[cfg(target_arch = "x86_64")]
             source_mask: source.map(|bit| 1 << (bit % 8)),
             source,
             target,
