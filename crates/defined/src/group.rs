@@ -3,7 +3,7 @@
 //! Level `k` holds the elements that leave the cells before `k` alone: for each cell that such an element can
 //! bring to `k`, one that does. Every element is one choice from each level, applied from the first level on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::permutation::Permutation;
 
@@ -17,6 +17,8 @@ struct Level {
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     levels: Vec<Level>,
+    /// For each cell, the first level from which on nothing moves it.
+    settled_from: Vec<usize>,
 }
 
 /// A step of the construction, about an element that leaves the cells before its level alone.
@@ -26,22 +28,65 @@ enum Chore {
 }
 
 impl Group {
-    pub(crate) fn trivial(cells: usize) -> Self {
-        Self { levels: vec![Level::default(); cells] }
+    /// The group that `generators` make. `spend` hears of each product.
+    pub(crate) fn new<E>(
+        cells: usize,
+        generators: &[Permutation],
+        spend: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let trivial = || Self { levels: vec![Level::default(); cells], settled_from: vec![0; cells] };
+        let mut group = trivial();
+        if !group.fill_at_random(generators, spend)? {
+            group = trivial();
+            generators.iter().try_for_each(|generator| group.add(generator.clone(), spend))?;
+        }
+        for (depth, level) in group.levels.iter().enumerate() {
+            let moved = level.bringing.values().flat_map(|(element, _)| element.moved());
+            moved.for_each(|cell| group.settled_from[cell] = depth + 1);
+        }
+        Ok(group)
     }
 
-    /// Adds a generator. `spend` hears of each product, and its error leaves the group unfit for use.
-    pub(crate) fn add<E>(
+    /// Most large puzzles reach every permutation of the cells that move, or every even one. Random elements
+    /// fill such a chain far sooner than the method does, and its size then proves it whole. Tells whether it
+    /// is.
+    fn fill_at_random<E>(
         &mut self,
-        generator: Permutation,
+        generators: &[Permutation],
         spend: &mut impl FnMut() -> Result<(), E>,
-    ) -> Result<(), E> {
+    ) -> Result<bool, E> {
+        let moving = generators.iter().flat_map(Permutation::moved).collect::<BTreeSet<_>>().len();
+        // Even permutations leave the last two cells no choice.
+        let all_even = generators.iter().all(Permutation::is_even);
+        let mut missing = (moving * moving.saturating_sub(1) / 2).saturating_sub(all_even.into());
+        let mut pool: Vec<Permutation> =
+            generators.iter().cycle().take(generators.len().max(10)).cloned().collect();
+        let (mut element, mut seed, mut idle) = (Permutation::identity(self.levels.len()), 1_u64, 0);
+        while missing > 0 && idle < 16 * (moving + pool.len()) {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            let one = (seed >> 40) as usize % pool.len();
+            let other = (one + 1 + (seed >> 16) as usize % (pool.len() - 1)) % pool.len();
+            pool[one] = pool[one].then(&pool[other]);
+            element = element.then(&pool[one]);
+            spend()?;
+            idle += 1;
+            if let Some((depth, residue)) = self.residue(0, element.clone(), spend)? {
+                self.levels[depth]
+                    .bringing
+                    .insert(residue.source(depth), (residue.clone(), residue.inverse()));
+                (missing, idle) = (missing - 1, 0);
+            }
+        }
+        Ok(missing == 0)
+    }
+
+    fn add<E>(&mut self, generator: Permutation, spend: &mut impl FnMut() -> Result<(), E>) -> Result<(), E> {
         let mut chores = vec![Chore::Generate(0, generator)];
         while let Some(chore) = chores.pop() {
             spend()?;
             match chore {
                 Chore::Generate(depth, element) => {
-                    if !self.sifts(depth, element.clone(), spend)? {
+                    if self.residue(depth, element.clone(), spend)?.is_some() {
                         let level = &mut self.levels[depth];
                         let products = level.bringing.values().map(|(known, _)| element.then(known));
                         chores.extend(products.map(|product| Chore::Bring(depth, product)));
@@ -66,21 +111,24 @@ impl Group {
         Ok(())
     }
 
-    /// Whether the levels from `first` on make `element`.
-    fn sifts<E>(
+    /// Unless the levels from `first` on make `element`, the level that lacks a choice and what is left
+    /// there.
+    fn residue<E>(
         &self,
         first: usize,
         mut element: Permutation,
         spend: &mut impl FnMut() -> Result<(), E>,
-    ) -> Result<bool, E> {
+    ) -> Result<Option<(usize, Permutation)>, E> {
         for (depth, level) in self.levels.iter().enumerate().skip(first) {
             if element.source(depth) != depth {
-                let Some((_, undo)) = level.bringing.get(&element.source(depth)) else { return Ok(false) };
+                let Some((_, undo)) = level.bringing.get(&element.source(depth)) else {
+                    return Ok(Some((depth, element)));
+                };
                 element = undo.then(&element);
                 spend()?;
             }
         }
-        Ok(true)
+        Ok(None)
     }
 
     /// The number of elements, if it fits.
@@ -123,7 +171,7 @@ impl Group {
             return Some(true);
         }
         // A cell that no later level moves is settled already.
-        if self.settled_at(depth).any(|cell| !fits(cell, cell)) {
+        if (depth..goal.len()).any(|cell| self.settled_from[cell] <= depth && !fits(cell, cell)) {
             return Some(false);
         }
         if fits(depth, depth) && self.can_match_from(depth + 1, contents, goal, tries)? {
@@ -138,12 +186,6 @@ impl Group {
         }
         Some(false)
     }
-
-    fn settled_at(&self, depth: usize) -> impl Iterator<Item = usize> {
-        let generators = &self.levels[depth].generators;
-        (depth..self.levels.len())
-            .filter(move |&cell| generators.iter().all(|element| element.source(cell) == cell))
-    }
 }
 
 #[cfg(test)]
@@ -151,12 +193,10 @@ mod tests {
     use super::*;
 
     fn order(cells: usize, generators: &[&[&[u8]]]) -> Option<u128> {
-        let mut group = Group::trivial(cells);
-        for cycles in generators {
-            let cycles: Vec<Vec<u8>> = cycles.iter().map(|cycle| cycle.to_vec()).collect();
-            group.add(Permutation::from_cycles(cells, &cycles), &mut || Ok::<(), ()>(())).unwrap();
-        }
-        group.order()
+        let cycles = |cycles: &[&[u8]]| cycles.iter().map(|cycle| cycle.to_vec()).collect::<Vec<_>>();
+        let generators: Vec<_> =
+            generators.iter().map(|each| Permutation::from_cycles(cells, &cycles(each))).collect();
+        Group::new(cells, &generators, &mut || Ok::<(), ()>(())).unwrap().order()
     }
 
     #[test]
@@ -166,5 +206,6 @@ mod tests {
         assert_eq!(order(11, &[&[eleven], &[&[0, 1, 2]]]), Some(19_958_400));
         assert_eq!(order(11, &[&[eleven], &[&[2, 6, 10, 7], &[3, 9, 4, 5]]]), Some(7920), "Mathieu's M11");
         assert_eq!(order(6, &[&[&[0, 1], &[2, 3, 4]]]), Some(6));
+        assert_eq!([order(4, &[]), order(4, &[&[&[1, 3]]]), order(4, &[&[&[0, 1, 3]]])], [1, 2, 3].map(Some));
     }
 }

@@ -1,11 +1,13 @@
 //! Decides which starts can be solved, without searching, by the group of a puzzle's round trips.
 //!
 //! Only the pieces that conditions name decide which moves are legal. Call their places a setting; a sliding
-//! puzzle has one for each cell of the blank, and a puzzle without conditions has just one. Fix a way from each
-//! setting to the goal's. Any solution is then its start's way followed by round trips, one for each of its
-//! moves: back along a way, the move, and home along the next way. So a start is unsolvable unless the group of
-//! those trips finishes what its way begins. Where the goal's setting reaches all the others, every element of
-//! the group can be played, and the converse holds too.
+//! puzzle has one for each cell of the blank, and a puzzle without conditions has just one. Fix a way from
+//! each setting to the goal's. Any solution is then its start's way followed by round trips, one for each of
+//! its moves: back along a way, the move, and home along the next way. So a start is unsolvable unless the
+//! group of those trips finishes what its way begins. Where the goal's setting reaches all the others, every
+//! element of the group can be played, and the converse holds too.
+
+use std::collections::BTreeSet;
 
 use fewest_space::{Budget, Lease, Limit};
 use foldhash::HashMap;
@@ -42,7 +44,8 @@ enum Abandoned {
 }
 
 impl Loops {
-    /// `None` if the goal leaves the setting open, settings are too many, or more than `work` bytes would be shuffled.
+    /// `None` if the goal leaves the setting open, settings are too many, or more than `work` bytes would be
+    /// shuffled.
     pub fn new(
         definition: &Definition,
         aim: &Aim,
@@ -85,7 +88,7 @@ impl Loops {
         let mut lease = budget.memory().empty_lease();
         let mut numbers = HashMap::from_iter([(home.clone(), 0)]);
         let (mut settings, mut ways) = (vec![home.clone()], vec![Permutation::identity(cells)]);
-        let (mut group, mut results) = (Group::trivial(cells), vec![Vec::new()]);
+        let (mut trips, mut results) = (BTreeSet::new(), vec![Vec::new()]);
         let mut after = 0;
         while after < settings.len() {
             for (effect, undo, conditions) in &backwards {
@@ -106,15 +109,18 @@ impl Loops {
                 let trip = ways[before].inverse().then(&way);
                 let visible =
                     (0..cells).map(|cell| if home[cell].is_some() { cell } else { trip.source(cell) });
-                group.add(Permutation::from_sources(visible), spend)?;
+                trips.insert(Permutation::from_sources(visible));
+                spend()?;
             }
             if settings.len() * cells > MOST_SETTING_CELLS {
                 return Err(Abandoned::TooHard);
             }
-            let bytes = cells * cells * (cells + 64) + settings.len() * (5 * cells + 256);
+            let bytes = cells * cells * (cells + 64) + (settings.len() + trips.len()) * (5 * cells + 256);
             lease.grow_to(bytes as u64).map_err(Abandoned::Stopped)?;
             after += 1;
         }
+        let trips: Vec<Permutation> = trips.into_iter().filter(|trip| !trip.is_identity()).collect();
+        let group = Group::new(cells, &trips, spend)?;
         Ok(Self {
             aim: aim.clone(),
             numbers,

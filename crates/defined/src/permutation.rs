@@ -1,7 +1,7 @@
 //! Rearrangements of cells, for the analysis of a definition. Searches use [`Cells`](crate::Cells).
 
 /// For each cell, the cell that its content comes from.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Permutation(Box<[u8]>);
 
 impl Permutation {
@@ -38,6 +38,18 @@ impl Permutation {
 
     pub(crate) fn is_identity(&self) -> bool {
         self.moved().next().is_none()
+    }
+
+    pub(crate) fn is_even(&self) -> bool {
+        let (mut sources, mut is_even) = (self.0.clone(), true);
+        for cell in 0..sources.len() {
+            while usize::from(sources[cell]) != cell {
+                let home = sources[cell].into();
+                sources.swap(cell, home);
+                is_even = !is_even;
+            }
+        }
+        is_even
     }
 
     pub(crate) fn apply<T: Copy>(&self, contents: &[T]) -> Vec<T> {
