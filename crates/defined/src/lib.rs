@@ -1,8 +1,8 @@
 //! Internal to fewest: puzzles that come from a definition.
 //!
-//! A [`Case`] of a [`Definition`] is renamed into a [`Task`], whose [`Stock`] of pieces decides the packing and
-//! the perfect hash of its space, [`Packed`]. Beyond the reach of breadth-first search, a [`Plan`] chooses
-//! pattern databases, [`Sequences`] prunes moves, and [`Loops`] proves cases unsolvable.
+//! A [`Case`] of a [`Definition`] is renamed into a [`Task`], whose [`Stock`] of pieces decides the packing
+//! and the perfect hash of its space, [`Packed`]. Beyond the reach of breadth-first search, a [`Plan`]
+//! chooses pattern databases, [`Sequences`] prunes moves, and [`Loops`] proves cases unsolvable.
 
 mod cells;
 mod definition;

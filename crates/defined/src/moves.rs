@@ -48,7 +48,8 @@ enum Index {
     None(Box<[u16]>),
     /// A list for each cell of the only piece of a kind.
     OnePiece { kind: u8, by_cell: Vec<Box<[u16]>> },
-    /// A list for each cell of each kind that a first condition names, to be merged with the moves that have none.
+    /// A list for each cell of each kind that a first condition names, to be merged with the moves that have
+    /// none.
     Merged { always: Box<MoveBits>, by_kind_and_cell: Vec<(u8, Vec<Vec<u16>>)> },
 }
 
@@ -59,6 +60,8 @@ type MoveBits = [u64; Definition::MOST_MOVES / 64];
 pub(crate) struct Moves<const N: usize> {
     pub(crate) steps: Vec<Step<N>>,
     index: Index,
+    /// Whether every move that the index lists is legal.
+    index_decides: bool,
     pub(crate) cpu: Option<Avx2>,
 }
 
@@ -72,7 +75,9 @@ impl<const N: usize> Moves<N> {
             }
             None => Index::None((0..steps.len() as u16).collect()),
         };
-        Self { steps, index, cpu: Avx2::detect() }
+        let indexed = |kind: u8| matches!(index, Index::OnePiece { kind: key, .. } if key == kind);
+        let index_decides = steps.iter().flat_map(|step| &step.conditions).all(|&(_, kind)| indexed(kind));
+        Self { steps, index, index_decides, cpu: Avx2::detect() }
     }
 
     fn by_one_piece(steps: &[Step<N>], counts: &[u16]) -> Option<Index> {
@@ -117,7 +122,7 @@ impl<const N: usize> Moves<N> {
         };
         for &place in candidates {
             let step = &self.steps[usize::from(place)];
-            if step.is_legal(cells) {
+            if self.index_decides || step.is_legal(cells) {
                 visit(step);
             }
         }

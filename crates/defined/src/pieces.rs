@@ -109,7 +109,8 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    /// `None` unless moves have no conditions, some cells move as one, and labels tell every piece and side apart.
+    /// `None` unless moves have no conditions, some cells move as one, and labels tell every piece and side
+    /// apart.
     pub fn new(definition: &Definition, start: &[u8]) -> Option<Self> {
         if !definition.guards().is_empty() {
             return None;

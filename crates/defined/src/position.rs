@@ -125,8 +125,8 @@ impl Case {
         }
     }
 
-    /// The case whose start is `goal` with its open cells filled. Each takes a label of the definition's goal that
-    /// can reach it and that `goal` leaves over or, when those run out, one that nothing else names.
+    /// The case whose start is `goal` with its open cells filled. Each takes a label of the definition's goal
+    /// that can reach it and that `goal` leaves over or, when those run out, one that nothing else names.
     pub fn solved(definition: &Definition, goal: &Position) -> Self {
         Self { start: goal.filled(definition), goal: goal.cells.clone() }
     }

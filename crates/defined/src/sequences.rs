@@ -1,9 +1,9 @@
 //! An automaton that rejects redundant sequences of moves.
 //!
-//! Sequences are listed shortest first, and then in move order. One is dropped if its conditions contradict each
-//! other, or if an earlier one has the same effect and asks for no more of the position. The first shortest
-//! solution holds no such sequence, since the earlier one could stand in for it. A state is the longest ending of
-//! the moves so far whose continuations were listed.
+//! Sequences are listed shortest first, and then in move order. One is dropped if its conditions contradict
+//! each other, or if an earlier one has the same effect and asks for no more of the position. The first
+//! shortest solution holds no such sequence, since the earlier one could stand in for it. A state is the
+//! longest ending of the moves so far whose continuations were listed.
 
 use fewest_space::Memory;
 use foldhash::HashMap;

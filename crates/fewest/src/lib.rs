@@ -25,8 +25,8 @@
 //! assert_eq!(fewest::solve(&Reach(25), &1).length(), Some(6));
 //! ```
 //!
-//! A puzzle gains speed by opting in to [`Reverse`], [`Rank`] or [`Estimate`]. A [`Solver`] takes limits, and also
-//! solves sliding tiles, rows of cups, arrow mazes and [`Definition`]s from their text:
+//! A puzzle gains speed by opting in to [`Reverse`], [`Rank`] or [`Estimate`]. A [`Solver`] takes limits, and
+//! also solves sliding tiles, rows of cups, arrow mazes and [`Definition`]s from their text:
 //!
 //! ```
 //! let solver = fewest::Solver::default();

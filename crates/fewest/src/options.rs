@@ -21,7 +21,8 @@ use fewest_space::Detail;
 pub struct Options {
     /// The most cores to keep busy. By default, all.
     pub threads: Option<NonZeroUsize>,
-    /// The bytes that all of the solver's searches and tables share. By default, three quarters of what is available.
+    /// The bytes that all of the solver's searches and tables share. By default, three quarters of what is
+    /// available.
     pub memory: Option<u64>,
     /// The time for each call. By default there is no limit.
     pub timeout: Option<Duration>,

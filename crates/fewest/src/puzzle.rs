@@ -36,7 +36,8 @@ pub trait Puzzle: Sync {
         None::<&Absent>
     }
 
-    /// The bytes that one state owns on the heap, which count against [`Options::memory`](crate::Options::memory).
+    /// The bytes that one state owns on the heap, which count against
+    /// [`Options::memory`](crate::Options::memory).
     fn heap_bytes(&self) -> usize {
         0
     }
@@ -44,8 +45,8 @@ pub trait Puzzle: Sync {
 
 /// The goals of a puzzle, and its moves backwards.
 ///
-/// Two searches that meet in the middle visit about the square root of what one would. A goal or a move that is
-/// left out here can make a solution too long, or a case seem unsolvable.
+/// Two searches that meet in the middle visit about the square root of what one would. A goal or a move that
+/// is left out here can make a solution too long, or a case seem unsolvable.
 pub trait Reverse<State>: Sync {
     /// Exactly the states that [`Puzzle::is_goal`] accepts.
     fn goals(&self) -> Vec<State>;
@@ -72,7 +73,8 @@ pub trait Rank<State>: Sync {
 ///
 /// The closer it is, the faster the search. If it is ever too high, a solution may not be the shortest.
 pub trait Estimate<State>: Sync {
-    /// At most the fewest moves from `state` to a goal, and so 0 at a goal. `u32::MAX` says that there is no way.
+    /// At most the fewest moves from `state` to a goal, and so 0 at a goal. `u32::MAX` says that there is no
+    /// way.
     fn estimate(&self, state: &State) -> u32;
 }
 

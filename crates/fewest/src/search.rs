@@ -63,8 +63,9 @@ fn breadth_first<P: Puzzle>(
     }
 }
 
-/// IDA* meets a state again by every way that leads there, and never sees that a space with cycles is exhausted.
-/// So breadth-first search takes turns with it, in ever more memory, and an estimate is never much of a loss.
+/// IDA* meets a state again by every way that leads there, and never sees that a space with cycles is
+/// exhausted. So breadth-first search takes turns with it, in ever more memory, and an estimate is never much
+/// of a loss.
 fn in_turns<P: Puzzle>(
     puzzle: &P,
     estimate: &impl Estimate<P::State>,

@@ -81,8 +81,8 @@ impl Solver {
 
     /// Solves a case of a definition. Each move is a name from the definition.
     ///
-    /// A position is labels apart by spaces, or one word of single characters. In a goal, `?` matches any label.
-    /// Without a goal, the definition's is meant.
+    /// A position is labels apart by spaces, or one word of single characters. In a goal, `?` matches any
+    /// label. Without a goal, the definition's is meant.
     ///
     /// ```
     /// let ring: fewest::Definition = r#"

@@ -1,8 +1,9 @@
 //! Builds one pattern database, backwards from every goal of the abstraction.
 //!
-//! Two bits a state say unseen, in the current layer, in the next, or done. The free kinds are the lightest digits
-//! of a rank, so a free move stays within the block of states that share an entry. The thread that owns a block
-//! closes it over free moves as it expands it, and the first layer to reach a block gives its entry.
+//! Two bits a state say unseen, in the current layer, in the next, or done. The free kinds are the lightest
+//! digits of a rank, so a free move stays within the block of states that share an entry. The thread that
+//! owns a block closes it over free moves as it expands it, and the first layer to reach a block gives its
+//! entry.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

@@ -16,8 +16,8 @@ const MOST_MAXIMISED: usize = 8;
 pub struct Pattern {
     /// The table has an entry for each placement of these.
     pub(crate) counted: Vec<u8>,
-    /// In a sum, the kinds that conditions name. A move costs only if it displaces a counted piece, and an entry
-    /// is the least over the places of these. Without them every move costs 1.
+    /// In a sum, the kinds that conditions name. A move costs only if it displaces a counted piece, and an
+    /// entry is the least over the places of these. Without them every move costs 1.
     pub(crate) free: Vec<u8>,
 }
 
@@ -72,7 +72,8 @@ impl Plan {
                 return Self { patterns: patterns.collect() };
             }
         }
-        // Where the named kinds are too many to keep, a condition on a merged one holds for all that it merged with.
+        // Where the named kinds are too many to keep, a condition on a merged one holds for all that it
+        // merged with.
         let (always, rest) = if settings <= most_states.isqrt() {
             (guards, wanted)
         } else {
@@ -99,7 +100,8 @@ fn displaces_one_piece(definition: &Definition, aim: &Aim) -> bool {
     })
 }
 
-/// `always` with one run of `kinds` after another, each as long as fits. The last wraps round to the first kinds.
+/// `always` with one run of `kinds` after another, each as long as fits. The last wraps round to the first
+/// kinds.
 fn runs(always: &[u8], kinds: &[u8], fits: impl Fn(&[u8]) -> bool) -> impl Iterator<Item = Vec<u8>> {
     let mut covered = 0;
     let next_run = move || {
@@ -122,7 +124,8 @@ fn runs(always: &[u8], kinds: &[u8], fits: impl Fn(&[u8]) -> bool) -> impl Itera
     std::iter::from_fn(next_run).take(MOST_MAXIMISED)
 }
 
-/// Parts `kinds` into groups whose goals lie close together, since those are the pieces that hinder each other.
+/// Parts `kinds` into groups whose goals lie close together, since those are the pieces that hinder each
+/// other.
 fn compact_groups(
     definition: &Definition,
     aim: &Aim,

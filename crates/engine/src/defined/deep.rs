@@ -1,8 +1,8 @@
 //! IDA* on a defined puzzle, in a race with the search from both ends.
 //!
-//! Neither is best for every puzzle. Derived tables may be weak, and IDA* never sees that a space with cycles is
-//! exhausted; a search from both ends may not fit. So `auto` gives each turns that grow, and the longer turns to
-//! whichever has proved more.
+//! Neither is best for every puzzle. Derived tables may be weak, and IDA* never sees that a space with cycles
+//! is exhausted; a search from both ends may not fit. So `auto` gives each turns that grow, and the longer
+//! turns to whichever has proved more.
 
 use std::sync::{Arc, OnceLock};
 

@@ -1,4 +1,5 @@
-//! Decides when the cases of one aim move to larger pattern databases: once they have cost about what those would.
+//! Decides when the cases of one aim move to larger pattern databases: once they have cost about what those
+//! would.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -52,7 +53,8 @@ impl<const N: usize> Ladder<N> {
         lock(&self.standing).rent += nodes;
     }
 
-    /// The best tables, after getting larger ones if they pay. The caller is about to search `forecast` nodes.
+    /// The best tables, after getting larger ones if they pay. The caller is about to search `forecast`
+    /// nodes.
     pub(super) fn climb(&self, engine: &Engine, forecast: u64, budget: &Budget<'_>) -> Arc<Tables<N>> {
         // A case with a deadline keeps half of its time for the search.
         let budget = budget.halved();

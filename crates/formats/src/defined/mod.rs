@@ -64,8 +64,8 @@ fn read_position(definition: &Definition, text: &str) -> Result<Position, Fault>
     let cells = definition.cells();
     let is_own = |mark: char| definition.goal().names(definition).any(|name| name.contains(mark));
     let mut labels: Vec<&str> = text.split_ascii_whitespace().take(4 * Definition::MOST_CELLS).collect();
-    if labels.len() != cells || text.contains([',', ';', '/', '[', '"', '\'', '`']) {
-        let marks: Vec<char> = " \t,;/[]\"'`".chars().filter(|&mark| !is_own(mark)).collect();
+    if labels.len() != cells || text.contains([',', ';', '/', '[', ']', '"', '\'', '`']) {
+        let marks: Vec<char> = " \t\r\n,;/[]\"'`".chars().filter(|&mark| !is_own(mark)).collect();
         let bare = if is_own('"') || is_own('\'') || is_own('`') { text } else { unquoted(text) };
         labels = bare.split(marks.as_slice()).filter(|word| !word.is_empty()).collect();
         let has_spaces = bare.trim_ascii().contains([' ', '\t']);
