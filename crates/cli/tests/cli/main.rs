@@ -1,6 +1,7 @@
 //! The real command, run as a user runs it, in scratch folders.
 
 mod batch;
+mod defined;
 #[cfg(unix)]
 mod docs;
 mod judges;
