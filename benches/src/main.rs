@@ -2,6 +2,7 @@
 
 mod census;
 mod cups;
+mod defined;
 mod ida;
 mod mazes;
 mod random;
@@ -27,5 +28,6 @@ fn main() {
     census::bench(&mut suite);
     regions::bench(&mut suite);
     ida::bench(&mut suite);
+    defined::bench(&mut suite);
     suite.print_ratios();
 }

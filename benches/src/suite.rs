@@ -63,6 +63,25 @@ impl<A: Debug + PartialEq> Group<'_, A> {
         self.measure(contender, 1, work);
     }
 
+    /// Times a contender that needs many seconds. It runs once, and every sample is that run.
+    pub(crate) fn time_once(&mut self, contender: &str, mut work: impl FnMut() -> A) {
+        let mut elapsed = None;
+        self.group.bench_function(contender, |bencher| {
+            let once = *elapsed.get_or_insert_with(|| {
+                let (answer, began) = ((self.answer)(), Instant::now());
+                assert_eq!(work(), answer);
+                began.elapsed()
+            });
+            bencher.iter_custom(|runs| once * runs as u32);
+        });
+        self.timings.extend(elapsed.map(|elapsed| Timing {
+            group: self.name.clone(),
+            contender: contender.into(),
+            threads: 1,
+            seconds: elapsed.as_secs_f64() / self.items as f64,
+        }));
+    }
+
     /// Times a contender on one thread and on two, with what `prepare` makes for that many.
     pub(crate) fn time_threaded<T>(
         &mut self,

@@ -48,7 +48,7 @@ pub(crate) fn race(group: &mut Group<'_, Vec<Option<u32>>>, algorithms: &[Algori
     }
 }
 
-fn pairs(count: usize) -> Vec<Case> {
+pub(crate) fn pairs(count: usize) -> Vec<Case> {
     let (shape, mut random) = (Shape::new(3, 3).unwrap(), Random::new());
     let mut board = || Board::new(shape, random.shuffled((0..9).collect()).into()).unwrap();
     let cases = std::iter::repeat_with(|| Case::new(board(), board()).unwrap());

@@ -37,11 +37,11 @@ fn the_shipped_puzzles_have_their_published_layers() {
 #[test]
 fn the_farthest_cubes_need_as_many_moves_as_their_layer_says() {
     let scratch = with_puzzles();
-    let report = scratch.run("explore cube-2x2x2.toml --max-length 6").success();
+    let report = scratch.run("explore cube-2x2x2.toml").success();
     let is_cube = |line: &&str| line.split_whitespace().count() == 24;
     let cubes: Vec<&str> = report.lines().filter(is_cube).collect();
     let lengths = scratch.feed("batch cube-2x2x2.toml --format lengths", cubes.join("\n")).success();
-    assert!(!cubes.is_empty() && lengths == "6\n".repeat(cubes.len()), "{report}{lengths}");
+    assert!(!cubes.is_empty() && lengths == "11\n".repeat(cubes.len()), "{report}{lengths}");
 }
 
 #[test]
