@@ -67,12 +67,15 @@ impl<A: Debug + PartialEq> Group<'_, A> {
     pub(crate) fn time_once(&mut self, contender: &str, mut work: impl FnMut() -> A) {
         let mut elapsed = None;
         self.group.bench_function(contender, |bencher| {
-            let once = *elapsed.get_or_insert_with(|| {
-                let (answer, began) = ((self.answer)(), Instant::now());
-                assert_eq!(work(), answer);
-                began.elapsed()
+            // The run falls in the warm-up, from whose length criterion learns to ask for one a sample.
+            bencher.iter_custom(|runs| {
+                let run = || {
+                    let (answer, began) = ((self.answer)(), Instant::now());
+                    assert_eq!(work(), answer);
+                    began.elapsed()
+                };
+                elapsed.get_or_insert_with(run).mul_f64(runs as f64)
             });
-            bencher.iter_custom(|runs| once * runs as u32);
         });
         self.timings.extend(elapsed.map(|elapsed| Timing {
             group: self.name.clone(),
