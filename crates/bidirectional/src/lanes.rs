@@ -89,12 +89,19 @@ impl<'a> Frontier<'a> {
     ) -> Result<Vec<Word>, Limit> {
         let cells = self.cells;
         counters.expanded += self.states;
-        let shares = budget.crew().share(std::mem::take(&mut self.pieces).into_iter(), |pieces| {
+        // A layer that no other core can join spares itself the atomic writes.
+        let (pieces, crew) = (std::mem::take(&mut self.pieces), budget.crew());
+        let is_shared = pieces.len() > 1 && crew.has_free_seat();
+        let spread = |pieces: &mut dyn Iterator<Item = Piece>| {
             accelerated(
                 #[inline(always)]
-                || spread(space, cells, pieces, budget),
+                || spread(space, cells, is_shared, pieces, budget),
             )
-        });
+        };
+        let shares = match is_shared {
+            true => crew.share(pieces.into_iter(), |mut pieces| spread(&mut pieces)),
+            false => vec![spread(&mut pieces.into_iter())],
+        };
         for share in shares {
             let (mut pieces, moves) = share?;
             self.pieces.append(&mut pieces);
@@ -125,11 +132,12 @@ impl<'a> Frontier<'a> {
 fn spread<S: Laned>(
     space: &S,
     cells: Cells<'_>,
+    is_shared: bool,
     pieces: impl Iterator<Item = Piece>,
     budget: &Budget<'_>,
 ) -> Result<(Vec<Piece>, u64), Limit> {
     let (mut found, mut moves) = (Vec::new(), 0);
-    let (mut batch, mut keys) = (Vec::with_capacity(2 * BATCH), Vec::with_capacity(BATCH));
+    let (mut batch, mut count, mut keys) = ([(0, Word::default()); BATCH], 0, Vec::new());
     for piece in pieces {
         budget.check_time()?;
         for &word in &piece.words {
@@ -139,45 +147,53 @@ fn spread<S: Laned>(
                 |child| {
                     let index = space.index(child.key);
                     prefetch(cells.seen, index);
-                    batch.push((index, child));
+                    batch[count % BATCH] = (index as u32, child);
+                    count += 1;
+                    if count == BATCH {
+                        claim(cells, is_shared, &mut batch, &mut keys);
+                        count = 0;
+                    }
                 },
             ));
-            if batch.len() >= BATCH {
-                claim(cells, &mut batch, &mut keys);
-                if keys.len() >= PIECE {
-                    let lease = budget.memory().lease(size_of_val(keys.as_slice()) as u64 * 3 / 2)?;
-                    found.push(Piece { words: keys.to_vec(), _lease: Some(lease) });
-                    keys.clear();
-                }
+            if keys.len() >= PIECE {
+                let lease = budget.memory().lease(size_of_val(keys.as_slice()) as u64 * 3 / 2)?;
+                found.push(Piece { words: keys.to_vec(), _lease: Some(lease) });
+                keys.clear();
             }
         }
     }
-    claim(cells, &mut batch, &mut keys);
+    claim(cells, is_shared, &mut batch[..count], &mut keys);
     found.push(Piece { words: keys, _lease: None });
     Ok((found, moves))
 }
 
 /// Marks the batch's unseen lanes, and lists the keys that had none in this layer yet. No branch depends on
 /// what the cells hold.
-#[inline(always)]
-fn claim(cells: Cells<'_>, batch: &mut Vec<(usize, Word)>, keys: &mut Vec<Word>) {
+#[inline(never)]
+fn claim(cells: Cells<'_>, is_shared: bool, batch: &mut [(u32, Word)], keys: &mut Vec<Word>) {
     let mut kept = 0;
     for place in 0..batch.len() {
         let (index, mut word) = batch[place];
-        word.lanes &= !cells.seen_lanes(index);
+        word.lanes &= !cells.seen_lanes(index as usize);
         batch[kept] = (index, word);
         kept += usize::from(word.lanes != 0);
     }
     let mut listed = keys.len();
     keys.resize(listed + kept, Word::default());
     for &(index, word) in &batch[..kept] {
-        // An addition would be one instruction, but two threads may bring the same lane.
-        let before = cells.seen[index].fetch_or(both_halves(word.lanes), Relaxed);
+        let (cell, lanes) = (&cells.seen[index as usize], both_halves(word.lanes));
+        let before = if is_shared {
+            // An addition would be one instruction, but two threads may bring the same lane.
+            cell.fetch_or(lanes, Relaxed)
+        } else {
+            let before = cell.load(Relaxed);
+            cell.store(before | lanes, Relaxed);
+            before
+        };
         keys[listed] = word;
         listed += usize::from(before >> 32 == 0);
     }
     keys.truncate(listed);
-    batch.clear();
 }
 
 /// The second pass. Each key is listed once, so plain stores do. Returns the number of states.

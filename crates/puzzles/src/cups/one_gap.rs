@@ -50,6 +50,57 @@ impl OneGap {
     fn frog_count(&self) -> usize {
         self.cups as usize - 1
     }
+
+    /// A child for each jump that changes the colours, and one for all the rest.
+    #[inline(always)]
+    fn spread_by_jumps(&self, Word { key, lanes }: Word, mut put: impl FnMut(Word)) -> u32 {
+        let (mut same_colours, mut moves) = (0, 0);
+        // Bit `f`: the `span` frogs from `f` on exist, and they are not all alike.
+        let (mut exist, mut mixed) = (low_bits(self.frog_count()) as u32, 0);
+        for span in 1..=self.reach {
+            let (gap_before, gap_after) = (lanes & exist, lanes >> span & exist);
+            moves += gap_before.count_ones() + gap_after.count_ones();
+            same_colours |= (gap_before & !mixed) << span | gap_after & !mixed;
+            for first in ones((gap_before & mixed).into()) {
+                put(Word { key: last_to_front(key, first as u32, span), lanes: 1 << first << span });
+            }
+            for first in ones((gap_after & mixed).into()) {
+                put(Word { key: first_to_back(key, first as u32, span), lanes: 1 << first });
+            }
+            exist >>= 1;
+            mixed |= key ^ key >> span;
+        }
+        put(Word { key, lanes: same_colours });
+        moves
+    }
+
+    /// The same for a reach of 3, in fewer children. Rotating two or three frogs of two colours exchanges
+    /// just two of them, either neighbours or the ends, and up to six jumps make the same exchange.
+    #[inline(always)]
+    fn spread_by_exchanges(&self, Word { key, lanes }: Word, mut put: impl FnMut(Word)) -> u32 {
+        // Bit `f` of each mask is about the frogs from `f` on.
+        let exist = low_bits(self.frog_count()) as u32;
+        let [(before_one, after_one), (before_two, after_two), (before, after)] =
+            [1, 2, 3].map(|span| (lanes & exist >> (span - 1), lanes >> span & exist >> (span - 1)));
+        let (first_differs, last_differs) = (key ^ key >> 1, key >> 1 ^ key >> 2);
+        let (aaa, aab) = (!first_differs & !last_differs, !first_differs & last_differs);
+        let (abb, aba) = (first_differs & !last_differs, first_differs & last_differs);
+
+        // Bit `f`: exchanging frogs `f` and `f + 1` can leave the gap so many cups from `f`.
+        let (one_back, level) = ((after & aab) << 1, after_two & first_differs | after & aba);
+        let (two_on, three_on) = (before_two & first_differs | (before & aba) << 1, before & abb);
+        for frog in ones((one_back | level | two_on | three_on).into()).map(|place| 1 << place) {
+            let lanes = (one_back & frog) >> 1 | level & frog | (two_on & frog) << 2 | (three_on & frog) << 3;
+            put(Word { key: key ^ (3 * frog), lanes });
+        }
+        let (level, three_on) = (after & abb, before & aab);
+        for frog in ones((level | three_on).into()).map(|place| 1 << place) {
+            put(Word { key: key ^ (5 * frog), lanes: level & frog | (three_on & frog) << 3 });
+        }
+        let forward = before_one << 1 | (before_two & !first_differs) << 2 | (before & aaa) << 3;
+        put(Word { key, lanes: forward | after_one | after_two & !first_differs | after & aaa });
+        [before_one, after_one, before_two, after_two, before, after].map(u32::count_ones).iter().sum()
+    }
 }
 
 /// The colours after the last of `span` frogs from `first` on jumps to their front.
@@ -121,25 +172,8 @@ impl Laned for OneGap {
     }
 
     #[inline(always)]
-    fn spread(&self, Word { key, lanes }: Word, mut put: impl FnMut(Word)) -> u32 {
-        let (mut same_colours, mut moves) = (0, 0);
-        // Bit `f`: the `span` frogs from `f` on exist, and they are not all alike.
-        let (mut exist, mut mixed) = (low_bits(self.frog_count()) as u32, 0);
-        for span in 1..=self.reach {
-            let (gap_before, gap_after) = (lanes & exist, lanes >> span & exist);
-            moves += gap_before.count_ones() + gap_after.count_ones();
-            same_colours |= (gap_before & !mixed) << span | gap_after & !mixed;
-            for first in ones((gap_before & mixed).into()) {
-                put(Word { key: last_to_front(key, first as u32, span), lanes: 1 << first << span });
-            }
-            for first in ones((gap_after & mixed).into()) {
-                put(Word { key: first_to_back(key, first as u32, span), lanes: 1 << first });
-            }
-            exist >>= 1;
-            mixed |= key ^ key >> span;
-        }
-        put(Word { key, lanes: same_colours });
-        moves
+    fn spread(&self, word: Word, put: impl FnMut(Word)) -> u32 {
+        if self.reach == 3 { self.spread_by_exchanges(word, put) } else { self.spread_by_jumps(word, put) }
     }
 
     fn symmetry(&self, start: GapState, goal: GapState) -> Option<impl Fn(Word) -> Word + Sync> {
