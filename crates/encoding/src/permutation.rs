@@ -50,7 +50,7 @@ pub fn unrank_halved(half: u64, odd: bool, items: &mut [u8]) {
 }
 
 /// Whether distinct items below 64 have an odd number of inversions.
-#[inline]
+#[inline(always)]
 pub fn is_odd(items: &[u8]) -> bool {
     // A population count's parity is linear, so one count serves for all items.
     let (mut seen, mut larger_before) = (0_u64, 0);

@@ -4,22 +4,50 @@ use fewest_space::{Budget, Goal, Limit, Memory, Outcome, Pages, Proof, Ranked, R
 
 use crate::two_bit::{Direction, TwoBitWalk};
 
-/// Two bytes for each rank.
+/// One more than the distance of each rank, so that untouched pages mean that no goal can be reached.
 #[derive(Debug)]
 pub struct DistanceTable {
-    /// One more than the distance, so that untouched pages mean that no goal can be reached.
-    entries: Pages<u16>,
+    low_bytes: Pages<u8>,
+    /// Empty unless the space is that deep. A table of half the size is likelier to stay in the cache.
+    high_bytes: Pages<u8>,
 }
 
 impl DistanceTable {
+    /// The table of a space that fits the cache and is less than 255 moves deep, where a plain queue is several
+    /// times as fast as a [`TableBuild`].
+    pub fn of_small_space<S>(space: &S, goal: S::State, memory: &Memory) -> Result<Self, Limit>
+    where
+        S: Ranked + Reversible<State: Copy>,
+    {
+        let mut low_bytes = Pages::<u8>::zeroed(memory, space.size())?;
+        let _lease = memory.lease(space.size() * size_of::<S::State>() as u64)?;
+        let (entries, mut queue) = (&mut *low_bytes, vec![goal; space.size() as usize + 1]);
+        let (mut next, mut end) = (0, 1);
+        entries[space.rank(&goal) as usize] = 1;
+        while next < end {
+            let state = queue[next];
+            let deeper = entries[space.rank(&state) as usize].checked_add(1).ok_or(Limit::Memory)?;
+            space.predecessors(&state, |before| {
+                // No branch on freshness, which is a coin toss.
+                let entry = &mut entries[space.rank(&before) as usize];
+                let is_fresh = *entry == 0;
+                (queue[end], *entry) = (before, *entry | (deeper * u8::from(is_fresh)));
+                end += usize::from(is_fresh);
+            });
+            next += 1;
+        }
+        Ok(Self { low_bytes, high_bytes: Pages::zeroed(memory, 0)? })
+    }
+
     /// The fewest moves from the state that has `rank`, unless it cannot reach a goal.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, rank: u64) -> Option<u32> {
-        self.entries[rank as usize].checked_sub(1).map(u32::from)
+        let bytes = [self.low_bytes[rank as usize], self.high_bytes.get(rank as usize).copied().unwrap_or(0)];
+        u16::from_le_bytes(bytes).checked_sub(1).map(u32::from)
     }
 
     /// The first shortest solution in move order. `space` ranks as the one that the table was built on.
-    #[inline]
+    #[inline(always)]
     pub fn solve<S: Ranked>(&self, space: &S, start: &S::State, budget: &Budget<'_>) -> Outcome<S::Move> {
         let Some(length) = self.distance(space.rank(start)) else {
             return Outcome::Unsolvable(Proof::Exhausted);
@@ -35,42 +63,102 @@ impl DistanceTable {
 
 /// A [`DistanceTable`] in the making, by a search backwards from the goals.
 pub struct TableBuild {
-    entries: Pages<u16>,
+    table: DistanceTable,
     walk: TwoBitWalk,
 }
 
 impl TableBuild {
-    /// The memory that a build takes.
+    /// The memory that a build takes, in a space less than 255 moves deep.
     pub fn bytes(ranks: u64) -> u64 {
-        ranks.saturating_mul(2).saturating_add(ranks / 4)
+        ranks.saturating_add(ranks / 4)
     }
 
     /// Enters the goals.
     pub fn new<S: Ranked>(space: &S, goal: &impl Goal<S::State>, memory: &Memory) -> Result<Self, Limit> {
-        let entries = Pages::zeroed(memory, space.size())?;
-        let mut build = Self { entries, walk: TwoBitWalk::new(space.size(), Direction::Backward, memory)? };
+        let table = DistanceTable {
+            low_bytes: Pages::zeroed(memory, space.size())?,
+            high_bytes: Pages::zeroed(memory, 0)?,
+        };
+        let mut build = Self { table, walk: TwoBitWalk::new(space.size(), Direction::Backward, memory)? };
         goal.for_each(|state| build.walk.seed(space.rank(&state)));
-        build.enter_layer().map(|()| build)
+        build.enter_layer(memory).map(|()| build)
     }
 
     /// Goes on to the end or to a limit. Distances past 65,534 do not fit, and end as [`Limit::Memory`].
     pub fn run<S: Ranked + Reversible>(&mut self, space: &S, budget: &Budget<'_>) -> Result<(), Limit> {
         while self.walk.len() > 0 {
             self.walk.advance(space, budget)?;
-            self.enter_layer()?;
+            self.enter_layer(budget.memory())?;
         }
         Ok(())
     }
 
     /// The table, once [`TableBuild::run`] has succeeded.
     pub fn finish(self) -> DistanceTable {
-        DistanceTable { entries: self.entries }
+        self.table
     }
 
-    fn enter_layer(&mut self) -> Result<(), Limit> {
-        let entry = u16::try_from(self.walk.depth() + 1).map_err(|_| Limit::Memory)?;
-        let entries = &mut *self.entries;
-        self.walk.ranks().for_each(|rank| entries[rank as usize] = entry);
+    fn enter_layer(&mut self, memory: &Memory) -> Result<(), Limit> {
+        let [low, high] = u16::try_from(self.walk.depth() + 1).map_err(|_| Limit::Memory)?.to_le_bytes();
+        let DistanceTable { low_bytes, high_bytes } = &mut self.table;
+        if high > 0 && high_bytes.is_empty() {
+            *high_bytes = Pages::zeroed(memory, low_bytes.len() as u64)?;
+        }
+        for (bytes, byte) in [(&mut **low_bytes, low), (&mut **high_bytes, high)] {
+            if byte > 0 {
+                self.walk.ranks().for_each(|rank| bytes[rank as usize] = byte);
+            }
+        }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+
+    use fewest_space::{Detail, Exactly, Resources, Space};
+
+    use super::*;
+
+    /// Each number leads to the one below.
+    struct Countdown;
+
+    impl Space for Countdown {
+        type State = u64;
+        type Move = ();
+
+        fn successors(&self, &number: &u64, mut visit: impl FnMut((), u64)) {
+            number.checked_sub(1).into_iter().for_each(|below| visit((), below));
+        }
+    }
+
+    impl Reversible for Countdown {
+        fn predecessors(&self, &number: &u64, visit: impl FnMut(u64)) {
+            (number + 1..self.size()).take(1).for_each(visit);
+        }
+    }
+
+    impl Ranked for Countdown {
+        fn size(&self) -> u64 {
+            700
+        }
+
+        fn rank(&self, &number: &u64) -> u64 {
+            number
+        }
+
+        fn unrank(&self, rank: u64) -> u64 {
+            rank
+        }
+    }
+
+    #[test]
+    fn distances_outgrow_a_byte() {
+        let resources = Resources::new(1 << 20, NonZeroUsize::MIN, None);
+        let mut build = TableBuild::new(&Countdown, &Exactly(10), &resources.memory).unwrap();
+        build.run(&Countdown, &resources.budget(Detail::Length)).unwrap();
+        let table = build.finish();
+        assert!((0..700).all(|number| table.distance(number.into()) == u32::checked_sub(number, 10)));
     }
 }

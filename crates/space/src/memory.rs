@@ -140,7 +140,7 @@ impl Pages<u64> {
 impl<T: Pod> Deref for Pages<T> {
     type Target = [T];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[T] {
         match &self.storage {
             Storage::Heap(items) => items,

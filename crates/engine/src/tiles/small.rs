@@ -1,12 +1,12 @@
 //! Boards of up to nine distinct tiles in bulk, where a case is a rank and a read.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use fewest_encoding::cpu::accelerated;
 use fewest_parallel::DistanceTable;
 use fewest_puzzles::tiles::{Case, Direction, Frame, Indexed, OrderMoves, Shape};
-use fewest_space::{Budget, Counters, Exactly, Outcome, Proof};
+use fewest_space::{Counters, Exactly, Outcome, Proof};
 
 use crate::{Algorithm, Answer, Job, Solver};
 
@@ -32,14 +32,14 @@ impl Solver<'_> {
         }
         let outcome = accelerated(
             #[inline(always)]
-            || match frame.place(case) {
+            || match Indexed::start(frame, case) {
                 None => Outcome::Unsolvable(Proof::Parity),
                 Some(start) if !job.budget.wants_moves() => {
-                    table.solve(&moves.space(Direction::ALL), &Indexed::state(&start), &job.budget)
+                    table.solve(&moves.space(Direction::ALL), &start, &job.budget)
                 }
                 Some(start) => {
                     let space = moves.space(frame.order(case.order()));
-                    table.solve(&space, &Indexed::state(&start), &job.budget).map(frame.restore())
+                    table.solve(&space, &start, &job.budget).map(frame.restore())
                 }
             },
         );
@@ -65,7 +65,7 @@ impl Solver<'_> {
             *kit = TileKit { cases: kit.cases, moves: Some((case.shape(), moves)), ..TileKit::default() };
         }
         let space = kit.moves.as_ref()?.1.space(frame.order(case.order()));
-        let (start, goal) = (Indexed::state(&frame.place(case)?), Indexed::state(&target.solved()));
+        let (start, goal) = (Indexed::start(frame, case)?, Indexed::state(&target.solved()));
         let Job { algorithm, budget, counters } = job;
         let outcome = match algorithm {
             Algorithm::Bfs => {
@@ -80,10 +80,10 @@ impl Solver<'_> {
                 counters,
             ),
             _ => {
-                // Too quick to be worth leaving at a deadline.
-                let table = engine
-                    .table(target, &space, &Exactly(goal), &Budget { deadline: None, ..*budget })
-                    .ok()?;
+                let site = engine.shelf.get(target, OnceLock::<Option<Arc<DistanceTable>>>::new);
+                let build =
+                    || DistanceTable::of_small_space(&space, goal, budget.memory()).ok().map(Arc::new);
+                let table = site.get_or_init(build).clone()?;
                 *algorithm = Algorithm::Table;
                 kit.by_goal_blank[case.goal().blank()]
                     .insert((frame.clone(), table))

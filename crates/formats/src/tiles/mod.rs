@@ -79,6 +79,21 @@ fn in_goal(fault: Fault) -> Fault {
     fault.within("the goal")
 }
 
+/// The board of a word of ASCII cells. Inlining lets each loop be unrolled for the length.
+#[inline(always)]
+fn plain_board<const CELLS: usize>(shape: Shape, word: &[u8; CELLS]) -> Option<Board> {
+    let (mut tiles, mut all_bits) = ([BLANK; 16], 0);
+    for (tile, &byte) in tiles.iter_mut().zip(word) {
+        let cell = CELL_OF_BYTE[usize::from(byte)];
+        all_bits |= cell;
+        *tile = cell.into();
+    }
+    if all_bits & NO_CELL != 0 {
+        return None;
+    }
+    Board::new(shape, Tiles::from_buf_and_len(tiles, CELLS)).ok()
+}
+
 impl TilesText {
     /// Boards without rows have `size`, and cases without a goal have `goal`, a board or a name.
     pub fn new(size: Option<Shape>, notation: Notation, goal: Option<&str>) -> Result<Self, Fault> {
@@ -130,25 +145,13 @@ impl TilesText {
         if self.size.is_some_and(|size| size != shape) {
             return None;
         }
-        let board = |word: &[u8; CELLS]| {
-            let (mut tiles, mut all_bits) = ([BLANK; 16], 0);
-            for (tile, &byte) in tiles.iter_mut().zip(word) {
-                let cell = CELL_OF_BYTE[usize::from(byte)];
-                all_bits |= cell;
-                *tile = cell.into();
-            }
-            if all_bits & NO_CELL != 0 {
-                return None;
-            }
-            Board::new(shape, Tiles::from_buf_and_len(tiles, CELLS)).ok()
-        };
         let (start, rest) = line.split_first_chunk()?;
         let goal = match rest.split_last_chunk() {
-            Some((b" " | b"\t" | b"->" | b" -> ", goal)) => board(goal)?,
+            Some((b" " | b"\t" | b"->" | b" -> ", goal)) => plain_board::<CELLS>(shape, goal)?,
             None if rest.is_empty() => self.default_goal(shape),
             _ => return None,
         };
-        Case::new(board(start)?, goal).ok()
+        Case::new(plain_board::<CELLS>(shape, start)?, goal).ok()
     }
 
     fn letter(&self, direction: Direction) -> char {

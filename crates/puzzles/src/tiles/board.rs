@@ -34,7 +34,7 @@ pub enum BoardError {
 
 impl Board {
     /// Checks that the tiles fill the shape and hold one [`BLANK`].
-    #[inline]
+    #[inline(always)]
     pub fn new(shape: Shape, tiles: Tiles) -> Result<Self, BoardError> {
         if tiles.len() != shape.cells() {
             return Err(BoardError::WrongCount(shape, tiles.len()));

@@ -31,7 +31,7 @@ pub enum CaseError {
 
 impl Case {
     /// Checks that the boards match.
-    #[inline]
+    #[inline(always)]
     pub fn new(start: Board, goal: Board) -> Result<Self, CaseError> {
         if start.shape() != goal.shape() {
             return Err(CaseError::Shapes(start.shape(), goal.shape()));
@@ -81,7 +81,7 @@ impl Case {
 }
 
 /// The set of a board's tiles, if all are below 64 and none repeats.
-#[inline]
+#[inline(always)]
 fn small_distinct_tiles(board: &Board) -> Option<u64> {
     let (mut set, mut all_bits, mut repeated) = (0, 0, 0);
     for &tile in board.tiles() {

@@ -71,7 +71,7 @@ impl Placement {
     }
 
     /// The place of each tile in the order of the tiles, read row by row without the blank.
-    #[inline]
+    #[inline(always)]
     pub fn places(&self) -> &[u8] {
         &self.places[..self.tiles.into()]
     }
@@ -178,9 +178,15 @@ impl Frame {
     /// The standard start of a case with distinct tiles, unless its parity makes it unsolvable.
     #[inline(always)]
     pub fn place(&self, case: &Case) -> Option<Placement> {
-        let (start, goal) = (case.start().tiles(), case.goal().tiles());
+        self.place_cells(case, case.shape().cells())
+    }
+
+    /// [`Frame::place`] for a caller that knows the number of cells. A constant unrolls the loops.
+    #[inline(always)]
+    pub(super) fn place_cells(&self, case: &Case, cells: usize) -> Option<Placement> {
+        let (start, goal) = (&case.start().tiles()[..cells], &case.goal().tiles()[..cells]);
         let blank = self.cells[case.start().blank() % 32];
-        let mut placement = Placement { blank, tiles: self.target.tiles() as u8, places: [0; 32] };
+        let mut placement = Placement { blank, tiles: cells as u8 - 1, places: [0; 32] };
         let mut renamed = [0; 64];
         let mut all_bits = 0;
         for (&tile, &standard) in goal.iter().zip(&self.tiles) {
@@ -195,7 +201,8 @@ impl Frame {
             placement.places[usize::from(standard) % 32] = cell - u8::from(cell > blank);
         }
         placement.places[31] = 0;
-        (permutation::is_odd(placement.places()) == (self.odd_blanks >> blank & 1 == 1)).then_some(placement)
+        (permutation::is_odd(&placement.places[..cells - 1]) == (self.odd_blanks >> blank & 1 == 1))
+            .then_some(placement)
     }
 
     /// The board whose standard form, on the way to `goal`, is `placement`.

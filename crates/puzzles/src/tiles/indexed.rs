@@ -6,7 +6,7 @@
 use fewest_encoding::permutation::{self, factorial};
 use fewest_space::{Ranked, Space};
 
-use super::{Direction, MoveOrder, Placement, Shape};
+use super::{Case, Direction, Frame, MoveOrder, Placement, Shape};
 
 /// What each move does to the rank, for one standard shape.
 #[derive(Debug)]
@@ -76,6 +76,15 @@ pub struct Indexed<'a> {
 }
 
 impl Indexed<'_> {
+    /// The state of a case's start, unless its parity makes it unsolvable.
+    #[inline(always)]
+    pub fn start(frame: &Frame, case: &Case) -> Option<u32> {
+        match case.shape().cells() {
+            OrderMoves::MOST_CELLS => Some(Self::state(&frame.place_cells(case, OrderMoves::MOST_CELLS)?)),
+            cells => Some(Self::state(&frame.place_cells(case, cells)?)),
+        }
+    }
+
     /// The state of a solvable board.
     #[inline(always)]
     pub fn state(placement: &Placement) -> u32 {
