@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 use fewest_fuzz::Choices;
 use fewest_fuzz::model::Model;
 use fewest_fuzz::model::tiles::{self, Sliding};
-use fewest_ida::{Automaton, Deepening};
+use fewest_ida::{Automaton, Deepening, StagedSearch};
 use fewest_parallel::Sweep;
 use fewest_puzzles::tiles::{
     Board, Case, ConflictBoard, Database, Frame, Pattern, PatternBlocks, PatternLayout, PatternSpace,
@@ -93,7 +93,8 @@ fn build(target: Target, pattern: Pattern) -> Arc<Database> {
     let blocks = PatternBlocks::new(layout.clone(), memory).unwrap();
     let mut sweep = Sweep::recording(&blocks, blocks.goal(pattern), memory).unwrap();
     while sweep.advance(&blocks, &budget).unwrap().states > 0 {}
-    Arc::new(Database { pattern, layout, depth_bits: sweep.into_depth_bits() })
+    let depth_bits = layout.rows(&sweep.into_depth_bits(), &budget).unwrap();
+    Arc::new(Database { pattern, layout, depth_bits })
 }
 
 fn check_walk<const PARTS: usize, const VIEWS: usize>(
@@ -110,9 +111,7 @@ fn check_walk<const PARTS: usize, const VIEWS: usize>(
     let mut node = space.node(&target.solved());
     for (taken, pair) in (1..).zip(path.windows(2)) {
         let (step, case) = (step_between(model, pair), case(&pair[1]));
-        let mut changes = [0, VIEWS - 1].map(|view| space.begin(&node, step, view));
-        changes.iter_mut().for_each(|change| _ = space.finish(change));
-        space.apply(&mut node, step, changes.each_ref());
+        node = space.child(&node, step);
         assert_eq!(node, space.node(&frame.place(&case).unwrap()));
         assert_eq!(space.moves(&node), legal_steps(model, &pair[1]));
         let possible = case.manhattan_distance()..=taken;
@@ -129,7 +128,13 @@ fn check_walk<const PARTS: usize, const VIEWS: usize>(
     let budget = RESOURCES.budget(Detail::Canonical);
     let plain = to_the_end(|search| search.iterate(&conflicts, &undoing, &budget, counters));
     assert!(plain.length().is_some_and(|length| (length as usize) < path.len()));
-    assert_eq!(to_the_end(|search| search.iterate_staged(&space, node, &pruning, &budget, counters)), plain);
+    for detail in [Detail::Canonical, Detail::Moves] {
+        let mut staged = StagedSearch::new(&space, node, &pruning);
+        let outcome = to_the_end(|search| staged.iterate(search, &RESOURCES.budget(detail), counters));
+        let end = outcome.moves().unwrap().iter().fold(node, |node, &step| space.child(&node, step));
+        assert_eq!((outcome.length(), end), (plain.length(), space.node(&target.solved())));
+        assert!(detail == Detail::Moves || outcome == plain);
+    }
 }
 
 fn to_the_end(mut iterate: impl FnMut(&mut Deepening) -> Option<Outcome<usize>>) -> Outcome<usize> {

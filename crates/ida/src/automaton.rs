@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use fewest_encoding::cpu::prefetch;
+
 /// What an [`Automaton`] remembers of the moves so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct History(u32);
@@ -16,6 +18,12 @@ impl History {
     #[inline(always)]
     fn state(self) -> usize {
         self.0 as usize >> Self::MARKED
+    }
+
+    /// The same history with some more of the first four moves refused.
+    #[inline(always)]
+    pub(crate) fn refusing(self, moves: u8) -> Self {
+        Self(self.0 | u32::from(moves) & ((1 << Self::MARKED) - 1))
     }
 
     /// A bit for each of the first four moves that is refused.
@@ -90,6 +98,11 @@ impl Automaton {
     #[inline(always)]
     pub fn after(&self, history: History, step: usize) -> Option<History> {
         Some(self.after_allowed(history, step)).filter(|&next| next != History::REFUSED)
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, history: History) {
+        prefetch(&self.next, history.state() * self.moves);
     }
 
     #[inline(always)]

@@ -1,11 +1,10 @@
 //! The rising bound of IDA*.
 
-use fewest_space::{Budget, Counters, Estimated, Limit, Outcome, Proof, Staged};
+use fewest_space::{Budget, Counters, Estimated, Limit, Outcome, Proof};
 
-use crate::batched::Cursor;
-use crate::split::{self, Descent};
-use crate::watch::{Abandoned, Iteration, Watch};
-use crate::{Automaton, History, Probe, batched, in_place};
+use crate::in_place::InPlace;
+use crate::watch::{Abandoned, Iteration};
+use crate::{Automaton, Probe, split};
 
 /// A search between two iterations.
 #[derive(Clone, Debug, Default)]
@@ -13,33 +12,6 @@ pub struct Deepening {
     bound: u32,
     /// The nodes of the last two iterations, the later first.
     nodes: [u64; 2],
-}
-
-struct InPlace;
-struct Batched;
-
-impl<E: Estimated> Descent<E> for InPlace {
-    #[inline(always)]
-    fn probe(
-        position: &mut E,
-        pruning: (&Automaton, History),
-        left: u32,
-        watch: &mut Watch<'_>,
-    ) -> Result<Probe, Abandoned> {
-        in_place::probe(position, pruning, left, watch)
-    }
-}
-
-impl<S: Staged> Descent<Cursor<'_, S>> for Batched {
-    #[inline(always)]
-    fn probe(
-        position: &mut Cursor<'_, S>,
-        pruning: (&Automaton, History),
-        left: u32,
-        watch: &mut Watch<'_>,
-    ) -> Result<Probe, Abandoned> {
-        batched::probe(position.clone(), pruning, left, watch)
-    }
 }
 
 impl Deepening {
@@ -67,31 +39,20 @@ impl Deepening {
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Option<Outcome<usize>> {
-        self.run::<E, InPlace>(root, automaton, budget, counters)
+        self.run(root.estimate(u32::MAX), budget, counters, |iteration, counters| {
+            split::search(&InPlace(automaton), root, automaton, iteration, counters)
+        })
     }
 
-    /// [`Deepening::iterate`] with many table reads under way at once. The case must be solvable.
-    pub fn iterate_staged<S: Staged>(
+    /// Runs `search` at the next bound, given the estimate of the start.
+    pub(crate) fn run(
         &mut self,
-        space: &S,
-        root: S::Node,
-        automaton: &Automaton,
+        estimate: Option<u32>,
         budget: &Budget<'_>,
         counters: &mut Counters,
+        search: impl FnOnce(&Iteration<'_>, &mut Counters) -> Result<Probe, Abandoned>,
     ) -> Option<Outcome<usize>> {
-        self.run::<_, Batched>(&Cursor { space, node: root }, automaton, budget, counters)
-    }
-
-    fn run<E: Estimated, D: Descent<E>>(
-        &mut self,
-        root: &E,
-        automaton: &Automaton,
-        budget: &Budget<'_>,
-        counters: &mut Counters,
-    ) -> Option<Outcome<usize>> {
-        let Some(estimate) = root.estimate(u32::MAX) else {
-            return Some(Outcome::Unsolvable(Proof::Abstraction));
-        };
+        let Some(estimate) = estimate else { return Some(Outcome::Unsolvable(Proof::Abstraction)) };
         self.bound = self.bound.max(estimate);
         let stopped = |limit| Some(Outcome::Stopped { limit, lower_bound: self.bound });
         // The first iteration is always tried, so that a trivial case needs no time at all.
@@ -99,8 +60,9 @@ impl Deepening {
         if let Err(limit) = budget.check_length(self.bound).and(in_time) {
             return stopped(limit);
         }
-        let (iteration, before) = (Iteration::new(budget, self.bound), counters.generated);
-        match split::search::<E, D>(root, automaton, self.tasks(budget), &iteration, counters) {
+        let (iteration, before) =
+            (Iteration::new(budget, self.bound, self.tasks(budget)), counters.generated);
+        match search(&iteration, counters) {
             Err(Abandoned) => stopped(Limit::Time),
             Ok(Probe::Found(moves)) => Some(Outcome::solved(moves)),
             Ok(Probe::Overshot(None)) => Some(Outcome::Unsolvable(Proof::Exhausted)),

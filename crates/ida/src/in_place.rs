@@ -1,7 +1,9 @@
 //! Depth-first search that edits one position.
 
+use fewest_encoding::cpu::accelerated;
 use fewest_space::Estimated;
 
+use crate::split::Descent;
 use crate::watch::{Abandoned, Watch};
 use crate::{Automaton, History, Probe};
 
@@ -62,13 +64,26 @@ pub(crate) fn walk<E: Estimated>(
     }
 }
 
-/// Looks for the first way to a goal in exactly `left` moves.
-#[inline(always)]
-pub(crate) fn probe<E: Estimated>(
-    position: &mut E,
-    pruning: (&Automaton, History),
-    left: u32,
-    watch: &mut Watch<'_>,
-) -> Result<Probe, Abandoned> {
-    walk(position, pruning, (left, left), watch, |end, _| if end.is_goal() { Turn::Stop } else { Turn::GoOn })
+/// The descent that needs nothing but [`Estimated`].
+pub(crate) struct InPlace<'a>(pub(crate) &'a Automaton);
+
+impl<E: Estimated> Descent<E> for InPlace<'_> {
+    fn probe(
+        &self,
+        position: &mut E,
+        prefix: &[usize],
+        history: History,
+        watch: &mut Watch<'_>,
+    ) -> Result<Probe, Abandoned> {
+        let left = watch.iteration.bound - prefix.len() as u32;
+        let stop_at_goal = |end: &E, _: &[usize]| if end.is_goal() { Turn::Stop } else { Turn::GoOn };
+        let ending = accelerated(
+            #[inline(always)]
+            || walk(position, (self.0, history), (left, left), watch, stop_at_goal),
+        );
+        Ok(match ending? {
+            Probe::Found(rest) => Probe::Found([prefix, &rest].concat()),
+            overshot => overshot,
+        })
+    }
 }

@@ -1,22 +1,23 @@
 //! Internal to fewest: IDA* and move pruning.
 //!
 //! A [`Deepening`] holds the bound, and runs one iteration at a time, so that its caller may bring stronger
-//! tables between two. The solution that it finds is the first shortest one in move order, whatever the
-//! estimate and the threads, unless only the length is wanted.
+//! tables between two. Asked for the canonical solution, it finds the first shortest one in move order,
+//! whatever the estimate and the threads.
 
 mod automaton;
-mod batched;
 mod deepening;
 mod in_place;
 mod split;
+mod staged;
 mod watch;
 
 pub use automaton::{Automaton, History};
 pub use deepening::Deepening;
+pub use staged::StagedSearch;
 
 /// The end of the search of one subtree.
 enum Probe {
-    /// The moves from the subtree's root to a goal.
+    /// The moves from the start to a goal.
     Found(Vec<usize>),
     /// No goal is within the bound. The least amount by which a position overshot it, if one did.
     Overshot(Option<u32>),

@@ -12,6 +12,8 @@ pub(crate) struct Abandoned;
 pub(crate) struct Iteration<'a> {
     pub(crate) budget: &'a Budget<'a>,
     pub(crate) bound: u32,
+    /// Roughly how many parts to split it into.
+    pub(crate) tasks: usize,
     began: Instant,
     nodes: AtomicU64,
     /// Tasks from this one on cannot give a better solution than one that is known.
@@ -19,9 +21,9 @@ pub(crate) struct Iteration<'a> {
 }
 
 impl<'a> Iteration<'a> {
-    pub(crate) fn new(budget: &'a Budget<'a>, bound: u32) -> Self {
+    pub(crate) fn new(budget: &'a Budget<'a>, bound: u32, tasks: usize) -> Self {
         let useful_tasks = AtomicUsize::new(usize::MAX);
-        Self { budget, bound, began: Instant::now(), nodes: AtomicU64::new(0), useful_tasks }
+        Self { budget, bound, tasks, began: Instant::now(), nodes: AtomicU64::new(0), useful_tasks }
     }
 
     pub(crate) fn solved_by(&self, task: usize) {
@@ -34,7 +36,7 @@ impl<'a> Iteration<'a> {
 
     /// Whether the solution must be the first in move order.
     pub(crate) fn wants_first(&self) -> bool {
-        self.budget.detail != Detail::Length
+        self.budget.detail == Detail::Canonical
     }
 }
 

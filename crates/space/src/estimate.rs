@@ -25,7 +25,7 @@ pub trait Estimated: Clone + Send + Sync {
 
 /// A space of at most four moves whose estimates lie in tables too large for the cache.
 ///
-/// A look-up comes in two halves, so that a search can have many under way at once. The space has one or two
+/// A look-up comes in three stages, so that a search can have many under way at once. The space has one or two
 /// views. Each gives an estimate that every move changes by exactly 1, and that is 0 at the goal alone.
 pub trait Staged: Sync {
     /// A position with its estimates.
@@ -42,12 +42,27 @@ pub trait Staged: Sync {
     /// The estimate in one view.
     fn estimate(&self, node: &Self::Node, view: usize) -> u32;
 
-    /// Works out a legal move in one view, and asks the CPU for its table entry.
-    fn begin(&self, node: &Self::Node, step: usize, view: usize) -> Self::Change;
+    /// Works out a legal move in one view.
+    fn begin(&self, node: &Self::Node, step: usize, view: usize, change: &mut Self::Change);
+
+    /// Finds the table entry of a change that is begun, and asks the CPU to load it.
+    fn fetch(&self, change: &mut Self::Change);
 
     /// Reads the table entry, and tells whether the estimate rises.
     fn finish(&self, change: &mut Self::Change) -> bool;
 
-    /// Makes a move, given its finished change in each view.
-    fn apply(&self, node: &mut Self::Node, step: usize, changes: [&Self::Change; 2]);
+    /// Writes the child of `parent` whose change in each view is finished.
+    fn apply(&self, child: &mut Self::Node, parent: &Self::Node, changes: [&Self::Change; 2]);
+
+    /// The result of a legal move, all stages at once.
+    fn child(&self, parent: &Self::Node, step: usize) -> Self::Node {
+        let (mut child, mut changes) = (*parent, [Self::Change::default(); 2]);
+        for (view, change) in changes.iter_mut().enumerate().take(Self::VIEWS) {
+            self.begin(parent, step, view, change);
+            self.fetch(change);
+            self.finish(change);
+        }
+        self.apply(&mut child, parent, changes.each_ref());
+        child
+    }
 }

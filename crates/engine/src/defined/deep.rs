@@ -6,12 +6,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fewest_defined::{Cells, Guide, Move, Packed, Sequences, Wanted};
+use fewest_defined::{Cells, Guide, Move, Packed, Plan, Sequences, Tables, Wanted};
 use fewest_ida::{Automaton, Deepening};
 use fewest_space::{Limit, Outcome, Proof};
 
 use super::AimKey;
-use super::ladder::Ladder;
+use super::works::DefinedWorks;
+use crate::tables::Ladder;
 use crate::{Algorithm, Engine, Job};
 
 /// The states of the first search from both ends, which ends easy cases before anything is derived.
@@ -48,20 +49,22 @@ impl<const N: usize> Deep<'_, N> {
         let site = engine.shelf.get((key.0.clone(), key.1.stock.clone()), OnceLock::new);
         let sequences: &Sequences =
             site.get_or_init(|| Sequences::new(&key.0, &key.1.stock, job.budget.memory()));
-        let ladder: Arc<Ladder<N>> = engine.shelf.get(key.clone(), || Ladder::new(key.clone()));
+        let ladder: Arc<Ladder<DefinedWorks<N>>> = engine.shelf.get(key.clone(), || Ladder::new(key.clone()));
         ladder.begin_case();
-        let mut nodes = 0;
+        let no_tables = Tables::new(&key.0, &key.1, &Plan::default(), Vec::new());
+        let (mut rung, mut nodes) = (None, 0);
         loop {
             let proved = rival.as_ref().map_or(0, |rival| rival.lower_bound);
             if let Err(limit) = job.budget.check_length(deepening.bound()) {
                 return Outcome::Stopped { limit, lower_bound: deepening.bound().max(proved) };
             }
-            let tables = ladder.climb(engine, deepening.forecast(), &job.budget);
-            let guide = Guide::new(self.space, sequences, self.goal, &tables);
+            rung = ladder.climb(engine, rung.as_deref(), deepening.forecast(), &job.budget);
+            let tables = rung.as_ref().map_or(&no_tables, |rung| &rung.tables);
+            let guide = Guide::new(self.space, sequences, self.goal, tables);
             let before = job.counters.generated;
             let root = guide.cursor(self.start);
             let outcome = deepening.iterate(&root, &Automaton::default(), &job.budget, &mut job.counters);
-            ladder.spend(job.counters.generated - before);
+            ladder.spend(rung.as_deref(), job.counters.generated - before);
             if let Some(outcome) = outcome {
                 return outcome.map(guide.moves()).at_least(proved);
             }

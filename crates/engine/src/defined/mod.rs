@@ -3,7 +3,6 @@
 mod deep;
 mod explore;
 mod generate;
-mod ladder;
 mod works;
 
 use std::sync::{Arc, Mutex};
@@ -15,7 +14,7 @@ use fewest_space::{Budget, Limit, Outcome, Proof, baseline};
 
 use crate::breadth::Problem;
 use crate::shelf::lock_in_time;
-use crate::tables::{BuildError, TableInfo};
+use crate::tables::{BuildError, TableInfo, build_ahead};
 use crate::{Algorithm, Answer, Engine, Job, Solver, Unsupported};
 use deep::Deep;
 
@@ -96,7 +95,10 @@ impl Engine {
     ) -> Result<Vec<TableInfo>, BuildError> {
         let task =
             Task::new(definition, &Case::solved(definition, goal)).expect("a solved case has its pieces");
-        with_width!(definition.cells(), |N| ladder::build::<N>(self, &AimKey(definition.clone(), task.aim)))
+        with_width!(definition.cells(), |N| build_ahead::<works::DefinedWorks<N>>(
+            self,
+            &AimKey(definition.clone(), task.aim)
+        ))
     }
 
     fn packed<const N: usize>(&self, definition: &Arc<Definition>, stock: &Stock) -> Arc<Packed<N>> {

@@ -4,8 +4,12 @@ use fewest_defined::{Pattern, PatternBuild, Plan, Tables};
 use fewest_space::{Budget, Limit, Pages};
 
 use super::AimKey;
-use crate::tables::{Reading, Store, TableInfo, TableKey};
+use crate::tables::{Reading, Store, TableInfo, TableKey, Works};
 
+/// The states that a table's build may visit, on each rung.
+const RUNGS: [u64; 9] = [1 << 10, 1 << 14, 1 << 17, 1 << 20, 1 << 23, 1 << 26, 1 << 29, 1 << 32, 1 << 35];
+/// Larger tables than this take many minutes, so only a search that has run as long asks for them.
+const MOST_STATES_AHEAD: u64 = 1 << 29;
 /// A table of fewer states is built in a few hundredths of a second.
 const STATES_WORTH_KEEPING: u64 = 1 << 20;
 /// The time that a build takes for each state and each of its moves, in nodes of search.
@@ -14,7 +18,7 @@ const NODES_PER_MOVE: f64 = 0.5;
 const NODES_PER_WORD_READ: f64 = 0.005;
 
 /// The tables of a plan, on their way.
-pub(super) struct Works<const N: usize> {
+pub(super) struct DefinedWorks<const N: usize> {
     aim: AimKey,
     plan: Plan,
     keys: Vec<TableKey>,
@@ -24,9 +28,23 @@ pub(super) struct Works<const N: usize> {
     build: Option<PatternBuild<N>>,
 }
 
-impl<const N: usize> Works<N> {
-    /// Small tables are written to the store only if it `keeps_all`.
-    pub(super) fn new(key: &AimKey, plan: Plan, keeps_all: bool) -> Self {
+impl<const N: usize> Works for DefinedWorks<N> {
+    type Subject = AimKey;
+    type Design = Plan;
+    type Tables = Tables<N>;
+
+    /// A definition has no other estimate, and the least tables already find dead ends.
+    const CREDIT: f64 = 20_000.0;
+
+    fn designs(AimKey(definition, aim): &AimKey, ahead: bool) -> Vec<Plan> {
+        let rungs = RUNGS.into_iter().filter(|&states| !ahead || states <= MOST_STATES_AHEAD);
+        let mut plans: Vec<Plan> = rungs.map(|states| Plan::new(definition, aim, states)).collect();
+        plans.retain(|plan| !plan.patterns.is_empty());
+        plans.dedup();
+        plans
+    }
+
+    fn new(key: &AimKey, plan: Plan, keeps_all: bool) -> Self {
         let AimKey(definition, aim) = key;
         let (cells, digest) = (definition.cells(), aim.digest(definition));
         let table_key = |pattern: &Pattern| TableKey {
@@ -38,8 +56,7 @@ impl<const N: usize> Works<N> {
         Self { aim: key.clone(), plan, keys, keeps_all, done: Vec::new(), reading: None, build: None }
     }
 
-    /// Roughly what getting the tables costs, in nodes of search.
-    pub(super) fn price(&self, store: &Store) -> f64 {
+    fn price(&self, store: &Store) -> f64 {
         let AimKey(definition, aim) = &self.aim;
         let nodes_per_state = NODES_PER_MOVE * aim.stock.branching(definition);
         let price = |(pattern, key): (&Pattern, &TableKey)| match store.has(key) {
@@ -49,11 +66,11 @@ impl<const N: usize> Works<N> {
         self.plan.patterns.iter().zip(&self.keys).map(price).sum()
     }
 
-    pub(super) fn files(&self, store: &Store) -> Vec<TableInfo> {
+    fn files(&self, store: &Store) -> Vec<TableInfo> {
         self.keys.iter().filter_map(|key| store.info(key)).collect()
     }
 
-    pub(super) fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Tables<N>, Limit> {
+    fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Tables<N>, Limit> {
         let AimKey(definition, aim) = &self.aim;
         while let Some(pattern) = self.plan.patterns.get(self.done.len()) {
             let (keys_left, states) = (&self.keys[self.done.len()..], pattern.states(aim));

@@ -1,12 +1,14 @@
-//! Table files: their format, the store that searches use, and upkeep of the folder.
+//! Table files: their format, when to get them, the store that searches use, and upkeep of the folder.
 
 mod folder;
 mod format;
+mod ladder;
 mod reading;
 mod store;
 
 pub use folder::{TableInfo, check, discard_partial, list, remove};
 pub use format::{TableFault, verify};
+pub(crate) use ladder::{Ladder, Rung, Works, build_ahead};
 pub(crate) use reading::Reading;
 pub(crate) use store::{Store, TableKey};
 

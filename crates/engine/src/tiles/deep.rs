@@ -1,19 +1,21 @@
 //! IDA* on a sliding puzzle, with the best estimate that has paid for itself so far.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::{Arc, OnceLock};
 
 use fewest_encoding::cpu::accelerated;
-use fewest_ida::{Automaton, Deepening};
+use fewest_ida::{Automaton, Deepening, StagedSearch};
 use fewest_puzzles::tiles::{
     Case, ConflictBoard, Database, Direction, Frame, MoveOrder, PatternSpace, Placement, Redundancy, Shape,
 };
 use fewest_space::{Detail, Outcome, Proof};
 
-use super::ladder::{Ladder, Rung};
+use super::works::TileWorks;
+use crate::tables::{self, Ladder};
 use crate::{Engine, Job};
 
-/// The longest redundant sequences to look for, after so many nodes. Finding them costs a tenth of that.
-const PRUNING: [(u64, u32); 4] = [(0, 6), (500_000, 10), (15_000_000, 12), (150_000_000, 14)];
+/// The longest redundant sequences to look for, after so many nodes. Finding them costs less than they save by then.
+const PRUNING: [(u64, u32); 4] = [(0, 6), (300_000, 10), (5_000_000, 12), (40_000_000, 14)];
 
 /// Solves a solvable case. One that has a `frame` gets pattern databases.
 pub(super) fn search(
@@ -22,9 +24,8 @@ pub(super) fn search(
     frame: Option<&Frame>,
     job: &mut Job<'_>,
 ) -> Outcome<Direction> {
-    let mut deepening = Deepening::default();
     let Some(frame) = frame else {
-        let board = ConflictBoard::new(case);
+        let (board, mut deepening) = (ConflictBoard::new(case), Deepening::default());
         loop {
             let automaton = automaton(engine, case.shape(), case.order(), job.counters.generated, job);
             if let Some(outcome) = deepening.iterate(&board, &automaton, &job.budget, &mut job.counters) {
@@ -33,21 +34,17 @@ pub(super) fn search(
         }
     };
     let Some(start) = frame.place(case) else { return Outcome::Unsolvable(Proof::Parity) };
-    let (target, order) = (frame.target(), frame.order(case.order()));
-    // One automaton serves every orientation of a goal, as long as the moves do not matter.
-    let order = if job.budget.detail == Detail::Length { Direction::ALL } else { order };
-    let ladder = engine.shelf.get(target, || Ladder::new(target));
+    // One automaton serves every orientation of a goal, unless the order of moves matters.
+    let order =
+        if job.budget.detail == Detail::Canonical { frame.order(case.order()) } else { Direction::ALL };
+    let ladder = engine.shelf.get(frame.target(), || Ladder::<TileWorks>::new(frame.target()));
     ladder.begin_case();
-    let mut rung = ladder.climb(engine, 0, &job.budget);
+    let mut search = Search { engine, ladder: &ladder, deepening: Deepening::default(), job, start, order };
+    let mut gear = search.gear(None);
     loop {
-        let search = Search { engine, ladder: &ladder, deepening: &mut deepening, job, order };
-        let ending = match &rung {
-            Some(rung) => search.on_tables(rung, &start),
-            None => search.on_conflicts(&ConflictBoard::new(&target.case(&start).with_order(order))),
-        };
-        match ending {
-            Ending::Outcome(outcome) => return outcome.map(|step| order[step]).map(frame.restore()),
-            Ending::Climbed(higher) => rung = Some(higher),
+        match search.run(&gear) {
+            Break(outcome) => return outcome.map(|step| order[step]).map(frame.restore()),
+            Continue(better) => gear = better,
         }
     }
 }
@@ -67,74 +64,89 @@ fn automaton(engine: &Engine, shape: Shape, order: MoveOrder, nodes: u64, job: &
     made.next().unwrap_or_default()
 }
 
-enum Ending {
-    Outcome(Outcome<usize>),
-    Climbed(Arc<Rung>),
+type Rung = tables::Rung<Vec<Arc<Database>>>;
+
+/// What a search runs on.
+struct Gear {
+    rung: Option<Arc<Rung>>,
+    automaton: Arc<Automaton>,
 }
 
-/// The part of a search that runs on one estimate.
+/// The end of a search, or better gear to go on with.
+type Ending = ControlFlow<Outcome<usize>, Gear>;
+
+/// The search of a case in standard form.
 struct Search<'a, 'e> {
     engine: &'a Engine,
-    ladder: &'a Ladder,
-    deepening: &'a mut Deepening,
+    ladder: &'a Ladder<TileWorks>,
+    deepening: Deepening,
     job: &'a mut Job<'e>,
+    start: Placement,
     order: MoveOrder,
 }
 
 impl Search<'_, '_> {
-    fn on_conflicts(self, board: &ConflictBoard) -> Ending {
-        self.run(None, |deepening, automaton, job| {
-            deepening.iterate(board, automaton, &job.budget, &mut job.counters)
-        })
+    /// The gear for the next iteration.
+    fn gear(&self, from: Option<&Rung>) -> Gear {
+        let Self { engine, ladder, deepening, job, .. } = self;
+        let rung = ladder.climb(engine, from, deepening.forecast(), &job.budget);
+        let nodes = ladder.nodes() + deepening.forecast() / 2;
+        Gear { rung, automaton: automaton(engine, ladder.subject.shape, self.order, nodes, job) }
     }
 
-    fn on_tables(self, rung: &Rung, start: &Placement) -> Ending {
-        match (rung.databases.len(), self.ladder.target.views()) {
-            (2, 1) => self.staged::<2, 1>(rung, start),
-            (2, _) => self.staged::<2, 2>(rung, start),
-            (3, 1) => self.staged::<3, 1>(rung, start),
-            (3, _) => self.staged::<3, 2>(rung, start),
-            (4, 1) => self.staged::<4, 1>(rung, start),
-            (4, _) => self.staged::<4, 2>(rung, start),
-            (_, 1) => self.staged::<5, 1>(rung, start),
-            (_, _) => self.staged::<5, 2>(rung, start),
+    fn run(&mut self, gear: &Gear) -> Ending {
+        let Some(rung) = &gear.rung else {
+            let board = ConflictBoard::new(&self.ladder.subject.case(&self.start).with_order(self.order));
+            return self.repeat(gear, |deepening, job| {
+                deepening.iterate(&board, &gear.automaton, &job.budget, &mut job.counters)
+            });
+        };
+        match (rung.tables.len(), self.ladder.subject.views()) {
+            (2, 1) => self.staged::<2, 1>(gear, rung),
+            (2, _) => self.staged::<2, 2>(gear, rung),
+            (3, 1) => self.staged::<3, 1>(gear, rung),
+            (3, _) => self.staged::<3, 2>(gear, rung),
+            (4, 1) => self.staged::<4, 1>(gear, rung),
+            (4, _) => self.staged::<4, 2>(gear, rung),
+            (_, 1) => self.staged::<5, 1>(gear, rung),
+            (_, _) => self.staged::<5, 2>(gear, rung),
         }
     }
 
-    fn staged<const PARTS: usize, const VIEWS: usize>(self, rung: &Rung, start: &Placement) -> Ending {
+    fn staged<const PARTS: usize, const VIEWS: usize>(&mut self, gear: &Gear, rung: &Rung) -> Ending {
         let databases: &[Arc<Database>; PARTS] =
-            rung.databases[..].try_into().expect("a partition has two to five patterns");
+            rung.tables[..].try_into().expect("a partition has two to five patterns");
         let space = PatternSpace::<PARTS, VIEWS>::new(databases, self.order);
         let root = accelerated(
             #[inline(always)]
-            || space.node(start),
+            || space.node(&self.start),
         );
-        self.run(Some(rung), |deepening, automaton, job| {
-            deepening.iterate_staged(&space, root, automaton, &job.budget, &mut job.counters)
-        })
+        let mut search = StagedSearch::new(&space, root, &gear.automaton);
+        self.repeat(gear, |deepening, job| search.iterate(deepening, &job.budget, &mut job.counters))
     }
 
-    fn run(
-        self,
-        rung: Option<&Rung>,
-        iterate: impl Fn(&mut Deepening, &Automaton, &mut Job<'_>) -> Option<Outcome<usize>>,
+    fn repeat(
+        &mut self,
+        gear: &Gear,
+        mut iterate: impl FnMut(&mut Deepening, &mut Job<'_>) -> Option<Outcome<usize>>,
     ) -> Ending {
-        let Self { engine, ladder, deepening, job, order } = self;
         loop {
-            let nodes = ladder.nodes() + deepening.forecast() / 2;
-            let (automaton, before) =
-                (automaton(engine, ladder.target.shape, order, nodes, job), job.counters.generated);
-            let outcome = iterate(deepening, &automaton, job);
-            ladder.spend(rung, job.counters.generated - before);
+            let before = self.job.counters.generated;
+            let outcome = iterate(&mut self.deepening, self.job);
+            self.ladder.spend(gear.rung.as_deref(), self.job.counters.generated - before);
             if let Some(outcome) = outcome {
-                return Ending::Outcome(outcome);
+                return Break(outcome);
             }
-            // An iteration that the greatest length forbids is worth no tables.
-            if job.budget.check_length(deepening.bound()).is_ok()
-                && let Some(higher) = ladder.climb(engine, deepening.forecast(), &job.budget)
-                && rung.is_none_or(|rung| higher.largest > rung.largest)
+            // A tiny iteration is worth no new gear, and nor is one that the greatest length forbids.
+            if self.deepening.forecast() < 10_000
+                || self.job.budget.check_length(self.deepening.bound()).is_err()
             {
-                return Ending::Climbed(higher);
+                continue;
+            }
+            let next = self.gear(gear.rung.as_deref());
+            let level = |gear: &Gear| gear.rung.as_ref().map(|rung| rung.level);
+            if level(&next) != level(gear) || !Arc::ptr_eq(&next.automaton, &gear.automaton) {
+                return Continue(next);
             }
         }
     }

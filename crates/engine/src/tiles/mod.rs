@@ -1,7 +1,6 @@
 //! Chooses the space and the search for a sliding puzzle.
 
 mod deep;
-mod ladder;
 mod small;
 mod swept;
 mod works;
@@ -13,7 +12,7 @@ use fewest_puzzles::tiles::{
 use fewest_space::{Detail, Exactly, Limit, Outcome, baseline};
 
 use crate::breadth::Problem;
-use crate::tables::{BuildError, TableInfo};
+use crate::tables::{BuildError, TableInfo, build_ahead};
 use crate::{Algorithm, Answer, Engine, Job, Solver, Unsupported};
 pub(crate) use small::TileKit;
 
@@ -44,7 +43,7 @@ impl Engine {
         let frame = Frame::new(goal.shape(), goal.blank()).filter(|_| goal.has_distinct_tiles());
         let reason =
             "they serve boards of up to 25 cells and at least two rows and columns, whose tiles all differ";
-        ladder::build(self, frame.ok_or(BuildError::Unsupported(reason))?.target())
+        build_ahead::<works::TileWorks>(self, &frame.ok_or(BuildError::Unsupported(reason))?.target())
     }
 }
 

@@ -6,20 +6,21 @@ use fewest_parallel::Sweep;
 use fewest_puzzles::tiles::{Database, Pattern, PatternBlocks, PatternLayout, Target};
 use fewest_space::{Blocked, Budget, Event, Limit, Pages};
 
-use crate::tables::{Reading, Store, TableInfo, TableKey};
+use crate::tables::{Reading, Store, TableInfo, TableKey, Works};
 
+/// The orders of five tiles fill a word, so smaller patterns would be built no faster.
+const SMALLEST: usize = 5;
 /// A table smaller than this is built as quickly as it is read.
 const WORDS_WORTH_KEEPING: u64 = 1 << 17;
 /// The time to build a word of a table, and a block besides, in nodes of search.
-const NODES_PER_WORD: f64 = 8.0;
-const NODES_PER_BLOCK: f64 = 60.0;
+const NODES_PER_WORD: f64 = 2.0;
+const NODES_PER_BLOCK: f64 = 15.0;
 /// Far less than reading takes: a user who has tables on disk means to use them.
 const NODES_PER_WORD_READ: f64 = 0.02;
 
 /// The tables of a partition, on their way.
-pub(super) struct Works {
+pub(super) struct TileWorks {
     target: Target,
-    pub(super) largest: usize,
     patterns: Vec<Pattern>,
     keeps_all: bool,
     done: Vec<Arc<Database>>,
@@ -29,13 +30,45 @@ pub(super) struct Works {
     sweep: Option<Sweep>,
 }
 
-impl Works {
-    /// Small tables are written to the store only if it `keeps_all`.
-    pub(super) fn new(target: Target, largest: usize, keeps_all: bool) -> Self {
+impl TileWorks {
+    fn key(&self, pattern: Pattern, words: u64) -> TableKey {
+        let Target { shape, blank } = self.target;
+        TableKey {
+            stem: format!("tiles-{shape}-{}", pattern.tiles()),
+            parameters: format!("tiles {shape}, blank on {}, pattern {pattern}", blank + 1),
+            words,
+        }
+    }
+
+    fn patterns_left_of(&self, tiles: usize) -> u64 {
+        self.patterns[self.done.len()..].iter().filter(|pattern| pattern.tiles() == tiles).count() as u64
+    }
+}
+
+impl Works for TileWorks {
+    type Subject = Target;
+    /// The tiles of the largest pattern.
+    type Design = usize;
+    type Tables = Vec<Arc<Database>>;
+
+    const CREDIT: f64 = 0.0;
+
+    fn designs(target: &Target, _: bool) -> Vec<usize> {
+        let most = match target.shape.cells() {
+            // Two patterns of half the tiles each are all that a small board needs.
+            cells @ ..=16 => cells.div_ceil(2),
+            17..=18 => Pattern::MOST_TILES,
+            19..=22 => 7,
+            // On 5x5, tables of seven tiles save a quarter of the nodes and double the time of each.
+            _ => 6,
+        };
+        (SMALLEST..=most.max(SMALLEST)).collect()
+    }
+
+    fn new(&target: &Target, largest: usize, keeps_all: bool) -> Self {
         let patterns = Pattern::partition(target, largest);
         Self {
             target,
-            largest,
             patterns,
             keeps_all,
             done: Vec::new(),
@@ -46,17 +79,7 @@ impl Works {
         }
     }
 
-    fn key(&self, pattern: Pattern, words: u64) -> TableKey {
-        let Target { shape, blank } = self.target;
-        TableKey {
-            stem: format!("tiles-{shape}-{}", pattern.tiles()),
-            parameters: format!("tiles {shape}, blank on {}, pattern {pattern}", blank + 1),
-            words,
-        }
-    }
-
-    /// Roughly what getting the tables costs, in nodes of search.
-    pub(super) fn price(&self, store: &Store) -> f64 {
+    fn price(&self, store: &Store) -> f64 {
         let price = |&pattern: &Pattern| {
             let (blocks, words) = PatternLayout::rough_size(self.target.shape, pattern.tiles());
             match store.has(&self.key(pattern, words)) {
@@ -67,15 +90,14 @@ impl Works {
         self.patterns.iter().map(price).sum()
     }
 
-    /// The files of the finished tables.
-    pub(super) fn files(&self, store: &Store) -> Vec<TableInfo> {
+    fn files(&self, store: &Store) -> Vec<TableInfo> {
         self.done
             .iter()
             .filter_map(|table| store.info(&self.key(table.pattern, table.layout.words())))
             .collect()
     }
 
-    pub(super) fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Vec<Arc<Database>>, Limit> {
+    fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Vec<Arc<Database>>, Limit> {
         while let Some(&pattern) = self.patterns.get(self.done.len()) {
             budget.check_time()?;
             let layout = match &self.layout {
@@ -97,7 +119,7 @@ impl Works {
                     Some(blocks) => blocks,
                     None => self.blocks.insert(PatternBlocks::new(layout.clone(), budget.memory())?),
                 };
-                fill(blocks, pattern, &mut self.sweep, &key.parameters, budget)
+                layout.rows(&fill(blocks, pattern, &mut self.sweep, &key.parameters, budget)?, budget)
             })?;
             self.sweep = None;
             self.done.push(Arc::new(Database { pattern, layout, depth_bits }));
@@ -106,10 +128,6 @@ impl Works {
             }
         }
         Ok(self.done.clone())
-    }
-
-    fn patterns_left_of(&self, tiles: usize) -> u64 {
-        self.patterns[self.done.len()..].iter().filter(|pattern| pattern.tiles() == tiles).count() as u64
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use fewest_engine::Algorithm::Ida;
 use fewest_engine::Engine;
-use fewest_ida::{Automaton, Deepening};
+use fewest_ida::{Automaton, Deepening, StagedSearch};
 use fewest_parallel::Sweep;
 use fewest_puzzles::Encodes;
 use fewest_puzzles::tiles::*;
@@ -25,7 +25,8 @@ fn databases<const PARTS: usize>(target: Target, largest: usize) -> [Arc<Databas
         let blocks = PatternBlocks::new(layout.clone(), &resources.memory).unwrap();
         let mut sweep = Sweep::recording(&blocks, blocks.goal(pattern), &resources.memory).unwrap();
         while sweep.advance(&blocks, &resources.budget(Detail::Length)).unwrap().states > 0 {}
-        Arc::new(Database { pattern, layout, depth_bits: sweep.into_depth_bits() })
+        let depth_bits = layout.rows(&sweep.into_depth_bits(), &resources.budget(Detail::Length)).unwrap();
+        Arc::new(Database { pattern, layout, depth_bits })
     };
     Vec::from_iter(Pattern::partition(target, largest).into_iter().map(build)).try_into().unwrap()
 }
@@ -135,10 +136,7 @@ fn hold_along_a_walk<const PARTS: usize, const VIEWS: usize>(
         let after = now.after(Direction::ALL[step]);
         assert_eq!(space.moves(&node) >> step & 1 == 1, after.is_some());
         let Some(after) = after else { continue };
-        let mut changes = [0, VIEWS - 1].map(|view| space.begin(&node, step, view));
-        changes.iter_mut().for_each(|change| _ = space.finish(change));
-        space.apply(&mut node, step, changes.each_ref());
-        now = after;
+        (node, now) = (space.child(&node, step), after);
         assert_eq!(node, space.node(&frame.place(&case(&now, &goal)).unwrap()));
     }
 }
@@ -202,10 +200,18 @@ fn the_first_solution_is_the_same_whatever_the_estimate_pruning_and_threads() {
             for threads in [1, 4].map(resources) {
                 let budget = threads.budget(Detail::Canonical);
                 assert_eq!(to_the_end(|search| search.iterate(&conflicts, &deep, &budget, counters)), plain);
-                assert_eq!(
-                    to_the_end(|search| search.iterate_staged(&space, root, &deep, &budget, counters)),
-                    plain
-                );
+                for detail in [Detail::Canonical, Detail::Moves] {
+                    let mut staged = StagedSearch::new(&space, root, &deep);
+                    let outcome =
+                        to_the_end(|search| staged.iterate(search, &threads.budget(detail), counters));
+                    let end = outcome
+                        .moves()
+                        .unwrap()
+                        .iter()
+                        .try_fold(start.clone(), |now, &step| now.after(order[step]));
+                    assert_eq!((outcome.length(), end.as_ref()), (plain.length(), Some(&goal)));
+                    assert!(detail == Detail::Moves || outcome == plain);
+                }
             }
         }
     }
@@ -224,5 +230,5 @@ fn node_counts_on_one_thread_are_pinned() {
             (moves + answer.outcome.length().unwrap(), nodes + answer.counters.generated)
         })
     });
-    assert_eq!(totals, [(1029, 4895848), (504, 5331501), (142, 59218)]);
+    assert_eq!(totals, [(1029, 1_368_288), (504, 1_899_364), (142, 59_218)]);
 }

@@ -90,9 +90,9 @@ fn stored_tables_are_pinned() {
     assert_eq!(
         Vec::from_iter(files.iter().map(summary)),
         [
-            "tiles-4x4-6-629be6c9.v1.fewest-table 72c3be22",
-            "tiles-4x4-6-0034a888.v1.fewest-table 543ea69f",
-            "tiles-4x4-3-77d5fae7.v1.fewest-table b5320afa"
+            "tiles-4x4-6-629be6c9.v1.fewest-table a9244c7a",
+            "tiles-4x4-6-0034a888.v1.fewest-table 966059c1",
+            "tiles-4x4-3-77d5fae7.v1.fewest-table f2ad2349"
         ]
     );
 }

@@ -4,9 +4,6 @@
 //! earlier one moves the same tiles to the same cells, and stays within its bounding box, so that it is
 //! legal wherever the later one is.
 
-use foldhash::{HashMap, HashSet};
-use smallvec::SmallVec;
-
 use super::{Direction, MoveOrder, Shape};
 
 /// Sequences that span more rows or columns than this are not examined, for few of them are redundant.
@@ -14,8 +11,8 @@ const WIDEST: usize = 5;
 const SIDE: usize = 2 * WIDEST + 1;
 const CELLS: usize = SIDE * SIDE;
 
-/// Two bits a move, the last lowest, under a leading 1.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// Two bits a move, the last lowest, under a leading 1. So they sort by length, and then in move order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Sequence(u32);
 
 impl Sequence {
@@ -102,40 +99,58 @@ impl Redundancy {
 
     /// More than the memory that finding them takes.
     pub fn bytes(self) -> u64 {
-        (1024.0 * 2.3_f64.powi(self.longest as i32)) as u64
+        (512.0 * 2.3_f64.powi(self.longest as i32)) as u64
     }
 
     /// The sequences that contain no other, as places in the move order.
     pub fn sequences(self) -> Vec<Vec<usize>> {
-        let mut by_hash = HashMap::<u64, SmallVec<[Sequence; 2]>>::default();
-        by_hash.entry(0).or_default().push(Sequence::EMPTY);
+        // The sequences that were tried, of even and of odd length, under the hashes of their effects.
+        let mut tried = [vec![(0, Sequence::EMPTY)], Vec::new()];
         let (mut layer, mut redundant) = (vec![Sequence::EMPTY], Vec::new());
-        for _ in 0..self.longest {
-            let (shorter, mut next): (HashSet<_>, _) = (layer.iter().copied().collect(), Vec::new());
-            for parent in layer {
-                let before = Effect::of(parent, self.order);
-                for step in (0..4).filter(|&step| shorter.contains(&parent.then(step).without_first())) {
-                    let (sequence, mut effect) = (parent.then(step), before.clone());
-                    effect.slide(self.order[step]);
-                    if (effect.span as u16).count_ones() > self.sides[0]
-                        || (effect.span >> 16).count_ones() > self.sides[1]
-                    {
-                        continue;
-                    }
-                    let alike = by_hash.entry(effect.hash).or_default();
-                    let mut earlier = alike.iter().map(|&other| Effect::of(other, self.order));
-                    if earlier.any(|other| other.origins == effect.origins && other.span & !effect.span == 0)
-                    {
-                        redundant.push(sequence.steps().collect());
+        for length in 1..=self.longest {
+            let tried = &mut tried[length as usize % 2];
+            self.extend(&layer, tried);
+            tried.sort_unstable();
+            layer.clear();
+            for alike in tried.chunk_by(|one, other| one.0 == other.0) {
+                for (place, &(_, sequence)) in
+                    alike.iter().enumerate().filter(|(_, (_, new))| new.len() == length)
+                {
+                    if alike[..place].iter().any(|&(_, earlier)| self.replaces(earlier, sequence)) {
+                        redundant.push(sequence);
                     } else {
-                        alike.push(sequence);
-                        next.push(sequence);
+                        layer.push(sequence);
                     }
                 }
             }
-            layer = next;
+            layer.sort_unstable();
         }
-        redundant
+        redundant.sort_unstable();
+        redundant.into_iter().map(|sequence| sequence.steps().collect()).collect()
+    }
+
+    /// Lists the sequences of one more move that fit the board, and whose last moves are in `layer` too.
+    fn extend(self, layer: &[Sequence], longer: &mut Vec<(u64, Sequence)>) {
+        for &parent in layer {
+            let before = Effect::of(parent, self.order);
+            let tails = &layer[layer.partition_point(|&other| other < parent.then(0).without_first())..];
+            let has_tail =
+                |&step: &usize| tails.iter().take(4).any(|&tail| tail == parent.then(step).without_first());
+            for step in (0..4).filter(has_tail) {
+                let mut effect = before.clone();
+                effect.slide(self.order[step]);
+                if (effect.span as u16).count_ones() <= self.sides[0]
+                    && (effect.span >> 16).count_ones() <= self.sides[1]
+                {
+                    longer.push((effect.hash, parent.then(step)));
+                }
+            }
+        }
+    }
+
+    fn replaces(self, earlier: Sequence, later: Sequence) -> bool {
+        let [earlier, later] = [earlier, later].map(|sequence| Effect::of(sequence, self.order));
+        earlier.origins == later.origins && earlier.span & !later.span == 0
     }
 }
 

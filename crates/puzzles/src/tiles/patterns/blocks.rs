@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use fewest_encoding::BitShuffle;
 use fewest_encoding::combination::{self, binomial};
 use fewest_encoding::cpu::{Avx2, accelerated};
 use fewest_encoding::permutation::factorial;
 use fewest_space::{Blocked, Limit, Memory, Pages, Slot};
 
-use super::layout::rotation;
+use super::layout::{ROTATIONS, WordMove, rotation};
 use super::{Pattern, PatternLayout};
-
-const ROTATIONS: usize = Pattern::MOST_TILES * Pattern::MOST_TILES;
+use crate::tiles::minors::{self, MINORS};
 
 /// The states of any pattern of one size, as a space of blocks.
 #[derive(Debug)]
@@ -20,6 +20,9 @@ pub struct PatternBlocks {
     starts: Pages<u32>,
     /// The block that a move leads to, times [`ROTATIONS`], plus its rotation.
     edges: Pages<u32>,
+    /// At `rotation * block_words + word`.
+    word_moves: Vec<WordMove>,
+    shuffles: Box<[BitShuffle; 64]>,
     cpu: Option<Avx2>,
 }
 
@@ -34,12 +37,18 @@ impl PatternBlocks {
             #[inline(always)]
             || list_edges(&layout, &mut starts, &mut edges),
         );
-        Ok(Self { layout, starts, edges, cpu: Avx2::detect() })
+        let (index, words, shuffles) =
+            (layout.index(), layout.block_words, minors::shuffles(tiles.min(MINORS)));
+        let word_moves =
+            (0..ROTATIONS * words).map(|place| index.word_move(place % words, place / words)).collect();
+        let shuffles = Box::new(std::array::from_fn(|place| shuffles[place % shuffles.len()].clone()));
+        Ok(Self { layout, starts, edges, word_moves, shuffles, cpu: Avx2::detect() })
     }
 
     /// The state of a pattern that is home.
     pub fn goal(&self, pattern: Pattern) -> Slot {
-        Slot { block: self.layout.block(pattern.homes, pattern.target.blank), bit: 0 }
+        let index = self.layout.index();
+        Slot { block: index.block(index.rank(pattern.homes), pattern.target.blank), bit: 0 }
     }
 
     #[inline(always)]
@@ -50,7 +59,7 @@ impl PatternBlocks {
 
 #[inline(always)]
 fn list_edges(layout: &PatternLayout, starts: &mut [u32], edges: &mut [u32]) {
-    let (mut block, mut count) = (0, 0);
+    let (index, mut block, mut count) = (layout.index(), 0, 0);
     for colour in 0..2 {
         for cells in combination::all(layout.shape.cells(), layout.tiles).map(|cells| cells as u32) {
             if layout.colour(cells) != colour {
@@ -58,7 +67,7 @@ fn list_edges(layout: &PatternLayout, starts: &mut [u32], edges: &mut [u32]) {
             }
             for region in layout.regions(cells) {
                 for (from, to) in layout.slides(cells, region) {
-                    let next = layout.block(cells ^ 1 << from ^ 1 << to, from);
+                    let next = index.block(index.rank(cells ^ 1 << from ^ 1 << to), from);
                     edges[count] = (next * ROTATIONS + rotation(cells, 1 << from, 1 << to)) as u32;
                     count += 1;
                 }
@@ -107,9 +116,8 @@ impl Blocked for PatternBlocks {
                 into.iter_mut().zip(words).for_each(|(into, word)| *into |= word);
                 continue;
             }
-            for (into, step) in into.iter_mut().zip(&layout.word_moves[rotation * layout.block_words..]) {
-                let shuffle = &layout.shuffles[usize::from(step.shuffle % 32)];
-                *into |= shuffle.apply(self.cpu, words[usize::from(step.word)]);
+            for (into, step) in into.iter_mut().zip(&self.word_moves[rotation * layout.block_words..]) {
+                *into |= self.shuffles[step.shuffle()].apply(self.cpu, words[step.word()]);
             }
         }
         any

@@ -3,24 +3,54 @@
 //! A block is a set of cells and a region for the blank. Within it, the places of the major tiles and the
 //! parity of the [minor](crate::tiles::minors) ones pick the word, and the order of the minor ones the bit.
 
-use fewest_encoding::combination::{self, SplitRank, binomial};
+use fewest_encoding::combination::{self, binomial};
+use fewest_encoding::cpu::prefetch;
 use fewest_encoding::permutation::{self, factorial, place_after};
-use fewest_encoding::{BitShuffle, low_bits, ones};
+use fewest_encoding::{low_bits, ones};
 use fewest_space::{Limit, Memory, Pages};
 
 use super::Pattern;
-use crate::tiles::Shape;
 use crate::tiles::minors::{self, MINORS, count_below};
+use crate::tiles::{Shape, Target};
 
 /// A set of cells: 28 bits for its first block, then four for the region of each cell.
-type Entry = [u8; 16];
+type Entry = [u32; 4];
 const BLOCK_BITS: usize = 28;
 
-/// What taking a tile from one place in the order to another does to a word.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct WordMove {
-    pub(super) word: u16,
-    pub(super) shuffle: u8,
+/// A set of cells is ranked in two parts, whose shares add.
+const LOW_CELLS: usize = 12;
+const HIGH_CELLS: usize = Target::MOST_CELLS - LOW_CELLS;
+
+/// The ways to take a tile from one place in the order to another.
+pub(super) const ROTATIONS: usize = Pattern::MOST_TILES * Pattern::MOST_TILES;
+
+/// What a rotation does to a word: 64 times the new word, plus the shuffle of its bits.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(super) struct WordMove(u16);
+
+impl WordMove {
+    #[inline(always)]
+    pub(super) fn word(self) -> usize {
+        usize::from(self.0 / 64)
+    }
+
+    #[inline(always)]
+    pub(super) fn shuffle(self) -> usize {
+        usize::from(self.0 % 64)
+    }
+}
+
+/// The small tables of a layout. Their sizes are fixed so that no index needs a check.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Steps {
+    low_ranks: [u16; 1 << LOW_CELLS],
+    high_ranks: [u32; 1 << HIGH_CELLS],
+    /// At `ROTATIONS * word + rotation`.
+    word_moves: [WordMove; 1 << 16],
+    /// The bit that each shuffle takes each bit to.
+    bit_moves: [[u8; 64]; 64],
 }
 
 /// The numbering of the states of all patterns of one size on one shape.
@@ -30,12 +60,46 @@ pub struct PatternLayout {
     pub(super) tiles: usize,
     pub(super) blocks: [usize; 2],
     pub(super) block_words: usize,
-    /// At `rotation * block_words + word`.
-    pub(super) word_moves: Vec<WordMove>,
-    pub(super) shuffles: Box<[BitShuffle; 32]>,
     grid: Grid,
-    ranks: SplitRank,
+    steps: Pages<Steps>,
     entries: Pages<Entry>,
+}
+
+/// The look-ups of a layout, with no pointer to follow first.
+#[derive(Clone, Copy)]
+pub(super) struct Index<'a> {
+    steps: &'a Steps,
+    entries: &'a [Entry],
+}
+
+impl Index<'_> {
+    /// The number of a set of cells, whose entry starts to load.
+    #[inline(always)]
+    pub(super) fn rank(self, cells: u32) -> u32 {
+        let (low, high) =
+            (cells as usize % (1 << LOW_CELLS), (cells as usize >> LOW_CELLS) % (1 << HIGH_CELLS));
+        let rank = self.steps.high_ranks[high] + u32::from(self.steps.low_ranks[low]);
+        prefetch(self.entries, rank as usize);
+        rank
+    }
+
+    #[inline(always)]
+    pub(super) fn block(self, rank: u32, blank: usize) -> usize {
+        let (entry, offset) = (&self.entries[rank as usize], BLOCK_BITS + 4 * blank);
+        (entry[0] % (1 << BLOCK_BITS) + (entry[offset / 32 % 4] >> (offset % 32) & 15)) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn word_move(self, word: usize, rotation: usize) -> WordMove {
+        self.steps.word_moves[(ROTATIONS * word + rotation) % (1 << 16)]
+    }
+
+    /// The bit that a rotation leads to.
+    #[inline(always)]
+    pub(super) fn rotated(self, bit: u16, rotation: usize) -> u16 {
+        let step = self.word_move(usize::from(bit / 64), rotation);
+        step.word() as u16 * 64 + u16::from(self.steps.bit_moves[step.shuffle()][usize::from(bit % 64)])
+    }
 }
 
 /// A board as a set of bits.
@@ -99,18 +163,17 @@ impl PatternLayout {
 
     /// The layout for patterns of `tiles` tiles on a standard shape.
     pub fn new(shape: Shape, tiles: usize, memory: &Memory) -> Result<Self, Limit> {
-        let shuffles = minors::shuffles(tiles.min(MINORS));
         let mut layout = Self {
             shape,
             tiles,
             blocks: [0; 2],
             block_words: block_words(tiles),
-            word_moves: word_moves(shape, tiles),
-            shuffles: Box::new(std::array::from_fn(|index| shuffles[index % shuffles.len()].clone())),
             grid: Grid::new(shape),
-            ranks: SplitRank::new(shape.cells(), tiles),
+            steps: Pages::zeroed(memory, 1)?,
             entries: Pages::zeroed(memory, binomial(shape.cells(), tiles))?,
         };
+        layout.steps[0].fill_ranks(shape, tiles);
+        layout.steps[0].fill_moves(shape, tiles);
         let mut next_block = 0;
         for colour in 0..2 {
             for (rank, cells) in combination::all(shape.cells(), tiles).enumerate() {
@@ -124,16 +187,11 @@ impl PatternLayout {
                     }
                     next_block += 1;
                 }
-                layout.entries[rank] = entry.to_le_bytes();
+                layout.entries[rank] = std::array::from_fn(|part| (entry >> (32 * part)) as u32);
             }
             layout.blocks[colour] = next_block - layout.blocks[0];
         }
         Ok(layout)
-    }
-
-    /// The words of one table.
-    pub fn words(&self) -> u64 {
-        (self.blocks[0] + self.blocks[1]) as u64 * self.block_words as u64
     }
 
     /// Every move changes this.
@@ -168,12 +226,8 @@ impl PatternLayout {
         })
     }
 
-    #[inline(always)]
-    pub(super) fn block(&self, cells: u32, blank: usize) -> usize {
-        let entry = &self.entries[self.ranks.rank(cells) as usize];
-        let first = u32::from_le_bytes([entry[0], entry[1], entry[2], entry[3]]) & ((1 << BLOCK_BITS) - 1);
-        let nibble = blank + BLOCK_BITS / 4;
-        first as usize + usize::from(entry[nibble / 2 % 16] >> (nibble % 2 * 4) & 15)
+    pub(super) fn index(&self) -> Index<'_> {
+        Index { steps: &self.steps[0], entries: &self.entries }
     }
 
     /// The bit, within its block, of tiles that stand on `tile_cells`, and the set of those cells.
@@ -185,13 +239,6 @@ impl PatternLayout {
             .zip(tile_cells)
             .for_each(|(place, &cell)| *place = count_below(cells, cell.into()) as u8);
         (cells, bit_of(places))
-    }
-
-    /// The bit that a rotation leads to.
-    #[inline(always)]
-    pub(super) fn rotated(&self, bit: u16, rotation: usize) -> u16 {
-        let WordMove { word, shuffle } = self.word_moves[rotation * self.block_words + usize::from(bit / 64)];
-        word * 64 + u16::from(self.shuffles[usize::from(shuffle % 32)].source(bit as u8))
     }
 }
 
@@ -205,32 +252,44 @@ fn bit_of(places: &[u8]) -> u16 {
     ((rank / orders * 2 + u64::from(permutation::is_odd(minors))) * 64 + rank % orders / 2) as u16
 }
 
-fn word_moves(shape: Shape, tiles: usize) -> Vec<WordMove> {
-    let (words, majors) = (block_words(tiles), tiles.saturating_sub(MINORS));
-    let mut moves = vec![WordMove::default(); Pattern::MOST_TILES * Pattern::MOST_TILES * words];
-    let (places, moved) = (&mut [0; Pattern::MOST_TILES][..tiles], &mut [0; Pattern::MOST_TILES][..tiles]);
-    for word in 0..words {
-        permutation::unrank((word / 2) as u64 * factorial(tiles - majors), places);
-        if word % 2 == 1 && tiles > 1 {
-            places.swap(tiles - 2, tiles - 1);
+impl Steps {
+    fn fill_ranks(&mut self, shape: Shape, tiles: usize) {
+        let low_cells = shape.cells().min(LOW_CELLS);
+        for (low, rank) in (0..1 << low_cells).zip(&mut self.low_ranks) {
+            *rank = combination::rank(low) as u16;
         }
-        for (from, to) in (0..tiles * tiles).map(|pair| (pair / tiles, pair % tiles)) {
-            if from.abs_diff(to) >= shape.columns() {
-                continue;
-            }
-            moved
-                .iter_mut()
-                .zip(&*places)
-                .for_each(|(new, &old)| *new = place_after(old, from as u8, to as u8));
-            let minors_below = |places: &[u8], place| {
-                places[majors..].iter().filter(|&&other| usize::from(other) < place).count()
-            };
-            let is_minor = places[majors..].contains(&(from as u8));
-            let shuffle =
-                if is_minor { minors_below(places, from) * MINORS + minors_below(moved, to) } else { 0 };
-            moves[(from * Pattern::MOST_TILES + to) * words + word] =
-                WordMove { word: bit_of(moved) / 64, shuffle: shuffle as u8 };
+        for (high, rank) in (0..1_u64 << (shape.cells() - low_cells)).zip(&mut self.high_ranks) {
+            let in_low = tiles.saturating_sub(high.count_ones() as usize);
+            *rank = combination::rank(high << LOW_CELLS | low_bits(in_low)) as u32;
         }
     }
-    moves
+
+    fn fill_moves(&mut self, shape: Shape, tiles: usize) {
+        for (bit_moves, shuffle) in self.bit_moves.iter_mut().zip(minors::shuffles(tiles.min(MINORS))) {
+            *bit_moves = std::array::from_fn(|bit| shuffle.source(bit as u8));
+        }
+        let majors = tiles.saturating_sub(MINORS);
+        let (places, moved) =
+            (&mut [0; Pattern::MOST_TILES][..tiles], &mut [0; Pattern::MOST_TILES][..tiles]);
+        let minors_below =
+            |places: &[u8], place| places[majors..].iter().filter(|&&other| other < place).count();
+        for (word, moves) in self.word_moves.chunks_mut(ROTATIONS).take(block_words(tiles)).enumerate() {
+            permutation::unrank((word / 2) as u64 * factorial(tiles - majors), places);
+            if word % 2 == 1 && tiles > 1 {
+                places.swap(tiles - 2, tiles - 1);
+            }
+            for (rotation, step) in moves.iter_mut().enumerate() {
+                let (from, to) =
+                    ((rotation / Pattern::MOST_TILES) as u8, (rotation % Pattern::MOST_TILES) as u8);
+                if usize::from(from.max(to)) >= tiles || usize::from(from.abs_diff(to)) >= shape.columns() {
+                    continue;
+                }
+                moved.iter_mut().zip(&*places).for_each(|(new, &old)| *new = place_after(old, from, to));
+                let is_minor = places[majors..].contains(&from);
+                let shuffle =
+                    if is_minor { minors_below(places, from) * MINORS + minors_below(moved, to) } else { 0 };
+                *step = WordMove(bit_of(moved) / 64 * 64 + shuffle as u16);
+            }
+        }
+    }
 }

@@ -8,6 +8,7 @@
 mod blocks;
 mod layout;
 mod partition;
+mod rows;
 mod staged;
 
 pub use blocks::PatternBlocks;

@@ -16,14 +16,15 @@ pub struct Pattern {
 
 /// The partitions that took the fewest nodes on random boards, among those tried: the size of the largest
 /// pattern, and a letter for the pattern of each cell of a square goal.
-const MEASURED: [(usize, &str); 7] = [
+const MEASURED: [(usize, &str); 8] = [
     (6, ".abb aabb aabb accc"),
+    (6, "a.aa aaac bbbc bbbc"),
+    (6, "aaaa a.ac bbbc bbbc"),
     (7, ".aaa aaaa bbbb cbbb"),
     (8, ".aaa aaaa bbbb bbbb"),
     (8, "a.aa aaaa bbbb bbbb"),
     (8, "aaaa a.aa bbbb bbbb"),
-    (6, ".aabb aaabb ccabb ccddd ccddd"),
-    (7, ".daaa ddaaa bbbca bbccc bbccc"),
+    (6, ".aabb aaabb accbb ccddd ccddd"),
 ];
 
 impl Pattern {

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use fewest_encoding::cpu::prefetch;
 use fewest_encoding::ones;
 use fewest_space::{Pages, Staged};
+use smallvec::SmallVec;
 
-use super::layout::rotation;
+use super::layout::{Index, rotation};
 use super::{Pattern, PatternLayout};
 use crate::tiles::frame::Symmetry;
 use crate::tiles::{MoveOrder, Placement, Target};
@@ -21,60 +22,99 @@ pub struct Database {
     pub pattern: Pattern,
     /// The numbering of their states.
     pub layout: Arc<PatternLayout>,
-    /// Bit 1 of each state's distance.
+    /// Bit 1 of each state's distance, from [`PatternLayout::rows`].
     pub depth_bits: Pages<u64>,
 }
 
-/// The state of one pattern, but for the blank.
+/// The state of one pattern but for the blank: its cells, then its bit, then its distance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C, align(8))]
-struct Part {
-    cells: u32,
-    bit: u16,
-    distance: u16,
-}
+struct Part(u64);
 
-#[derive(Clone, Copy)]
-struct Table<'a> {
-    pattern: Pattern,
-    layout: &'a PatternLayout,
-    words: &'a [u64],
-}
+impl Part {
+    const DISTANCE: u32 = 48;
 
-impl<'a> Table<'a> {
-    /// The part after a slide, with its distance unchanged, and the word of its entry.
     #[inline(always)]
-    fn slid(&self, part: Part, slide: Slide) -> (Part, &'a u64) {
-        let bit = self.layout.rotated(part.bit, rotation(part.cells, slide.from, slide.to));
-        let part = Part { cells: part.cells ^ slide.from ^ slide.to, bit, ..part };
-        (part, self.word(part, slide.from.trailing_zeros() as usize))
+    fn new(cells: u32, bit: u16, distance: u16) -> Self {
+        Self(u64::from(cells) | u64::from(bit) << 32 | u64::from(distance) << Self::DISTANCE)
     }
 
     #[inline(always)]
-    fn word(&self, part: Part, blank: usize) -> &'a u64 {
-        &self.words
-            [self.layout.block(part.cells, blank) * self.layout.block_words + usize::from(part.bit / 64)]
+    fn cells(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    fn bit(self) -> u16 {
+        (self.0 >> 32) as u16
+    }
+
+    #[inline(always)]
+    fn distance(self) -> u16 {
+        (self.0 >> Self::DISTANCE) as u16
+    }
+}
+
+/// Where a table has a part's bit.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    word: &'a u64,
+    block: u32,
+}
+
+impl Entry<'_> {
+    #[inline(always)]
+    fn depth_bit(self) -> bool {
+        self.word >> (self.block % 64) & 1 == 1
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Table<'a> {
+    index: Index<'a>,
+    row_words: usize,
+    words: &'a [u64],
+    database: &'a Database,
+}
+
+impl<'a> Table<'a> {
+    /// The part after a slide, with its distance unchanged.
+    #[inline(always)]
+    fn slid(&self, part: Part, slide: Slide) -> Part {
+        let bit = self.index.rotated(part.bit(), rotation(part.cells(), slide.from, slide.to));
+        Part(part.0 ^ u64::from(slide.from ^ slide.to) ^ u64::from(bit ^ part.bit()) << 32)
+    }
+
+    /// A part's entry, which starts to load.
+    #[inline(always)]
+    fn entry(&self, part: Part, rank: u32, blank: usize) -> Entry<'a> {
+        let block = self.index.block(rank, blank);
+        let word = &self.words[usize::from(part.bit()) * self.row_words + block / 64];
+        prefetch(std::slice::from_ref(word), 0);
+        Entry { word, block: block as u32 }
     }
 
     /// The distance of a part, as the number of steps downhill.
     #[inline(always)]
     fn distance(&self, mut part: Part, mut blank: usize) -> u16 {
-        let Pattern { homes, target } = self.pattern;
-        let depth_bit = |(part, word): (Part, &u64)| word >> (part.bit % 64) & 1 == 1;
-        let (mut distance, mut bit) = (0, depth_bit((part, self.word(part, blank))));
+        let Database { pattern: Pattern { homes, target }, layout, .. } = self.database;
+        let entry = |part: Part, blank| self.entry(part, self.index.rank(part.cells()), blank);
+        let (mut distance, mut depth_bit) = (0, entry(part, blank).depth_bit());
+        let mut children = SmallVec::<[_; 32]>::new();
         loop {
-            let region = self.layout.region(part.cells, blank);
-            if part.cells == homes && part.bit == 0 && region >> target.blank & 1 == 1 {
+            let region = layout.region(part.cells(), blank);
+            if part.cells() == *homes && part.bit() == 0 && region >> target.blank & 1 == 1 {
                 return distance;
             }
             // One less than an even number differs from it in bit 1, and one more does not.
-            bit ^= self.layout.colour(part.cells) == self.layout.colour(homes);
-            let mut children = self
-                .layout
-                .slides(part.cells, region)
-                .map(|(from, to)| (self.slid(part, Slide { from: 1 << from, to: 1 << to }), from));
-            ((part, _), blank) =
-                children.find(|&(child, _)| depth_bit(child) == bit).expect("a state has a nearer neighbour");
+            depth_bit ^= layout.colour(part.cells()) == layout.colour(*homes);
+            children.clear();
+            for (from, to) in layout.slides(part.cells(), region) {
+                let child = self.slid(part, Slide { from: 1 << from, to: 1 << to });
+                children.push((child, from, entry(child, from)));
+            }
+            let nearer = children.iter().find(|(_, _, entry)| entry.depth_bit() == depth_bit);
+            (part, blank, _) = *nearer.expect("a state has a nearer neighbour");
             distance += 1;
         }
     }
@@ -107,16 +147,27 @@ pub struct Node<const PARTS: usize, const VIEWS: usize> {
 
 /// A part after a move.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub struct Change<'a> {
     part: Part,
-    word: &'a u64,
+    entry: Entry<'a>,
+    rank: u32,
+    blank: u8,
     table: u8,
-    rises: bool,
+    /// 1 or -1.
+    rise: i16,
 }
 
 impl Default for Change<'_> {
     fn default() -> Self {
-        Self { part: Part::default(), word: &0, table: 0, rises: false }
+        Self {
+            part: Part::default(),
+            entry: Entry { word: &0, block: 0 },
+            rank: 0,
+            blank: 0,
+            table: 0,
+            rise: 0,
+        }
     }
 }
 
@@ -147,9 +198,10 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
             std::array::from_fn(|cell| symmetry.cell(shape, cell % shape.cells()) as u8)
         });
         let tables = databases.each_ref().map(|database| Table {
-            pattern: database.pattern,
-            layout: &database.layout,
+            index: database.layout.index(),
+            row_words: database.layout.row_words(),
             words: &database.depth_bits,
+            database,
         });
         let mut space = Self { tables, views, slides: [[Slide::default(); 128]; VIEWS], moves: [0; 32] };
         for blank in 0..shape.cells() {
@@ -167,7 +219,7 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
     /// The node of a solvable board.
     #[inline(always)]
     pub fn node(&self, board: &Placement) -> Node<PARTS, VIEWS> {
-        let target = self.tables[0].pattern.target;
+        let target = self.tables[0].database.pattern.target;
         let mut node = Node {
             parts: [[Part::default(); PARTS]; VIEWS],
             estimates: [0; VIEWS],
@@ -179,11 +231,15 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
                 cell_by_home[usize::from(view[target.home(tile)])] = view[board.cell(tile)];
             }
             for (part, table) in parts.iter_mut().zip(&self.tables) {
-                let tile_cells: Vec<u8> =
-                    ones(table.pattern.homes.into()).map(|home| cell_by_home[home]).collect();
-                (part.cells, part.bit) = PatternLayout::locate(&tile_cells);
-                part.distance = table.distance(*part, view[board.blank()].into());
-                *estimate += part.distance;
+                let tile_cells: SmallVec<[u8; 8]> =
+                    ones(table.database.pattern.homes.into()).map(|home| cell_by_home[home]).collect();
+                let (cells, bit) = PatternLayout::locate(&tile_cells);
+                *part = Part::new(
+                    cells,
+                    bit,
+                    table.distance(Part::new(cells, bit, 0), view[board.blank()].into()),
+                );
+                *estimate += part.distance();
             }
         }
         node
@@ -207,31 +263,37 @@ impl<'a, const PARTS: usize, const VIEWS: usize> Staged for PatternSpace<'a, PAR
     }
 
     #[inline(always)]
-    fn begin(&self, node: &Self::Node, step: usize, view: usize) -> Change<'a> {
+    fn begin(&self, node: &Self::Node, step: usize, view: usize, change: &mut Change<'a>) {
         let (slide, parts) =
             (self.slides[view][(4 * usize::from(node.blank) + step) % 128], &node.parts[view]);
-        let table =
-            (1..PARTS).map(|table| table * usize::from(parts[table].cells & slide.from != 0)).sum::<usize>();
-        let (part, word) = self.tables[table].slid(parts[table], slide);
-        prefetch(std::slice::from_ref(word), 0);
-        Change { part, word, table: table as u8, rises: false }
+        let holds = |table: usize| usize::from(parts[table].cells() & slide.from != 0);
+        let table = (1..PARTS).map(|table| table * holds(table)).sum::<usize>();
+        change.part = self.tables[table].slid(parts[table], slide);
+        change.rank = self.tables[table].index.rank(change.part.cells());
+        (change.table, change.blank) = (table as u8, slide.from.trailing_zeros() as u8);
+    }
+
+    #[inline(always)]
+    fn fetch(&self, change: &mut Change<'a>) {
+        change.entry =
+            self.tables[change.table as usize].entry(change.part, change.rank, change.blank as usize);
     }
 
     #[inline(always)]
     fn finish(&self, change: &mut Change<'a>) -> bool {
-        let Part { bit, distance, .. } = change.part;
-        change.rises = (change.word >> (bit % 64) ^ u64::from((distance + 1) >> 1)) & 1 == 0;
-        change.rises
+        let rises = change.entry.depth_bit() == ((change.part.distance() + 1) & 2 != 0);
+        change.rise = 2 * i16::from(rises) - 1;
+        rises
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Self::Node, step: usize, changes: [&Change<'a>; 2]) {
-        for ((parts, estimate), change) in node.parts.iter_mut().zip(&mut node.estimates).zip(changes) {
-            let rise = 2 * u16::from(change.rises);
-            parts[usize::from(change.table)] =
-                Part { distance: change.part.distance + rise - 1, ..change.part };
-            *estimate = *estimate + rise - 1;
+    fn apply(&self, node: &mut Self::Node, parent: &Self::Node, changes: [&Change<'a>; 2]) {
+        node.parts = parent.parts;
+        for (view, change) in changes.into_iter().enumerate().take(VIEWS) {
+            let part = change.part.0.wrapping_add_signed(i64::from(change.rise) << Part::DISTANCE);
+            node.parts[view][change.table as usize] = Part(part);
+            node.estimates[view] = parent.estimates[view].wrapping_add_signed(change.rise);
         }
-        node.blank = self.slides[0][(4 * usize::from(node.blank) + step) % 128].from.trailing_zeros() as u8;
+        node.blank = changes[0].blank;
     }
 }

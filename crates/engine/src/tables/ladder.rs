@@ -1,0 +1,200 @@
+//! Decides when the cases of one goal move to larger pattern databases.
+//!
+//! Nobody knows what a search will cost, so the rule is that of renting skis: buy once the rent, paid or
+//! plainly coming, is as much as the price. Costs are in nodes, so the choice does not depend on the clock.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use fewest_space::{Budget, Limit};
+
+use super::{BuildError, Store, TableInfo};
+use crate::Engine;
+use crate::shelf::{lock, lock_in_time};
+
+/// Each rung divides the nodes by about this, and the first by its cube.
+const GAIN: f64 = 3.0;
+/// Less work than this is not worth asking the price of tables.
+const TRIFLE: f64 = 20_000.0;
+/// Roughly what a node takes, for judging a price against a deadline.
+const NODE_TIME: Duration = Duration::from_nanos(40);
+
+/// Reads or builds one set of tables. It can be left at a deadline and taken up again.
+pub(crate) trait Works: Sized {
+    /// The puzzle and goal.
+    type Subject;
+    /// Which tables to make.
+    type Design: Clone;
+    type Tables;
+
+    /// The nodes' worth of tables that a search gets before it has done anything.
+    const CREDIT: f64;
+
+    /// Ever stronger designs, for a search or for a build `ahead` of time.
+    fn designs(subject: &Self::Subject, ahead: bool) -> Vec<Self::Design>;
+
+    /// Small tables are written to the store only when built `ahead` of time.
+    fn new(subject: &Self::Subject, design: Self::Design, ahead: bool) -> Self;
+
+    /// Roughly what getting the tables costs, in nodes of search.
+    fn price(&self, store: &Store) -> f64;
+
+    fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Self::Tables, Limit>;
+
+    /// The files of the finished tables.
+    fn files(&self, store: &Store) -> Vec<TableInfo>;
+}
+
+/// Finished tables, and the place of their design.
+pub(crate) struct Rung<T> {
+    pub(crate) level: usize,
+    pub(crate) tables: T,
+}
+
+struct Standing<T> {
+    rung: Option<Arc<Rung<T>>>,
+    /// The levels that are neither passed nor known not to fit.
+    open: Range<usize>,
+    /// The nodes searched on this rung, and the cases begun before it.
+    rent: u64,
+    earlier_cases: u64,
+}
+
+/// The tables of one goal, and what its cases have cost.
+pub(crate) struct Ladder<W: Works> {
+    pub(crate) subject: W::Subject,
+    offers: OnceLock<Vec<(W::Design, f64)>>,
+    standing: Mutex<Standing<W::Tables>>,
+    begun: Mutex<Option<(usize, W)>>,
+    cases: AtomicU64,
+    nodes: AtomicU64,
+}
+
+impl<W: Works> Ladder<W> {
+    pub(crate) fn new(subject: W::Subject) -> Self {
+        let standing = Standing { rung: None, open: 0..usize::MAX, rent: 0, earlier_cases: 0 }.into();
+        Self {
+            subject,
+            offers: OnceLock::new(),
+            standing,
+            begun: None.into(),
+            cases: 0.into(),
+            nodes: 0.into(),
+        }
+    }
+
+    pub(crate) fn begin_case(&self) {
+        self.cases.fetch_add(1, Relaxed);
+    }
+
+    /// The nodes of all cases so far.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub(crate) fn spend(&self, rung: Option<&Rung<W::Tables>>, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
+        let mut standing = lock(&self.standing);
+        if standing.rung.as_ref().map(|rung| rung.level) == rung.map(|rung| rung.level) {
+            standing.rent += nodes;
+        }
+    }
+
+    /// The best tables, after getting larger ones if they pay. The caller is about to search `forecast` nodes
+    /// on the rung `from`.
+    pub(crate) fn climb(
+        &self,
+        engine: &Engine,
+        from: Option<&Rung<W::Tables>>,
+        forecast: u64,
+        budget: &Budget<'_>,
+    ) -> Option<Arc<Rung<W::Tables>>> {
+        // A case with a deadline keeps half of its time for the search.
+        let budget = budget.halved();
+        let worthwhile = || self.worthwhile(engine, from.map(|rung| rung.level), forecast, &budget);
+        while worthwhile().is_some()
+            && let Ok(mut begun) = lock_in_time(&self.begun, &budget)
+            && let Some(level) = worthwhile()
+        {
+            let begin = || (level, W::new(&self.subject, self.offers(engine)[level].0.clone(), false));
+            let (level, works) = begun.get_or_insert_with(begin);
+            let (level, result) = (*level, works.run(&engine.store, &budget));
+            let mut standing = lock(&self.standing);
+            match result {
+                Err(Limit::Time) => break,
+                Err(_) => standing.open.end = level,
+                Ok(tables) => {
+                    let (rung, open) = (Some(Arc::new(Rung { level, tables })), level + 1..standing.open.end);
+                    *standing = Standing { rung, open, rent: 0, earlier_cases: self.cases.load(Relaxed) - 1 };
+                }
+            }
+            *begun = None;
+        }
+        lock(&self.standing).rung.clone()
+    }
+
+    fn offers(&self, engine: &Engine) -> &[(W::Design, f64)] {
+        let priced =
+            |design: W::Design| (design.clone(), W::new(&self.subject, design, false).price(&engine.store));
+        self.offers.get_or_init(|| W::designs(&self.subject, false).into_iter().map(priced).collect())
+    }
+
+    /// The level that saves the most, if any saves.
+    fn worthwhile(
+        &self,
+        engine: &Engine,
+        from: Option<usize>,
+        forecast: u64,
+        budget: &Budget<'_>,
+    ) -> Option<usize> {
+        let standing = lock(&self.standing);
+        let present = standing.rung.as_ref().map(|rung| rung.level);
+        let (cases, all_cases) = (self.cases.load(Relaxed), engine.searches_begun.load(Relaxed).max(1));
+        let expected = engine.expected_cases.load(Relaxed);
+        // Cases to come are taken to be like those seen, but a few say little about very many.
+        let coming = expected.saturating_sub(all_cases) as f64 * (cases as f64 / all_cases as f64).min(1.0);
+        let repeats = (coming / (cases - standing.earlier_cases).max(1) as f64).clamp(1.0, 16.0);
+        // A forecast for weaker tables says nothing about the present ones.
+        let work =
+            W::CREDIT + standing.rent as f64 * repeats + if from == present { forecast as f64 } else { 0.0 };
+        if work < TRIFLE {
+            return None;
+        }
+        // A lone case starts nothing that it cannot finish.
+        let nodes_until =
+            |end: Instant| end.saturating_duration_since(Instant::now()).div_duration_f64(NODE_TIME);
+        let deadline = budget.deadline.filter(|_| cases.max(expected) == 1);
+        let affordable = deadline.map_or(f64::MAX, |end| nodes_until(end) * budget.crew().threads() as f64);
+        let saving = |(level, &(_, price)): (usize, &(_, f64))| {
+            let rungs = present.map_or(level + 3, |present| level.saturating_sub(present));
+            let saving = work - work / GAIN.powi(rungs as i32) - price;
+            (standing.open.contains(&level) && price < affordable && saving > 0.0).then_some((level, saving))
+        };
+        let savings = self.offers(engine).iter().enumerate().filter_map(saving);
+        savings.max_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(level, _)| level)
+    }
+}
+
+/// Builds and stores the strongest tables that fit.
+pub(crate) fn build_ahead<W: Works>(
+    engine: &Engine,
+    subject: &W::Subject,
+) -> Result<Vec<TableInfo>, BuildError> {
+    engine.store.check_writable()?;
+    let (budget, _seat, designs) = (engine.budget(), engine.resources.crew.seat(), W::designs(subject, true));
+    if designs.is_empty() {
+        return Err(BuildError::Unsupported("each of its pieces has too many placements"));
+    }
+    for design in designs.into_iter().rev() {
+        let mut works = W::new(subject, design, true);
+        match works.run(&engine.store, &budget) {
+            Err(Limit::Memory) => continue,
+            result => result?,
+        };
+        engine.store.check_writable()?;
+        return Ok(works.files(&engine.store));
+    }
+    Err(Limit::Memory.into())
+}

@@ -1,0 +1,40 @@
+//! A staged space for the parts of a search that take one move at a time.
+
+use fewest_encoding::ones;
+use fewest_space::{Estimated, Staged};
+
+pub(super) struct Cursor<'a, S: Staged> {
+    pub(super) space: &'a S,
+    pub(super) node: S::Node,
+}
+
+impl<S: Staged> Clone for Cursor<'_, S> {
+    fn clone(&self) -> Self {
+        Self { space: self.space, node: self.node }
+    }
+}
+
+impl<S: Staged> Estimated for Cursor<'_, S> {
+    type Undo = S::Node;
+
+    fn estimate(&self, _: u32) -> Option<u32> {
+        (0..S::VIEWS).map(|view| self.space.estimate(&self.node, view)).max()
+    }
+
+    fn is_goal(&self) -> bool {
+        self.space.estimate(&self.node, 0) == 0
+    }
+
+    fn next_move(&self, from: usize) -> Option<usize> {
+        ones(self.space.moves(&self.node).into()).find(|&step| step >= from)
+    }
+
+    fn apply(&mut self, step: usize) -> S::Node {
+        let child = self.space.child(&self.node, step);
+        std::mem::replace(&mut self.node, child)
+    }
+
+    fn undo(&mut self, _: usize, before: S::Node) {
+        self.node = before;
+    }
+}

@@ -1,0 +1,164 @@
+//! IDA* over a [`Staged`] space.
+
+mod batch;
+mod candidates;
+mod cursor;
+mod fringe;
+
+use std::ops::RangeInclusive;
+use std::sync::{Mutex, PoisonError};
+
+use fewest_space::{Budget, Counters, Estimated, Outcome, Staged};
+
+use crate::split::{self, Descent};
+use crate::watch::{Abandoned, Iteration, Watch};
+use crate::{Automaton, Deepening, History, Probe};
+use batch::{Batch, Entry, Route};
+use cursor::Cursor;
+use fringe::Fringe;
+
+/// A fringe holds a node for this many that the iteration is expected to take, within [`FRINGE_NODES`].
+const NODES_PER_SEED: u64 = 16;
+const FRINGE_NODES: RangeInclusive<u64> = 1 << 14..=1 << 21;
+
+/// A solvable case under one set of tables and one automaton.
+pub struct StagedSearch<'a, S: Staged> {
+    root: Cursor<'a, S>,
+    automaton: &'a Automaton,
+    /// What the last iteration left, and the bound that it serves.
+    fringe: Option<(u32, Fringe<S::Node>)>,
+}
+
+impl<'a, S: Staged> StagedSearch<'a, S> {
+    /// A search that has run no iteration.
+    pub fn new(space: &'a S, root: S::Node, automaton: &'a Automaton) -> Self {
+        Self { root: Cursor { space, node: root }, automaton, fringe: None }
+    }
+
+    /// Runs one iteration, on the terms of [`Deepening::iterate`].
+    pub fn iterate(
+        &mut self,
+        deepening: &mut Deepening,
+        budget: &Budget<'_>,
+        counters: &mut Counters,
+    ) -> Option<Outcome<usize>> {
+        let room = (deepening.forecast() / NODES_PER_SEED).clamp(*FRINGE_NODES.start(), *FRINGE_NODES.end());
+        deepening.run(self.root.estimate(0), budget, counters, |iteration, counters| {
+            // Starting from the fringe loses the move order.
+            self.search(if iteration.wants_first() { 0 } else { room }, iteration, counters)
+        })
+    }
+
+    fn search(
+        &mut self,
+        room: u64,
+        iteration: &Iteration<'_>,
+        counters: &mut Counters,
+    ) -> Result<Probe, Abandoned> {
+        let (root, automaton) = (&self.root, self.automaton);
+        if (iteration.bound - root.space.estimate(&root.node, 0)) % 2 == 1 {
+            return Ok(Probe::Overshot(Some(1)));
+        }
+        let seeds = self.fringe.take().filter(|&(bound, _)| bound == iteration.bound).map(|(_, seeds)| seeds);
+        // Room and nodes grow alike from one iteration to the next, so a horizon stays about right.
+        let horizon = seeds.as_ref().map_or(u32::MAX, Fringe::horizon);
+        let round = |room| Round {
+            root,
+            automaton,
+            fringe: Fringe::new(room, horizon, iteration.budget.memory()).into(),
+        };
+        // Part of a fringe is only a first guess at where the goal is.
+        if let Some(part) = seeds.as_ref().filter(|seeds| !seeds.is_whole())
+            && let found @ Probe::Found(_) = round(0).search_from(part, iteration, counters)?
+        {
+            return Ok(found);
+        }
+        let (seeds, round) = (seeds.filter(Fringe::is_whole), round(room));
+        let ending = match &seeds {
+            Some(whole) => round.search_from(whole, iteration, counters)?,
+            None => split::search(&round, root, automaton, iteration, counters)?,
+        };
+        let mut fringe = round.fringe.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if seeds.is_none() && iteration.tasks > 1 {
+            // The top of a tree that is split gathers nothing.
+            fringe.lower_horizon(iteration.bound);
+        }
+        self.fringe = Some((iteration.bound + 2, fringe));
+        Ok(if let Probe::Found(_) = ending { ending } else { Probe::Overshot(Some(2)) })
+    }
+}
+
+/// One pass at one bound, and the fringe that it gathers.
+struct Round<'a, S: Staged> {
+    root: &'a Cursor<'a, S>,
+    automaton: &'a Automaton,
+    fringe: Mutex<Fringe<S::Node>>,
+}
+
+impl<S: Staged> Round<'_, S> {
+    fn search_from(
+        &self,
+        seeds: &Fringe<S::Node>,
+        iteration: &Iteration<'_>,
+        counters: &mut Counters,
+    ) -> Result<Probe, Abandoned> {
+        let order = seeds.order();
+        let tasks = order.chunks(order.len().div_ceil(iteration.tasks).max(64));
+        split::share(
+            tasks,
+            iteration,
+            counters,
+            || (),
+            |(), places, watch| self.search(&mut seeds.seeds(places), watch),
+        )
+    }
+
+    /// Searches below `seeds`, and works out all the moves of a solution.
+    fn search(
+        &self,
+        seeds: &mut dyn Iterator<Item = Entry<S::Node>>,
+        watch: &mut Watch<'_>,
+    ) -> Result<Probe, Abandoned> {
+        let (mut cursor, mut history, mut moves) = (self.root.clone(), self.automaton.start(), Vec::new());
+        let mut batch = Batch {
+            space: cursor.space,
+            automaton: self.automaton,
+            bound: watch.iteration.bound,
+            fringe: Some(&self.fringe),
+        };
+        let mut found = batch.search(seeds, watch)?;
+        while let Some(route) = found {
+            for step in route.steps().take(batch.bound as usize) {
+                cursor.apply(step);
+                moves.push(step);
+                (history, batch.bound) = (self.automaton.after_allowed(history, step), batch.bound - 1);
+            }
+            if batch.bound == 0 {
+                return Ok(Probe::Found(moves));
+            }
+            batch.fringe = None;
+            let rest = Entry { node: cursor.node, route: Route::default(), history, left: batch.bound };
+            found = batch.search(&mut std::iter::once(rest), watch)?;
+            assert!(found.is_some(), "a route leads on to the goal");
+        }
+        Ok(Probe::Overshot(Some(2)))
+    }
+}
+
+impl<S: Staged> Descent<Cursor<'_, S>> for Round<'_, S> {
+    fn probe(
+        &self,
+        position: &mut Cursor<'_, S>,
+        prefix: &[usize],
+        history: History,
+        watch: &mut Watch<'_>,
+    ) -> Result<Probe, Abandoned> {
+        let route = (0..).zip(prefix).fold(Route::default(), |route, (depth, &step)| route.with(depth, step));
+        match watch.iteration.bound - prefix.len() as u32 {
+            0 => Ok(Probe::Found(prefix.into())),
+            left => {
+                self.search(&mut std::iter::once(Entry { node: position.node, route, history, left }), watch)
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Turns a table from the layout that builds fast into the one that reads fast.
+//!
+//! A sweep wants all orders of a block together. A search changes the block at every move but the order at
+//! only a third of them, so it wants all blocks of an order together: then most reads fall in a page, and
+//! often a cache line, that it has just used.
+
+use fewest_space::{Budget, Limit, Pages};
+
+use super::PatternLayout;
+
+/// A cache line of each block is turned at a time.
+const WORDS_PER_TASK: usize = 8;
+
+impl PatternLayout {
+    /// The words that hold one bit for each block.
+    pub(super) fn row_words(&self) -> usize {
+        (self.blocks[0] + self.blocks[1]).div_ceil(64)
+    }
+
+    /// The words of one table.
+    pub fn words(&self) -> u64 {
+        (self.row_words() * self.block_words) as u64 * 64
+    }
+
+    /// The table with a row for each bit of a block, given the blocks of a sweep.
+    pub fn rows(&self, blocks: &[u64], budget: &Budget<'_>) -> Result<Pages<u64>, Limit> {
+        let (mut table, row_words) = (Pages::zeroed(budget.memory(), self.words())?, self.row_words());
+        budget.crew().share(table.chunks_mut(WORDS_PER_TASK * 64 * row_words).enumerate(), |tasks| {
+            for (task, rows) in tasks {
+                for (column, blocks) in blocks.chunks(64 * self.block_words).enumerate() {
+                    for (word, rows) in (task * WORDS_PER_TASK..).zip(rows.chunks_mut(64 * row_words)) {
+                        let mut square = [0; 64];
+                        square
+                            .iter_mut()
+                            .zip(blocks.chunks(self.block_words))
+                            .for_each(|(bits, block)| *bits = block[word]);
+                        transpose(&mut square);
+                        rows.chunks_mut(row_words).zip(square).for_each(|(row, bits)| row[column] = bits);
+                    }
+                }
+            }
+        });
+        Ok(table)
+    }
+}
+
+/// Exchanges the two off-diagonal quarters of the square, then those of each quarter, and so on.
+fn transpose(square: &mut [u64; 64]) {
+    for half in [32, 16, 8, 4, 2, 1] {
+        let low_halves = u64::MAX / ((1 << half) + 1);
+        for pair in square.chunks_exact_mut(2 * half) {
+            let (upper, lower) = pair.split_at_mut(half);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differ = (*upper >> half ^ *lower) & low_halves;
+                *upper ^= differ << half;
+                *lower ^= differ;
+            }
+        }
+    }
+}
