@@ -29,7 +29,7 @@ pub(crate) trait Solvable: Spelling {
     fn is_small(&self, case: &Self::Case) -> bool;
 
     /// Solves a case, reading the clock only if `stats` asks for it.
-    #[inline]
+    #[inline(always)]
     fn search(
         &self,
         solver: &mut Solver<'_>,
@@ -125,7 +125,7 @@ impl<M> Timed<M> {
 }
 
 impl Solvable for TilesText {
-    #[inline]
+    #[inline(always)]
     fn solve(&self, solver: &mut Solver<'_>, case: &tiles::Case) -> Result<Answer<Direction>, Unsupported> {
         solver.tiles(case)
     }

@@ -72,7 +72,7 @@ impl Engine {
     }
 
     /// The budget of a search that starts now.
-    #[inline]
+    #[inline(always)]
     fn budget(&self) -> Budget<'_> {
         Budget {
             resources: &self.resources,

@@ -75,7 +75,7 @@ impl<'e> Solver<'e> {
     }
 
     /// A job on the engine's settings, whose clock starts now.
-    #[inline]
+    #[inline(always)]
     pub fn job(&self) -> Job<'e> {
         Job {
             algorithm: self.engine.settings.algorithm,

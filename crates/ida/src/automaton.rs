@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use fewest_encoding::cpu::prefetch;
 
 /// What an [`Automaton`] remembers of the moves so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub struct History(u32);
 
 impl History {

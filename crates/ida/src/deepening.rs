@@ -18,6 +18,11 @@ impl Deepening {
     /// Subtrees of this many nodes outweigh the cost of starting one.
     const NODES_PER_TASK: u64 = 1 << 13;
 
+    /// A search of a case that is known to have no solution shorter than `bound`.
+    pub fn at(bound: u32) -> Self {
+        Self { bound, ..Self::default() }
+    }
+
     /// No solution is shorter than this.
     pub fn bound(&self) -> u32 {
         self.bound

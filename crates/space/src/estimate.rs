@@ -28,8 +28,8 @@ pub trait Estimated: Clone + Send + Sync {
 /// A look-up comes in three stages, so that a search can have many under way at once. The space has one or two
 /// views. Each gives an estimate that every move changes by exactly 1, and that is 0 at the goal alone.
 pub trait Staged: Sync {
-    /// A position with its estimates.
-    type Node: Copy + Send + Sync;
+    /// A position with its estimates, as plain bytes so that many can be kept in huge pages.
+    type Node: bytemuck::Pod + Send + Sync;
     /// What one move does to one view.
     type Change: Copy + Default;
 

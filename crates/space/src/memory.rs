@@ -114,7 +114,7 @@ impl<T: Pod> Pages<T> {
         let bytes = bytes.ok_or(Limit::Memory)? as usize;
         if bytes < HUGE_PAGE / 2 {
             let lease = memory.lease(bytes as u64)?;
-            return Ok(Self { storage: Storage::Heap(vec![T::zeroed(); count as usize]), _lease: lease });
+            return Ok(Self { storage: Storage::Heap(bytemuck::zeroed_vec(count as usize)), _lease: lease });
         }
         let resident = bytes.next_multiple_of(HUGE_PAGE);
         let lease = memory.lease(resident as u64)?;

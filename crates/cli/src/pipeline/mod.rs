@@ -16,6 +16,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use fewest_encoding::cpu::accelerated;
 use fewest_formats::record::Status;
 pub(crate) use tally::Tally;
 
@@ -164,11 +165,16 @@ fn work<B: Block, W: FnMut(&B, usize, &mut Desk<'_, B>)>(
         let piece = Piece { records, ..Piece::default() };
         let mut desk = Desk { queue, current: run.cases.start, run, piece, met_slow_case: false };
         let mut on_time = true;
-        while desk.current < desk.run.cases.end && on_time && desk.piece.records.len() < PIECE_BYTES {
-            worker(&block, desk.current, &mut desk);
-            desk.current += 1;
-            on_time = clock.load(Ordering::Relaxed) == began;
-        }
+        accelerated(
+            #[inline(always)]
+            || {
+                while desk.current < desk.run.cases.end && on_time && desk.piece.records.len() < PIECE_BYTES {
+                    worker(&block, desk.current, &mut desk);
+                    desk.current += 1;
+                    on_time = clock.load(Ordering::Relaxed) == began;
+                }
+            },
+        );
         let Desk { run, current, piece, met_slow_case, .. } = desk;
         let done = run.part(run.cases.start..current);
         bytes_a_case = piece.records.len() / done.cases.len() + 1;

@@ -1,21 +1,25 @@
 //! IDA* on a sliding puzzle, with the best estimate that has paid for itself so far.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use fewest_encoding::cpu::accelerated;
 use fewest_ida::{Automaton, Deepening, StagedSearch};
 use fewest_puzzles::tiles::{
-    Case, ConflictBoard, Database, Direction, Frame, MoveOrder, PatternSpace, Placement, Redundancy, Shape,
+    Case, ConflictBoard, Direction, Frame, MoveOrder, PatternSpace, Placement, Redundancy, Shape,
 };
-use fewest_space::{Detail, Outcome, Proof};
+use fewest_space::{Budget, Detail, Outcome, Proof};
 
-use super::works::TileWorks;
+use super::works::{Partitions, TileWorks};
 use crate::tables::{self, Ladder};
 use crate::{Engine, Job};
 
 /// The longest redundant sequences to look for, after so many nodes. Finding them costs less than they save by then.
 const PRUNING: [(u64, u32); 4] = [(0, 6), (300_000, 10), (5_000_000, 12), (40_000_000, 14)];
+
+/// Partitions are compared before an iteration of this many nodes, and again after this much growth.
+const FIRST_CHOICE: u64 = 1 << 23;
+const CHOICE_GROWTH: u64 = 256;
 
 /// Solves a solvable case. One that has a `frame` gets pattern databases.
 pub(super) fn search(
@@ -39,7 +43,16 @@ pub(super) fn search(
         if job.budget.detail == Detail::Canonical { frame.order(case.order()) } else { Direction::ALL };
     let ladder = engine.shelf.get(frame.target(), || Ladder::<TileWorks>::new(frame.target()));
     ladder.begin_case();
-    let mut search = Search { engine, ladder: &ladder, deepening: Deepening::default(), job, start, order };
+    let mut search = Search {
+        engine,
+        ladder: &ladder,
+        deepening: Deepening::default(),
+        job,
+        start,
+        order,
+        partition: 0,
+        next_choice: FIRST_CHOICE,
+    };
     let mut gear = search.gear(None);
     loop {
         match search.run(&gear) {
@@ -49,22 +62,32 @@ pub(super) fn search(
     }
 }
 
+#[derive(Default)]
+struct AutomatonSite {
+    automaton: OnceLock<Arc<Automaton>>,
+    making: Mutex<()>,
+}
+
 /// The deepest automaton that `nodes` of search have paid for.
 fn automaton(engine: &Engine, shape: Shape, order: MoveOrder, nodes: u64, job: &Job<'_>) -> Arc<Automaton> {
     let paid = PRUNING.into_iter().rev().filter(|&(after, _)| nodes >= after);
     let mut made = paid.filter_map(|(after, longest)| {
         let redundancy = Redundancy::new(shape, order, longest);
-        let site = engine.shelf.get(redundancy, OnceLock::<Arc<Automaton>>::new);
-        let _lease = match site.get() {
-            None if after > 0 => Some(job.budget.memory().lease(redundancy.bytes()).ok()?),
-            _ => None,
+        let site = engine.shelf.get(redundancy, AutomatonSite::default);
+        if let Some(automaton) = site.automaton.get() {
+            return Some(automaton.clone());
+        }
+        // While one thread makes it, the others go on with the one before.
+        let _claims = match after {
+            0 => None,
+            _ => Some((site.making.try_lock().ok()?, job.budget.memory().lease(redundancy.bytes()).ok()?)),
         };
-        Some(site.get_or_init(|| Arc::new(Automaton::new(4, redundancy.sequences()))).clone())
+        Some(site.automaton.get_or_init(|| Arc::new(Automaton::new(4, redundancy.sequences()))).clone())
     });
     made.next().unwrap_or_default()
 }
 
-type Rung = tables::Rung<Vec<Arc<Database>>>;
+type Rung = tables::Rung<Partitions>;
 
 /// What a search runs on.
 struct Gear {
@@ -83,6 +106,9 @@ struct Search<'a, 'e> {
     job: &'a mut Job<'e>,
     start: Placement,
     order: MoveOrder,
+    /// The partition in use, where the tables have several, and the forecast at which to compare them.
+    partition: usize,
+    next_choice: u64,
 }
 
 impl Search<'_, '_> {
@@ -101,7 +127,7 @@ impl Search<'_, '_> {
                 deepening.iterate(&board, &gear.automaton, &job.budget, &mut job.counters)
             });
         };
-        match (rung.tables.len(), self.ladder.subject.views()) {
+        match (rung.tables[0].len(), self.ladder.subject.views()) {
             (2, 1) => self.staged::<2, 1>(gear, rung),
             (2, _) => self.staged::<2, 2>(gear, rung),
             (3, 1) => self.staged::<3, 1>(gear, rung),
@@ -114,15 +140,41 @@ impl Search<'_, '_> {
     }
 
     fn staged<const PARTS: usize, const VIEWS: usize>(&mut self, gear: &Gear, rung: &Rung) -> Ending {
-        let databases: &[Arc<Database>; PARTS] =
-            rung.tables[..].try_into().expect("a partition has two to five patterns");
-        let space = PatternSpace::<PARTS, VIEWS>::new(databases, self.order);
-        let root = accelerated(
-            #[inline(always)]
-            || space.node(&self.start),
-        );
+        let (start, order) = (self.start, self.order);
+        let prepare = |databases| {
+            let databases = <&[_; PARTS]>::try_from(databases).expect("a partition has two to five patterns");
+            let space = PatternSpace::<PARTS, VIEWS>::new(databases, order);
+            let root = accelerated(
+                #[inline(always)]
+                || space.node(&start),
+            );
+            (space, root)
+        };
+        if self.is_time_to_choose(gear) {
+            // An iteration that is two steps back costs a fiftieth of the next, and foretells it.
+            let (bound, Job { budget, counters, .. }) =
+                (self.deepening.bound().saturating_sub(4), &mut *self.job);
+            let budget = Budget { detail: Detail::Canonical, ..*budget };
+            let cost = |&partition: &usize| {
+                let ((space, root), before) = (prepare(&rung.tables[partition][..]), counters.generated);
+                StagedSearch::new(&space, root, &gear.automaton).iterate(
+                    &mut Deepening::at(bound),
+                    &budget,
+                    counters,
+                );
+                counters.generated - before
+            };
+            self.partition = (0..rung.tables.len()).min_by_key(cost).unwrap_or_default();
+            self.next_choice = self.deepening.forecast().saturating_mul(CHOICE_GROWTH);
+        }
+        let (space, root) = prepare(&rung.tables[self.partition][..]);
         let mut search = StagedSearch::new(&space, root, &gear.automaton);
         self.repeat(gear, |deepening, job| search.iterate(deepening, &job.budget, &mut job.counters))
+    }
+
+    fn is_time_to_choose(&self, gear: &Gear) -> bool {
+        self.deepening.forecast() >= self.next_choice
+            && gear.rung.as_ref().is_some_and(|rung| rung.tables.len() > 1)
     }
 
     fn repeat(
@@ -145,7 +197,10 @@ impl Search<'_, '_> {
             }
             let next = self.gear(gear.rung.as_deref());
             let level = |gear: &Gear| gear.rung.as_ref().map(|rung| rung.level);
-            if level(&next) != level(gear) || !Arc::ptr_eq(&next.automaton, &gear.automaton) {
+            if level(&next) != level(gear)
+                || self.is_time_to_choose(gear)
+                || !Arc::ptr_eq(&next.automaton, &gear.automaton)
+            {
                 return Continue(next);
             }
         }

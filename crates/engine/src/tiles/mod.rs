@@ -49,19 +49,19 @@ impl Engine {
 
 impl<'e> Solver<'e> {
     /// Solves a sliding puzzle.
-    #[inline]
+    #[inline(always)]
     pub fn tiles(&mut self, case: &Case) -> Result<Answer<Direction>, Unsupported> {
-        self.tiles_job(case, self.job())
+        let job = self.job();
+        match self.look_up(case, &job) {
+            None => self.tiles_job(case, job),
+            Some(outcome) => Ok(Answer { outcome, algorithm: Algorithm::Table, counters: job.counters }),
+        }
     }
 
-    #[inline]
     pub(crate) fn tiles_job(&mut self, case: &Case, job: Job<'e>) -> Result<Answer<Direction>, Unsupported> {
-        let mut answer = match self.look_up(case, &job) {
-            Some(answer) => answer,
-            None => match case.obstacle() {
-                Some(proof) => job.answer(Outcome::Unsolvable(proof)),
-                None => self.run(job, |solver, job| solver.search_tiles(case, job))?,
-            },
+        let mut answer = match case.obstacle() {
+            Some(proof) => job.answer(Outcome::Unsolvable(proof)),
+            None => self.run(job, |solver, job| solver.search_tiles(case, job))?,
         };
         if let Outcome::Stopped { lower_bound, .. } = &mut answer.outcome {
             *lower_bound = case.manhattan_distance().max(*lower_bound);

@@ -3,12 +3,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
-use fewest_encoding::cpu::accelerated;
 use fewest_parallel::DistanceTable;
 use fewest_puzzles::tiles::{Case, Direction, Frame, Indexed, OrderMoves, Shape};
-use fewest_space::{Counters, Exactly, Outcome, Proof};
+use fewest_space::{Exactly, Outcome, Proof};
 
-use crate::{Algorithm, Answer, Job, Solver};
+use crate::{Algorithm, Job, Solver};
 
 /// After this many cases, the few milliseconds that move and distance tables take have paid.
 const CASES_WORTH_TABLES: u64 = 32;
@@ -22,28 +21,23 @@ pub(crate) struct TileKit {
 }
 
 impl Solver<'_> {
-    /// The answer from a table that is at hand.
-    #[inline]
-    pub(super) fn look_up(&self, case: &Case, job: &Job<'_>) -> Option<Answer<Direction>> {
+    /// The outcome from a table that is at hand. It gains from being inlined into an accelerated loop.
+    #[inline(always)]
+    pub(super) fn look_up(&self, case: &Case, job: &Job<'_>) -> Option<Outcome<Direction>> {
         let (shape, moves) = self.tile_kit.moves.as_ref()?;
         let (frame, table) = self.tile_kit.by_goal_blank.get(case.goal().blank())?.as_ref()?;
         if *shape != case.shape() || !case.has_distinct_tiles() {
             return None;
         }
-        let outcome = accelerated(
-            #[inline(always)]
-            || match Indexed::start(frame, case) {
-                None => Outcome::Unsolvable(Proof::Parity),
-                Some(start) if !job.budget.wants_moves() => {
-                    table.solve(&moves.space(Direction::ALL), &start, &job.budget)
-                }
-                Some(start) => {
-                    let space = moves.space(frame.order(case.order()));
-                    table.solve(&space, &start, &job.budget).map(frame.restore())
-                }
-            },
-        );
-        Some(Answer { outcome, algorithm: Algorithm::Table, counters: Counters::default() })
+        let Some(start) = Indexed::start(frame, case) else {
+            return Some(Outcome::Unsolvable(Proof::Parity));
+        };
+        Some(match job.budget.wants_moves() {
+            true => {
+                table.solve(&moves.space(frame.order(case.order())), &start, &job.budget).map(frame.restore())
+            }
+            false => table.solve(&moves.space(Direction::ALL), &start, &job.budget),
+        })
     }
 
     /// Solves a case through move tables, unless too few cases have come to pay for them.

@@ -1,4 +1,4 @@
-//! Reads or builds the pattern databases of one partition. It can be left at a deadline and taken up again.
+//! Reads or builds the pattern databases of one goal. It can be left at a deadline and taken up again.
 
 use std::sync::Arc;
 
@@ -18,9 +18,14 @@ const NODES_PER_BLOCK: f64 = 15.0;
 /// Far less than reading takes: a user who has tables on disk means to use them.
 const NODES_PER_WORD_READ: f64 = 0.02;
 
-/// The tables of a partition, on their way.
+/// The tables of each partition. All have equally many.
+pub(super) type Partitions = Vec<Vec<Arc<Database>>>;
+
+/// The tables of some partitions, on their way.
 pub(super) struct TileWorks {
     target: Target,
+    partitions: Vec<Vec<Pattern>>,
+    /// Those of all the partitions, each once.
     patterns: Vec<Pattern>,
     keeps_all: bool,
     done: Vec<Arc<Database>>,
@@ -47,13 +52,13 @@ impl TileWorks {
 
 impl Works for TileWorks {
     type Subject = Target;
-    /// The tiles of the largest pattern.
-    type Design = usize;
-    type Tables = Vec<Arc<Database>>;
+    /// One or more partitions.
+    type Design = Vec<Vec<Pattern>>;
+    type Tables = Partitions;
 
     const CREDIT: f64 = 0.0;
 
-    fn designs(target: &Target, _: bool) -> Vec<usize> {
+    fn designs(target: &Target, _: bool) -> Vec<Self::Design> {
         let most = match target.shape.cells() {
             // Two patterns of half the tiles each are all that a small board needs.
             cells @ ..=16 => cells.div_ceil(2),
@@ -62,13 +67,24 @@ impl Works for TileWorks {
             // On 5x5, tables of seven tiles save a quarter of the nodes and double the time of each.
             _ => 6,
         };
-        (SMALLEST..=most.max(SMALLEST)).collect()
+        let most = most.max(SMALLEST);
+        let mut designs: Vec<_> =
+            (SMALLEST..=most).map(|size| vec![Pattern::partition(*target, size)]).collect();
+        designs.push(Pattern::partitions(*target, most));
+        designs.dedup();
+        designs
     }
 
-    fn new(&target: &Target, largest: usize, keeps_all: bool) -> Self {
-        let patterns = Pattern::partition(target, largest);
+    fn new(&target: &Target, partitions: Self::Design, keeps_all: bool) -> Self {
+        let mut patterns = Vec::new();
+        for &pattern in partitions.iter().flatten() {
+            if !patterns.contains(&pattern) {
+                patterns.push(pattern);
+            }
+        }
         Self {
             target,
+            partitions,
             patterns,
             keeps_all,
             done: Vec::new(),
@@ -97,7 +113,7 @@ impl Works for TileWorks {
             .collect()
     }
 
-    fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Vec<Arc<Database>>, Limit> {
+    fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Partitions, Limit> {
         while let Some(&pattern) = self.patterns.get(self.done.len()) {
             budget.check_time()?;
             let layout = match &self.layout {
@@ -127,7 +143,10 @@ impl Works for TileWorks {
                 (self.layout, self.blocks) = (None, None);
             }
         }
-        Ok(self.done.clone())
+        let tables = |patterns: &Vec<Pattern>| {
+            self.done.iter().filter(|table| patterns.contains(&table.pattern)).cloned().collect()
+        };
+        Ok(self.partitions.iter().map(tables).collect())
     }
 }
 

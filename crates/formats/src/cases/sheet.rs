@@ -93,7 +93,7 @@ pub struct Parser {
 
 impl Parser {
     /// The case of one entry.
-    #[inline]
+    #[inline(always)]
     pub fn read<'a, P: Reading>(&mut self, puzzle: &P, sheet: &'a Sheet, index: usize) -> Named<'a, P::Case> {
         let text = sheet.text(index);
         if matches!(sheet.dialect, Dialect::Lines)

@@ -284,7 +284,7 @@ impl Reading for TilesText {
         is_numbered.then_some((number, rest))
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain_case(&self, line: &[u8]) -> Option<Case> {
         match line.len() {
             9 | 19..=22 => self.plain_square::<9>(line),

@@ -10,6 +10,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use bytemuck::{Pod, Zeroable};
 use fewest_encoding::cpu::accelerated;
 use fewest_space::Staged;
 
@@ -22,7 +23,8 @@ use crate::{Automaton, History};
 const LOT: usize = 8 * BATCH;
 
 /// The first 32 moves to a node, two bits each.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(transparent)]
 pub(super) struct Route(u64);
 
 impl Route {

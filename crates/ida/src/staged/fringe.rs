@@ -3,29 +3,52 @@
 //! A goal is far likelier to lie just beyond a deep node than beyond a shallow one, and is cheaper to look for
 //! there, so the deepest go first. The last iteration, which would be most of the work, then ends early.
 
+use bytemuck::{Pod, Zeroable};
 use fewest_encoding::cpu::prefetch;
-use fewest_space::{Lease, Memory};
+use fewest_space::{Limit, Memory, Pages};
 
-use super::batch::Entry;
+use super::batch::{Entry, Route};
+use crate::History;
+
+/// An [`Entry`] without padding, which [`Pages`] can hold.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Stored<N> {
+    node: N,
+    route: Route,
+    history: History,
+    left: u32,
+}
 
 /// Nodes that had moves pruned. Their other moves are marked as refused.
 pub(super) struct Fringe<N> {
-    entries: Vec<Entry<N>>,
+    memory: Memory,
+    pages: Option<Pages<Stored<N>>>,
+    count: usize,
+    capacity: usize,
     /// Every such node with fewer moves left than this is here.
     horizon: u32,
-    capacity: usize,
-    _lease: Lease,
 }
 
-impl<N: Copy> Fringe<N> {
-    /// Room for at most `wanted` nodes, in a small part of the free memory.
+impl<N: Pod> Fringe<N> {
+    /// Room for at most `wanted` nodes below `horizon`, in a small part of the free memory.
     pub(super) fn new(wanted: u64, horizon: u32, memory: &Memory) -> Self {
-        let entry_bytes = 2 * size_of::<Entry<N>>() as u64;
-        let (capacity, mut lease) = (wanted.min(memory.free() / 8 / entry_bytes), memory.empty_lease());
-        let capacity = lease.grow_to(capacity * entry_bytes).map_or(0, |()| capacity as usize);
-        // A fringe that has overflowed once will fill its room, and growing would only copy it.
-        let entries = Vec::with_capacity(if horizon == u32::MAX { 0 } else { capacity });
-        Self { entries, horizon: if capacity == 0 { 0 } else { horizon }, capacity, _lease: lease }
+        let capacity = wanted.min(memory.free() / 8 / size_of::<Stored<N>>() as u64) as usize;
+        Self {
+            memory: memory.clone(),
+            pages: None,
+            count: 0,
+            capacity,
+            horizon: if capacity == 0 { 0 } else { horizon },
+        }
+    }
+
+    fn entries(&self) -> &[Stored<N>] {
+        self.pages.as_ref().map_or(&[], |pages| &pages[..self.count])
+    }
+
+    fn lefts(&self) -> impl Iterator<Item = u32> {
+        self.entries().iter().map(|entry| entry.left)
     }
 
     pub(super) fn horizon(&self) -> u32 {
@@ -43,20 +66,48 @@ impl<N: Copy> Fringe<N> {
     }
 
     /// Takes more nodes. Once it is full, it drops the shallowest.
-    pub(super) fn extend(&mut self, entries: &[Entry<N>]) {
-        if self.entries.len() + entries.len() > self.capacity {
-            let starts = starts(self.entries.iter().chain(entries));
+    pub(super) fn extend(&mut self, fresh: &[Entry<N>]) {
+        let mut first_unchecked = self.count;
+        if self.count + fresh.len() > self.capacity {
+            let starts = starts(self.lefts().chain(fresh.iter().map(|entry| entry.left)));
             let kept = starts.partition_point(|&start| start as usize <= self.capacity / 4 * 3) - 1;
             self.lower_horizon(kept as u32);
-            self.entries.retain(|entry| entry.left < self.horizon);
+            first_unchecked = 0;
         }
-        self.entries.extend(entries.iter().filter(|entry| entry.left < self.horizon));
+        if self.reserve(self.count + fresh.len()).is_err() {
+            return self.lower_horizon(0);
+        }
+        let Some(entries) = self.pages.as_deref_mut() else { return };
+        let old_count = std::mem::replace(&mut self.count, first_unchecked);
+        for place in first_unchecked..old_count {
+            entries[self.count] = entries[place];
+            self.count += usize::from(entries[place].left < self.horizon);
+        }
+        for &Entry { node, route, history, left } in fresh.iter().filter(|entry| entry.left < self.horizon) {
+            entries[self.count] = Stored { node, route, history, left };
+            self.count += 1;
+        }
+    }
+
+    fn reserve(&mut self, count: usize) -> Result<(), Limit> {
+        if count.min(self.capacity) > self.pages.as_ref().map_or(0, |pages| pages.len()) {
+            // A large fringe that has overflowed once will fill its room, and growing would only copy it.
+            let room = if self.is_whole() || count < 1 << 13 {
+                (3 * count).min(self.capacity)
+            } else {
+                self.capacity
+            };
+            let mut pages = Pages::zeroed(&self.memory, room as u64)?;
+            pages[..self.count].copy_from_slice(self.entries());
+            self.pages = Some(pages);
+        }
+        Ok(())
     }
 
     /// The places of the nodes, deepest first.
     pub(super) fn order(&self) -> Vec<u32> {
-        let (mut starts, mut order) = (starts(self.entries.iter()), vec![0; self.entries.len()]);
-        for (place, entry) in (0..).zip(&self.entries) {
+        let (mut starts, mut order) = (starts(self.lefts()), vec![0; self.count]);
+        for (place, entry) in (0..).zip(self.entries()) {
             let next = &mut starts[entry.left as usize];
             order[*next as usize] = place;
             *next += 1;
@@ -67,21 +118,50 @@ impl<N: Copy> Fringe<N> {
     /// The nodes at `places`, as the next iteration sees them.
     pub(super) fn seeds(&self, places: &[u32]) -> impl Iterator<Item = Entry<N>> {
         const AHEAD: usize = 32;
+        let entries = self.entries();
         places.iter().enumerate().map(move |(index, &place)| {
-            places.get(index + AHEAD).inspect(|&&coming| prefetch(&self.entries, coming as usize));
-            let entry = self.entries[place as usize];
-            Entry { left: entry.left + 2, ..entry }
+            places.get(index + AHEAD).inspect(|&&coming| prefetch(entries, coming as usize));
+            let Stored { node, route, history, left } = entries[place as usize];
+            Entry { node, route, history, left: left + 2 }
         })
     }
 }
 
 /// For each number of moves left, how many nodes have fewer.
-fn starts<'a, N: 'a>(entries: impl Iterator<Item = &'a Entry<N>>) -> Vec<u32> {
+fn starts(lefts: impl Iterator<Item = u32>) -> Vec<u32> {
     let mut starts = vec![0];
-    for entry in entries {
-        starts.resize(starts.len().max(entry.left as usize + 2), 0);
-        starts[entry.left as usize + 1] += 1;
+    for left in lefts {
+        starts.resize(starts.len().max(left as usize + 2), 0);
+        starts[left as usize + 1] += 1;
     }
     (1..starts.len()).for_each(|left| starts[left] += starts[left - 1]);
     starts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_node_below_the_horizon_is_kept_deepest_first() {
+        let all: Vec<_> = (0..5000)
+            .map(|node: u64| Entry {
+                node,
+                left: (node * node % 47) as u32,
+                route: Route::default(),
+                history: History::default(),
+            })
+            .collect();
+        for (wanted, bytes) in [(0, 1 << 20), (10, 1 << 20), (700, 1 << 20), (5000, 1 << 20), (5000, 1 << 14)]
+        {
+            let memory = Memory::new(bytes);
+            let mut fringe = Fringe::new(wanted, u32::MAX, &memory);
+            all.chunks(99).for_each(|lot| fringe.extend(lot));
+            let mut below: Vec<_> = all.iter().map(|entry| (entry.left + 2, entry.node)).collect();
+            below.retain(|&(left, _)| left - 2 < fringe.horizon());
+            below.sort();
+            assert!(fringe.seeds(&fringe.order()).map(|entry| (entry.left, entry.node)).eq(below));
+            assert_eq!(fringe.is_whole(), (wanted, bytes) == (5000, 1 << 20));
+        }
+    }
 }

@@ -59,7 +59,7 @@ impl Board {
     }
 
     /// The number on each cell, row by row.
-    #[inline]
+    #[inline(always)]
     pub fn tiles(&self) -> &[u16] {
         &self.tiles
     }

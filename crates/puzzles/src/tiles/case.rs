@@ -36,10 +36,7 @@ impl Case {
         if start.shape() != goal.shape() {
             return Err(CaseError::Shapes(start.shape(), goal.shape()));
         }
-        let distinct = match small_distinct_tiles(&start) {
-            Some(tiles) if small_distinct_tiles(&goal) == Some(tiles) => true,
-            _ => compare_tiles(&start, &goal)?,
-        };
+        let distinct = same_small_distinct_tiles(&start, &goal) || compare_tiles(&start, &goal)?;
         Ok(Self { start, goal, order: Direction::ALL, distinct })
     }
 
@@ -80,17 +77,12 @@ impl Case {
     }
 }
 
-/// The set of a board's tiles, if all are below 64 and none repeats.
+/// Whether both boards hold one set of tiles, all below 63 and none repeated.
 #[inline(always)]
-fn small_distinct_tiles(board: &Board) -> Option<u64> {
-    let (mut set, mut all_bits, mut repeated) = (0, 0, 0);
-    for &tile in board.tiles() {
-        let bit = 1_u64 << (tile & 63);
-        repeated |= set & bit;
-        set |= bit;
-        all_bits |= tile;
-    }
-    (repeated == 0 && all_bits < 64).then_some(set)
+fn same_small_distinct_tiles(start: &Board, goal: &Board) -> bool {
+    let set = |board: &Board| board.tiles().iter().fold(0_u64, |set, &tile| set | 1 << tile.min(63));
+    let tiles = set(start);
+    tiles >> 63 == 0 && tiles.count_ones() as usize == start.tiles().len() && set(goal) == tiles
 }
 
 /// Checks that both boards hold the same tiles, and tells whether those are distinct.

@@ -193,12 +193,16 @@ impl Frame {
             renamed[usize::from(tile) % 64] = standard;
             all_bits |= tile;
         }
-        for (&tile, &cell) in start.iter().zip(&self.cells) {
-            let standard = match all_bits {
-                0..64 => renamed[usize::from(tile) % 64],
-                _ => self.tiles[goal.iter().take_while(|&&other| other != tile).count()],
-            };
-            placement.places[usize::from(standard) % 32] = cell - u8::from(cell > blank);
+        let mut put = |standard: u8, cell: u8| {
+            placement.places[usize::from(standard) % 32] = cell - u8::from(cell > blank)
+        };
+        let tiles = start.iter().zip(&self.cells);
+        if all_bits < 64 {
+            tiles.for_each(|(&tile, &cell)| put(renamed[usize::from(tile) % 64], cell));
+        } else {
+            tiles.for_each(|(&tile, &cell)| {
+                put(self.tiles[goal.iter().take_while(|&&other| other != tile).count()], cell)
+            });
         }
         placement.places[31] = 0;
         (permutation::is_odd(&placement.places[..cells - 1]) == (self.odd_blanks >> blank & 1 == 1))

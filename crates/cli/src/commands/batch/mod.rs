@@ -67,21 +67,28 @@ impl Batch {
         };
         tally += pipeline::run(engine.settings().threads, &mut output, read, || {
             let (mut solver, mut scratch) = (engine.solver(), S::Scratch::default());
+            #[inline(always)]
             move |portion: &Portion<S::Entries>, index, desk: &mut Desk<'_, _>| {
-                source.visit(&mut scratch, &portion.entries, index, |entry| {
-                    let origin = portion.origin(recorder, entry.line, entry.id);
-                    let unanswered = match entry.case {
-                        Ok(case) => answer(source.puzzle(), &mut solver, recorder, origin, case, desk)
-                            .err()
-                            .map(|fault| (entry.line, fault)),
-                        Err((line, fault)) => Some((line, fault.clone())),
-                    };
-                    if let Some((line, fault)) = unanswered {
-                        recorder.write(source.puzzle(), origin, Err(&fault), desk.records());
-                        desk.count(Status::Invalid);
-                        desk.complain(Exit::BadInput, located(&portion.file, line, fault));
-                    }
-                });
+                source.visit(
+                    &mut scratch,
+                    &portion.entries,
+                    index,
+                    #[inline(always)]
+                    |entry| {
+                        let origin = portion.origin(recorder, entry.line, entry.id);
+                        let unanswered = match entry.case {
+                            Ok(case) => answer(source.puzzle(), &mut solver, recorder, origin, case, desk)
+                                .err()
+                                .map(|fault| (entry.line, fault)),
+                            Err((line, fault)) => Some((line, fault.clone())),
+                        };
+                        if let Some((line, fault)) = unanswered {
+                            recorder.write(source.puzzle(), origin, Err(&fault), desk.records());
+                            desk.count(Status::Invalid);
+                            desk.complain(Exit::BadInput, located(&portion.file, line, fault));
+                        }
+                    },
+                );
             }
         });
 
@@ -101,7 +108,7 @@ impl Batch {
 }
 
 /// Solves a case and writes its record, unless the chosen algorithm cannot serve it.
-#[inline]
+#[inline(always)]
 fn answer<P: Solvable, B: pipeline::Block>(
     puzzle: &P,
     solver: &mut Solver<'_>,

@@ -92,7 +92,7 @@ impl<'p, P: Puzzle> Source for Cases<'p, P> {
         sheet.retain(keep);
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit<T>(
         &self,
         parser: &mut Parser,

@@ -15,8 +15,9 @@ pub struct Pattern {
 }
 
 /// The partitions that took the fewest nodes on random boards, among those tried: the size of the largest
-/// pattern, and a letter for the pattern of each cell of a square goal.
-const MEASURED: [(usize, &str); 8] = [
+/// pattern, and a letter for the pattern of each cell of a square goal. The best of a goal and size is first.
+/// The second for 5x5 is Korf and Felner's.
+const MEASURED: [(usize, &str); 11] = [
     (6, ".abb aabb aabb accc"),
     (6, "a.aa aaac bbbc bbbc"),
     (6, "aaaa a.ac bbbc bbbc"),
@@ -25,6 +26,9 @@ const MEASURED: [(usize, &str); 8] = [
     (8, "a.aa aaaa bbbb bbbb"),
     (8, "aaaa a.aa bbbb bbbb"),
     (6, ".aabb aaabb accbb ccddd ccddd"),
+    (6, ".aabb aaabb ccabb ccddd ccddd"),
+    (6, ".aaaa aabbb ccbbb ccddd ccddd"),
+    (6, ".aaab aaabb ccbbb ccddd ccddd"),
 ];
 
 impl Pattern {
@@ -38,10 +42,22 @@ impl Pattern {
 
     /// At least two patterns of at most `largest` tiles that hold every tile once, the largest first.
     pub fn partition(target: Target, largest: usize) -> Vec<Self> {
+        Self::partitions(target, largest).swap_remove(0)
+    }
+
+    /// [`Pattern::partition`], and then any others that are nearly as good on average. On one board they may
+    /// differ severalfold.
+    pub fn partitions(target: Target, largest: usize) -> Vec<Vec<Self>> {
         let largest = largest.min(target.tiles() - 1);
-        let mut groups = measured(target, largest).unwrap_or_else(|| compact(target, largest));
-        groups.sort_by_key(|homes| homes.count_zeros());
-        groups.into_iter().map(|homes| Self { target, homes }).collect()
+        let mut partitions: Vec<_> = measured(target, largest).collect();
+        if partitions.is_empty() {
+            partitions.push(compact(target, largest));
+        }
+        let patterns = |mut groups: Vec<u32>| {
+            groups.sort_by_key(|homes| homes.count_zeros());
+            groups.into_iter().map(|homes| Self { target, homes }).collect()
+        };
+        partitions.into_iter().map(patterns).collect()
     }
 }
 
@@ -52,8 +68,8 @@ impl fmt::Display for Pattern {
     }
 }
 
-fn measured(target: Target, largest: usize) -> Option<Vec<u32>> {
-    MEASURED.into_iter().find_map(|(size, picture)| {
+fn measured(target: Target, largest: usize) -> impl Iterator<Item = Vec<u32>> {
+    MEASURED.into_iter().filter_map(move |(size, picture)| {
         let cells = picture.replace(' ', "");
         let fits = size == largest
             && picture.find(' ') == Some(target.shape.columns())
@@ -114,11 +130,12 @@ mod tests {
                 (0..rows * columns).flat_map(|blank| (5..=8).map(move |size| (blank, size)))
             {
                 let target = Target { shape: Shape::new(rows, columns).unwrap(), blank };
-                let patterns = Pattern::partition(target, largest);
-                assert!((2..=5).contains(&patterns.len()) && patterns[0].tiles() <= largest);
-                assert_eq!(patterns.iter().map(|pattern| pattern.tiles()).sum::<usize>(), target.tiles());
-                let all = patterns.iter().fold(1 << blank, |all, pattern| all ^ pattern.homes);
-                assert_eq!(all, (1 << (rows * columns)) - 1);
+                for patterns in Pattern::partitions(target, largest) {
+                    assert!((2..=5).contains(&patterns.len()) && patterns[0].tiles() <= largest);
+                    assert_eq!(patterns.iter().map(|pattern| pattern.tiles()).sum::<usize>(), target.tiles());
+                    let all = patterns.iter().fold(1 << blank, |all, pattern| all ^ pattern.homes);
+                    assert_eq!(all, (1 << (rows * columns)) - 1);
+                }
             }
         }
     }

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use bytemuck::{Pod, Zeroable};
 use fewest_encoding::cpu::prefetch;
 use fewest_encoding::ones;
 use fewest_space::{Pages, Staged};
@@ -27,7 +28,8 @@ pub struct Database {
 }
 
 /// The state of one pattern but for the blank: its cells, then its bit, then its distance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 struct Part(u64);
 
 impl Part {
@@ -137,12 +139,13 @@ pub struct PatternSpace<'a, const PARTS: usize, const VIEWS: usize> {
     moves: [u8; 32],
 }
 
-/// A board with its distances.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A board with its distances. It has no padding; only `packed` lets the derive see that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, packed)]
 pub struct Node<const PARTS: usize, const VIEWS: usize> {
     parts: [[Part; PARTS]; VIEWS],
-    estimates: [u16; VIEWS],
-    blank: u8,
+    estimates: [u16; 2],
+    blank: u32,
 }
 
 /// A part after a move.
@@ -220,26 +223,19 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
     #[inline(always)]
     pub fn node(&self, board: &Placement) -> Node<PARTS, VIEWS> {
         let target = self.tables[0].database.pattern.target;
-        let mut node = Node {
-            parts: [[Part::default(); PARTS]; VIEWS],
-            estimates: [0; VIEWS],
-            blank: board.blank() as u8,
-        };
-        for ((view, parts), estimate) in self.views.iter().zip(&mut node.parts).zip(&mut node.estimates) {
+        let mut node = Node { blank: board.blank() as u32, ..Node::zeroed() };
+        for (index, view) in self.views.iter().enumerate() {
             let mut cell_by_home = [0; 32];
             for tile in 0..target.tiles() {
                 cell_by_home[usize::from(view[target.home(tile)])] = view[board.cell(tile)];
             }
-            for (part, table) in parts.iter_mut().zip(&self.tables) {
+            for (part, table) in self.tables.iter().enumerate() {
                 let tile_cells: SmallVec<[u8; 8]> =
                     ones(table.database.pattern.homes.into()).map(|home| cell_by_home[home]).collect();
                 let (cells, bit) = PatternLayout::locate(&tile_cells);
-                *part = Part::new(
-                    cells,
-                    bit,
-                    table.distance(Part::new(cells, bit, 0), view[board.blank()].into()),
-                );
-                *estimate += part.distance();
+                let distance = table.distance(Part::new(cells, bit, 0), view[board.blank()].into());
+                node.parts[index][part] = Part::new(cells, bit, distance);
+                node.estimates[index] += distance;
             }
         }
         node
@@ -254,7 +250,7 @@ impl<'a, const PARTS: usize, const VIEWS: usize> Staged for PatternSpace<'a, PAR
 
     #[inline(always)]
     fn moves(&self, node: &Self::Node) -> u8 {
-        self.moves[usize::from(node.blank % 32)]
+        self.moves[node.blank as usize % 32]
     }
 
     #[inline(always)]
@@ -264,11 +260,10 @@ impl<'a, const PARTS: usize, const VIEWS: usize> Staged for PatternSpace<'a, PAR
 
     #[inline(always)]
     fn begin(&self, node: &Self::Node, step: usize, view: usize, change: &mut Change<'a>) {
-        let (slide, parts) =
-            (self.slides[view][(4 * usize::from(node.blank) + step) % 128], &node.parts[view]);
-        let holds = |table: usize| usize::from(parts[table].cells() & slide.from != 0);
+        let slide = self.slides[view][(4 * node.blank as usize + step) % 128];
+        let holds = |table: usize| usize::from(node.parts[view][table].cells() & slide.from != 0);
         let table = (1..PARTS).map(|table| table * holds(table)).sum::<usize>();
-        change.part = self.tables[table].slid(parts[table], slide);
+        change.part = self.tables[table].slid(node.parts[view][table], slide);
         change.rank = self.tables[table].index.rank(change.part.cells());
         (change.table, change.blank) = (table as u8, slide.from.trailing_zeros() as u8);
     }
@@ -294,6 +289,6 @@ impl<'a, const PARTS: usize, const VIEWS: usize> Staged for PatternSpace<'a, PAR
             node.parts[view][change.table as usize] = Part(part);
             node.estimates[view] = parent.estimates[view].wrapping_add_signed(change.rise);
         }
-        node.blank = changes[0].blank;
+        node.blank = changes[0].blank.into();
     }
 }
