@@ -6,10 +6,10 @@ use fewest_space::{
     Blocked, Budget, Census, Counters, FARTHEST_KEPT, Limit, Ranked, Reversible, Slot, Space,
 };
 
+use crate::hashed::Hashed;
 use crate::listed::Walk;
 use crate::sweep::Sweep;
 use crate::two_bit::{Direction, TwoBitWalk};
-use crate::visited::Hashed;
 
 /// Counts a ranked space in two bits a state. Fails at once if those cannot be had.
 pub fn census_ranked<S: Ranked + Reversible>(
@@ -43,7 +43,7 @@ pub fn census_hashed<S: Space<State: Ord>>(
     start: &S::State,
     budget: &Budget<'_>,
 ) -> Census<S::State> {
-    let walk = Walk::new(space, Hashed::new(), budget);
+    let walk = Walk::new(space, Hashed::new(budget.crew().threads()), budget);
     let mut layer = walk.first_layer(start);
     count_layers(start.clone(), budget, |depth| {
         if budget.check_length(depth).is_err() {

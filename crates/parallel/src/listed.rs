@@ -6,10 +6,8 @@ use fewest_encoding::cpu::accelerated;
 use fewest_space::{Budget, Counters, Lease, Limit, Outcome, Pages, Proof, Ranked, Space};
 use foldhash::HashSet;
 
-use crate::visited::{Bits, Hashed, Visited, affordable_words};
-
-/// Children are listed this many at a time and then looked up, which lets their reads overlap.
-const BATCH: usize = 1024;
+use crate::hashed::Hashed;
+use crate::visited::{Bits, Visited, affordable_words};
 
 /// The states in one piece of a layer, which is one thread's task.
 const PIECE: usize = 4096;
@@ -36,7 +34,7 @@ pub fn path_hashed<S: Space>(
     budget: &Budget<'_>,
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
-    path(space, Hashed::new(), start, is_goal, budget, counters)
+    path(space, Hashed::new(budget.crew().threads()), start, is_goal, budget, counters)
 }
 
 fn path<S: Space>(
@@ -192,7 +190,7 @@ impl<'a, S: Space, V: Visited<S>> Walk<'a, S, V> {
         // Wide states make short pieces, so that an unleased one stays small.
         let state_bytes = size_of::<S::State>() + self.space.heap_bytes();
         let [batch_states, piece_states] =
-            [BATCH, PIECE].map(|states| states.min(states * 64 / state_bytes.max(1) + 1));
+            [V::BATCH, PIECE].map(|states| states.min(states * 64 / state_bytes.max(1) + 1));
         let mut more = true;
         while more {
             more = false;

@@ -2,11 +2,13 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use dashmap::DashSet;
+use fewest_encoding::cpu::prefetch;
 use fewest_space::{Lease, Limit, Memory, Ranked, Space};
-use foldhash::fast::RandomState;
 
 pub(crate) trait Visited<S: Space>: Sync {
+    /// Children are listed this many at a time and then looked up, which lets their reads overlap.
+    const BATCH: usize;
+
     /// Makes the lease cover a set of `states`.
     fn cover(&self, space: &S, states: usize, lease: &mut Lease) -> Result<(), Limit>;
 
@@ -18,6 +20,8 @@ pub(crate) trait Visited<S: Space>: Sync {
 pub(crate) struct Bits<'a>(pub(crate) &'a [AtomicU64]);
 
 impl<S: Ranked> Visited<S> for Bits<'_> {
+    const BATCH: usize = 1024;
+
     fn cover(&self, _: &S, _: usize, _: &mut Lease) -> Result<(), Limit> {
         Ok(())
     }
@@ -30,7 +34,7 @@ impl<S: Ranked> Visited<S> for Bits<'_> {
             let mut ranks = [0; AHEAD];
             for (rank, state) in ranks.iter_mut().zip(&batch[first..]) {
                 *rank = space.rank(state);
-                fewest_encoding::cpu::prefetch(self.0, (*rank / 64) as usize);
+                prefetch(self.0, (*rank / 64) as usize);
             }
             for (rank, index) in ranks.into_iter().zip(first..batch.len()) {
                 let (word, bit) = (&self.0[(rank / 64) as usize], 1 << (rank % 64));
@@ -41,27 +45,6 @@ impl<S: Ranked> Visited<S> for Bits<'_> {
             }
         }
         batch.truncate(kept);
-    }
-}
-
-/// The states themselves.
-pub(crate) struct Hashed<State>(DashSet<State, RandomState>);
-
-impl<State: Eq + std::hash::Hash> Hashed<State> {
-    pub(crate) fn new() -> Self {
-        Self(DashSet::with_hasher(RandomState::default()))
-    }
-}
-
-impl<S: Space> Visited<S> for Hashed<S::State> {
-    fn cover(&self, space: &S, states: usize, lease: &mut Lease) -> Result<(), Limit> {
-        // Some shards fill, and double, a little before the average one.
-        lease.cover_table::<S::State>(states + states / 16, space.heap_bytes())
-    }
-
-    #[inline(always)]
-    fn keep_fresh(&self, _: &S, batch: &mut Vec<S::State>) {
-        batch.retain(|state| self.0.insert(state.clone()));
     }
 }
 
