@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use fewest_formats::picture::Palette;
 use fewest_formats::text::{grouped, printable};
-use fewest_space::{Event, Observer};
+use fewest_space::{Event, Observer, lock};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// A run shorter than this shows no progress.
@@ -29,7 +29,7 @@ struct Progress {
 
 impl Progress {
     fn lock() -> MutexGuard<'static, Self> {
-        PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&PROGRESS)
     }
 
     fn draw(&mut self) {

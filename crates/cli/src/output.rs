@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::Duration;
+
+use fewest_space::lock;
 
 use crate::console;
 use crate::failure::{Failure, Result};
@@ -72,7 +74,7 @@ impl Output {
                 || memchr::memrchr(b'\n', rest.get(..ATOMIC_BYTES)?).or_else(|| memchr::memchr(b'\n', rest));
             let length = if self.is_file { rest.len() } else { line_end().map_or(rest.len(), |end| end + 1) };
             let gate = if self.is_file { &WRITING_FILE } else { &WRITING_STREAM };
-            let _writing = gate.lock().unwrap_or_else(PoisonError::into_inner);
+            let _writing = lock(gate);
             if SILENCED.load(Ordering::Relaxed) {
                 break;
             }
@@ -103,5 +105,5 @@ pub(crate) fn silence() -> MutexGuard<'static, ()> {
         }
         thread::sleep(Duration::from_millis(1));
     }
-    WRITING_FILE.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&WRITING_FILE)
 }

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::arch::x86_64::*;
 
 use fewest_encoding::cpu::Avx2;
+use fewest_encoding::equal_bytes;
 
 /// The kind on each cell, for `N` a multiple of 16.
 ///
@@ -104,11 +105,7 @@ impl<const N: usize> Cells<N> {
     /// A bit for each of the cells from `64 * word` on that holds `kind`.
     #[inline(always)]
     pub(crate) fn holding(&self, kind: u8, word: usize) -> u64 {
-        let mut cells = 0;
-        for index in 0..(N / 16).min(4) {
-            cells |= u64::from(equal_bytes(self.blocks()[4 * word + index], kind)) << (16 * index);
-        }
-        cells
+        equal_bytes(&self.blocks()[4 * word..][..(N / 16).min(4)], kind)
     }
 
     /// The first cell that holds `kind`, which one must.
@@ -134,22 +131,6 @@ fn bytes(vector: __m128i) -> [u8; 16] {
     bytemuck::cast(vector)
 }
 
-#[inline(always)]
-fn equal_bytes(block: [u8; 16], byte: u8) -> u16 {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE2 is part of x86-64, and no instruction touches memory. It takes 1 ns, against 3.7 ns
-    // for its portable twin.
-    return unsafe { _mm_movemask_epi8(_mm_cmpeq_epi8(vector(block), _mm_set1_epi8(byte as i8))) as u16 };
-    #[cfg(not(target_arch = "x86_64"))]
-    equal_bytes_portably(block, byte)
-}
-
-#[cfg(any(test, not(target_arch = "x86_64")))]
-#[inline(always)]
-fn equal_bytes_portably(block: [u8; 16], byte: u8) -> u16 {
-    (0..16).fold(0, |bits, place| bits | u16::from(block[place] == byte) << place)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -162,8 +143,6 @@ mod tests {
             assert_eq!(cells.shuffled(None, &sources), wanted);
             assert_eq!(cells.shuffled(Avx2::detect(), &sources), wanted);
             assert_eq!(Some(sources.find(5)), sources.0.iter().position(|&source| source == 5));
-            let block = wanted.blocks()[0];
-            assert_eq!(equal_bytes(block, block[7]), equal_bytes_portably(block, block[7]));
         }
     }
 

@@ -1,11 +1,13 @@
 //! Internal to fewest: perfect hashes, bit shuffles and CPU dispatch.
 
+mod bytes;
 pub mod combination;
 pub mod cpu;
 mod multiset;
 pub mod permutation;
 mod shuffle;
 
+pub use bytes::equal_bytes;
 pub use multiset::Multiset;
 pub use shuffle::BitShuffle;
 

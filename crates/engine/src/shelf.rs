@@ -1,10 +1,10 @@
 //! What the cases of a run build once and share.
 
 use std::any::{Any, TypeId};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::time::Duration;
 
-use fewest_space::{Budget, Limit};
+use fewest_space::{Budget, Limit, lock};
 
 /// Values under keys of any type. Past a few dozen, the one unused for longest is dropped.
 #[derive(Default)]
@@ -42,11 +42,6 @@ impl Shelf {
     pub(crate) fn clear_unused(&self) {
         lock(&self.0).retain(|entry| Arc::strong_count(&entry.value) > 1);
     }
-}
-
-/// Locks a mutex that is only ever held briefly.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Locks a mutex under which another case may be building something.

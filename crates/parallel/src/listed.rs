@@ -1,9 +1,9 @@
 //! The search that keeps each layer as lists of states.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use fewest_encoding::cpu::accelerated;
-use fewest_space::{Budget, Counters, Lease, Limit, Outcome, Pages, Proof, Ranked, Space};
+use fewest_space::{Budget, Counters, Lease, Limit, Outcome, Pages, Proof, Ranked, Space, lock};
 use foldhash::HashSet;
 
 use crate::hashed::Hashed;
@@ -219,7 +219,7 @@ impl<'a, S: Space, V: Visited<S>> Walk<'a, S, V> {
 
     /// Counts `fresh` states as visited, and leases room for those that may come before the next count.
     fn count(&self, fresh: usize) -> Result<usize, Limit> {
-        let (states, lease) = &mut *self.tally.lock().unwrap_or_else(PoisonError::into_inner);
+        let (states, lease) = &mut *lock(&self.tally);
         *states += fresh;
         self.visited.cover(self.space, *states + fresh * self.budget.crew().threads(), lease)?;
         Ok(*states)

@@ -13,35 +13,9 @@ pub struct DistanceTable {
 }
 
 impl DistanceTable {
-    /// The table of a space that fits the cache and is less than 255 moves deep, where a plain queue is several
-    /// times as fast as a [`TableBuild`].
-    pub fn of_small_space<S>(space: &S, goal: S::State, memory: &Memory) -> Result<Self, Limit>
-    where
-        S: Ranked + Reversible<State: Copy>,
-    {
-        let mut low_bytes = Pages::<u8>::zeroed(memory, space.size())?;
-        let _lease = memory.lease(space.size() * size_of::<S::State>() as u64)?;
-        let (entries, mut queue) = (&mut *low_bytes, vec![goal; space.size() as usize + 1]);
-        let (mut next, mut end) = (0, 1);
-        entries[space.rank(&goal) as usize] = 1;
-        while next < end {
-            let state = queue[next];
-            let deeper = entries[space.rank(&state) as usize].checked_add(1).ok_or(Limit::Memory)?;
-            space.predecessors(&state, |before| {
-                // No branch on freshness, which is a coin toss.
-                let entry = &mut entries[space.rank(&before) as usize];
-                let is_fresh = *entry == 0;
-                (queue[end], *entry) = (before, *entry | (deeper * u8::from(is_fresh)));
-                end += usize::from(is_fresh);
-            });
-            next += 1;
-        }
-        Ok(Self { low_bytes, high_bytes: Pages::zeroed(memory, 0)? })
-    }
-
     /// The fewest moves from the state that has `rank`, unless it cannot reach a goal.
     #[inline(always)]
-    pub fn distance(&self, rank: u64) -> Option<u32> {
+    fn distance(&self, rank: u64) -> Option<u32> {
         let bytes = [self.low_bytes[rank as usize], self.high_bytes.get(rank as usize).copied().unwrap_or(0)];
         u16::from_le_bytes(bytes).checked_sub(1).map(u32::from)
     }

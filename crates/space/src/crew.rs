@@ -10,6 +10,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::lock;
+
 /// The cores of a process.
 #[derive(Debug)]
 pub struct Crew {
@@ -111,7 +113,7 @@ impl Crew {
         let results = Mutex::new(Vec::new());
         let run = |role: Role<'_>| {
             let result = work(Share { tasks, crew: self, role });
-            results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+            lock(&results).push(result);
         };
         self.with_helpers(|| run(Role::Helper), |recruit| run(Role::Lead(recruit)));
         results.into_inner().unwrap_or_else(PoisonError::into_inner)
@@ -138,7 +140,7 @@ impl<I: ExactSizeIterator> Iterator for Share<'_, I> {
         if matches!(self.role, Role::Helper) && self.crew.is_crowded() {
             return None;
         }
-        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tasks = lock(self.tasks);
         let (task, left) = (tasks.next(), tasks.len());
         drop(tasks);
         if let Role::Lead(recruit) = self.role

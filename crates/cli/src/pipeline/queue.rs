@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use fewest_space::lock;
+
 use super::{Block, Piece};
 
 /// The reader waits while this much input is untouched.
@@ -101,7 +103,7 @@ impl<B> State<B> {
 
 impl<B: Block> Queue<B> {
     fn lock(&self) -> MutexGuard<'_, State<B>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn wake_workers(&self, state: &State<B>) {

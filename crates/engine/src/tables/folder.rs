@@ -5,8 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use fewest_space::lock;
+
 use super::format::{Header, TableFault, VERSION, verify};
-use crate::shelf::lock;
 
 const EXTENSION: &str = ".fewest-table";
 

@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use fewest_space::{Budget, Limit};
+use fewest_space::{Budget, Limit, lock};
 
 use super::{BuildError, Store, TableInfo};
 use crate::Engine;
-use crate::shelf::{lock, lock_in_time};
+use crate::shelf::lock_in_time;
 
 /// Each rung divides the nodes by about this, and the first by its cube.
 const GAIN: f64 = 3.0;

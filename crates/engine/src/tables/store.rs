@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
 
-use fewest_space::{Budget, Event, Limit, Pages};
+use fewest_space::{Budget, Event, Limit, Pages, lock};
 
 use super::folder::{self, Companion, Partial};
 use super::format::Header;
 use super::reading::{Reading, Setback};
 use super::{BuildError, TableInfo};
-use crate::shelf::{lock, wait_for};
+use crate::shelf::wait_for;
 
 /// What a table is.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 mod deep;
 mod small;
+mod small_table;
 mod swept;
 mod works;
 

@@ -1,12 +1,12 @@
 //! Boards of up to nine distinct tiles in bulk, where a case is a rank and a read.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 
-use fewest_parallel::DistanceTable;
 use fewest_puzzles::tiles::{Case, Direction, Frame, Indexed, OrderMoves, Shape};
-use fewest_space::{Exactly, Outcome, Proof};
+use fewest_space::{Exactly, Outcome, Proof, lock};
 
+use super::small_table::SmallTable;
 use crate::{Algorithm, Job, Solver};
 
 /// After this many cases, the few milliseconds that move and distance tables take have paid.
@@ -17,7 +17,7 @@ const CASES_WORTH_TABLES: u64 = 32;
 pub(crate) struct TileKit {
     cases: u64,
     moves: Option<(Shape, Arc<OrderMoves>)>,
-    by_goal_blank: [Option<(Frame, Arc<DistanceTable>)>; OrderMoves::MOST_CELLS],
+    by_goal_blank: [Option<(Frame, Arc<SmallTable>)>; OrderMoves::MOST_CELLS],
 }
 
 impl Solver<'_> {
@@ -32,12 +32,7 @@ impl Solver<'_> {
         let Some(start) = Indexed::start(frame, case) else {
             return Some(Outcome::Unsolvable(Proof::Parity));
         };
-        Some(match job.budget.wants_moves() {
-            true => {
-                table.solve(&moves.space(frame.order(case.order())), &start, &job.budget).map(frame.restore())
-            }
-            false => table.solve(&moves.space(Direction::ALL), &start, &job.budget),
-        })
+        Some(table.solve(&moves.space(Direction::ALL), start, frame, case.order(), &job.budget))
     }
 
     /// Solves a case through move tables, unless too few cases have come to pay for them.
@@ -74,15 +69,16 @@ impl Solver<'_> {
                 counters,
             ),
             _ => {
-                let site = engine.shelf.get(target, OnceLock::<Option<Arc<DistanceTable>>>::new);
-                let build =
-                    || DistanceTable::of_small_space(&space, goal, budget.memory()).ok().map(Arc::new);
-                let table = site.get_or_init(build).clone()?;
+                let site = engine.shelf.get(target, Mutex::<Option<Arc<SmallTable>>>::default);
+                let table = match &mut *lock(&site) {
+                    Some(table) => table.clone(),
+                    unbuilt => {
+                        unbuilt.insert(SmallTable::new(&space, goal, budget.memory()).ok()?.into()).clone()
+                    }
+                };
                 *algorithm = Algorithm::Table;
-                kit.by_goal_blank[case.goal().blank()]
-                    .insert((frame.clone(), table))
-                    .1
-                    .solve(&space, &start, budget)
+                kit.by_goal_blank[case.goal().blank()] = Some((frame.clone(), table));
+                return self.look_up(case, job);
             }
         };
         Some(outcome.map(frame.restore()))

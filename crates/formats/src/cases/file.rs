@@ -7,7 +7,7 @@ use super::line::{read_line, split_at_arrow, without_comment};
 use super::sheet::{Dialect, Sheet};
 use super::table::{Columns, Quoting};
 use crate::puzzle::two_parts;
-use crate::text::{Line, Lines, decode};
+use crate::text::{LONGEST_LINE, Line, Lines, decode};
 use crate::{ReadError, Reading};
 
 /// A header is sought in this many lines.
@@ -90,6 +90,30 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         if self.header.is_empty() && self.lines.number() < HEADER_LINES && self.held.is_empty() {
             self.seek_header();
         }
+        let sheet = if self.dialect == Dialect::Lines && self.lines.at_hand().len() <= LONGEST_LINE {
+            let (first, text) = (self.lines.number() + 1, self.lines.at_hand());
+            let (sheet, lines) = Sheet::of_lines(
+                first,
+                text,
+                #[inline(always)]
+                |line| !is_empty(line),
+            );
+            self.lines.pass_at_hand(lines);
+            sheet
+        } else {
+            self.line_by_line()?
+        };
+        if is_first
+            && self.dialect == Dialect::Lines
+            && let Some(text) = other_layout(self.puzzle, &sheet, self.has_goal)
+        {
+            self.hints.push(Hint { line: sheet.line(0), text: text.into() });
+        }
+        Ok(Some(sheet))
+    }
+
+    /// The entries at hand, where they may span lines or a line may be too long.
+    fn line_by_line(&mut self) -> io::Result<Sheet> {
         let mut sheet = Sheet::with_capacity(self.dialect, self.lines.at_hand().len().min(1 << 18));
         while !self.lines.at_hand().is_empty() {
             match self.lines.next_line() {
@@ -108,13 +132,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
                 }
             }
         }
-        if is_first
-            && self.dialect == Dialect::Lines
-            && let Some(text) = other_layout(self.puzzle, &sheet, self.has_goal)
-        {
-            self.hints.push(Hint { line: sheet.line(0), text: text.into() });
-        }
-        Ok(Some(sheet))
+        Ok(sheet)
     }
 
     /// Looks through the lines at hand for a header, and passes over it and the titles above it.
@@ -201,13 +219,17 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
 }
 
 /// Whether a line holds only spaces, the delimiters of an empty row, a comment, or a fence of Markdown.
-#[inline]
+#[inline(always)]
 fn is_empty(line: Line<'_>) -> bool {
     match line.bytes.first() {
         Some(b'`') => is_fence(line.bytes),
         Some(b'*' | b'.' | b'0'..=b'9' | b'A'..=b'~') => false,
-        _ => without_comment(&line.tidied()).bytes().all(|byte| b" \t,;".contains(&byte)),
+        _ => is_only_padding(line),
     }
+}
+
+fn is_only_padding(line: Line<'_>) -> bool {
+    without_comment(&line.tidied()).bytes().all(|byte| b" \t,;".contains(&byte))
 }
 
 fn is_fence(line: &[u8]) -> bool {

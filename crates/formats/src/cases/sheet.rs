@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use fewest_encoding::{equal_bytes, ones};
+
 use super::doubts::foreign_line;
 use super::line::{read_line, read_pair};
 use super::table::{Columns, Splitter};
-use crate::text::decode;
+use crate::text::{Line, decode};
 use crate::{Fault, Named, Reading, fault};
 
 /// How the entries of a sheet are spelled.
@@ -38,6 +40,24 @@ impl Sheet {
     pub(super) fn with_capacity(dialect: Dialect, bytes: usize) -> Self {
         let entries = Vec::with_capacity((bytes / 16).min(1 << 13));
         Self { dialect, text: Vec::with_capacity(bytes), entries, fault: None }
+    }
+
+    /// The lines of `text` that hold a case, and the number of all its lines, each of which ends in LF.
+    pub(super) fn of_lines(first: u64, text: &[u8], is_case: impl Fn(Line<'_>) -> bool) -> (Self, u64) {
+        let mut sheet = Self::with_capacity(Dialect::Lines, text.len() + 64);
+        sheet.text.extend_from_slice(text);
+        // Lines are short, so a search for each end would cost more than a look at every byte.
+        sheet.text.resize(text.len().next_multiple_of(64), 0);
+        let (mut line, mut start) = (first, 0);
+        for (index, blocks) in sheet.text.as_chunks().0.as_chunks::<4>().0.iter().enumerate() {
+            for end in ones(equal_bytes(blocks, b'\n')).map(|place| 64 * index + place) {
+                if is_case(Line { number: line, bytes: &text[start..end] }) {
+                    sheet.entries.push(Entry { line, start: start as u32, end: end as u32 });
+                }
+                (line, start) = (line + 1, end + 1);
+            }
+        }
+        (sheet, line - first)
     }
 
     pub(super) fn of_fault(line: u64, fault: Fault) -> Self {
@@ -79,6 +99,12 @@ impl Sheet {
         &self.text[start as usize..end as usize]
     }
 
+    /// The case of an entry, if it is spelled in the commonest way. [`Parser::read`] gives the same, more slowly.
+    #[inline(always)]
+    pub fn plain_case<P: Reading>(&self, puzzle: &P, index: usize) -> Option<P::Case> {
+        if matches!(self.dialect, Dialect::Lines) { puzzle.plain_case(self.text(index)) } else { None }
+    }
+
     /// Keeps the entries for which `keep`, asked once for each in order, says yes.
     pub fn retain(&mut self, mut keep: impl FnMut() -> bool) {
         self.entries.retain(|_| keep());
@@ -93,14 +119,8 @@ pub struct Parser {
 
 impl Parser {
     /// The case of one entry.
-    #[inline(always)]
     pub fn read<'a, P: Reading>(&mut self, puzzle: &P, sheet: &'a Sheet, index: usize) -> Named<'a, P::Case> {
         let text = sheet.text(index);
-        if matches!(sheet.dialect, Dialect::Lines)
-            && let Some(case) = puzzle.plain_case(text)
-        {
-            return Named::anonymous(Ok(case));
-        }
         if let Some(fault) = &sheet.fault {
             return Named::anonymous(Err(fault.clone()));
         }

@@ -128,7 +128,7 @@ impl Recorder {
     }
 
     /// Appends the record of a case that was searched, or of one that was invalid.
-    #[inline]
+    #[inline(always)]
     pub fn write<P: Spelling>(
         self,
         puzzle: &P,

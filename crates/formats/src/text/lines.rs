@@ -106,6 +106,11 @@ impl<R: Read> Lines<R> {
         &self.text[self.next..self.whole]
     }
 
+    /// Passes over all that is at hand, which the caller has counted as so many `lines`.
+    pub(crate) fn pass_at_hand(&mut self, lines: u64) {
+        (self.next, self.number) = (self.whole, self.number + lines);
+    }
+
     /// Waits until a line is at hand, and tells whether one came.
     #[inline]
     pub(crate) fn wait(&mut self) -> io::Result<bool> {

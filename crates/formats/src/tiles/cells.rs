@@ -13,7 +13,7 @@ const MOST_CELLS: usize = Shape::LONGEST_SIDE * Shape::LONGEST_SIDE;
 const CELLS_THAT_NEED_X: usize = 34;
 
 /// Marks a byte that is no cell in [`CELL_OF_BYTE`].
-pub(super) const NO_CELL: u8 = 0x80;
+const NO_CELL: u8 = 0x80;
 
 /// The tile that each character stands for on a small board.
 pub(super) const CELL_OF_BYTE: [u8; 256] = {

@@ -2,13 +2,15 @@
 
 pub(crate) mod cells;
 mod file;
+mod plain;
 mod replay;
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use fewest_puzzles::tiles::{BLANK, Board, Case, CaseError, Direction, NamedGoal, Shape, Tiles};
+use fewest_puzzles::tiles::{BLANK, Board, Case, CaseError, Direction, NamedGoal, Shape};
 
-use self::cells::{CELL_OF_BYTE, Cells, NO_CELL, cell_of_word};
+use self::cells::{Cells, cell_of_word};
 use crate::picture::{Look, Palette, Scene};
 use crate::puzzle::{two_parts, unquoted};
 use crate::text::{quoted, tidy};
@@ -79,21 +81,6 @@ fn in_goal(fault: Fault) -> Fault {
     fault.within("the goal")
 }
 
-/// The board of a word of ASCII cells. Inlining lets each loop be unrolled for the length.
-#[inline(always)]
-fn plain_board<const CELLS: usize>(shape: Shape, word: &[u8; CELLS]) -> Option<Board> {
-    let (mut tiles, mut all_bits) = ([BLANK; 16], 0);
-    for (tile, &byte) in tiles.iter_mut().zip(word) {
-        let cell = CELL_OF_BYTE[usize::from(byte)];
-        all_bits |= cell;
-        *tile = cell.into();
-    }
-    if all_bits & NO_CELL != 0 {
-        return None;
-    }
-    Board::new(shape, Tiles::from_buf_and_len(tiles, CELLS)).ok()
-}
-
 impl TilesText {
     /// Boards without rows have `size`, and cases without a goal have `goal`, a board or a name.
     pub fn new(size: Option<Shape>, notation: Notation, goal: Option<&str>) -> Result<Self, Fault> {
@@ -107,14 +94,14 @@ impl TilesText {
         Ok(Self { size, notation, goal, named_boards: Default::default() })
     }
 
-    #[inline]
-    fn default_goal(&self, shape: Shape) -> Board {
+    #[inline(always)]
+    fn default_goal(&self, shape: Shape) -> Cow<'_, Board> {
         match &self.goal {
-            Goal::Board(board) => board.clone(),
+            Goal::Board(board) => Cow::Borrowed(board),
             Goal::Named(name) => {
                 match self.named_boards.get(shape.rows()).and_then(|row| row.get(shape.columns())) {
-                    Some(kept) => kept.get_or_init(|| name.board(shape)).clone(),
-                    None => name.board(shape),
+                    Some(kept) => Cow::Borrowed(kept.get_or_init(|| name.board(shape))),
+                    None => Cow::Owned(name.board(shape)),
                 }
             }
         }
@@ -134,24 +121,9 @@ impl TilesText {
             _ => (None, "number the tiles from 1, each once, or give a goal that holds the same tiles"),
         };
         let start = start.board(size, partner)?;
-        let goal = name.map_or_else(|| self.default_goal(start.shape()), |name| name.board(start.shape()));
+        let goal = name
+            .map_or_else(|| self.default_goal(start.shape()).into_owned(), |name| name.board(start.shape()));
         Case::new(start, goal).map_err(|error| mismatch(error, advice))
-    }
-
-    /// [`Reading::plain_case`] for words of `CELLS` characters.
-    #[inline(always)]
-    fn plain_square<const CELLS: usize>(&self, line: &[u8]) -> Option<Case> {
-        let shape = Shape::new(CELLS.isqrt(), CELLS.isqrt()).ok()?;
-        if self.size.is_some_and(|size| size != shape) {
-            return None;
-        }
-        let (start, rest) = line.split_first_chunk()?;
-        let goal = match rest.split_last_chunk() {
-            Some((b" " | b"\t" | b"->" | b" -> ", goal)) => plain_board::<CELLS>(shape, goal)?,
-            None if rest.is_empty() => self.default_goal(shape),
-            _ => return None,
-        };
-        Case::new(plain_board::<CELLS>(shape, start)?, goal).ok()
     }
 
     fn letter(&self, direction: Direction) -> char {
@@ -286,11 +258,7 @@ impl Reading for TilesText {
 
     #[inline(always)]
     fn plain_case(&self, line: &[u8]) -> Option<Case> {
-        match line.len() {
-            9 | 19..=22 => self.plain_square::<9>(line),
-            16 | 33..=36 => self.plain_square::<16>(line),
-            _ => None,
-        }
+        plain::case(self, line)
     }
 
     fn case_in_lines(&self, lines: &[&str]) -> Result<Case, Fault> {

@@ -8,11 +8,11 @@
 //! is dropped, and only nodes that could give an earlier solution remain. A node carries just its first 32
 //! moves; the rest are found by searching again from there, which costs next to nothing.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use bytemuck::{Pod, Zeroable};
 use fewest_encoding::cpu::accelerated;
-use fewest_space::Staged;
+use fewest_space::{Staged, lock};
 
 use super::candidates::{BATCH, Candidates};
 use super::fringe::Fringe;
@@ -127,7 +127,7 @@ impl<S: Staged> Batch<'_, S> {
     /// Adds to the fringe, and returns its horizon.
     fn hand_in(&self, lot: &[Entry<S::Node>]) -> u32 {
         self.fringe.map_or(0, |fringe| {
-            let mut fringe = fringe.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut fringe = lock(fringe);
             fringe.extend(lot);
             fringe.horizon()
         })

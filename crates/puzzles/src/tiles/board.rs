@@ -1,5 +1,8 @@
 //! A position of the sliding puzzle.
 
+use std::hint::select_unpredictable;
+
+use fewest_encoding::low_bits;
 use smallvec::SmallVec;
 
 use super::{Direction, Shape};
@@ -34,7 +37,6 @@ pub enum BoardError {
 
 impl Board {
     /// Checks that the tiles fill the shape and hold one [`BLANK`].
-    #[inline(always)]
     pub fn new(shape: Shape, tiles: Tiles) -> Result<Self, BoardError> {
         if tiles.len() != shape.cells() {
             return Err(BoardError::WrongCount(shape, tiles.len()));
@@ -50,6 +52,21 @@ impl Board {
             1 => Ok(Self { shape, blank, tiles }),
             _ => Err(BoardError::ManyBlanks(blanks)),
         }
+    }
+
+    /// The board, if it has at most 16 cells and holds each number below `CELLS` once.
+    #[inline(always)]
+    pub(super) fn numbered<const CELLS: usize>(shape: Shape, numbers: [u16; CELLS]) -> Option<Self> {
+        let (mut tiles, mut present, mut all_bits, mut blank) = ([BLANK; 16], 0_u32, 0, 0);
+        for cell in 0..CELLS.min(16) {
+            let tile = numbers[cell];
+            (tiles[cell], present, all_bits) = (tile, present | 1 << (tile % 32), all_bits | tile);
+            blank = select_unpredictable(tile == BLANK, cell as u16, blank);
+        }
+        if shape.cells() != CELLS || all_bits >= 16 || u64::from(present) != low_bits(CELLS) {
+            return None;
+        }
+        Some(Self { shape, blank, tiles: Tiles::from_buf_and_len(tiles, CELLS) })
     }
 
     /// The rows and columns.

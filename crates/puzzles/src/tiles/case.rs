@@ -1,5 +1,7 @@
 //! A start and a goal that belong together.
 
+use fewest_encoding::low_bits;
+
 use super::{Board, Direction, MoveOrder, Shape};
 
 /// Two boards of one shape that hold the same tiles.
@@ -8,7 +10,16 @@ pub struct Case {
     start: Board,
     goal: Board,
     order: MoveOrder,
-    distinct: bool,
+    tiles: TileSet,
+}
+
+/// What is known of the tiles of a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum TileSet {
+    /// They are 1, 2, 3 and so on, each once, on at most 16 cells.
+    Numbered,
+    Distinct,
+    Repeating,
 }
 
 /// Why two boards are not a case.
@@ -31,13 +42,27 @@ pub enum CaseError {
 
 impl Case {
     /// Checks that the boards match.
-    #[inline(always)]
     pub fn new(start: Board, goal: Board) -> Result<Self, CaseError> {
         if start.shape() != goal.shape() {
             return Err(CaseError::Shapes(start.shape(), goal.shape()));
         }
-        let distinct = same_small_distinct_tiles(&start, &goal) || compare_tiles(&start, &goal)?;
-        Ok(Self { start, goal, order: Direction::ALL, distinct })
+        let tiles = if is_numbered(&start) && is_numbered(&goal) {
+            TileSet::Numbered
+        } else {
+            compare_tiles(&start, &goal)?
+        };
+        Ok(Self { start, goal, order: Direction::ALL, tiles })
+    }
+
+    /// A quicker [`Case::new`] for boards of at most 16 cells, if each holds every number below `CELLS` once.
+    #[inline(always)]
+    pub fn numbered<const CELLS: usize>(
+        shape: Shape,
+        start: [u16; CELLS],
+        goal: [u16; CELLS],
+    ) -> Option<Self> {
+        let (start, goal) = (Board::numbered(shape, start), Board::numbered(shape, goal));
+        Some(Self { start: start?, goal: goal?, order: Direction::ALL, tiles: TileSet::Numbered })
     }
 
     /// The same case with another move order, which must list each direction once.
@@ -73,20 +98,23 @@ impl Case {
     /// Whether no tile repeats.
     #[inline]
     pub fn has_distinct_tiles(&self) -> bool {
-        self.distinct
+        self.tiles != TileSet::Repeating
+    }
+
+    /// Whether there are at most 16 cells, and the tiles are 1, 2, 3 and so on.
+    #[inline]
+    pub(super) fn is_numbered(&self) -> bool {
+        self.tiles == TileSet::Numbered
     }
 }
 
-/// Whether both boards hold one set of tiles, all below 63 and none repeated.
-#[inline(always)]
-fn same_small_distinct_tiles(start: &Board, goal: &Board) -> bool {
-    let set = |board: &Board| board.tiles().iter().fold(0_u64, |set, &tile| set | 1 << tile.min(63));
-    let tiles = set(start);
-    tiles >> 63 == 0 && tiles.count_ones() as usize == start.tiles().len() && set(goal) == tiles
+fn is_numbered(board: &Board) -> bool {
+    let present = || board.tiles().iter().fold(0, |present, &tile| present | 1 << tile.min(16));
+    board.tiles().len() <= 16 && present() == low_bits(board.tiles().len())
 }
 
 /// Checks that both boards hold the same tiles, and tells whether those are distinct.
-fn compare_tiles(start: &Board, goal: &Board) -> Result<bool, CaseError> {
+fn compare_tiles(start: &Board, goal: &Board) -> Result<TileSet, CaseError> {
     let [in_start, in_goal] = [start, goal].map(|board| {
         let mut tiles = board.tiles().to_vec();
         tiles.sort_unstable();
@@ -99,6 +127,7 @@ fn compare_tiles(start: &Board, goal: &Board) -> Result<bool, CaseError> {
         Some(&tile) => {
             Err(CaseError::Tiles { tile, in_start: count(&in_start, tile), in_goal: count(&in_goal, tile) })
         }
-        None => Ok(in_start.windows(2).all(|pair| pair[0] != pair[1])),
+        None if in_start.windows(2).any(|pair| pair[0] == pair[1]) => Ok(TileSet::Repeating),
+        None => Ok(TileSet::Distinct),
     }
 }

@@ -141,8 +141,8 @@ pub struct Frame {
     target: Target,
     /// The standard cell of each cell.
     cells: [u8; 32],
-    /// The standard tile that belongs on each cell, and a spare slot for the blank's.
-    tiles: [u8; 32],
+    /// The cell on which each standard tile belongs.
+    homes: [u8; 32],
     /// A bit for each standard blank cell from which the order must be odd.
     odd_blanks: u32,
 }
@@ -157,16 +157,14 @@ impl Frame {
             .min_by_key(|symmetry| (symmetry.shape(shape).columns(), symmetry.cell(shape, goal_blank)))?;
         let target = Target { shape: symmetry.shape(shape), blank: symmetry.cell(shape, goal_blank) };
         let cells = std::array::from_fn(|cell| symmetry.cell(shape, cell % shape.cells()) as u8);
-        let tiles = cells.map(|cell| {
-            if usize::from(cell) == target.blank {
-                31
-            } else {
-                cell - u8::from(usize::from(cell) > target.blank)
-            }
-        });
+        let mut homes = [0; 32];
+        for cell in (0..shape.cells()).filter(|&cell| cell != goal_blank) {
+            homes[usize::from(cells[cell]) - usize::from(usize::from(cells[cell]) > target.blank)] =
+                cell as u8;
+        }
         let is_odd = |&blank: &usize| order_parity_flips(target.shape, blank, target.blank);
         let odd_blanks = (0..shape.cells()).filter(is_odd).fold(0, |bits, blank| bits | 1 << blank);
-        Some(Self { symmetry, target, cells, tiles, odd_blanks })
+        Some(Self { symmetry, target, cells, homes, odd_blanks })
     }
 
     /// The standard goal.
@@ -176,44 +174,48 @@ impl Frame {
     }
 
     /// The standard start of a case with distinct tiles, unless its parity makes it unsolvable.
-    #[inline(always)]
     pub fn place(&self, case: &Case) -> Option<Placement> {
-        self.place_cells(case, case.shape().cells())
+        let (start, goal) = (case.start().tiles(), case.goal().tiles());
+        let blank = self.cells[case.start().blank()];
+        let placement = Placement::new(blank.into(), self.target.tiles(), |tile| {
+            let number = goal[usize::from(self.homes[tile])];
+            let cell = self.cells[start.iter().take_while(|&&other| other != number).count()];
+            usize::from(cell - u8::from(cell > blank))
+        });
+        self.is_solvable(blank.into(), permutation::is_odd(placement.places())).then_some(placement)
     }
 
-    /// [`Frame::place`] for a caller that knows the number of cells. A constant unrolls the loops.
+    /// The blank's cell and the rank of the places that [`Frame::place`] gives, for a numbered case of `CELLS`
+    /// cells. It keeps the whole board in registers.
     #[inline(always)]
-    pub(super) fn place_cells(&self, case: &Case, cells: usize) -> Option<Placement> {
-        let (start, goal) = (&case.start().tiles()[..cells], &case.goal().tiles()[..cells]);
-        let blank = self.cells[case.start().blank() % 32];
-        let mut placement = Placement { blank, tiles: cells as u8 - 1, places: [0; 32] };
-        let mut renamed = [0; 64];
-        let mut all_bits = 0;
-        for (&tile, &standard) in goal.iter().zip(&self.tiles) {
-            renamed[usize::from(tile) % 64] = standard;
-            all_bits |= tile;
+    pub(super) fn rank<const CELLS: usize>(&self, case: &Case) -> Option<(u32, u32)> {
+        let (start, goal) = (&case.start().tiles()[..CELLS], &case.goal().tiles()[..CELLS]);
+        let mut cell_by_number = 0_u64;
+        for (&number, &cell) in start.iter().zip(&self.cells) {
+            cell_by_number |= u64::from(cell) << (4 * (number % 16));
         }
-        let mut put = |standard: u8, cell: u8| {
-            placement.places[usize::from(standard) % 32] = cell - u8::from(cell > blank)
-        };
-        let tiles = start.iter().zip(&self.cells);
-        if all_bits < 64 {
-            tiles.for_each(|(&tile, &cell)| put(renamed[usize::from(tile) % 64], cell));
-        } else {
-            tiles.for_each(|(&tile, &cell)| {
-                put(self.tiles[goal.iter().take_while(|&&other| other != tile).count()], cell)
-            });
+        let blank = cell_by_number as u32 % 16;
+        let (mut unranked, mut rank, mut inversions) = (!(1_u32 << blank), 0, 0);
+        // The last tile has no choice.
+        for tile in 0..CELLS - 2 {
+            let cell = (cell_by_number >> (4 * (goal[usize::from(self.homes[tile])] % 16))) % 16;
+            let digit = (unranked & ((1 << cell) - 1)).count_ones();
+            (rank, inversions) = (rank * (CELLS - 1 - tile) as u32 + digit, inversions + digit);
+            unranked ^= 1 << cell;
         }
-        placement.places[31] = 0;
-        (permutation::is_odd(&placement.places[..cells - 1]) == (self.odd_blanks >> blank & 1 == 1))
-            .then_some(placement)
+        self.is_solvable(blank, inversions % 2 == 1).then_some((blank, rank))
+    }
+
+    #[inline(always)]
+    fn is_solvable(&self, blank: u32, is_odd: bool) -> bool {
+        is_odd == (self.odd_blanks >> blank & 1 == 1)
     }
 
     /// The board whose standard form, on the way to `goal`, is `placement`.
     pub fn board(&self, placement: &Placement, goal: &Board) -> Board {
         let mut on_standard_cell = [BLANK; 32];
-        for (&tile, &standard) in goal.tiles().iter().zip(&self.tiles).filter(|&(&tile, _)| tile != BLANK) {
-            on_standard_cell[placement.cell(standard.into())] = tile;
+        for (tile, &home) in self.homes[..self.target.tiles()].iter().enumerate() {
+            on_standard_cell[placement.cell(tile)] = goal.tiles()[usize::from(home)];
         }
         let blank = self.cells.iter().take_while(|&&cell| usize::from(cell) != placement.blank()).count();
         goal.refilled(blank, |cell| on_standard_cell[usize::from(self.cells[cell])])

@@ -61,6 +61,11 @@ impl OrderMoves {
         Self { cells, orders, rows, steps }
     }
 
+    #[inline(always)]
+    fn result(&self, state: u32, (blank, column): (u8, u8)) -> u32 {
+        u32::from(blank) << 16 | u32::from(self.rows[state as usize & 0xffff][usize::from(column)])
+    }
+
     /// The space with a move order.
     #[inline]
     pub fn space(&self, order: MoveOrder) -> Indexed<'_> {
@@ -79,10 +84,20 @@ impl Indexed<'_> {
     /// The state of a case's start, unless its parity makes it unsolvable.
     #[inline(always)]
     pub fn start(frame: &Frame, case: &Case) -> Option<u32> {
-        match case.shape().cells() {
-            OrderMoves::MOST_CELLS => Some(Self::state(&frame.place_cells(case, OrderMoves::MOST_CELLS)?)),
-            cells => Some(Self::state(&frame.place_cells(case, cells)?)),
+        if case.is_numbered() && case.shape().cells() == OrderMoves::MOST_CELLS {
+            let (blank, rank) = frame.rank::<{ OrderMoves::MOST_CELLS }>(case)?;
+            return Some((blank << 16) | (rank / 2));
         }
+        frame.place(case).as_ref().map(Self::state)
+    }
+
+    /// The state after a legal move.
+    #[inline(always)]
+    pub fn after(&self, state: u32, direction: Direction) -> u32 {
+        self.moves.result(
+            state,
+            self.moves.steps[(state >> 16) as usize % 16][direction as usize].unwrap_or_default(),
+        )
     }
 
     /// The state of a solvable board.
@@ -98,11 +113,10 @@ impl Space for Indexed<'_> {
 
     #[inline(always)]
     fn successors(&self, &state: &u32, mut visit: impl FnMut(Direction, u32)) {
-        let (steps, row) =
-            (&self.moves.steps[(state >> 16) as usize % 16], &self.moves.rows[state as usize & 0xffff]);
+        let steps = &self.moves.steps[(state >> 16) as usize % 16];
         for direction in self.order {
-            if let Some((blank, column)) = steps[direction as usize] {
-                visit(direction, u32::from(blank) << 16 | u32::from(row[usize::from(column)]));
+            if let Some(step) = steps[direction as usize] {
+                visit(direction, self.moves.result(state, step));
             }
         }
     }

@@ -2,9 +2,10 @@
 
 use std::io::{self, Read};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use fewest_formats::record::{Origin, Recorder};
+use fewest_space::lock;
 
 use super::sources::Source;
 use crate::failure::{Exit, Failure};
@@ -44,7 +45,7 @@ struct Traced {
 impl Read for Traced {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.input.read(buffer)?;
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner).add(&buffer[..count]);
+        lock(&self.seen).add(&buffer[..count]);
         Ok(count)
     }
 }
@@ -57,7 +58,7 @@ struct OpenFile<S: Source> {
 
 impl<S: Source> OpenFile<S> {
     fn seen(&self) -> Fingerprint {
-        *self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.seen)
     }
 }
 

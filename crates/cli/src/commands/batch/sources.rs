@@ -100,11 +100,19 @@ impl<'p, P: Puzzle> Source for Cases<'p, P> {
         index: usize,
         visit: impl FnOnce(Entry<'_, P::Case>) -> T,
     ) -> T {
-        let (line, named) = (sheet.line(index), parser.read(self.puzzle, sheet, index));
-        visit(Entry {
-            line,
-            id: named.id.as_deref(),
-            case: named.case.as_ref().map_err(|fault| (line, fault)),
+        // Each way has a place of its own, since moving a case costs as much as reading it.
+        let (line, plain) = (sheet.line(index), sheet.plain_case(self.puzzle, index));
+        let named;
+        visit(match &plain {
+            Some(case) => Entry { line, id: None, case: Ok(case) },
+            None => {
+                named = parser.read(self.puzzle, sheet, index);
+                Entry {
+                    line,
+                    id: named.id.as_deref(),
+                    case: named.case.as_ref().map_err(|fault| (line, fault)),
+                }
+            }
         })
     }
 }

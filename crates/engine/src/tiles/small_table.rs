@@ -1,0 +1,85 @@
+//! Every answer for one goal of up to nine cells.
+//!
+//! The space fits the cache, so a plain queue fills this several times as fast as a parallel search would. It
+//! also notes which moves lead nearer, which makes a step of a solution one read and no branch.
+
+use fewest_puzzles::tiles::{Direction, Frame, Indexed, MoveOrder};
+use fewest_space::{Budget, Limit, Memory, Outcome, Pages, Ranked, Space};
+
+/// For each direction, two set bits in the place of each set of directions that has it.
+const SETS_WITH: [u32; 4] = [0xcccc_cccc, 0xf0f0_f0f0, 0xff00_ff00, 0xffff_0000];
+
+pub(super) struct SmallTable {
+    /// One more than the distance of each rank.
+    depths: Pages<u8>,
+    /// For each rank, a bit for each direction that leads nearer.
+    ways: Pages<u8>,
+}
+
+impl SmallTable {
+    pub(super) fn new(space: &Indexed<'_>, goal: u32, memory: &Memory) -> Result<Self, Limit> {
+        let mut table =
+            Self { depths: Pages::zeroed(memory, space.size())?, ways: Pages::zeroed(memory, space.size())? };
+        let mut queue = Pages::<u32>::zeroed(memory, space.size() + 1)?;
+        let (depths, ways, queue) = (&mut *table.depths, &mut *table.ways, &mut *queue);
+        let (mut next, mut end) = (0, 1);
+        (queue[0], depths[space.rank(&goal) as usize]) = (goal, 1);
+        while next < end {
+            let (state, rank) = (queue[next], space.rank(&queue[next]) as usize);
+            let (depth, mut nearer) = (depths[rank], 0);
+            space.successors(&state, |direction, child| {
+                // No branch on freshness, which is a coin toss.
+                let entry = &mut depths[space.rank(&child) as usize];
+                let is_fresh = *entry == 0;
+                (queue[end], *entry) = (child, *entry | ((depth + 1) * u8::from(is_fresh)));
+                end += usize::from(is_fresh);
+                nearer |= u8::from(*entry < depth) << direction as u8;
+            });
+            ways[rank] = nearer;
+            next += 1;
+        }
+        Ok(table)
+    }
+
+    /// The first shortest solution in `order` from the standard `start`, in the directions of the case.
+    #[inline(always)]
+    pub(super) fn solve(
+        &self,
+        space: &Indexed<'_>,
+        start: u32,
+        frame: &Frame,
+        order: MoveOrder,
+        budget: &Budget<'_>,
+    ) -> Outcome<Direction> {
+        let length = u32::from(self.depths[space.rank(&start) as usize]) - 1;
+        match budget.check_length(length) {
+            Err(limit) => Outcome::Stopped { limit, lower_bound: length },
+            Ok(()) if budget.wants_moves() => {
+                Outcome::solved(self.downhill(space, start, length, frame, order))
+            }
+            Ok(()) => Outcome::Solved { length, moves: None },
+        }
+    }
+
+    fn downhill(
+        &self,
+        space: &Indexed<'_>,
+        mut state: u32,
+        length: u32,
+        frame: &Frame,
+        order: MoveOrder,
+    ) -> Vec<Direction> {
+        // Two bits for each set of directions: the one of them that comes first.
+        let firsts = frame.order(order).into_iter().rev().fold(0, |firsts, direction| {
+            let sets = SETS_WITH[direction as usize];
+            firsts & !sets | sets & (0x5555_5555 * direction as u32)
+        });
+        let (ways, restore) = (&*self.ways, frame.restore());
+        let step = |_| {
+            let direction = Direction::ALL[(firsts >> (2 * ways[space.rank(&state) as usize])) as usize % 4];
+            state = space.after(state, direction);
+            restore(direction)
+        };
+        (0..length).map(step).collect()
+    }
+}
