@@ -9,17 +9,22 @@ use fewest_space::{Budget, Limit, Memory, Outcome, Pages, Ranked, Space};
 /// For each direction, two set bits in the place of each set of directions that has it.
 const SETS_WITH: [u32; 4] = [0xcccc_cccc, 0xf0f0_f0f0, 0xff00_ff00, 0xffff_0000];
 
+/// No 3x3 board needs more moves.
+const USUAL_LENGTH: usize = 31;
+
 pub(super) struct SmallTable {
     /// One more than the distance of each rank.
     depths: Pages<u8>,
-    /// For each rank, a bit for each direction that leads nearer.
+    /// Half a byte for each rank: a bit for each direction that leads nearer.
     ways: Pages<u8>,
 }
 
 impl SmallTable {
     pub(super) fn new(space: &Indexed<'_>, goal: u32, memory: &Memory) -> Result<Self, Limit> {
-        let mut table =
-            Self { depths: Pages::zeroed(memory, space.size())?, ways: Pages::zeroed(memory, space.size())? };
+        let mut table = Self {
+            depths: Pages::zeroed(memory, space.size())?,
+            ways: Pages::zeroed(memory, space.size().div_ceil(2))?,
+        };
         let mut queue = Pages::<u32>::zeroed(memory, space.size() + 1)?;
         let (depths, ways, queue) = (&mut *table.depths, &mut *table.ways, &mut *queue);
         let (mut next, mut end) = (0, 1);
@@ -35,7 +40,7 @@ impl SmallTable {
                 end += usize::from(is_fresh);
                 nearer |= u8::from(*entry < depth) << direction as u8;
             });
-            ways[rank] = nearer;
+            ways[rank / 2] |= nearer << (rank % 2 * 4);
             next += 1;
         }
         Ok(table)
@@ -51,13 +56,14 @@ impl SmallTable {
         order: MoveOrder,
         budget: &Budget<'_>,
     ) -> Outcome<Direction> {
-        let length = u32::from(self.depths[space.rank(&start) as usize]) - 1;
+        let moves = budget.wants_moves().then(|| self.downhill(space, start, frame, order));
+        let length = match &moves {
+            Some(moves) => moves.len() as u32,
+            None => u32::from(self.depths[space.rank(&start) as usize]) - 1,
+        };
         match budget.check_length(length) {
+            Ok(()) => Outcome::Solved { length, moves },
             Err(limit) => Outcome::Stopped { limit, lower_bound: length },
-            Ok(()) if budget.wants_moves() => {
-                Outcome::solved(self.downhill(space, start, length, frame, order))
-            }
-            Ok(()) => Outcome::Solved { length, moves: None },
         }
     }
 
@@ -65,7 +71,6 @@ impl SmallTable {
         &self,
         space: &Indexed<'_>,
         mut state: u32,
-        length: u32,
         frame: &Frame,
         order: MoveOrder,
     ) -> Vec<Direction> {
@@ -74,12 +79,16 @@ impl SmallTable {
             let sets = SETS_WITH[direction as usize];
             firsts & !sets | sets & (0x5555_5555 * direction as u32)
         });
-        let (ways, restore) = (&*self.ways, frame.restore());
-        let step = |_| {
-            let direction = Direction::ALL[(firsts >> (2 * ways[space.rank(&state) as usize])) as usize % 4];
+        let (ways, restore, mut moves) = (&*self.ways, frame.restore(), Vec::with_capacity(USUAL_LENGTH));
+        loop {
+            let rank = space.rank(&state) as usize;
+            let nearer = ways[rank / 2] >> (rank % 2 * 4) & 15;
+            if nearer == 0 {
+                return moves;
+            }
+            let direction = Direction::ALL[(firsts >> (2 * nearer)) as usize % 4];
             state = space.after(state, direction);
-            restore(direction)
-        };
-        (0..length).map(step).collect()
+            moves.push(restore(direction));
+        }
     }
 }

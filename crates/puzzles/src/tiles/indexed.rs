@@ -131,12 +131,13 @@ impl Ranked for Indexed<'_> {
 
     #[inline(always)]
     fn rank(&self, &state: &u32) -> u64 {
-        u64::from(state >> 16) * self.moves.orders as u64 + u64::from(state & 0xffff)
+        // Sideways moves stay within a cache line.
+        u64::from(state & 0xffff) * self.moves.cells as u64 + u64::from(state >> 16)
     }
 
     #[inline(always)]
     fn unrank(&self, rank: u64) -> u32 {
-        let (rank, orders) = (rank as u32, self.moves.orders as u32);
-        ((rank / orders) << 16) | (rank % orders)
+        let (rank, cells) = (rank as u32, self.moves.cells as u32);
+        ((rank % cells) << 16) | (rank / cells)
     }
 }
