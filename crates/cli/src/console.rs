@@ -16,6 +16,9 @@ const PATIENCE: Duration = Duration::from_millis(300);
 /// News of a search is dropped after this, since its case has probably ended.
 const NEWS_LIFE: Duration = Duration::from_secs(3);
 
+const RED: u8 = 31;
+const YELLOW: u8 = 33;
+
 static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
 static PROGRESS: Mutex<Progress> =
     Mutex::new(Progress { began: None, bar: None, cases: String::new(), search: None });
@@ -59,14 +62,22 @@ pub(crate) fn palette(stream: &impl IsTerminal) -> Palette {
     if stream.is_terminal() && !declined && !is_dumb { Palette::Colour } else { Palette::Plain }
 }
 
-/// Prints a message of some kind: `error`, `warning` or `hint`.
-pub(crate) fn say(kind: &str, message: impl Display) {
+/// Reports what went wrong.
+pub(crate) fn error(message: impl Display) {
+    say("error", RED, message);
+}
+
+/// Points out what the user may not have meant.
+pub(crate) fn hint(message: impl Display) {
+    say("hint", YELLOW, message);
+}
+
+fn say(label: &str, colour: u8, message: impl Display) {
     let message = message.to_string();
     if is_terminal() && palette(&io::stderr()) == Palette::Colour {
-        let colour = if kind == "error" { 31 } else { 33 };
-        print(&format!("\x1b[1;{colour}m{kind}:\x1b[0m {}\n", printable(&message)));
+        print(&format!("\x1b[1;{colour}m{label}:\x1b[0m {}\n", printable(&message)));
     } else {
-        print(&format!("{kind}: {}\n", printable(&message)));
+        print(&format!("{label}: {}\n", printable(&message)));
     }
 }
 
@@ -107,7 +118,7 @@ impl Observer for Reporter {
     fn notify(&self, event: Event<'_>) {
         let percent = |done: u64, total: u64| 100.0 * done as f64 / total.max(1) as f64;
         let news = match event {
-            Event::Warning(message) => return say("warning", message),
+            Event::Warning(message) => return say("warning", YELLOW, message),
             _ if !is_terminal() => return,
             Event::Layer { depth, states, total } => {
                 let share =

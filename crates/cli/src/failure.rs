@@ -74,7 +74,7 @@ impl Failure {
 
     pub(crate) fn report(self) -> Exit {
         let Self::Message(exit, message) = self else { return Exit::Answered };
-        console::say("error", message);
+        console::error(message);
         exit
     }
 }

@@ -24,7 +24,7 @@ impl Input {
             return Ok(Self { name, file: Some(file) });
         }
         if io::stdin().is_terminal() {
-            console::say("hint", "reading from the keyboard; end with Ctrl-D, or name a file");
+            console::hint("reading from the keyboard; end with Ctrl-D, or name a file");
         }
         Ok(Self { name, file: as_file(&io::stdin()) })
     }

@@ -1,7 +1,5 @@
 //! Chooses how to count a whole space.
 
-use std::fmt;
-
 use fewest_puzzles::Encodes;
 use fewest_puzzles::cups::{OneGap, Planes, Row, Rules};
 use fewest_puzzles::maze::{Maze, Network, Walker};
@@ -16,7 +14,7 @@ use crate::tiles::with_packing;
 const LARGE_BITS: u128 = 128 << 20;
 
 /// A space is known not to fit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TooLarge {
     /// Its positions, unless they are too many to count.
     pub states: Option<u128>,
@@ -24,28 +22,6 @@ pub struct TooLarge {
     pub bytes: Option<u128>,
     /// The memory allowed.
     pub allowed: u64,
-}
-
-impl fmt::Display for TooLarge {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.states.zip(self.bytes) {
-            Some((states, bytes)) => {
-                write!(
-                    out,
-                    "the {states} positions need {} of memory, and {} is allowed",
-                    size(bytes),
-                    size(self.allowed.into())
-                )
-            }
-            None => write!(out, "there are over 10^35 positions, which no memory holds"),
-        }
-    }
-}
-
-fn size(bytes: u128) -> String {
-    const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-    let power = (bytes.max(1024).ilog(1024) as usize).min(UNITS.len());
-    format!("{:.1} {}", bytes as f64 / 1024_f64.powi(power as i32), UNITS[power - 1])
 }
 
 impl Engine {

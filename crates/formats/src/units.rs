@@ -45,13 +45,14 @@ pub fn read_duration(text: &str) -> Result<Duration, Fault> {
 }
 
 /// `35.0 MiB`.
-pub fn spell_bytes(bytes: u64) -> String {
-    match (bytes.max(1).ilog2() / 10).min(4) {
+pub fn spell_bytes(bytes: impl Into<u128>) -> String {
+    let bytes = bytes.into();
+    match (bytes.max(1).ilog2() / 10).min(6) {
         0 => format!("{bytes} B"),
         power => format!(
             "{:.1} {}iB",
             bytes as f64 / 1024_f64.powi(power as i32),
-            char::from(b" KMGT"[power as usize])
+            char::from(b" KMGTPE"[power as usize])
         ),
     }
 }

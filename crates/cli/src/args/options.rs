@@ -110,8 +110,7 @@ pub(super) fn format() -> impl TypedValueParser<Value = Format> {
 }
 
 fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
-    // Clap keeps its names for the life of the process.
-    choice(Algorithm::ALL.map(|algorithm| (&*algorithm.to_string().leak(), algorithm)))
+    choice(Algorithm::ALL.map(|algorithm| (algorithm.name(), algorithm)))
 }
 
 /// Standard output has the answer, so `-` cannot stand for it.

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use fewest_engine::{Engine, TooLarge};
 use fewest_formats::maze::spell_walker;
-use fewest_formats::text::tidy;
+use fewest_formats::text::{grouped, tidy};
+use fewest_formats::units::spell_bytes;
 use fewest_formats::{census, picture};
 use fewest_space::{Census, Limit};
 
-use super::solve::{case_in_file, maze_in_file};
+use super::single::{case_in_file, maze_in_file};
 use crate::args::{Explore, PuzzleArgs};
 use crate::failure::{Exit, Failure, Result};
 use crate::puzzle::{Puzzle, PuzzleCommand};
@@ -47,7 +48,7 @@ impl Explore {
     }
 
     fn report(&self, census: Result<Census<String>, TooLarge>) -> Result<Exit> {
-        let census = census.map_err(|error| Failure::new(Exit::Limit, error))?;
+        let census = census.map_err(|error| Failure::new(Exit::Limit, refusal(error)))?;
         let printed = output::print(census::write(&census, self.format));
         if let Some(path) = &self.svg {
             output::save(path, &picture::layers(&census.layers, &census::headline(&census)))?;
@@ -57,4 +58,15 @@ impl Explore {
             Some(Limit::Time | Limit::Memory) => Exit::Limit,
         })
     }
+}
+
+fn refusal(TooLarge { states, bytes, allowed }: TooLarge) -> String {
+    let cause = match states.zip(bytes) {
+        Some((states, bytes)) => {
+            let (states, bytes, allowed) = (grouped(states), spell_bytes(bytes), spell_bytes(allowed));
+            format!("the {states} positions need {bytes} of memory, and {allowed} is allowed")
+        }
+        None => "there are over 10^35 positions, which no memory holds".into(),
+    };
+    cause + "; --max-length counts the nearest ones"
 }

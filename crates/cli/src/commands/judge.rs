@@ -2,11 +2,9 @@
 
 use fewest_formats::ReadError;
 use fewest_formats::cups::CupsText;
-use fewest_formats::judge::{
-    CupsCases, Format, GridCounts, GridFormat, TilesCases, write_length, write_route,
-};
+use fewest_formats::judge::{CupsCases, Format, GridCounts, GridFormat, TilesCases, write_route};
 use fewest_formats::maze::{MazeFile, MazeText};
-use fewest_formats::record::{Status, limit_reason};
+use fewest_formats::record::{Status, limit_reason, write_length};
 use fewest_formats::text::{decode, printable};
 use fewest_formats::tiles::TilesText;
 use fewest_puzzles::maze::Sign;
@@ -155,7 +153,7 @@ impl Court<'_> {
             }
         });
         if tally.cases() == 0 && tally.exit() == Exit::Answered {
-            console::say("hint", format_args!("{name} holds no case"));
+            console::hint(format_args!("{name} holds no case"));
         }
         Ok(tally.exit())
     }

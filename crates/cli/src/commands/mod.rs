@@ -1,4 +1,4 @@
-//! One module for each command.
+//! One module for each command, and what they share.
 
 mod batch;
 mod explore;
@@ -6,6 +6,7 @@ mod generate;
 mod judge;
 mod merge;
 mod regions;
+mod single;
 mod solve;
 mod tables;
 mod verify;

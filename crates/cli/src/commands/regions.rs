@@ -47,13 +47,10 @@ pub(super) fn run(args: &Regions) -> Result<Exit> {
         regions
     };
     if regions == 0 {
-        console::say(
-            "hint",
-            format_args!(
-                "no cell of {name} is marked {}; say which characters belong to regions with --mark",
-                quoted(&args.mark)
-            ),
-        );
+        console::hint(format_args!(
+            "no cell of {name} is marked {}; say which characters belong to regions with --mark",
+            quoted(&args.mark)
+        ));
     }
     Ok(Exit::Answered)
 }
@@ -96,12 +93,9 @@ fn read_rows(
         push(row).map_err(Failure::usage)?;
     }
     if all_marked && grid.is_separated() {
-        console::say(
-            "hint",
-            format_args!(
-                "the spaces or commas in {name} are taken to part its cells; if they are cells, put a line ROWS COLUMNS first"
-            ),
-        );
+        console::hint(format_args!(
+            "the spaces or commas in {name} are taken to part its cells; if they are cells, put a line ROWS COLUMNS first"
+        ));
     }
     Ok(())
 }

@@ -2,18 +2,18 @@
 
 use std::io;
 use std::path::Path;
+use std::time::Instant;
 
 use fewest_formats::Named;
-use fewest_formats::cases::{read_line, read_single};
-use fewest_formats::maze::{MazeFile, MazeText};
+use fewest_formats::cases::read_line;
+use fewest_formats::maze::MazeText;
 use fewest_formats::record::{Format, Origin, Recorder, Status, headline, write_answer};
-use fewest_formats::text::{decode, tidy};
-use fewest_puzzles::maze::Maze;
+use fewest_formats::text::tidy;
 
+use super::single::{case_in_file, maze_in_file};
 use crate::args::{PuzzleArgs, Solve};
-use crate::failure::{Exit, Failure, Result, located};
-use crate::input::Input;
-use crate::puzzle::{Puzzle, PuzzleCommand, Solvable};
+use crate::failure::{Exit, Failure, Result};
+use crate::puzzle::{Puzzle, PuzzleCommand, Solvable, searched};
 use crate::{console, output};
 
 impl PuzzleCommand for Solve {
@@ -57,20 +57,15 @@ impl Solve {
             return Err(Failure::usage("--show draws for people, so it needs --format text"));
         }
         let engine = self.search.engine(self.svg.is_some());
-        let timed = puzzle.search(&mut engine.solver(), case, self.search.stats)?;
-        let outcome = &timed.answer.outcome;
+        let began = self.search.stats.then(Instant::now);
+        let answer = puzzle.solve(&mut engine.solver(), case)?;
+        let (outcome, searched) = (&answer.outcome, searched(case, &answer, began));
         let recorder = Recorder { format, with_file: false, with_stats: self.search.stats };
         let mut text = recorder.header().into_bytes();
         if format == Format::Text {
-            write_answer(
-                puzzle,
-                id,
-                timed.of(case),
-                self.show.then(|| console::palette(&io::stdout())),
-                &mut text,
-            );
+            write_answer(puzzle, id, searched, self.show.then(|| console::palette(&io::stdout())), &mut text);
         } else {
-            recorder.write(puzzle, Origin { id, ..Origin::default() }, Ok(timed.of(case)), &mut text);
+            recorder.write(puzzle, Origin { id, ..Origin::default() }, Ok(searched), &mut text);
         }
         let printed = output::print(text);
         if let Some(path) = &self.svg {
@@ -79,32 +74,4 @@ impl Solve {
         }
         printed.map(|()| if Status::of(outcome) == Status::Limit { Exit::Limit } else { Exit::Answered })
     }
-}
-
-/// The name, if any, and the case of a file that holds one.
-pub(super) fn case_in_file<P: Puzzle>(puzzle: &P, path: &Path) -> Result<(Option<String>, P::Case)> {
-    let input = Input::open(path)?;
-    let name = input.name.clone();
-    let (line, named) = read_single(puzzle, input).map_err(|error| Failure::reading(&name, error))?;
-    let case = named.case.map_err(|fault| Failure::usage(located(&name, line, fault)))?;
-    Ok((named.id.map(Into::into), case))
-}
-
-/// The name and the maze of a file that holds one.
-pub(super) fn maze_in_file(path: Option<&Path>) -> Result<(String, Maze)> {
-    let input = Input::open(
-        path.ok_or_else(|| Failure::usage("a maze does not fit on the command line; give --file"))?,
-    )?;
-    let (name, may_wait) = (input.name.clone(), input.regular_file().is_none());
-    let mut mazes = MazeFile::new(input);
-    let entry = mazes.next_maze().map_err(|error| Failure::unreadable(&name, error))?;
-    let entry = entry.ok_or_else(|| Failure::usage(format_args!("{name} holds no maze")))?;
-    let maze = entry.maze.map_err(|(line, fault)| Failure::usage(located(&name, line, fault)))?;
-    if !may_wait && let Ok(Some(next)) = mazes.next_maze() {
-        console::say(
-            "hint",
-            located(&name, next.line, "only the first maze is read; `fewest batch maze` solves them all"),
-        );
-    }
-    Ok((decode(&entry.name).into_owned(), maze))
 }

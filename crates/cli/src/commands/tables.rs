@@ -72,7 +72,7 @@ fn check(tables: &[TableInfo], folder: &Path) -> Result<Exit> {
     if exit == Exit::Answered {
         output::print(format!("{} in {}, no fault\n", total(tables), name_of(folder)))?;
     } else {
-        console::say("hint", "a faulty table is never used; `fewest tables remove` clears the folder");
+        console::hint("a faulty table is never used; `fewest tables remove` clears the folder");
     }
     Ok(exit)
 }
@@ -93,7 +93,7 @@ fn print(tables: &[TableInfo], state: &str, folder: &Path) -> Result<()> {
 
 /// `2 tables (35.0 MiB)`.
 fn total(tables: &[TableInfo]) -> String {
-    let bytes = tables.iter().map(|table| table.bytes).sum();
+    let bytes: u64 = tables.iter().map(|table| table.bytes).sum();
     format!("{} ({})", counted(tables.len(), "table"), spell_bytes(bytes))
 }
 

@@ -55,7 +55,7 @@ impl PuzzleCommand for Verify {
         });
         if tally.worst_error() == Exit::Answered {
             if tally.cases() == 0 {
-                console::say("hint", format_args!("{name} holds no record, so nothing was checked"));
+                console::hint(format_args!("{name} holds no record, so nothing was checked"));
             }
             output::print(summary(tally, self.optimal))?;
         }

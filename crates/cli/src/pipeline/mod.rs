@@ -201,7 +201,7 @@ fn write<B: Block>(queue: &Queue<B>, clock: &AtomicU32, output: &mut Output) -> 
             output.write(&gathered)?;
             gathered.clear();
             output.write(&piece.records)?;
-            piece.errors.iter().for_each(|error| console::say("error", error));
+            piece.errors.iter().for_each(console::error);
         }
         if !gathered.is_empty() {
             output.write(&gathered)?;

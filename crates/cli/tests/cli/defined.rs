@@ -70,7 +70,7 @@ fn mistakes_name_the_file_and_the_line() {
     scratch.run("explore tile").exits(2).says("the path of a .toml definition");
     scratch.run("explore lrx.toml --ring").exits(2).says("--ring applies only to cups");
     scratch.run("solve three-in-a-row.toml ABB*").exits(2).says("the goal holds 2 of `A`");
-    scratch.run("explore topspin.toml --memory 32M").exits(3).says("479001600 positions need");
+    scratch.run("explore topspin.toml --memory 32M").exits(3).says("479,001,600 positions need");
 }
 
 #[test]

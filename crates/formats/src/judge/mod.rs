@@ -1,13 +1,15 @@
 //! The exact input and output of online judges.
 
+mod cups;
 mod grids;
-mod lines;
+mod maze;
 mod tiles;
 
+pub use cups::CupsCases;
 use fewest_puzzles::tiles::Direction;
 use fewest_puzzles::tiles::Direction::{Down, Left, Right, Up};
 pub use grids::{GridCounts, GridFormat};
-pub use lines::{CupsCases, write_length, write_route};
+pub use maze::write_route;
 pub use tiles::{TilesCases, TilesFormat};
 
 use self::tiles::{Boards, Goal, Reply};
@@ -30,7 +32,7 @@ pub struct Problem {
 pub enum Format {
     /// Sliding tiles: see [`TilesCases`].
     Tiles(TilesFormat),
-    /// Jumping frogs: see [`CupsCases`] and [`write_length`].
+    /// Jumping frogs: see [`CupsCases`] and [`write_length`](crate::record::write_length).
     Cups,
     /// Arrow mazes: see [`MazeFile`](crate::maze::MazeFile) and [`write_route`].
     Maze,

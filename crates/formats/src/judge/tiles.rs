@@ -5,7 +5,7 @@ use std::io::Read;
 use fewest_puzzles::tiles::{Board, Case, Direction, MoveOrder, NamedGoal, Shape, Tiles};
 use fewest_space::{Detail, Outcome};
 
-use super::write_length;
+use crate::record::write_length;
 use crate::text::{Words, counted, quoted};
 use crate::tiles::cells::{Cells, cell_of_word, no_tile};
 use crate::{Fault, ReadError, fault};

@@ -187,7 +187,7 @@ pub(super) fn write<P: Spelling, S: Syntax>(
     }
     let stats = searched.and_then(|searched| searched.stats);
     if recorder.with_stats || stats.is_some() {
-        fields.sentence("algorithm", stats.map(|stats| stats.algorithm));
+        fields.name("algorithm", stats.map(|stats| stats.algorithm));
         fields.number("expanded", stats.map(|stats| stats.counters.expanded));
         fields.number("generated", stats.map(|stats| stats.counters.generated));
         fields.field(

@@ -4,14 +4,12 @@ mod claim;
 mod fields;
 mod prose;
 
-use std::fmt::Display;
 use std::time::Duration;
 
 pub use claim::{Claim, Verdict};
 use fewest_space::{Counters, Limit, Outcome};
 pub use prose::{headline, limit_reason, write_answer};
 
-use crate::judge::write_length;
 use crate::{Fault, Spelling};
 
 /// The output formats.
@@ -86,9 +84,9 @@ pub struct Origin<'a> {
 
 /// What a search cost.
 #[derive(Clone, Copy)]
-pub struct Stats<'a> {
+pub struct Stats {
     /// The algorithm that ran.
-    pub algorithm: &'a dyn Display,
+    pub algorithm: &'static str,
     /// The states that it met.
     pub counters: Counters,
     /// The time that it took.
@@ -102,7 +100,7 @@ pub struct Searched<'a, P: Spelling> {
     /// How the search ended.
     pub outcome: &'a Outcome<P::Move>,
     /// What it cost, if that was asked for.
-    pub stats: Option<Stats<'a>>,
+    pub stats: Option<Stats>,
 }
 
 /// Writes the records of one run, each on one line.
@@ -163,8 +161,23 @@ impl Recorder {
     }
 }
 
+/// Appends a line with the fewest moves, `-1` if there is no solution, or `?` at a limit.
+#[inline(always)]
+pub fn write_length<M>(outcome: &Outcome<M>, out: &mut Vec<u8>) {
+    match *outcome {
+        Outcome::Solved { length: length @ 10..100, .. } => {
+            out.extend_from_slice(&[b'0' + (length / 10) as u8, b'0' + (length % 10) as u8, b'\n'])
+        }
+        Outcome::Solved { length, .. } => {
+            out.extend(itoa::Buffer::new().format(length).bytes().chain(*b"\n"))
+        }
+        Outcome::Unsolvable(_) => out.extend_from_slice(b"-1\n"),
+        Outcome::Stopped { .. } => out.extend_from_slice(b"?\n"),
+    }
+}
+
 /// The spelling of a limit in records.
-pub fn limit_name(limit: Limit) -> &'static str {
+pub(crate) fn limit_name(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "time",
         Limit::Memory => "memory",

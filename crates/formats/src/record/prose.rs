@@ -39,7 +39,7 @@ pub(super) fn sentence(fault: &Fault) -> String {
     text
 }
 
-fn cost(Stats { algorithm, counters, elapsed }: Stats<'_>) -> String {
+fn cost(Stats { algorithm, counters, elapsed }: Stats) -> String {
     let (expanded, generated) = (grouped(counters.expanded), grouped(counters.generated));
     format!("{algorithm}: {expanded} expanded, {generated} generated, {}", spell_duration(elapsed))
 }

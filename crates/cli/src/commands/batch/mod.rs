@@ -20,7 +20,7 @@ use crate::args::{Batch, PuzzleArgs};
 use crate::console;
 use crate::failure::{Exit, Failure, Result, located};
 use crate::pipeline::{self, Desk, Tally};
-use crate::puzzle::{Puzzle, PuzzleCommand, Solvable};
+use crate::puzzle::{Puzzle, PuzzleCommand, Solvable, searched};
 
 impl PuzzleCommand for Batch {
     fn puzzle_args(&self) -> &PuzzleArgs {
@@ -97,7 +97,7 @@ impl Batch {
             results.finish(feed.cases_in_all_shards(), feed.fingerprints())?;
         }
         if feed.cases_in_all_shards() == 0 && feed.worst_error() == Exit::Answered {
-            console::say("hint", "the input holds no case");
+            console::hint("the input holds no case");
         } else if console::is_terminal() {
             let kept = if kept > 0 { format!(" ({kept} from before)") } else { String::new() };
             let (cases, time) = (counted(tally.cases(), "case"), spell_duration(began.elapsed()));
@@ -120,8 +120,10 @@ fn answer<P: Solvable, B: pipeline::Block>(
     if !puzzle.is_small(case) {
         desk.make_way();
     }
-    let timed = puzzle.search(solver, case, recorder.with_stats).map_err(Fault::new)?;
-    desk.count(Status::of(&timed.answer.outcome));
-    recorder.write(puzzle, origin, Ok(timed.of(case)), desk.records());
+    let began = recorder.with_stats.then(Instant::now);
+    let result = puzzle.solve(solver, case);
+    let answer = result.as_ref().map_err(Fault::new)?;
+    desk.count(Status::of(&answer.outcome));
+    recorder.write(puzzle, origin, Ok(searched(case, answer, began)), desk.records());
     Ok(())
 }

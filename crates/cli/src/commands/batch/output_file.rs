@@ -47,10 +47,7 @@ pub(super) fn open<S: Source>(
             // Their messages went to the earlier run, and nothing else would explain this one's exit code.
             if kept.exit() != Exit::Answered {
                 let name = path.display();
-                console::say(
-                    "hint",
-                    format_args!("{name} keeps its records ({kept}); --force solves all again"),
-                );
+                console::hint(format_args!("{name} keeps its records ({kept}); --force solves all again"));
             }
             let output = results.begin(&header)?;
             return Ok((Some(results), output));

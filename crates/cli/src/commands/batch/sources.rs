@@ -83,7 +83,7 @@ impl<'p, P: Puzzle> Source for Cases<'p, P> {
     fn read<R: Read + Send>(reader: &mut Self::Reader<R>, name: &str) -> io::Result<Option<Sheet>> {
         let sheet = reader.next_sheet();
         for hint in reader.take_hints() {
-            console::say("hint", located(name, hint.line, hint.text));
+            console::hint(located(name, hint.line, hint.text));
         }
         sheet
     }
