@@ -6,6 +6,7 @@ pub mod cpu;
 mod multiset;
 pub mod permutation;
 mod shuffle;
+pub mod two_bit;
 
 pub use bytes::equal_bytes;
 pub use multiset::Multiset;

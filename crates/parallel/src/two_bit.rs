@@ -1,21 +1,15 @@
 //! The search of a ranked space in two bits a state.
 //!
-//! A state is unseen, in the current layer, in the next one, or done. The two layer codes change places at
-//! each depth, so nothing is rewritten between layers. A small layer is also kept as a list, which spares a
-//! scan. When few states are left unseen, each of them looks for a parent instead, and stops at the first.
+//! A small layer is also kept as a list, which spares a scan. When few states are left unseen, each of them
+//! looks for a parent instead, and stops at the first.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
-use fewest_encoding::cpu::{accelerated, prefetch};
-use fewest_encoding::{low_bits, ones};
+use fewest_encoding::cpu::accelerated;
+use fewest_encoding::low_bits;
+use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, UNSEEN, code_at, having, locate, ranks_in};
 use fewest_space::{Budget, Limit, Memory, Pages, Ranked, Reversible};
-
-const CELLS_PER_WORD: u64 = 32;
-const UNSEEN: u64 = 0;
-const DONE: u64 = 3;
-/// The low bit of every cell.
-const CELL_BITS: u64 = u64::MAX / 3;
 
 /// Layers up to this size are listed.
 const LONGEST_LIST: usize = 1 << 16;
@@ -63,15 +57,15 @@ pub(crate) struct TwoBitWalk {
 impl TwoBitWalk {
     /// A walk whose first layer is empty.
     pub(crate) fn new(ranks: u64, direction: Direction, memory: &Memory) -> Result<Self, Limit> {
-        let cells = Pages::zeroed(memory, ranks.div_ceil(CELLS_PER_WORD))?;
+        let cells = Pages::zeroed(memory, ranks.div_ceil(RANKS_PER_WORD))?;
         Ok(Self { direction, cells, depth: 0, layer: Found::default(), coming: Found::default(), seen: 0 })
     }
 
     /// Adds a rank to the first layer.
     pub(crate) fn seed(&mut self, rank: u64) {
-        let (word, bit) = (&mut self.cells[(rank / CELLS_PER_WORD) as usize], code_at(0) << shift_of(rank));
-        if *word & bit == 0 {
-            *word |= bit;
+        let (place, bit) = locate(rank, code_at(0));
+        if self.cells[place] & bit == 0 {
+            self.cells[place] |= bit;
             self.layer.add(rank);
             self.seen += 1;
         }
@@ -92,7 +86,7 @@ impl TwoBitWalk {
             return Box::new(self.layer.ranks.iter().copied());
         }
         let words = self.cells.iter().enumerate();
-        Box::new(words.flat_map(|(place, &word)| ranks_of(place, cells_with(word, code_at(self.depth)))))
+        Box::new(words.flat_map(|(place, &word)| ranks_in(place, having(word, code_at(self.depth)))))
     }
 
     pub(crate) fn is_listed(&self) -> bool {
@@ -106,8 +100,13 @@ impl TwoBitWalk {
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
         let (all, is_listed, crew) = (self.cells.len(), self.is_listed(), budget.crew());
-        let level =
-            Level { space, direction: self.direction, budget, words: self.cells.atomic(), depth: self.depth };
+        let level = Level {
+            space,
+            direction: self.direction,
+            budget,
+            marks: Marks(self.cells.atomic()),
+            depth: self.depth,
+        };
         let word_ranges =
             (0..all).step_by(WORDS_PER_TASK).map(|first| first..all.min(first + WORDS_PER_TASK));
         let shares = if is_listed {
@@ -139,7 +138,7 @@ struct Level<'a, S> {
     space: &'a S,
     direction: Direction,
     budget: &'a Budget<'a>,
-    words: &'a [AtomicU64],
+    marks: Marks<'a>,
     depth: u32,
 }
 
@@ -160,7 +159,7 @@ impl<S: Ranked + Reversible> Level<'_, S> {
             #[inline(always)]
             || {
                 for &rank in ranks {
-                    self.finish((rank / CELLS_PER_WORD) as usize, 1 << shift_of(rank));
+                    self.marks.mark(rank, DONE);
                     self.push(rank, batch, found);
                 }
                 self.claim_all(batch, found);
@@ -173,9 +172,9 @@ impl<S: Ranked + Reversible> Level<'_, S> {
             #[inline(always)]
             || {
                 for word in words {
-                    let cells = self.cells_with(word, self.current());
+                    let cells = self.marks.having(word, self.current());
                     self.finish(word, cells);
-                    for rank in ranks_of(word, cells) {
+                    for rank in ranks_in(word, cells) {
                         self.push(rank, batch, found);
                     }
                 }
@@ -192,7 +191,7 @@ impl<S: Ranked + Reversible> Level<'_, S> {
             #[inline(always)]
             |child| {
                 let rank = self.space.rank(&child);
-                prefetch(self.words, (rank / CELLS_PER_WORD) as usize);
+                self.marks.prefetch(rank);
                 batch.push(rank);
             },
         );
@@ -203,13 +202,9 @@ impl<S: Ranked + Reversible> Level<'_, S> {
 
     #[inline(always)]
     fn claim_all(&self, batch: &mut Vec<u64>, found: &mut Found) {
-        let mut unseen = 0;
-        for index in 0..batch.len() {
-            batch[unseen] = batch[index];
-            unseen += usize::from(self.cell(batch[index]) == UNSEEN);
-        }
-        for &rank in &batch[..unseen] {
-            if self.claim(rank, self.next()) {
+        self.marks.keep_unseen(batch);
+        for &rank in &*batch {
+            if self.marks.mark(rank, self.next()) {
                 found.add(rank);
             }
         }
@@ -225,11 +220,11 @@ impl<S: Ranked + Reversible> Level<'_, S> {
             #[inline(always)]
             || {
                 for word in words {
-                    let ranks_here = (self.space.size() - word as u64 * CELLS_PER_WORD).min(CELLS_PER_WORD);
+                    let ranks_here = (self.space.size() - word as u64 * RANKS_PER_WORD).min(RANKS_PER_WORD);
                     let mut after =
-                        self.words[word].load(Relaxed) | (self.cells_with(word, self.current()) * DONE);
+                        self.marks.0[word].load(Relaxed) | (self.marks.having(word, self.current()) * DONE);
                     for rank in
-                        ranks_of(word, self.cells_with(word, UNSEEN) & low_bits(2 * ranks_here as usize))
+                        ranks_in(word, self.marks.having(word, UNSEEN) & low_bits(2 * ranks_here as usize))
                     {
                         let mut has_parent = false;
                         self.neighbours(
@@ -237,16 +232,16 @@ impl<S: Ranked + Reversible> Level<'_, S> {
                             against,
                             #[inline(always)]
                             |parent| {
-                                has_parent =
-                                    has_parent || self.cell(self.space.rank(&parent)) & self.current() != 0;
+                                has_parent = has_parent
+                                    || self.marks.code(self.space.rank(&parent)) & self.current() != 0;
                             },
                         );
                         if has_parent {
-                            after |= self.next() << shift_of(rank);
+                            after |= locate(rank, self.next()).1;
                             found.add(rank);
                         }
                     }
-                    self.words[word].store(after, Relaxed);
+                    self.marks.0[word].store(after, Relaxed);
                 }
             },
         );
@@ -276,48 +271,9 @@ impl<S: Ranked + Reversible> Level<'_, S> {
     }
 
     #[inline(always)]
-    fn cell(&self, rank: u64) -> u64 {
-        self.words[(rank / CELLS_PER_WORD) as usize].load(Relaxed) >> shift_of(rank) & DONE
-    }
-
-    #[inline(always)]
-    fn cells_with(&self, word: usize, code: u64) -> u64 {
-        cells_with(self.words[word].load(Relaxed), code)
-    }
-
-    /// Gives `code` to a cell that was unseen a moment ago. False if another claim came first.
-    #[inline(always)]
-    fn claim(&self, rank: u64, code: u64) -> bool {
-        let bit = code << shift_of(rank);
-        self.words[(rank / CELLS_PER_WORD) as usize].fetch_or(bit, Relaxed) & bit == 0
-    }
-
-    #[inline(always)]
     fn finish(&self, word: usize, cells: u64) {
         if cells != 0 {
-            self.words[word].fetch_or(cells * DONE, Relaxed);
+            self.marks.0[word].fetch_or(cells * DONE, Relaxed);
         }
     }
-}
-
-#[inline(always)]
-fn code_at(depth: u32) -> u64 {
-    1 << (depth % 2)
-}
-
-/// The low bit of each cell of a word that holds `code`.
-#[inline(always)]
-fn cells_with(word: u64, code: u64) -> u64 {
-    let different = word ^ (code * CELL_BITS);
-    !(different | different >> 1) & CELL_BITS
-}
-
-#[inline(always)]
-fn shift_of(rank: u64) -> u64 {
-    rank % CELLS_PER_WORD * 2
-}
-
-#[inline(always)]
-fn ranks_of(word: usize, cells: u64) -> impl Iterator<Item = u64> {
-    ones(cells).map(move |bit| word as u64 * CELLS_PER_WORD + bit as u64 / 2)
 }

@@ -1,14 +1,12 @@
 //! Builds one pattern database, backwards from every goal of the abstraction.
 //!
-//! Two bits a state say unseen, in the current layer, in the next, or done. The free kinds are the lightest
+//! Each state has two bits. The free kinds are the lightest
 //! digits of a rank, so a free move stays within the block of states that share an entry. The thread that
 //! owns a block closes it over free moves as it expands it, and the first layer to reach a block gives its
 //! entry.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use fewest_encoding::cpu::{accelerated, prefetch};
-use fewest_encoding::ones;
+use fewest_encoding::cpu::accelerated;
+use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, code_at, locate, ranks_in};
 use fewest_space::{Budget, Event, Limit, Memory, Pages};
 
 use super::Pattern;
@@ -16,11 +14,6 @@ use crate::moves::Moves;
 use crate::ranking::Ranking;
 use crate::{Aim, Cells, Definition, Wanted, packed};
 
-const STATES_PER_WORD: u64 = 32;
-const UNSEEN: u64 = 0;
-const DONE: u64 = 3;
-/// The low bit of every state.
-const LOW_BITS: u64 = u64::MAX / 3;
 const STATES_PER_TASK: u64 = 1 << 16;
 /// Ranks are computed this many at a time and then claimed, which lets their reads overlap.
 const BATCH: usize = 64;
@@ -86,7 +79,7 @@ impl<const N: usize> PatternBuild<N> {
         };
         Ok(Self {
             goals: Some(Wanted::merged(definition, aim, |kind| merged[usize::from(kind)])),
-            states: Pages::zeroed(memory, abstraction.ranking.size().div_ceil(STATES_PER_WORD))?,
+            states: Pages::zeroed(memory, abstraction.ranking.size().div_ceil(RANKS_PER_WORD))?,
             entries: Pages::zeroed(memory, pattern.entries(aim).div_ceil(8))?,
             abstraction,
             depth: 0,
@@ -125,31 +118,31 @@ impl<const N: usize> PatternBuild<N> {
             if nth % 4096 == 0 {
                 budget.check_time()?;
             }
-            let rank = self.abstraction.ranking.rank(&goal);
-            self.states[(rank / STATES_PER_WORD) as usize] |= code_at(0) << shift_of(rank);
+            let (place, bit) = locate(self.abstraction.ranking.rank(&goal), code_at(0));
+            self.states[place] |= bit;
         }
         self.goals = None;
         Ok(())
     }
 
     fn expand_layer(&mut self, budget: &Budget<'_>) -> Result<(), Limit> {
-        let (abstraction, states, depth) = (&self.abstraction, self.states.atomic(), self.depth);
+        let (abstraction, states, depth) = (&self.abstraction, Marks(self.states.atomic()), self.depth);
         // A whole number of words, so that no two tasks scan the same one.
-        let entries_per_task = (STATES_PER_TASK / abstraction.block).max(1).next_multiple_of(STATES_PER_WORD);
+        let entries_per_task = (STATES_PER_TASK / abstraction.block).max(1).next_multiple_of(RANKS_PER_WORD);
         let entries: &mut [u8] = bytemuck::cast_slice_mut(&mut self.entries);
         let tasks = entries.chunks_mut(entries_per_task as usize).enumerate();
         let shares = budget.crew().share(tasks, |mut tasks| {
-            let mut sweep =
-                Sweep { abstraction, states, depth, pending: Vec::new(), batch: Vec::new(), expanded: 0 };
+            let mut expansion =
+                Expansion { abstraction, states, depth, pending: Vec::new(), batch: Vec::new(), expanded: 0 };
             let ending = tasks.try_for_each(|(index, entries)| {
                 budget.check_time()?;
                 accelerated(
                     #[inline(always)]
-                    || sweep.expand_blocks(index as u64 * entries_per_task, entries),
+                    || expansion.expand_blocks(index as u64 * entries_per_task, entries),
                 );
                 Ok(())
             });
-            (sweep.expanded, ending)
+            (expansion.expanded, ending)
         });
         self.expanded += shares.iter().map(|(expanded, _)| expanded).sum::<u64>();
         shares.into_iter().try_for_each(|(_, ending)| ending)
@@ -157,9 +150,9 @@ impl<const N: usize> PatternBuild<N> {
 }
 
 /// One thread's part of a layer.
-struct Sweep<'a, const N: usize> {
+struct Expansion<'a, const N: usize> {
     abstraction: &'a Abstraction<N>,
-    states: &'a [AtomicU64],
+    states: Marks<'a>,
     depth: u8,
     /// States of the block at hand that are marked done but not yet expanded.
     pending: Vec<Cells<N>>,
@@ -168,16 +161,16 @@ struct Sweep<'a, const N: usize> {
     expanded: u64,
 }
 
-impl<const N: usize> Sweep<'_, N> {
+impl<const N: usize> Expansion<'_, N> {
     #[inline(always)]
     fn expand_blocks(&mut self, first_entry: u64, entries: &mut [u8]) {
         let block = self.abstraction.block;
-        let first_word = (first_entry * block / STATES_PER_WORD) as usize;
-        let words = (entries.len() as u64 * block).div_ceil(STATES_PER_WORD) as usize;
-        for word in first_word..self.states.len().min(first_word + words) {
+        let first_word = (first_entry * block / RANKS_PER_WORD) as usize;
+        let words = (entries.len() as u64 * block).div_ceil(RANKS_PER_WORD) as usize;
+        for word in first_word..self.states.0.len().min(first_word + words) {
             // A closure may finish other states of the word, so it is read again each time.
-            while let Some(bit) = ones(having(self.states[word].load(Relaxed), code_at(self.depth))).next() {
-                let rank = word as u64 * STATES_PER_WORD + bit as u64 / 2;
+            while let Some(rank) = ranks_in(word, self.states.having(word, code_at(self.depth.into()))).next()
+            {
                 let entry = &mut entries[(rank / block - first_entry) as usize];
                 *entry = if *entry == 0 { self.depth + 1 } else { *entry };
                 self.close(rank, rank - rank % block);
@@ -192,7 +185,7 @@ impl<const N: usize> Sweep<'_, N> {
         let Abstraction { backward, ranking, counted_digits, costs, .. } = self.abstraction;
         let mut cells = ranking.unrank(rank);
         let taken = ranking.taken_by(*counted_digits, &cells);
-        self.mark(rank, DONE);
+        self.states.mark(rank, DONE);
         loop {
             self.expanded += 1;
             backward.for_each_legal(
@@ -202,12 +195,12 @@ impl<const N: usize> Sweep<'_, N> {
                     let before = backward.play(&cells, step);
                     if costs[usize::from(cells.get(step.loose_cell))] {
                         let rank = ranking.rank(&before);
-                        prefetch(self.states, (rank / STATES_PER_WORD) as usize);
+                        self.states.prefetch(rank);
                         self.batch.push(rank);
                     } else {
                         let rank = block_start + ranking.rank_after(*counted_digits, taken, &before);
-                        if self.code(rank) != DONE {
-                            self.mark(rank, DONE);
+                        if self.states.code(rank) != DONE {
+                            self.states.mark(rank, DONE);
                             self.pending.push(before);
                         }
                     }
@@ -223,40 +216,10 @@ impl<const N: usize> Sweep<'_, N> {
 
     #[inline(always)]
     fn claim_batch(&mut self) {
-        let mut unseen = 0;
-        for index in 0..self.batch.len() {
-            self.batch[unseen] = self.batch[index];
-            unseen += usize::from(self.code(self.batch[index]) == UNSEEN);
-        }
+        self.states.keep_unseen(&mut self.batch);
         // A state that its owner has finished meanwhile stays finished.
-        self.batch[..unseen].iter().for_each(|&rank| self.mark(rank, DONE ^ code_at(self.depth)));
-        self.batch.clear();
+        for rank in self.batch.drain(..) {
+            self.states.mark(rank, DONE ^ code_at(self.depth.into()));
+        }
     }
-
-    #[inline(always)]
-    fn code(&self, rank: u64) -> u64 {
-        self.states[(rank / STATES_PER_WORD) as usize].load(Relaxed) >> shift_of(rank) & DONE
-    }
-
-    #[inline(always)]
-    fn mark(&self, rank: u64, code: u64) {
-        self.states[(rank / STATES_PER_WORD) as usize].fetch_or(code << shift_of(rank), Relaxed);
-    }
-}
-
-#[inline(always)]
-fn code_at(depth: u8) -> u64 {
-    1 << (depth % 2)
-}
-
-#[inline(always)]
-fn shift_of(rank: u64) -> u64 {
-    rank % STATES_PER_WORD * 2
-}
-
-/// The low bit of each state of a word that has `code`.
-#[inline(always)]
-fn having(word: u64, code: u64) -> u64 {
-    let different = word ^ (code * LOW_BITS);
-    !(different | different >> 1) & LOW_BITS
 }
