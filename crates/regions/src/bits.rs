@@ -7,16 +7,6 @@ pub(crate) fn words_for(width: usize) -> usize {
     width / 64 + 1
 }
 
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
-}
-
 /// Moves a row one column to the right. It is fed the row's words from left to right.
 #[derive(Default)]
 pub(crate) struct Shift {

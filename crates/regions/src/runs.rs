@@ -3,8 +3,10 @@
 use std::mem;
 use std::ops::Range;
 
+use fewest_encoding::ones;
+
 use crate::Neighbours;
-use crate::bits::{Shift, ones};
+use crate::bits::Shift;
 
 #[derive(Debug)]
 pub(crate) struct Runs {

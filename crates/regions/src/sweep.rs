@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use fewest_encoding::cpu::accelerated;
+
 use crate::Neighbours;
 use crate::band::{Band, Edge, Grouper, count_groups, for_each_touching, merge_rows};
 use crate::forest::Forest;
@@ -117,23 +119,10 @@ impl Frontier {
     }
 
     fn descend(&mut self, band: &[Band], below: Option<&[Band]>) {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("popcnt")
-        {
-            // SAFETY: the processor has the three features, which is all that the function requires.
-            // They take a quarter off the time to count a random file.
-            return unsafe { self.descend_with_avx2(band, below) };
-        }
-        self.descend_portably(band, below);
-    }
-
-    /// The same code, compiled for newer instructions.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,popcnt")]
-    fn descend_with_avx2(&mut self, band: &[Band], below: Option<&[Band]>) {
-        self.descend_portably(band, below);
+        accelerated(
+            #[inline(always)]
+            || self.descend_portably(band, below),
+        );
     }
 
     #[inline(always)]
