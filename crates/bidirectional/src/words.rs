@@ -38,7 +38,7 @@ pub fn laned<S: Laned>(
     let sides = if symmetry.is_some() { 1 } else { 2 };
     let planes = if budget.wants_moves() { 2 } else { 1 };
     let Ok(mut pages) = Pages::zeroed(budget.memory(), space.keys() * sides * planes) else {
-        return hashed(space, &start, &Exactly(goal), budget, counters);
+        return hashed(space, &start, &Exactly(goal), budget, counters).at_least(proved);
     };
     let mut arrays = pages.atomic().chunks(space.keys() as usize);
     let mut side = |state| {

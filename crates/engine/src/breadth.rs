@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use fewest_parallel::{DistanceTable, TableBuild};
 use fewest_space::{Budget, Goal, Limit, Outcome, Ranked, Reversible};
 
+use crate::resumable::resume;
 use crate::shelf::lock_in_time;
 use crate::{Algorithm, Engine, Job, Solver, Unsupported};
 
@@ -134,13 +135,8 @@ impl Engine {
         if let Some(table) = site.table.get() {
             return Ok(table.clone());
         }
-        let mut build = slot.take().map_or_else(|| TableBuild::new(space, goal, budget.memory()), Ok)?;
-        match build.run(space, budget) {
-            Ok(()) => Ok(site.table.get_or_init(|| Arc::new(build.finish())).clone()),
-            Err(limit) => {
-                *slot = (limit == Limit::Time).then_some(build);
-                Err(limit)
-            }
-        }
+        let begin = || TableBuild::new(space, goal, budget.memory());
+        let build = resume(&mut slot, begin, |build| build.run(space, budget))?;
+        Ok(site.table.get_or_init(|| Arc::new(build.finish())).clone())
     }
 }

@@ -9,6 +9,7 @@ mod defined;
 mod explore;
 mod generate;
 mod maze;
+mod resumable;
 mod settings;
 mod shelf;
 mod solver;

@@ -1,9 +1,10 @@
 //! Reads or builds the pattern databases of one plan. It can be left at a deadline and taken up again.
 
-use fewest_defined::{Pattern, PatternBuild, Plan, Tables};
+use fewest_defined::{Aim, Pattern, PatternBuild, Plan, Tables};
 use fewest_space::{Budget, Limit, Pages};
 
 use super::AimKey;
+use crate::resumable::resume;
 use crate::tables::{Reading, Store, TableInfo, TableKey, Works};
 
 /// The states that a table's build may visit, on each rung.
@@ -50,7 +51,6 @@ impl<const N: usize> Works for DefinedWorks<N> {
         let table_key = |pattern: &Pattern| TableKey {
             stem: format!("defined-{cells}-cells"),
             parameters: format!("definition of {cells} cells, {pattern}\nrules and goal {digest}"),
-            words: pattern.entries(aim).div_ceil(8),
         };
         let keys = plan.patterns.iter().map(table_key).collect();
         Self { aim: key.clone(), plan, keys, keeps_all, done: Vec::new(), reading: None, build: None }
@@ -60,7 +60,7 @@ impl<const N: usize> Works for DefinedWorks<N> {
         let AimKey(definition, aim) = &self.aim;
         let nodes_per_state = NODES_PER_MOVE * aim.stock.branching(definition);
         let price = |(pattern, key): (&Pattern, &TableKey)| match store.has(key) {
-            true => key.words as f64 * NODES_PER_WORD_READ,
+            true => words(pattern, aim) as f64 * NODES_PER_WORD_READ,
             false => pattern.states(aim) as f64 * nodes_per_state,
         };
         self.plan.patterns.iter().zip(&self.keys).map(price).sum()
@@ -73,29 +73,28 @@ impl<const N: usize> Works for DefinedWorks<N> {
     fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Tables<N>, Limit> {
         let AimKey(definition, aim) = &self.aim;
         while let Some(pattern) = self.plan.patterns.get(self.done.len()) {
-            let (keys_left, states) = (&self.keys[self.done.len()..], pattern.states(aim));
-            let key = &keys_left[0];
+            let (key, states) = (&self.keys[self.done.len()], pattern.states(aim));
             // Nothing is begun that cannot be finished.
-            let bytes = keys_left.iter().map(|key| key.words * 8).sum::<u64>()
-                + if store.has(key) { 0 } else { states / 4 };
+            let bytes =
+                self.plan.patterns[self.done.len()..].iter().map(|left| words(left, aim) * 8).sum::<u64>()
+                    + if store.has(key) { 0 } else { states / 4 };
             if self.reading.is_none() && self.build.is_none() && bytes > budget.memory().free() {
                 return Err(Limit::Memory);
             }
             let worth_keeping = self.keeps_all || states >= STATES_WORTH_KEEPING;
-            let entries = store.obtain(key, worth_keeping, &mut self.reading, budget, || {
-                let begin = || PatternBuild::new(definition, aim, pattern, budget.memory());
-                let mut build = self.build.take().map_or_else(begin, Ok)?;
-                match build.run(&pattern.to_string(), budget) {
-                    Ok(()) => Ok(build.finish()),
-                    Err(limit) => {
-                        self.build = Some(build);
-                        Err(limit)
-                    }
-                }
-            })?;
+            let entries =
+                store.obtain(key, words(pattern, aim), worth_keeping, &mut self.reading, budget, || {
+                    let begin = || PatternBuild::new(definition, aim, pattern, budget.memory());
+                    Ok(resume(&mut self.build, begin, |build| build.run(&pattern.to_string(), budget))?
+                        .finish())
+                })?;
             self.build = None;
             self.done.push(entries);
         }
         Ok(Tables::new(definition, aim, &self.plan, std::mem::take(&mut self.done)))
     }
+}
+
+fn words(pattern: &Pattern, aim: &Aim) -> u64 {
+    pattern.entries(aim).div_ceil(8)
 }

@@ -21,8 +21,6 @@ pub(crate) struct TableKey {
     pub(crate) stem: String,
     /// All that decides the words. The first line describes the table to users.
     pub(crate) parameters: String,
-    /// The size of the table.
-    pub(crate) words: u64,
 }
 
 impl TableKey {
@@ -59,27 +57,28 @@ impl Store {
         Some(version).filter(|version| !lock(&self.faulty).contains(version))
     }
 
-    /// The table from its file, or else from `build`, after which it is written if it is `worth_keeping`.
+    /// The table of `length` words from its file, or else from `build`, and then written if `worth_keeping`.
     ///
     /// After a time limit, `reading` holds what a later call for the same key can go on from. Processes that
     /// want the same table wait for the first, and read what it wrote.
     pub(crate) fn obtain(
         &self,
         key: &TableKey,
+        length: u64,
         worth_keeping: bool,
         reading: &mut Option<Reading>,
         budget: &Budget<'_>,
         build: impl FnOnce() -> Result<Pages<u64>, Limit>,
     ) -> Result<Pages<u64>, Limit> {
         let Some(path) = self.path(key) else { return build() };
-        if let Some(words) = self.load(&path, key, reading, budget)? {
+        if let Some(words) = self.load(&path, key, length, reading, budget)? {
             return Ok(words);
         }
         if !worth_keeping && !path.exists() {
             return build();
         }
         let _lock = lock_file(&path, budget)?;
-        if let Some(words) = self.load(&path, key, reading, budget)? {
+        if let Some(words) = self.load(&path, key, length, reading, budget)? {
             return Ok(words);
         }
         let words = build()?;
@@ -101,13 +100,14 @@ impl Store {
         &self,
         path: &Path,
         key: &TableKey,
+        length: u64,
         reading: &mut Option<Reading>,
         budget: &Budget<'_>,
     ) -> Result<Option<Pages<u64>>, Limit> {
         let begun = reading.take();
         let Some(version) = self.unread_version(path) else { return Ok(None) };
         let read = || {
-            let open = || Reading::open(path, &key.stored_parameters(), key.words, budget);
+            let open = || Reading::open(path, &key.stored_parameters(), length, budget);
             let mut begun = begun.map_or_else(open, Ok)?;
             match begun.advance(budget) {
                 Ok(()) => Ok(begun.finish()?),

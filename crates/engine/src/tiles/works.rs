@@ -6,6 +6,7 @@ use fewest_parallel::Sweep;
 use fewest_puzzles::tiles::{Database, Pattern, PatternBlocks, PatternLayout, Target};
 use fewest_space::{Blocked, Budget, Event, Limit, Pages};
 
+use crate::resumable::resume;
 use crate::tables::{Reading, Store, TableInfo, TableKey, Works};
 
 /// The orders of five tiles fill a word, so smaller patterns would be built no faster.
@@ -36,12 +37,11 @@ pub(super) struct TileWorks {
 }
 
 impl TileWorks {
-    fn key(&self, pattern: Pattern, words: u64) -> TableKey {
+    fn key(&self, pattern: Pattern) -> TableKey {
         let Target { shape, blank } = self.target;
         TableKey {
             stem: format!("tiles-{shape}-{}", pattern.tiles()),
             parameters: format!("tiles {shape}, blank on {}, pattern {pattern}", blank + 1),
-            words,
         }
     }
 
@@ -98,7 +98,7 @@ impl Works for TileWorks {
     fn price(&self, store: &Store) -> f64 {
         let price = |&pattern: &Pattern| {
             let (blocks, words) = PatternLayout::rough_size(self.target.shape, pattern.tiles());
-            match store.has(&self.key(pattern, words)) {
+            match store.has(&self.key(pattern)) {
                 true => words as f64 * NODES_PER_WORD_READ,
                 false => words as f64 * NODES_PER_WORD + blocks as f64 * NODES_PER_BLOCK,
             }
@@ -107,10 +107,7 @@ impl Works for TileWorks {
     }
 
     fn files(&self, store: &Store) -> Vec<TableInfo> {
-        self.done
-            .iter()
-            .filter_map(|table| store.info(&self.key(table.pattern, table.layout.words())))
-            .collect()
+        self.done.iter().filter_map(|table| store.info(&self.key(table.pattern))).collect()
     }
 
     fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Partitions, Limit> {
@@ -124,13 +121,14 @@ impl Works for TileWorks {
                 }
             };
             // Nothing is begun that cannot be finished, and a sweep needs a table's worth of room besides.
-            let (key, alike) = (self.key(pattern, layout.words()), self.patterns_left_of(pattern.tiles()));
+            let (key, words, alike) =
+                (self.key(pattern), layout.words(), self.patterns_left_of(pattern.tiles()));
             let is_begun = self.reading.is_some() || self.sweep.is_some();
-            if !is_begun && (alike + u64::from(!store.has(&key))) * key.words * 8 > budget.memory().free() {
+            if !is_begun && (alike + u64::from(!store.has(&key))) * words * 8 > budget.memory().free() {
                 return Err(Limit::Memory);
             }
-            let worth_keeping = self.keeps_all || key.words >= WORDS_WORTH_KEEPING;
-            let depth_bits = store.obtain(&key, worth_keeping, &mut self.reading, budget, || {
+            let worth_keeping = self.keeps_all || words >= WORDS_WORTH_KEEPING;
+            let depth_bits = store.obtain(&key, words, worth_keeping, &mut self.reading, budget, || {
                 let blocks = match &self.blocks {
                     Some(blocks) => blocks,
                     None => self.blocks.insert(PatternBlocks::new(layout.clone(), budget.memory())?),
@@ -159,19 +157,15 @@ fn fill(
     budget: &Budget<'_>,
 ) -> Result<Pages<u64>, Limit> {
     let begin = || Sweep::recording(blocks, blocks.goal(pattern), budget.memory());
-    let mut sweep = paused.take().map_or_else(begin, Ok)?;
-    loop {
-        match sweep.advance(blocks, budget) {
-            Ok(layer) if layer.states == 0 => return Ok(sweep.into_depth_bits()),
-            Ok(_) => budget.resources.report(Event::Building {
+    let run = |sweep: &mut Sweep| {
+        while sweep.advance(blocks, budget)?.states > 0 {
+            budget.resources.report(Event::Building {
                 table: name,
                 done: sweep.states(),
                 total: blocks.states(),
-            }),
-            Err(limit) => {
-                *paused = Some(sweep);
-                return Err(limit);
-            }
+            });
         }
-    }
+        Ok(())
+    };
+    resume(paused, begin, run).map(Sweep::into_depth_bits)
 }
