@@ -58,7 +58,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 /// Moves touch only the cells past the padding. Most are slides, whose tables add.
 fn definition(choices: &mut Choices<'_>, names: &[&str], padding: usize) -> Arc<Definition> {
-    let mut definition = Definition::new("fuzz", names);
+    let mut definition = Definition::new(names);
     let mut cells: Vec<u8> = (padding..names.len()).map(|cell| cell as u8).collect();
     let labels: Vec<_> = names[padding..].iter().map(|name| definition.label(name).unwrap()).collect();
     for index in 0..choices.below(32) {

@@ -41,7 +41,6 @@ pub struct Rule {
 /// A goal and the moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
-    name: String,
     labels: Vec<String>,
     goal: Vec<Label>,
     rules: Vec<Rule>,
@@ -59,13 +58,13 @@ impl Definition {
     pub const MOST_MOVES: usize = 4096;
 
     /// A puzzle without moves. The goal has from 1 to [`Self::MOST_CELLS`] labels.
-    pub fn new(name: &str, goal: &[&str]) -> Self {
+    pub fn new(goal: &[&str]) -> Self {
         assert!((1..=Self::MOST_CELLS).contains(&goal.len()));
         let mut labels = vec![Label::ANY_NAME.to_owned()];
         let goal: Vec<Label> = goal.iter().map(|name| Label(intern(&mut labels, name) as u16)).collect();
         let orbits = (0..goal.len()).map(|cell| cell as u8).collect();
         let (rules, effects, guards) = Default::default();
-        Self { name: name.into(), labels, goal, rules, effects, orbits, guards }
+        Self { labels, goal, rules, effects, orbits, guards }
     }
 
     /// Adds a move after the others. Its cells must be in range, and there must be room for it.
@@ -82,11 +81,6 @@ impl Definition {
         self.guards.dedup();
         self.effects.push(Permutation::from_cycles(self.cells(), &rule.cycles));
         self.rules.push(rule);
-    }
-
-    /// What the puzzle is called.
-    pub fn name(&self) -> &str {
-        &self.name
     }
 
     /// The number of cells.

@@ -29,7 +29,7 @@ impl fmt::Display for Digest {
 }
 
 impl Definition {
-    /// Tells apart any two definitions whose records could differ. The puzzle's name plays no part.
+    /// Tells apart any two definitions whose records could differ.
     pub fn digest(&self) -> Digest {
         let mut digest = Digest::EMPTY;
         digest.list(self.goal_labels().iter().map(|label| label.0));

@@ -124,7 +124,7 @@ mod tests {
 
     /// The number of sequences of each length from 1 that pass.
     fn passing(cycles: &[&[u8]], lengths: usize) -> Vec<usize> {
-        let mut definition = Definition::new("test", &["A", "B", "C", "D", "E"]);
+        let mut definition = Definition::new(&["A", "B", "C", "D", "E"]);
         for cycle in cycles {
             definition.add(Rule { name: String::new(), cycles: vec![cycle.to_vec()], when: Vec::new() });
         }

@@ -16,7 +16,7 @@ impl Fault {
     }
 
     /// The same fault, followed by advice.
-    pub fn fix(self, advice: impl Display) -> Self {
+    pub(crate) fn fix(self, advice: impl Display) -> Self {
         Self::new(format_args!("{self}; {advice}"))
     }
 

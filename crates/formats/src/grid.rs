@@ -108,11 +108,6 @@ impl<R: Read> GridFile<R> {
         Self { lines, marks, size: None, layout: None, rows: 0, last_line: 0, pitch: None, cells: Vec::new() }
     }
 
-    /// The number of rows read.
-    pub fn rows(&self) -> u64 {
-        self.rows
-    }
-
     /// Whether spaces or commas were taken to stand between the cells, and not for cells.
     pub fn is_separated(&self) -> bool {
         self.layout.is_some_and(|layout| layout.separated)

@@ -11,7 +11,8 @@ mod split;
 mod staged;
 mod watch;
 
-pub use automaton::{Automaton, History};
+pub use automaton::Automaton;
+use automaton::History;
 pub use deepening::Deepening;
 pub use staged::StagedSearch;
 

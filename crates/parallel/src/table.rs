@@ -15,7 +15,7 @@ pub struct DistanceTable {
 impl DistanceTable {
     /// The fewest moves from the state that has `rank`, unless it cannot reach a goal.
     #[inline(always)]
-    fn distance(&self, rank: u64) -> Option<u32> {
+    pub fn distance(&self, rank: u64) -> Option<u32> {
         let bytes = [self.low_bytes[rank as usize], self.high_bytes.get(rank as usize).copied().unwrap_or(0)];
         u16::from_le_bytes(bytes).checked_sub(1).map(u32::from)
     }

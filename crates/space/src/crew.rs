@@ -68,7 +68,7 @@ impl Crew {
 
     /// Whether helpers should leave.
     #[inline]
-    pub fn is_crowded(&self) -> bool {
+    fn is_crowded(&self) -> bool {
         self.free_seats.load(Relaxed) < 0
     }
 
@@ -84,7 +84,7 @@ impl Crew {
 
     /// Runs `lead` here. It is handed a function that starts `help` on every core that is idle at the time.
     /// Returns when all of them have ended.
-    pub fn with_helpers<R>(&self, help: impl Fn() + Sync, lead: impl FnOnce(&dyn Fn(usize)) -> R) -> R {
+    fn with_helpers<R>(&self, help: impl Fn() + Sync, lead: impl FnOnce(&dyn Fn(usize)) -> R) -> R {
         let Some(pool) = self.pool() else { return lead(&|_| ()) };
         let help = &help;
         pool.in_place_scope(|scope| {

@@ -17,7 +17,9 @@ const LARGEST_FILE: usize = 8 << 20;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    name: Option<String>,
+    /// Only people read it.
+    #[serde(rename = "name")]
+    _name: Option<String>,
     goal: Option<Spanned<String>>,
     moves: Option<Vec<Spanned<Move>>>,
 }
@@ -57,8 +59,7 @@ fn parse(text: &str) -> Result<Definition, Mistake> {
         |key, example| (0..0, fault!("the definition has no `{key}`; add a line such as {key} = {example}"));
     let goal = file.goal.ok_or_else(|| missing("goal", r#""A B C""#))?;
     let moves = file.moves.ok_or_else(|| missing("moves", r#"[{ name = "swap", cycles = [[1, 2]] }]"#))?;
-    let mut definition = with_goal(file.name.as_deref().unwrap_or("puzzle"), &tidy(goal.get_ref()))
-        .map_err(|fault| (goal.span(), fault))?;
+    let mut definition = with_goal(&tidy(goal.get_ref())).map_err(|fault| (goal.span(), fault))?;
     if let Some(extra) = moves.get(Definition::MOST_MOVES) {
         return Err((
             extra.span(),
@@ -91,7 +92,7 @@ fn in_our_words(error: &toml::de::Error) -> Fault {
     Fault::new(printable(&message.chars().take(300).collect::<String>()))
 }
 
-fn with_goal(name: &str, goal: &str) -> Result<Definition, Fault> {
+fn with_goal(goal: &str) -> Result<Definition, Fault> {
     let labels = match goal.split_ascii_whitespace().collect::<Vec<_>>() {
         words if words.len() == 1 => super::characters(words[0]),
         words => words,
@@ -99,7 +100,7 @@ fn with_goal(name: &str, goal: &str) -> Result<Definition, Fault> {
     super::check_printable(&labels)?;
     match labels.len() {
         0 => Err(fault!("the goal is empty; write a label for each cell")),
-        1..=Definition::MOST_CELLS => Ok(Definition::new(name, &labels)),
+        1..=Definition::MOST_CELLS => Ok(Definition::new(&labels)),
         cells => {
             Err(fault!("the goal has {}; the most is {}", counted(cells, "cell"), Definition::MOST_CELLS))
         }

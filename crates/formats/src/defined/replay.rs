@@ -75,7 +75,7 @@ impl<'a> Frames<'a> {
     pub(super) fn draw_steps(&self, palette: Palette) -> String {
         let title_width = self.steps.iter().map(|row| row.title.chars().count()).max().unwrap_or(0);
         let width = self.steps[0].labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
-        let [open, close] = if palette == Palette::Colour { ["\x1b[1;33m[", "]\x1b[0m"] } else { ["[", "]"] };
+        let [open, close] = palette.brackets();
         let mut text = String::new();
         for (row, before) in self.steps.iter().zip(self.steps[..1].iter().chain(&self.steps)) {
             text += &format!("{:<title_width$} ", row.title);

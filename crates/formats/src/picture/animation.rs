@@ -17,7 +17,7 @@ const PAUSE: usize = 3;
 
 impl Scene {
     /// The solution in a loop, with the goal in small beside it. A viewer without animation shows the start.
-    pub fn animation(&self, caption: &str) -> String {
+    pub(crate) fn animation(&self, caption: &str) -> String {
         let (width, height) = (self.columns * PITCH + 8, self.start.len() / self.columns * PITCH + 8);
         let (sky, goal_at, extent) = match self.look {
             Look::Tiles => {

@@ -10,4 +10,5 @@ mod svg;
 pub use charts::{layers, regions};
 pub(crate) use maze::maze;
 pub(crate) use rows::{Row, rows};
-pub use scene::{Look, Palette, Scene};
+pub use scene::Palette;
+pub(crate) use scene::{Look, Scene};

@@ -13,9 +13,19 @@ pub enum Palette {
     Colour,
 }
 
+impl Palette {
+    /// What goes before and after the pieces that moved.
+    pub(crate) fn brackets(self) -> [&'static str; 2] {
+        match self {
+            Self::Plain => ["[", "]"],
+            Self::Colour => ["\x1b[1;33m[", "]\x1b[0m"],
+        }
+    }
+}
+
 /// What the pieces look like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
+pub(crate) enum Look {
     /// Squares that slide.
     Tiles,
     /// Frogs that hop.
@@ -27,7 +37,7 @@ pub(super) type Pieces = Vec<Option<String>>;
 
 /// A start, a goal and the steps between them.
 #[derive(Clone, Debug)]
-pub struct Scene {
+pub(crate) struct Scene {
     pub(super) look: Look,
     pub(super) columns: usize,
     pub(super) start: Pieces,
@@ -44,17 +54,22 @@ pub(super) struct Step {
 
 impl Scene {
     /// A scene without steps, whose cells stand in rows of `columns`.
-    pub fn new(look: Look, columns: usize, start: Vec<Option<String>>, goal: Vec<Option<String>>) -> Self {
+    pub(crate) fn new(
+        look: Look,
+        columns: usize,
+        start: Vec<Option<String>>,
+        goal: Vec<Option<String>>,
+    ) -> Self {
         Self { look, columns, start, goal, steps: Vec::new() }
     }
 
     /// Adds a step in which the piece on `from` goes to the empty cell `to`.
-    pub fn push_step(&mut self, name: String, from: usize, to: usize) {
+    pub(crate) fn push_step(&mut self, name: String, from: usize, to: usize) {
         self.steps.push(Step { name, from, to });
     }
 
     /// The start and the goal, side by side if they fit.
-    pub fn draw_ends(&self) -> String {
+    pub(crate) fn draw_ends(&self) -> String {
         let [start, goal] = [&self.start, &self.goal].map(|pieces| self.rows(pieces, None, Palette::Plain));
         if 2 * self.frame_width() + 4 > LINE_WIDTH {
             let block = |rows: Vec<String>| {
@@ -74,7 +89,7 @@ impl Scene {
     }
 
     /// Each position in turn, with brackets round the piece that moved.
-    pub fn draw_steps(&self, palette: Palette) -> String {
+    pub(crate) fn draw_steps(&self, palette: Palette) -> String {
         let mut pieces = self.start.clone();
         let mut frames = vec![("start".to_owned(), self.rows(&pieces, None, palette))];
         for (number, step) in (1..).zip(&self.steps) {
@@ -115,7 +130,7 @@ impl Scene {
     fn rows(&self, pieces: &Pieces, moved: Option<usize>, palette: Palette) -> Vec<String> {
         let width = self.label_width();
         let empty = if self.look == Look::Cups { "*" } else { "." };
-        let [open, close] = if palette == Palette::Colour { ["\x1b[1;33m[", "]\x1b[0m"] } else { ["[", "]"] };
+        let [open, close] = palette.brackets();
         let mut rows = Vec::new();
         for (first, cells) in (0..).step_by(self.columns).zip(pieces.chunks(self.columns)) {
             let (mut row, mut before) = (String::new(), " ");

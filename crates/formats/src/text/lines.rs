@@ -11,7 +11,7 @@ use super::{decode, tidy};
 use crate::{Fault, ReadError, fault};
 
 /// The most bytes that a line may hold.
-pub const LONGEST_LINE: usize = 16 << 20;
+pub(crate) const LONGEST_LINE: usize = 16 << 20;
 
 /// One line, without its end.
 #[derive(Clone, Copy, Debug)]

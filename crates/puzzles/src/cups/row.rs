@@ -36,7 +36,7 @@ impl Row {
     }
 
     /// Each character in the row with its number of cups: the empty cup first, even if there is none.
-    pub fn contents(&self) -> Vec<(u8, usize)> {
+    pub(super) fn contents(&self) -> Vec<(u8, usize)> {
         let mut sorted = self.0.clone();
         sorted.sort_unstable();
         let mut contents: Vec<_> = sorted.chunk_by(u8::eq).map(|run| (run[0], run.len())).collect();

@@ -29,7 +29,7 @@ impl Target {
 
     /// The cell where a tile belongs.
     #[inline]
-    pub fn home(self, tile: usize) -> usize {
+    pub(super) fn home(self, tile: usize) -> usize {
         tile + usize::from(tile >= self.blank)
     }
 
@@ -72,7 +72,7 @@ impl Placement {
 
     /// The place of each tile in the order of the tiles, read row by row without the blank.
     #[inline(always)]
-    pub fn places(&self) -> &[u8] {
+    pub(super) fn places(&self) -> &[u8] {
         &self.places[..self.tiles.into()]
     }
 

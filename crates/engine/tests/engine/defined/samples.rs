@@ -28,7 +28,7 @@ impl Sample {
         for (place, &cell) in active.iter().enumerate() {
             goal[usize::from(cell)] = LABELS[if distinct || place == 0 { place } else { random.below(5) }];
         }
-        let mut definition = Definition::new("sample", &goal);
+        let mut definition = Definition::new(&goal);
         let label = |cell: u8| definition.label(goal[usize::from(cell)]).unwrap();
         let (blank, labels): (_, Vec<_>) =
             (label(active[0]), active.iter().map(|&cell| label(cell)).collect());
@@ -101,7 +101,7 @@ impl Sample {
 /// A sliding puzzle whose blank belongs in the first cell.
 pub(crate) fn sliding(rows: u8, columns: u8) -> Arc<Definition> {
     let names: Vec<String> = (0..rows * columns).map(|tile| tile.to_string()).collect();
-    let mut definition = Definition::new("sliding", &names.iter().map(String::as_str).collect::<Vec<_>>());
+    let mut definition = Definition::new(&names.iter().map(String::as_str).collect::<Vec<_>>());
     let blank = definition.label("0").unwrap();
     for cell in 0..rows * columns {
         let right = (cell % columns + 1 < columns).then_some(cell + 1);
