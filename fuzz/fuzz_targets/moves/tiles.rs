@@ -84,6 +84,7 @@ impl Standard {
             let (encode, restore) =
                 (|board: &Board| Indexed::state(&self.place(board)), self.frame.restore());
             let state = encode(board);
+            assert_eq!(Indexed::start(&self.frame, &self.case(board)), Some(state));
             let found = successors(&space, &state).into_iter().map(|(step, child)| (restore(step), child));
             let legal = self.model.moves(board).into_iter().map(|(step, child)| (step, encode(&child)));
             assert!(found.eq(legal), "from {board:?}");

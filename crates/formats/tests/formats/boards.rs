@@ -55,17 +55,25 @@ proptest! {
 
     #[test]
     fn the_fast_path_agrees_with_the_full_reader(
-        [start, goal] in [0; 2].map(|_| Just((0..9).collect::<Vec<u16>>()).prop_shuffle()),
-        between in prop::sample::select(&[" ", "\t", "->", " -> "][..]),
+        (spelling, [start, goal]) in prop::sample::select(&[(9, ""), (16, ""), (9, "  /"), (9, "   ")][..])
+            .prop_flat_map(|(cells, gaps)| (Just(gaps), [0; 2].map(|_| Just(Vec::from_iter(0..cells)).prop_shuffle()))),
+        between in prop::option::of(prop::sample::select(&[" ", "\t", "->", " -> "][..])),
         (place, stray) in (0..60_usize, "[ -~]"),
     ) {
-        let (puzzle, mut line) = (TilesText::default(), word(&start) + between + &word(&goal));
+        let spell = |board: &[u16]| -> String {
+            let gaps = spelling.chars().cycle().map(String::from).chain(std::iter::repeat(String::new()));
+            let text: String = word(board).chars().zip(gaps).map(|(cell, gap)| format!("{cell}{gap}")).collect();
+            text.trim_end_matches([' ', '/']).into()
+        };
+        let between = between.map(|between| if spelling.is_empty() { between } else { " -> " });
+        let goal = between.map(|between| between.to_owned() + &spell(&goal)).unwrap_or_default();
+        let (puzzle, mut line) = (TilesText::default(), spell(&start) + &goal);
         let is_spoilt = place < line.len();
         if is_spoilt {
             line.replace_range(place..=place, &stray);
         }
         match puzzle.plain_case(line.as_bytes()) {
-            Some(fast) => prop_assert_eq!(spelled(&puzzle, &fast), spelled(&puzzle, &read_line(&puzzle, &line).case.unwrap())),
+            Some(fast) => prop_assert_eq!(Ok(fast), read_line(&puzzle, &line).case),
             None => prop_assert!(is_spoilt, "{}", line),
         }
     }

@@ -141,3 +141,25 @@ impl Ranked for Indexed<'_> {
         ((rank % cells) << 16) | (rank / cells)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rank_in_registers_equals_that_of_the_placement() {
+        let shape = Shape::new(3, 3).unwrap();
+        let board = |rank: u64| {
+            let mut tiles = [0; 9];
+            permutation::unrank(rank % factorial(9), &mut tiles);
+            tiles.map(u16::from)
+        };
+        for rank in 0..20_000 {
+            let case = Case::numbered(shape, board(rank * 7919), board(rank * 104_729)).unwrap();
+            let frame = Frame::new(shape, case.goal().blank()).unwrap();
+            let start = Indexed::start(&frame, &case);
+            assert_eq!(start, frame.place(&case).as_ref().map(Indexed::state));
+            assert_eq!(start.is_some(), case.obstacle().is_none());
+        }
+    }
+}
