@@ -5,6 +5,9 @@ use std::time::Duration;
 use crate::text::{quoted, tidy};
 use crate::{Fault, fault};
 
+/// Each power of 1,024 in turn.
+const PREFIXES: [&str; 7] = ["", "K", "M", "G", "T", "P", "E"];
+
 /// The number and the lower-case unit of `1.5G` or `10 s`.
 fn measure(text: &str) -> Option<(f64, String)> {
     let text = tidy(text);
@@ -17,7 +20,7 @@ fn measure(text: &str) -> Option<(f64, String)> {
 pub fn read_bytes(text: &str) -> Result<u64, Fault> {
     let bytes = measure(text).and_then(|(number, unit)| {
         let prefix = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(&unit);
-        let power = ["", "k", "m", "g", "t"].iter().position(|&known| known == prefix)?;
+        let power = PREFIXES.iter().position(|known| known.eq_ignore_ascii_case(prefix))?;
         Some((number * 1024_f64.powi(power as i32)) as u64)
     });
     bytes
@@ -47,13 +50,9 @@ pub fn read_duration(text: &str) -> Result<Duration, Fault> {
 /// `35.0 MiB`.
 pub fn spell_bytes(bytes: impl Into<u128>) -> String {
     let bytes = bytes.into();
-    match (bytes.max(1).ilog2() / 10).min(6) {
+    match (bytes.max(1).ilog(1024) as usize).min(PREFIXES.len() - 1) {
         0 => format!("{bytes} B"),
-        power => format!(
-            "{:.1} {}iB",
-            bytes as f64 / 1024_f64.powi(power as i32),
-            char::from(b" KMGTPE"[power as usize])
-        ),
+        power => format!("{:.1} {}iB", bytes as f64 / 1024_f64.powi(power as i32), PREFIXES[power]),
     }
 }
 
@@ -72,6 +71,13 @@ pub fn spell_duration(duration: Duration) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_size_that_is_written_reads_back() {
+        for bytes in (0..64).map(|power| 1_u64 << power).chain([u64::MAX]) {
+            assert_eq!(read_bytes(&spell_bytes(bytes)), Ok(bytes));
+        }
+    }
 
     #[test]
     fn sizes_are_powers_of_1024() {
