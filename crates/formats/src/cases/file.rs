@@ -7,7 +7,7 @@ use super::line::{read_line, split_at_arrow, without_comment};
 use super::sheet::{Dialect, Sheet};
 use super::table::{Columns, Quoting};
 use crate::puzzle::two_parts;
-use crate::text::{LONGEST_LINE, Line, Lines, decode};
+use crate::text::{LONGEST_LINE, Line, Lines, decode, is_fence};
 use crate::{ReadError, Reading};
 
 /// A header is sought in this many lines.
@@ -230,10 +230,6 @@ fn is_empty(line: Line<'_>) -> bool {
 
 fn is_only_padding(line: Line<'_>) -> bool {
     without_comment(&line.tidied()).bytes().all(|byte| b" \t,;".contains(&byte))
-}
-
-fn is_fence(line: &[u8]) -> bool {
-    line.strip_prefix(b"```").is_some_and(|language| language.trim_ascii().iter().all(u8::is_ascii_lowercase))
 }
 
 /// `start goal` or `start -> goal`, which head a file of plain lines.

@@ -8,7 +8,7 @@ use fewest_defined::{Definition, Label, Rule};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::text::{Lines, counted, decode, printable, quoted, tidy};
+use crate::text::{Lines, counted, decode, is_fence, printable, quoted, tidy};
 use crate::{Fault, ReadError, fault};
 
 /// More bytes than the most moves over the most cells need.
@@ -46,9 +46,24 @@ pub fn read_definition(source: impl Read) -> Result<Definition, ReadError> {
         text += &decode(line.bytes);
         text.push('\n');
     }
-    parse(&text).map_err(|(span, fault)| {
+    let as_written = match parse_with_line(&text) {
+        Ok(definition) => return Ok(definition),
+        Err(mistake) => mistake,
+    };
+    // What is pasted from a page has odd spaces and quotes, and perhaps a fence round it.
+    let tidied = tidy(&text);
+    let lines: Vec<&str> =
+        tidied.lines().map(|line| if is_fence(line.as_bytes()) { "" } else { line }).collect();
+    parse_with_line(&(lines.join("\n") + "\n")).map_err(|as_pasted| {
+        let (line, fault) = std::cmp::max_by_key(as_written, as_pasted, |&(line, _)| line);
+        fault.at(line)
+    })
+}
+
+fn parse_with_line(text: &str) -> Result<Definition, (u64, Fault)> {
+    parse(text).map_err(|(span, fault)| {
         let before = &text.as_bytes()[..span.start.min(text.len().saturating_sub(1))];
-        fault.at(1 + memchr::memchr_iter(b'\n', before).count() as u64)
+        (1 + memchr::memchr_iter(b'\n', before).count() as u64, fault)
     })
 }
 
@@ -155,6 +170,15 @@ fn conditions(step: &Move, definition: &Definition) -> Result<Vec<(u8, Label)>, 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_pasted_definition_reads_as_a_typed_one() {
+        let typed = "goal = \"A B\"\nmoves = [{ name = \"swap\", cycles = [[1, 2]] }]\n";
+        let pasted = "```toml\ngoal\u{A0}= “A B”\nmoves ＝ [{ name = “swap”，cycles = [[１, 2]] }]\n```\n";
+        assert_eq!(read_definition(pasted.as_bytes()).unwrap(), read_definition(typed.as_bytes()).unwrap());
+        let error = read_definition(pasted.replace('2', "3").as_bytes()).unwrap_err().to_string();
+        assert!(error.starts_with("line 3: in move 'swap', there is no cell 3"), "{error}");
+    }
 
     fn complaint(text: &str) -> String {
         read_definition(text.as_bytes()).unwrap_err().to_string()

@@ -32,6 +32,11 @@ impl<'a> Line<'a> {
     }
 }
 
+/// Whether a line opens or closes a block of code in Markdown.
+pub(crate) fn is_fence(line: &[u8]) -> bool {
+    line.strip_prefix(b"```").is_some_and(|language| language.trim_ascii().iter().all(u8::is_ascii_lowercase))
+}
+
 /// Splits a source at LF, CRLF and CR. It never waits for more than the line that it was asked for.
 pub struct Lines<R> {
     source: Utf8Source<R>,

@@ -7,7 +7,7 @@ mod utf8;
 mod words;
 
 pub use characters::{counted, decode, grouped, printable, quoted, tidy};
-pub(crate) use lines::LONGEST_LINE;
+pub(crate) use lines::{LONGEST_LINE, is_fence};
 pub use lines::{Line, Lines};
 pub(crate) use spreadsheet::{needs_guard, unguarded};
 pub(crate) use words::Words;
