@@ -52,9 +52,12 @@ impl<const N: usize> Wanted<N> {
 
     /// Every state, once.
     pub fn states(&self) -> impl Iterator<Item = Cells<N>> {
-        std::iter::successors(Some(self.first), |&(mut cells)| {
-            self.open.iter().any(|open| next_arrangement(&mut cells.0, open)).then_some(cells)
-        })
+        std::iter::successors(Some(self.first), |&cells| self.after(cells))
+    }
+
+    /// The state that follows one in [`Wanted::states`].
+    pub(crate) fn after(&self, mut cells: Cells<N>) -> Option<Cells<N>> {
+        self.open.iter().any(|open| next_arrangement(&mut cells.0, open)).then_some(cells)
     }
 }
 

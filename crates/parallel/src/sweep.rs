@@ -7,7 +7,7 @@
 
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::ones;
-use fewest_space::{Blocked, Budget, FARTHEST_KEPT, Limit, Memory, Pages, Slot};
+use fewest_space::{Blocked, Bookmark, Budget, FARTHEST_KEPT, Limit, Memory, Pages, Slot};
 
 const WORDS_PER_TASK: usize = 1 << 14;
 
@@ -42,6 +42,7 @@ pub struct Sweep {
     states: u64,
     /// What has been found of the next layer.
     coming: SweptLayer,
+    bookmark: Bookmark,
 }
 
 impl Sweep {
@@ -68,6 +69,7 @@ impl Sweep {
             depth: 0,
             states: 1,
             coming: SweptLayer::default(),
+            bookmark: Bookmark::default(),
         })
     }
 
@@ -115,21 +117,17 @@ impl Sweep {
             status,
             depth_bits: depth_bits.next().unwrap_or_default(),
         });
-        let shares = budget.crew().share(tasks, |mut tasks| {
+        let (shares, ending) = self.bookmark.share(tasks, budget, |tasks| {
             let (mut found, mut reached) = (SweptLayer::default(), vec![0; words]);
-            let ending = tasks.try_for_each(|task| {
-                budget.check_time()?;
+            for task in tasks {
                 accelerated(
                     #[inline(always)]
                     || level.fill(task, &mut reached, &mut found),
                 );
-                Ok(())
-            });
-            (found, ending)
+            }
+            found
         });
-        let mut ending = Ok(());
-        for (mut found, share_ending) in shares {
-            ending = ending.and(share_ending);
+        for mut found in shares {
             self.coming.states += found.states;
             self.coming.moves += found.moves;
             self.coming.samples.append(&mut found.samples);
@@ -175,8 +173,7 @@ impl<S: Blocked> Level<'_, S> {
         };
         for (place, (seen, status)) in task.seen.chunks_exact_mut(words).zip(task.status).enumerate() {
             let block = task.first + place;
-            let is_done = status.states == self.space.block_states() || status.changed > self.depth;
-            if is_done || !self.space.gather(block, source, reached) {
+            if status.states == self.space.block_states() || !self.space.gather(block, source, reached) {
                 continue;
             }
             let mut fresh = 0;

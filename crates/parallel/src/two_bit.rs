@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::low_bits;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, UNSEEN, code_at, having, locate, ranks_in};
-use fewest_space::{Budget, Limit, Memory, Pages, Ranked, Reversible};
+use fewest_space::{Bookmark, Budget, Limit, Memory, Pages, Ranked, Reversible};
 
 /// Layers up to this size are listed.
 const LONGEST_LIST: usize = 1 << 16;
@@ -51,6 +51,7 @@ pub(crate) struct TwoBitWalk {
     layer: Found,
     /// What has been found of the next layer.
     coming: Found,
+    bookmark: Bookmark,
     seen: u64,
 }
 
@@ -58,7 +59,15 @@ impl TwoBitWalk {
     /// A walk whose first layer is empty.
     pub(crate) fn new(ranks: u64, direction: Direction, memory: &Memory) -> Result<Self, Limit> {
         let cells = Pages::zeroed(memory, ranks.div_ceil(RANKS_PER_WORD))?;
-        Ok(Self { direction, cells, depth: 0, layer: Found::default(), coming: Found::default(), seen: 0 })
+        Ok(Self {
+            direction,
+            cells,
+            depth: 0,
+            layer: Found::default(),
+            coming: Found::default(),
+            bookmark: Bookmark::default(),
+            seen: 0,
+        })
     }
 
     /// Adds a rank to the first layer.
@@ -99,26 +108,21 @@ impl TwoBitWalk {
         space: &S,
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
-        let (all, is_listed, crew) = (self.cells.len(), self.is_listed(), budget.crew());
-        let level = Level {
-            space,
-            direction: self.direction,
-            budget,
-            marks: Marks(self.cells.atomic()),
-            depth: self.depth,
-        };
+        let (all, is_listed, bookmark) = (self.cells.len(), self.is_listed(), &mut self.bookmark);
+        let level =
+            Level { space, direction: self.direction, marks: Marks(self.cells.atomic()), depth: self.depth };
         let word_ranges =
             (0..all).step_by(WORDS_PER_TASK).map(|first| first..all.min(first + WORDS_PER_TASK));
-        let shares = if is_listed {
-            crew.share(self.layer.ranks.chunks(RANKS_PER_TASK), |tasks| level.work(tasks, Level::push_listed))
+        let (shares, ending) = if is_listed {
+            bookmark.share(self.layer.ranks.chunks(RANKS_PER_TASK), budget, |tasks| {
+                level.work(tasks, Level::push_listed)
+            })
         } else if space.size() - self.seen < self.layer.count * 2 {
-            crew.share(word_ranges, |tasks| level.work(tasks, Level::pull))
+            bookmark.share(word_ranges, budget, |tasks| level.work(tasks, Level::pull))
         } else {
-            crew.share(word_ranges, |tasks| level.work(tasks, Level::push_scanned))
+            bookmark.share(word_ranges, budget, |tasks| level.work(tasks, Level::push_scanned))
         };
-        let mut ending = Ok(());
-        for (mut share, share_ending) in shares {
-            ending = ending.and(share_ending);
+        for mut share in shares {
             self.coming.count += share.count;
             if self.coming.ranks.len() + share.ranks.len() <= LONGEST_LIST {
                 self.coming.ranks.append(&mut share.ranks);
@@ -137,7 +141,7 @@ impl TwoBitWalk {
 struct Level<'a, S> {
     space: &'a S,
     direction: Direction,
-    budget: &'a Budget<'a>,
+
     marks: Marks<'a>,
     depth: u32,
 }
@@ -145,13 +149,12 @@ struct Level<'a, S> {
 impl<S: Ranked + Reversible> Level<'_, S> {
     fn work<T>(
         &self,
-        mut tasks: impl Iterator<Item = T>,
+        tasks: impl Iterator<Item = T>,
         step: impl Fn(&Self, T, &mut Vec<u64>, &mut Found),
-    ) -> (Found, Result<(), Limit>) {
+    ) -> Found {
         let (mut batch, mut found) = (Vec::new(), Found::default());
-        let ending = tasks
-            .try_for_each(|task| self.budget.check_time().map(|()| step(self, task, &mut batch, &mut found)));
-        (found, ending)
+        tasks.for_each(|task| step(self, task, &mut batch, &mut found));
+        found
     }
 
     fn push_listed(&self, ranks: &[u64], batch: &mut Vec<u64>, found: &mut Found) {

@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod blocks;
+mod bookmark;
 mod budget;
 mod crew;
 mod estimate;
@@ -13,6 +14,7 @@ mod outcome;
 mod traits;
 
 pub use blocks::{Blocked, Slot};
+pub use bookmark::Bookmark;
 pub use budget::{Budget, Event, Observer, Resources};
 pub use crew::{Crew, Seat, Share};
 pub use estimate::{Estimated, Staged};

@@ -7,7 +7,7 @@
 
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, code_at, locate, ranks_in};
-use fewest_space::{Budget, Event, Limit, Memory, Pages};
+use fewest_space::{Bookmark, Budget, Event, Limit, Memory, Pages};
 
 use super::Pattern;
 use crate::moves::Moves;
@@ -35,13 +35,16 @@ struct Abstraction<const N: usize> {
 /// An entry is a byte: one more than the estimate, or 0 where no goal can be reached.
 pub struct PatternBuild<const N: usize> {
     abstraction: Abstraction<N>,
-    goals: Option<Wanted<N>>,
+    goals: Wanted<N>,
+    /// The first goal that is not yet marked.
+    next_goal: Option<Cells<N>>,
     states: Pages<u64>,
     entries: Pages<u64>,
     depth: u8,
     expanded: u64,
     /// What `expanded` was when the current layer began.
     expanded_before: u64,
+    bookmark: Bookmark,
 }
 
 impl<const N: usize> PatternBuild<N> {
@@ -77,14 +80,18 @@ impl<const N: usize> PatternBuild<N> {
             }),
             ranking,
         };
+        let goals = Wanted::merged(definition, aim, |kind| merged[usize::from(kind)]);
+        let next_goal = goals.states().next();
         Ok(Self {
-            goals: Some(Wanted::merged(definition, aim, |kind| merged[usize::from(kind)])),
+            next_goal,
+            goals,
             states: Pages::zeroed(memory, abstraction.ranking.size().div_ceil(RANKS_PER_WORD))?,
             entries: Pages::zeroed(memory, pattern.entries(aim).div_ceil(8))?,
             abstraction,
             depth: 0,
             expanded: 0,
             expanded_before: 0,
+            bookmark: Bookmark::default(),
         })
     }
 
@@ -114,14 +121,15 @@ impl<const N: usize> PatternBuild<N> {
     }
 
     fn seed(&mut self, budget: &Budget<'_>) -> Result<(), Limit> {
-        for (nth, goal) in self.goals.iter().flat_map(Wanted::states).enumerate() {
-            if nth % 4096 == 0 {
-                budget.check_time()?;
-            }
+        let mut marked = 0_u64;
+        while let Some(goal) = self.next_goal {
             let (place, bit) = locate(self.abstraction.ranking.rank(&goal), code_at(0));
             self.states[place] |= bit;
+            (self.next_goal, marked) = (self.goals.after(goal), marked + 1);
+            if marked.is_multiple_of(4096) {
+                budget.check_time()?;
+            }
         }
-        self.goals = None;
         Ok(())
     }
 
@@ -131,21 +139,19 @@ impl<const N: usize> PatternBuild<N> {
         let entries_per_task = (STATES_PER_TASK / abstraction.block).max(1).next_multiple_of(RANKS_PER_WORD);
         let entries: &mut [u8] = bytemuck::cast_slice_mut(&mut self.entries);
         let tasks = entries.chunks_mut(entries_per_task as usize).enumerate();
-        let shares = budget.crew().share(tasks, |mut tasks| {
+        let (shares, ending) = self.bookmark.share(tasks, budget, |tasks| {
             let mut expansion =
                 Expansion { abstraction, states, depth, pending: Vec::new(), batch: Vec::new(), expanded: 0 };
-            let ending = tasks.try_for_each(|(index, entries)| {
-                budget.check_time()?;
+            for (index, entries) in tasks {
                 accelerated(
                     #[inline(always)]
                     || expansion.expand_blocks(index as u64 * entries_per_task, entries),
                 );
-                Ok(())
-            });
-            (expansion.expanded, ending)
+            }
+            expansion.expanded
         });
-        self.expanded += shares.iter().map(|(expanded, _)| expanded).sum::<u64>();
-        shares.into_iter().try_for_each(|(_, ending)| ending)
+        self.expanded += shares.iter().sum::<u64>();
+        ending
     }
 }
 

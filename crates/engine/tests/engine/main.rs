@@ -7,6 +7,7 @@ mod generate;
 mod limits;
 mod maze;
 mod patterns;
+mod resuming;
 mod support;
 mod tables;
 mod tiles;

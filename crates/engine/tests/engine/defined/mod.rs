@@ -1,7 +1,7 @@
 //! Puzzles from definitions.
 
 mod parts;
-mod samples;
+pub(crate) mod samples;
 
 use std::collections::HashMap;
 use std::sync::Arc;
