@@ -21,10 +21,30 @@ pub(crate) trait Marks<S: Space> {
     /// Makes room for `more` states.
     fn reserve(&mut self, space: &S, more: usize) -> Result<(), Limit>;
 
-    /// Marks a state, and tells who had seen it before.
-    fn mark(&mut self, space: &S, state: &S::State, side: Side) -> Seen;
+    /// Marks a batch, and brings the states that are new to `side` to its front. Returns their number, and
+    /// whether the other side had seen any state.
+    fn mark_all(&mut self, space: &S, batch: &mut [S::State], side: Side) -> (usize, bool);
 
     fn seen(&self, space: &S, state: &S::State) -> Seen;
+}
+
+/// [`Marks::mark_all`], given a way to `mark` one state and tell who had seen it.
+#[inline(always)]
+fn sift<T: Clone>(batch: &mut [T], side: Side, mut mark: impl FnMut(&T) -> Seen) -> (usize, bool) {
+    let (mut kept, mut seers) = (0, 0);
+    // No branch on freshness, which is a coin toss.
+    for index in 0..batch.len() {
+        let seen = mark(&batch[index]);
+        if std::mem::needs_drop::<T>() {
+            batch.swap(kept, index);
+        } else {
+            // Unlike a swap, this does not read what the last turn wrote.
+            batch[kept] = batch[index].clone();
+        }
+        kept += usize::from(!seen.by(side));
+        seers |= seen.0;
+    }
+    (kept, Seen(seers).by(side.other()))
 }
 
 /// Two bits for each rank, side by side so that one read serves both. Keep it between searches: each
@@ -75,13 +95,21 @@ impl<S: Ranked> Marks<S> for Bitset {
     }
 
     #[inline(always)]
-    fn mark(&mut self, space: &S, state: &S::State, side: Side) -> Seen {
+    fn mark_all(&mut self, space: &S, batch: &mut [S::State], side: Side) -> (usize, bool) {
         // Raw words: bitvec's own test-and-set is slower by half.
-        let bit = space.rank(state) as usize * 2;
-        let word = &mut self.bits.as_raw_mut_slice()[bit / Self::WORD];
-        let before = Seen((*word >> (bit % Self::WORD)) as u8);
-        *word |= 1 << (side as usize) << (bit % Self::WORD);
-        before
+        let words = self.bits.as_raw_mut_slice();
+        sift(
+            batch,
+            side,
+            #[inline(always)]
+            |state| {
+                let bit = space.rank(state) as usize * 2;
+                let word = &mut words[bit / Self::WORD];
+                let before = Seen((*word >> (bit % Self::WORD)) as u8);
+                *word |= 1 << (side as usize) << (bit % Self::WORD);
+                before
+            },
+        )
     }
 
     fn seen(&self, space: &S, state: &S::State) -> Seen {
@@ -115,9 +143,16 @@ impl<S: Space> Marks<S> for Table<S::State> {
     }
 
     #[inline(always)]
-    fn mark(&mut self, _: &S, state: &S::State, side: Side) -> Seen {
-        let seen = self.seen.entry(state.clone()).or_default();
-        std::mem::replace(seen, Seen(seen.0 | 1 << side as u8))
+    fn mark_all(&mut self, _: &S, batch: &mut [S::State], side: Side) -> (usize, bool) {
+        sift(
+            batch,
+            side,
+            #[inline(always)]
+            |state| {
+                let seen = self.seen.entry(state.clone()).or_default();
+                std::mem::replace(seen, Seen(seen.0 | 1 << side as u8))
+            },
+        )
     }
 
     fn seen(&self, _: &S, state: &S::State) -> Seen {

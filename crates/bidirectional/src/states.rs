@@ -156,19 +156,13 @@ impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
         let mut met = false;
         while next < end && (!met || needs_every_meeting) {
             self.budget.check_time()?;
-            let batch = &mut self.batch;
-            for parent in &self.sides[side as usize].all()[next..end] {
-                match side {
-                    Forward => self.space.successors(parent, |_, child| batch.push(child)),
-                    Backward => self.space.predecessors(parent, |child| batch.push(child)),
-                }
-                next += 1;
-                self.counters.expanded += 1;
-                if batch.len() >= BATCH {
-                    break;
-                }
-            }
-            self.counters.generated += batch.len() as u64;
+            let parents = &self.sides[side as usize].all()[next..end];
+            let taken = match side {
+                Forward => self.space.append_successors(parents, &mut self.batch, BATCH),
+                Backward => self.space.append_predecessors(parents, &mut self.batch, BATCH),
+            };
+            next += taken;
+            *self.counters += Counters { expanded: taken as u64, generated: self.batch.len() as u64 };
             met |= self.keep_fresh(side)?;
         }
         Ok(met)
@@ -180,15 +174,7 @@ impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
         let layers = &mut self.sides[side as usize];
         layers.reserve(self.batch.len(), self.space.heap_bytes())?;
         self.marks.reserve(self.space, self.batch.len())?;
-        let (mut kept, mut met) = (0, false);
-        let batch = self.batch.as_mut_slice();
-        // No branch on freshness, which is a coin toss.
-        for index in 0..batch.len() {
-            let seen = self.marks.mark(self.space, &batch[index], side);
-            batch.swap(kept, index);
-            kept += usize::from(!seen.by(side));
-            met |= seen.by(side.other());
-        }
+        let (kept, met) = self.marks.mark_all(self.space, &mut self.batch, side);
         self.batch.truncate(kept);
         layers.append(&mut self.batch);
         Ok(met)

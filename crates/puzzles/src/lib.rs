@@ -12,6 +12,16 @@ macro_rules! undoable_moves {
                     |_, before| visit(before),
                 );
             }
+
+            #[inline(always)]
+            fn append_predecessors(
+                &self,
+                states: &[Self::State],
+                batch: &mut Vec<Self::State>,
+                enough: usize,
+            ) -> usize {
+                self.append_successors(states, batch, enough)
+            }
         }
     };
 }

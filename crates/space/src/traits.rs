@@ -12,6 +12,24 @@ pub trait Space: Sync {
     /// Calls `visit` with each move from `state` and its result, in move order.
     fn successors(&self, state: &Self::State, visit: impl FnMut(Self::Move, Self::State));
 
+    /// Appends the successors of one of `states` after another, until `batch` holds `enough`. Returns how many
+    /// of them that took. A space may do this faster than by [`Space::successors`].
+    #[inline(always)]
+    fn append_successors(
+        &self,
+        states: &[Self::State],
+        batch: &mut Vec<Self::State>,
+        enough: usize,
+    ) -> usize {
+        append(
+            states,
+            batch,
+            enough,
+            #[inline(always)]
+            |state, batch| self.successors(state, |_, child| batch.push(child)),
+        )
+    }
+
     /// The heap memory that one state owns, which searches count against their budget.
     fn heap_bytes(&self) -> usize {
         0
@@ -56,6 +74,33 @@ pub trait Space: Sync {
 pub trait Reversible: Space {
     /// Calls `visit` with exactly the states that have a move to `state`, in any order.
     fn predecessors(&self, state: &Self::State, visit: impl FnMut(Self::State));
+
+    /// The same as [`Space::append_successors`], backwards.
+    #[inline(always)]
+    fn append_predecessors(
+        &self,
+        states: &[Self::State],
+        batch: &mut Vec<Self::State>,
+        enough: usize,
+    ) -> usize {
+        append(
+            states,
+            batch,
+            enough,
+            #[inline(always)]
+            |state, batch| self.predecessors(state, |parent| batch.push(parent)),
+        )
+    }
+}
+
+#[inline(always)]
+fn append<T>(states: &[T], batch: &mut Vec<T>, enough: usize, push: impl Fn(&T, &mut Vec<T>)) -> usize {
+    let mut taken = 0;
+    while taken < states.len() && batch.len() < enough {
+        push(&states[taken], batch);
+        taken += 1;
+    }
+    taken
 }
 
 /// A space with a perfect hash.

@@ -10,7 +10,7 @@ use fewest_fuzz::spaces::{check_moves, check_packed, check_rank, check_undoing, 
 use fewest_puzzles::tiles::{
     Board, Case, Frame, Indexed, OrderMoves, Packed, Packing, Placement, Plain, Shape, Target, WholeBoard,
 };
-use fewest_space::Blocked;
+use fewest_space::{Blocked, Space};
 
 /// The move tables of 15 cells take too long to build and too much memory to keep.
 const MOST_BLOCKED_CELLS: usize = 14;
@@ -88,6 +88,9 @@ impl Standard {
             let found = successors(&space, &state).into_iter().map(|(step, child)| (restore(step), child));
             let legal = self.model.moves(board).into_iter().map(|(step, child)| (step, encode(&child)));
             assert!(found.eq(legal), "from {board:?}");
+            let mut batch = Vec::new();
+            assert_eq!(space.append_successors(&[state], &mut batch, 1), 1);
+            assert!(batch.into_iter().eq(successors(&space, &state).into_iter().map(|(_, child)| child)));
             check_undoing(&space, &state);
             check_rank(&space, &state, arbitrary);
         });

@@ -13,9 +13,9 @@ const SETS_WITH: [u32; 4] = [0xcccc_cccc, 0xf0f0_f0f0, 0xff00_ff00, 0xffff_0000]
 const USUAL_LENGTH: usize = 31;
 
 pub(super) struct SmallTable {
-    /// One more than the distance of each rank.
+    /// One more than the distance of each index.
     depths: Pages<u8>,
-    /// Half a byte for each rank: a bit for each direction that leads nearer.
+    /// Half a byte for each index: a bit for each direction that leads nearer.
     ways: Pages<u8>,
 }
 
@@ -28,19 +28,19 @@ impl SmallTable {
         let mut queue = Pages::<u32>::zeroed(memory, space.size() + 1)?;
         let (depths, ways, queue) = (&mut *table.depths, &mut *table.ways, &mut *queue);
         let (mut next, mut end) = (0, 1);
-        (queue[0], depths[space.rank(&goal) as usize]) = (goal, 1);
+        (queue[0], depths[space.index(goal)]) = (goal, 1);
         while next < end {
-            let (state, rank) = (queue[next], space.rank(&queue[next]) as usize);
-            let (depth, mut nearer) = (depths[rank], 0);
+            let (state, index) = (queue[next], space.index(queue[next]));
+            let (depth, mut nearer) = (depths[index], 0);
             space.successors(&state, |direction, child| {
                 // No branch on freshness, which is a coin toss.
-                let entry = &mut depths[space.rank(&child) as usize];
+                let entry = &mut depths[space.index(child)];
                 let is_fresh = *entry == 0;
                 (queue[end], *entry) = (child, *entry | ((depth + 1) * u8::from(is_fresh)));
                 end += usize::from(is_fresh);
                 nearer |= u8::from(*entry < depth) << direction as u8;
             });
-            ways[rank / 2] |= nearer << (rank % 2 * 4);
+            ways[index / 2] |= nearer << (index % 2 * 4);
             next += 1;
         }
         Ok(table)
@@ -59,7 +59,7 @@ impl SmallTable {
         let moves = budget.wants_moves().then(|| self.downhill(space, start, frame, order));
         let length = match &moves {
             Some(moves) => moves.len() as u32,
-            None => u32::from(self.depths[space.rank(&start) as usize]) - 1,
+            None => u32::from(self.depths[space.index(start)]) - 1,
         };
         match budget.check_length(length) {
             Ok(()) => Outcome::Solved { length, moves },
@@ -81,8 +81,8 @@ impl SmallTable {
         });
         let (ways, restore, mut moves) = (&*self.ways, frame.restore(), Vec::with_capacity(USUAL_LENGTH));
         loop {
-            let rank = space.rank(&state) as usize;
-            let nearer = ways[rank / 2] >> (rank % 2 * 4) & 15;
+            let index = space.index(state);
+            let nearer = ways[index / 2] >> (index % 2 * 4) & 15;
             if nearer == 0 {
                 return moves;
             }

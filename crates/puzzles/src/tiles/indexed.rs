@@ -3,6 +3,7 @@
 //! A state is the blank's cell and the halved rank of the tiles' places. Halving makes the last two tiles
 //! twins, which loses nothing, since parity tells them apart. A sideways move leaves the rank alone.
 
+use fewest_encoding::cpu::prefetch;
 use fewest_encoding::permutation::{self, factorial};
 use fewest_space::{Ranked, Space};
 
@@ -15,8 +16,25 @@ pub struct OrderMoves {
     orders: usize,
     /// A row for each rank: itself, then the ranks after each up or down move.
     rows: Vec<[u16; Self::COLUMNS]>,
-    /// For each blank cell and direction, the blank's next cell and the column to read.
-    steps: [[Option<(u8, u8)>; 4]; 16],
+    /// By the blank's cell and the direction.
+    steps: [[Step; 4]; 16],
+}
+
+/// One direction from one cell of the blank. An illegal step can be played too, and gives some state.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(4))]
+struct Step {
+    blank: u8,
+    /// Where a row has the next rank.
+    column: u8,
+    is_legal: bool,
+}
+
+impl Step {
+    #[inline(always)]
+    fn result(self, row: &[u16; OrderMoves::COLUMNS]) -> u32 {
+        u32::from(self.blank) << 16 | u32::from(row[usize::from(self.column)])
+    }
 }
 
 impl OrderMoves {
@@ -55,21 +73,23 @@ impl OrderMoves {
                 Direction::Up => 2 + 2 * target,
                 Direction::Left | Direction::Right => 0,
             };
-            Some((target as u8, column as u8))
+            Some(Step { blank: target as u8, column: column as u8, is_legal: true })
         };
-        let steps = std::array::from_fn(|blank| Direction::ALL.map(|direction| step(blank, direction)));
+        let steps = std::array::from_fn(|blank| {
+            Direction::ALL.map(|direction| step(blank, direction).unwrap_or_default())
+        });
         Self { cells, orders, rows, steps }
     }
 
     #[inline(always)]
-    fn result(&self, state: u32, (blank, column): (u8, u8)) -> u32 {
-        u32::from(blank) << 16 | u32::from(self.rows[state as usize & 0xffff][usize::from(column)])
+    fn steps_and_row(&self, state: u32) -> (&[Step; 4], &[u16; Self::COLUMNS]) {
+        (&self.steps[(state >> 16) as usize % 16], &self.rows[state as usize & 0xffff])
     }
 
     /// The space with a move order.
     #[inline]
     pub fn space(&self, order: MoveOrder) -> Indexed<'_> {
-        Indexed { moves: self, order }
+        Indexed { moves: self, orders: self.orders as u32, order }
     }
 }
 
@@ -77,6 +97,7 @@ impl OrderMoves {
 #[derive(Clone, Copy, Debug)]
 pub struct Indexed<'a> {
     moves: &'a OrderMoves,
+    orders: u32,
     order: MoveOrder,
 }
 
@@ -91,13 +112,17 @@ impl Indexed<'_> {
         frame.place(case).as_ref().map(Self::state)
     }
 
+    /// Another perfect hash, for following one path: sideways moves stay within a cache line.
+    #[inline(always)]
+    pub fn index(&self, state: u32) -> usize {
+        (state as usize & 0xffff) * self.moves.cells + (state >> 16) as usize
+    }
+
     /// The state after a legal move.
     #[inline(always)]
     pub fn after(&self, state: u32, direction: Direction) -> u32 {
-        self.moves.result(
-            state,
-            self.moves.steps[(state >> 16) as usize % 16][direction as usize].unwrap_or_default(),
-        )
+        let (steps, row) = self.moves.steps_and_row(state);
+        steps[direction as usize].result(row)
     }
 
     /// The state of a solvable board.
@@ -113,12 +138,35 @@ impl Space for Indexed<'_> {
 
     #[inline(always)]
     fn successors(&self, &state: &u32, mut visit: impl FnMut(Direction, u32)) {
-        let steps = &self.moves.steps[(state >> 16) as usize % 16];
+        let (steps, row) = self.moves.steps_and_row(state);
         for direction in self.order {
-            if let Some(step) = steps[direction as usize] {
-                visit(direction, self.moves.result(state, step));
+            if steps[direction as usize].is_legal {
+                visit(direction, steps[direction as usize].result(row));
             }
         }
+    }
+
+    /// No branch on where the blank is, which no CPU can foretell. It needs no newer instruction, and as a
+    /// function of its own it keeps its tables in registers.
+    #[inline(never)]
+    fn append_successors(&self, states: &[u32], batch: &mut Vec<u32>, enough: usize) -> usize {
+        const AHEAD: usize = 8;
+        let (mut taken, mut end) = (0, batch.len());
+        batch.resize(end.max(enough) + self.order.len(), 0);
+        let (children, Self { moves, order, .. }) = (batch.as_mut_slice(), *self);
+        while taken < states.len() && end < enough {
+            if let Some(&coming) = states.get(taken + AHEAD) {
+                prefetch(&moves.rows, coming as usize & 0xffff);
+            }
+            let (steps, row) = moves.steps_and_row(states[taken]);
+            for direction in order {
+                children[end] = steps[direction as usize].result(row);
+                end += usize::from(steps[direction as usize].is_legal);
+            }
+            taken += 1;
+        }
+        batch.truncate(end);
+        taken
     }
 }
 
@@ -131,14 +179,12 @@ impl Ranked for Indexed<'_> {
 
     #[inline(always)]
     fn rank(&self, &state: &u32) -> u64 {
-        // Sideways moves stay within a cache line.
-        u64::from(state & 0xffff) * self.moves.cells as u64 + u64::from(state >> 16)
+        u64::from((state >> 16) * self.orders + (state & 0xffff))
     }
 
     #[inline(always)]
     fn unrank(&self, rank: u64) -> u32 {
-        let (rank, cells) = (rank as u32, self.moves.cells as u32);
-        ((rank % cells) << 16) | (rank / cells)
+        ((rank as u32 / self.orders) << 16) | (rank as u32 % self.orders)
     }
 }
 
