@@ -3,7 +3,7 @@
 mod census;
 mod cups;
 mod defined;
-mod ida;
+mod fifteen;
 mod mazes;
 mod random;
 mod ranking;
@@ -27,7 +27,7 @@ fn main() {
     mazes::bench(&mut suite);
     census::bench(&mut suite);
     regions::bench(&mut suite);
-    ida::bench(&mut suite);
+    fifteen::bench(&mut suite);
     defined::bench(&mut suite);
     suite.print_ratios();
 }

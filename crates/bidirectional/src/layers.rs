@@ -1,6 +1,39 @@
-//! The states of one side, by depth. They give the path back, so no state needs a parent.
+//! The states of each side, by depth. They give the path back, so no state needs a parent.
+
+use std::ops::{Index, IndexMut};
 
 use fewest_space::{Lease, Limit, Memory};
+
+use crate::Side;
+
+pub(crate) struct Sides<State>([Layers<State>; 2]);
+
+impl<State> Sides<State> {
+    pub(crate) fn new(memory: &Memory) -> Self {
+        Self([(); 2].map(|()| Layers::new(memory)))
+    }
+
+    /// The states of both sides.
+    pub(crate) fn count(&self) -> usize {
+        self.0.iter().map(|side| side.all().len()).sum()
+    }
+}
+
+impl<State> Index<Side> for Sides<State> {
+    type Output = Layers<State>;
+
+    #[inline(always)]
+    fn index(&self, side: Side) -> &Layers<State> {
+        &self.0[side as usize]
+    }
+}
+
+impl<State> IndexMut<Side> for Sides<State> {
+    #[inline(always)]
+    fn index_mut(&mut self, side: Side) -> &mut Layers<State> {
+        &mut self.0[side as usize]
+    }
+}
 
 /// States in the order of their discovery.
 pub(crate) struct Layers<State> {
@@ -11,7 +44,7 @@ pub(crate) struct Layers<State> {
 }
 
 impl<State> Layers<State> {
-    pub(crate) fn new(memory: &Memory) -> Self {
+    fn new(memory: &Memory) -> Self {
         Self {
             states: Vec::new(),
             starts: Vec::new(),
@@ -50,6 +83,12 @@ impl<State> Layers<State> {
 
     pub(crate) fn reserve(&mut self, more: usize, heap_bytes: usize) -> Result<(), Limit> {
         self.states_lease.reserve(&mut self.states, more, heap_bytes)
+    }
+
+    /// Adds a state to the last layer.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, state: State) {
+        self.states.push(state);
     }
 
     /// Empties `fresh` into the last layer.

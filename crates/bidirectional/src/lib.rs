@@ -2,13 +2,16 @@
 //!
 //! Each round grows the smaller side by a whole layer, so the first meeting lies on a shortest path.
 
+mod bitset;
+mod hashed;
 mod lanes;
 mod layers;
 mod marks;
+mod slots;
 mod states;
 mod words;
 
-pub use marks::Bitset;
+pub use bitset::Bitset;
 pub use states::{hashed, hashed_up_to, ranked};
 pub use words::laned;
 

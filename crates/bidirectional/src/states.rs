@@ -7,8 +7,10 @@ use fewest_encoding::cpu::accelerated;
 use fewest_space::{Budget, Counters, Detail, Goal, Limit, Outcome, Proof, Ranked, Reversible};
 
 use crate::Side::{self, Backward, Forward};
-use crate::layers::Layers;
-use crate::marks::{Bitset, Marks, Table};
+use crate::bitset::Bitset;
+use crate::hashed::Hashed;
+use crate::layers::Sides;
+use crate::marks::Marks;
 
 /// Children are listed this many at a time and then marked, which lets their reads overlap.
 const BATCH: usize = 256;
@@ -16,11 +18,11 @@ const BATCH: usize = 256;
 /// Up to this many ranks, a bitset is cheap enough to keep for every search.
 const SMALL_SPACE: u64 = 1 << 24;
 
-/// Hashing one state costs about as much as clearing the bits of this many ranks.
-const RANKS_PER_HASH: u64 = 2048;
+/// One hashed state takes the memory of this many ranks of a bitset. Until then hashing is the faster, too.
+const RANKS_PER_HASH: u64 = 64;
 
-/// Searches a ranked space: over `bitset` if the space is small, and otherwise over a hash map until a
-/// bitset of its own would have been cheaper.
+/// Searches a ranked space: over `bitset` if the space is small, and otherwise over a hash table until a
+/// bitset of its own would be smaller.
 pub fn ranked<S: Reversible + Ranked>(
     space: &S,
     start: &S::State,
@@ -32,7 +34,9 @@ pub fn ranked<S: Reversible + Ranked>(
     if space.size() <= SMALL_SPACE && bitset.cover(space.size()).is_ok() {
         let mut search = Search::new(space, bitset, budget, counters);
         let outcome = search.run(start, goal);
-        search.sides.iter().for_each(|side| search.marks.forget(space, side.all()));
+        for side in [Forward, Backward] {
+            search.marks.forget(space, search.sides[side].all());
+        }
         return outcome;
     }
     if space.size() / 4 > budget.memory().free() / 2 {
@@ -47,7 +51,7 @@ pub fn ranked<S: Reversible + Ranked>(
     }
 }
 
-/// Searches over a hash map of states.
+/// Searches over a hash table of states.
 pub fn hashed<S: Reversible>(
     space: &S,
     start: &S::State,
@@ -67,8 +71,10 @@ pub fn hashed_up_to<S: Reversible>(
     budget: &Budget<'_>,
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
-    let mut table = Table::new(budget.memory(), usize::try_from(most_states).unwrap_or(usize::MAX));
-    Search::new(space, &mut table, budget, counters).run(start, goal)
+    match Hashed::new(budget.memory(), usize::try_from(most_states).unwrap_or(usize::MAX)) {
+        Ok(mut marks) => Search::new(space, &mut marks, budget, counters).run(start, goal),
+        Err(limit) => Outcome::Stopped { limit, lower_bound: 0 },
+    }
 }
 
 struct Search<'a, S: Reversible, M> {
@@ -76,19 +82,19 @@ struct Search<'a, S: Reversible, M> {
     marks: &'a mut M,
     budget: &'a Budget<'a>,
     counters: &'a mut Counters,
-    sides: [Layers<S::State>; 2],
+    sides: Sides<S::State>,
     batch: Vec<S::State>,
     lower_bound: u32,
 }
 
 impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
     fn new(space: &'a S, marks: &'a mut M, budget: &'a Budget<'a>, counters: &'a mut Counters) -> Self {
-        let sides = [(); 2].map(|()| Layers::new(budget.memory()));
+        let sides = Sides::new(budget.memory());
         Self { space, marks, budget, counters, sides, batch: Vec::with_capacity(2 * BATCH), lower_bound: 0 }
     }
 
-    fn side(&self, side: Side) -> &Layers<S::State> {
-        &self.sides[side as usize]
+    fn has_seen(&self, side: Side, state: &S::State) -> bool {
+        self.marks.has_seen(self.space, state, &self.sides, side)
     }
 
     fn run(&mut self, start: &S::State, goal: &impl Goal<S::State>) -> Outcome<S::Move> {
@@ -113,8 +119,8 @@ impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
         self.seed(Forward)?;
         loop {
             // A large set of goals stays a test on forward states until those outnumber it.
-            if !self.side(Backward).is_seeded() {
-                let frontier = self.side(Forward).last();
+            if !self.sides[Backward].is_seeded() {
+                let frontier = self.sides[Forward].last();
                 if let Some(found) = frontier.iter().find(|state| goal.matches(state)) {
                     return Ok(Some(found.clone()));
                 }
@@ -123,71 +129,67 @@ impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
                     self.seed(Backward)?;
                 }
             }
-            let backward_is_smaller = self.side(Backward).is_seeded()
-                && self.side(Backward).last().len() < self.side(Forward).last().len();
+            let backward_is_smaller = self.sides[Backward].is_seeded()
+                && self.sides[Backward].last().len() < self.sides[Forward].last().len();
             let side = if backward_is_smaller { Backward } else { Forward };
-            if self.side(side).last().is_empty() {
+            if self.sides[side].last().is_empty() {
                 return Ok(None);
             }
             self.lower_bound += 1;
             self.budget.check_length(self.lower_bound)?;
-            if self.grow(side)? {
-                let shared = |state: &&S::State| self.marks.seen(self.space, state).by(Backward);
-                return Ok(self.side(Forward).last().iter().find(shared).cloned());
+            if let Some(meeting) = self.grow(side)? {
+                return Ok(Some(meeting));
             }
-            let states = self.sides.iter().map(|side| side.all().len() as u64).sum();
-            self.budget.report_layer(self.lower_bound, self.side(side).last().len() as u64, states, None);
+            let states = self.sides.count() as u64;
+            self.budget.report_layer(self.lower_bound, self.sides[side].last().len() as u64, states, None);
         }
     }
 
     fn seed(&mut self, side: Side) -> Result<(), Limit> {
-        self.sides[side as usize].open_layer()?;
-        self.keep_fresh(side).map(drop)
+        self.sides[side].open_layer()?;
+        self.marks.admit(self.space, &mut self.batch, &mut self.sides, side).map(drop)
     }
 
-    /// Adds a layer, and tells whether it touched the other side.
+    /// Adds a layer, and returns a state where it touches the other side.
     #[inline(always)]
-    fn grow(&mut self, side: Side) -> Result<bool, Limit> {
-        let end = self.side(side).all().len();
-        let mut next = end - self.side(side).last().len();
-        self.sides[side as usize].open_layer()?;
+    fn grow(&mut self, side: Side) -> Result<Option<S::State>, Limit> {
+        let end = self.sides[side].all().len();
+        let mut next = end - self.sides[side].last().len();
+        self.sides[side].open_layer()?;
         // Backward layers are in no useful order, so the canonical meeting may come last.
         let needs_every_meeting = side == Backward && self.budget.detail == Detail::Canonical;
         let mut met = false;
-        while next < end && (!met || needs_every_meeting) {
+        while next < end {
             self.budget.check_time()?;
-            let parents = &self.sides[side as usize].all()[next..end];
+            let parents = &self.sides[side].all()[next..end];
             let taken = match side {
                 Forward => self.space.append_successors(parents, &mut self.batch, BATCH),
                 Backward => self.space.append_predecessors(parents, &mut self.batch, BATCH),
             };
             next += taken;
             *self.counters += Counters { expanded: taken as u64, generated: self.batch.len() as u64 };
-            met |= self.keep_fresh(side)?;
+            let known = self.sides[side].all().len();
+            let touched = self.marks.admit(self.space, &mut self.batch, &mut self.sides, side)?;
+            if touched && !needs_every_meeting {
+                return Ok(self.first_seen_by(side.other(), &self.sides[side].all()[known..]));
+            }
+            met |= touched;
         }
-        Ok(met)
+        Ok(if met { self.first_seen_by(Backward, self.sides[Forward].last()) } else { None })
     }
 
-    /// Moves the batch's unseen states to the last layer, and tells whether the other side knew any.
-    #[inline(always)]
-    fn keep_fresh(&mut self, side: Side) -> Result<bool, Limit> {
-        let layers = &mut self.sides[side as usize];
-        layers.reserve(self.batch.len(), self.space.heap_bytes())?;
-        self.marks.reserve(self.space, self.batch.len())?;
-        let (kept, met) = self.marks.mark_all(self.space, &mut self.batch, side);
-        self.batch.truncate(kept);
-        layers.append(&mut self.batch);
-        Ok(met)
+    fn first_seen_by(&self, side: Side, states: &[S::State]) -> Option<S::State> {
+        states.iter().find(|state| self.has_seen(side, state)).cloned()
     }
 
     fn path_through(&self, meeting: &S::State) -> Vec<S::Move> {
-        let (forward, backward) = (self.side(Forward), self.side(Backward));
+        let (forward, backward) = (&self.sides[Forward], &self.sides[Backward]);
         let mut way = vec![meeting];
         let mut parents = Vec::new();
         for depth in (0..forward.depth()).rev() {
             parents.clear();
             self.space.predecessors(way[way.len() - 1], |parent| {
-                if self.marks.seen(self.space, &parent).by(Forward) {
+                if self.has_seen(Forward, &parent) {
                     parents.push(parent);
                 }
             });
@@ -198,8 +200,68 @@ impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
         let mut moves =
             self.space.follow(start, forward.depth() as u32, |left, child| child == way[left as usize]);
         moves.extend(self.space.follow(meeting, backward.depth() as u32, |left, child| {
-            self.marks.seen(self.space, child).by(Backward) && backward.layer(left as usize).contains(child)
+            self.has_seen(Backward, child) && backward.layer(left as usize).contains(child)
         }));
         moves
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+
+    use fewest_space::{Exactly, Resources, Space, baseline};
+
+    use super::*;
+
+    const WIDTH: u32 = 4096;
+    const CELLS: u32 = WIDTH * (WIDTH + 1);
+
+    /// A grid that wraps round, and is just too large to start on a bitset.
+    struct Torus;
+
+    impl Space for Torus {
+        type State = u32;
+        type Move = u32;
+
+        fn successors(&self, cell: &u32, mut visit: impl FnMut(u32, u32)) {
+            for step in [WIDTH, CELLS - 1, 1, CELLS - WIDTH] {
+                visit(step, (cell + step) % CELLS);
+            }
+        }
+    }
+
+    impl Reversible for Torus {
+        fn predecessors(&self, cell: &u32, mut visit: impl FnMut(u32)) {
+            self.successors(cell, |_, neighbour| visit(neighbour));
+        }
+    }
+
+    impl Ranked for Torus {
+        fn size(&self) -> u64 {
+            CELLS.into()
+        }
+
+        fn rank(&self, &cell: &u32) -> u64 {
+            cell.into()
+        }
+
+        fn unrank(&self, rank: u64) -> u32 {
+            rank as u32
+        }
+    }
+
+    #[test]
+    fn a_search_that_outgrows_its_hash_table_ends_on_a_bitset_with_the_same_solution() {
+        let resources = Resources::new(u64::MAX, NonZeroUsize::MIN, None);
+        let budget = resources.budget(Detail::Canonical);
+        for (cell, outgrows) in [(100 * WIDTH + 101, false), (300 * WIDTH - 260, true)] {
+            let [mut plain_work, mut hashed_work, mut ranked_work] = [Counters::default(); 3];
+            let first = baseline::search(&Torus, &0, |&other| other == cell, &budget, &mut plain_work);
+            let (goal, mut bitset) = (Exactly(cell), Bitset::new(budget.memory()));
+            assert_eq!(hashed(&Torus, &0, &goal, &budget, &mut hashed_work), first);
+            assert_eq!(ranked(&Torus, &0, &goal, &mut bitset, &budget, &mut ranked_work), first);
+            assert_eq!(ranked_work.expanded > hashed_work.expanded, outgrows);
+        }
     }
 }

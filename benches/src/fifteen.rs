@@ -1,4 +1,5 @@
-//! Moderate 4x4 boards, which `pathfinding` can solve with the Manhattan distance. Our tables are ready.
+//! Moderate 4x4 boards, which `pathfinding` can solve with the Manhattan distance or from both ends. Our tables
+//! are ready.
 
 use std::cell::LazyCell;
 
@@ -8,10 +9,12 @@ use fewest_puzzles::tiles::{Board, Case, Direction, NamedGoal, Packed, Packing, 
 use pathfinding::prelude::idastar;
 
 use crate::random::Random;
+use crate::rival;
 use crate::suite::Suite;
 use crate::tiles::race;
 
 const BOARDS: usize = 12;
+const HASHED_BOARDS: usize = 2;
 const SCRAMBLE_MOVES: usize = 44;
 
 pub(crate) fn bench(suite: &mut Suite) {
@@ -23,6 +26,18 @@ pub(crate) fn bench(suite: &mut Suite) {
     let mut group = suite.group("4x4", BOARDS as u64, || lengths.clone());
     group.time("pathfinding idastar", all_by_rival);
     race(&mut group, &[Algorithm::Ida], &cases);
+    drop(group);
+
+    // Too many positions for a bitset, so both contenders hash.
+    let space = Packed::<u64>::new(&goal, Direction::ALL).unwrap();
+    let few = &cases[..HASHED_BOARDS];
+    let mut group = suite.group("4x4 from both ends", few.len() as u64, || lengths[..few.len()].to_vec());
+    group.time("pathfinding bidirectional", || {
+        few.iter()
+            .map(|case| rival::two_ended(&space, &space.encode(case.start()), &[space.encode(&goal)]))
+            .collect()
+    });
+    race(&mut group, &[Algorithm::Bidirectional], few);
 }
 
 /// A random walk that never undoes its last move.
