@@ -1,5 +1,6 @@
 //! The `fewest` command: flags, files, progress and exit codes round the engine.
 
+mod allocator;
 mod args;
 mod commands;
 mod console;
@@ -14,9 +15,6 @@ mod results;
 use std::process::ExitCode;
 
 use clap::Parser;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let command = args::Arguments::parse().command;

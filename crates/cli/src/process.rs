@@ -9,7 +9,7 @@ use fewest_engine::tables::discard_partial;
 use fewest_engine::{Engine, Settings};
 
 use crate::args::Limits;
-use crate::{console, output};
+use crate::{allocator, console, output};
 
 const INTERRUPTED: u8 = 130;
 /// The code that Rust gives a panic.
@@ -56,6 +56,7 @@ pub(crate) fn engine(limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Arc
     let mut settings = Settings {
         threads: limits.threads.unwrap_or(defaults.threads),
         memory: limits.memory.unwrap_or(defaults.memory),
+        purge: allocator::purge,
         timeout: limits.timeout,
         tables: tables_folder(),
         observer: Some(Arc::new(console::Reporter)),

@@ -20,7 +20,7 @@ use std::sync::RwLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use fewest_space::{Budget, Resources};
+use fewest_space::{Budget, Memory, Resources};
 pub use fewest_space::{Event, Observer};
 
 pub use explore::TooLarge;
@@ -45,8 +45,9 @@ pub struct Engine {
 impl Engine {
     /// An engine that has built nothing yet.
     pub fn new(settings: Settings) -> Self {
+        let memory = Memory::purging(settings.search_memory(), settings.purge);
         Self {
-            resources: Resources::new(settings.search_memory(), settings.threads, settings.observer.clone()),
+            resources: Resources::sharing(memory, settings.threads, settings.observer.clone()),
             store: tables::Store::new(settings.tables.clone()),
             settings,
             shelf: Shelf::default(),

@@ -60,6 +60,8 @@ pub struct Settings {
     pub threads: NonZeroUsize,
     /// The bytes for the whole process. Up to 16 MiB of them are left to the caller.
     pub memory: u64,
+    /// Makes the allocator return its unused pages to the system, when they would pass [`Settings::memory`].
+    pub purge: fn(),
     /// The time for each case, its wait for tables included; for other work, the time for the whole call.
     pub timeout: Option<Duration>,
     /// The longest solution to look for.
@@ -86,6 +88,7 @@ impl Default for Settings {
             algorithm: Algorithm::Auto,
             threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             memory: available_memory() / 4 * 3,
+            purge: || (),
             timeout: None,
             max_length: None,
             detail: Detail::Moves,

@@ -58,7 +58,12 @@ pub struct Resources {
 impl Resources {
     /// `memory` bytes and `threads` cores.
     pub fn new(memory: u64, threads: NonZeroUsize, observer: Option<Arc<dyn Observer>>) -> Self {
-        Self { memory: Memory::new(memory), crew: Crew::new(threads), observer }
+        Self::sharing(Memory::new(memory), threads, observer)
+    }
+
+    /// The same, with an allowance that is made already.
+    pub fn sharing(memory: Memory, threads: NonZeroUsize, observer: Option<Arc<dyn Observer>>) -> Self {
+        Self { memory, crew: Crew::new(threads), observer }
     }
 
     /// Tells the observer, if there is one.

@@ -11,25 +11,40 @@ use crate::Limit;
 
 /// The bytes that are still free. Clones share them.
 #[derive(Clone, Debug)]
-pub struct Memory {
-    free: Arc<AtomicU64>,
+pub struct Memory(Arc<Account>);
+
+#[derive(Debug)]
+struct Account {
     total: u64,
+    free: AtomicU64,
+    /// The bytes given back since the last purge, which the allocator may still hold.
+    lingering: AtomicU64,
+    purge: fn(),
 }
+
+/// Purging for less than this would cost more than it is worth.
+const FEWEST_PURGED: u64 = 2 << 20;
 
 impl Memory {
     /// An allowance of `total` bytes.
     pub fn new(total: u64) -> Self {
-        Self { free: Arc::new(AtomicU64::new(total)), total }
+        Self::purging(total, || ())
+    }
+
+    /// An allowance that calls `purge` before new leases and what old ones gave back would exceed it together.
+    /// That should make the allocator return its unused pages to the system.
+    pub fn purging(total: u64, purge: fn()) -> Self {
+        Self(Arc::new(Account { total, free: AtomicU64::new(total), lingering: AtomicU64::new(0), purge }))
     }
 
     /// The whole allowance.
     pub fn total(&self) -> u64 {
-        self.total
+        self.0.total
     }
 
     /// What no lease holds at present.
     pub fn free(&self) -> u64 {
-        self.free.load(Relaxed)
+        self.0.free.load(Relaxed)
     }
 
     /// A lease of nothing, to be grown.
@@ -42,6 +57,24 @@ impl Memory {
         let mut lease = self.empty_lease();
         lease.grow_to(bytes)?;
         Ok(lease)
+    }
+
+    fn take(&self, bytes: u64) -> Result<(), Limit> {
+        let Account { free, lingering, purge, .. } = &*self.0;
+        let before = free.fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes));
+        let left = before.map_err(|_| Limit::Memory)? - bytes;
+        if lingering.load(Relaxed) > left.max(FEWEST_PURGED) {
+            lingering.store(0, Relaxed);
+            purge();
+        }
+        Ok(())
+    }
+
+    fn give_back(&self, bytes: u64) {
+        if bytes > 0 {
+            self.0.lingering.fetch_add(bytes, Relaxed);
+            self.0.free.fetch_add(bytes, Relaxed);
+        }
     }
 }
 
@@ -57,8 +90,7 @@ impl Lease {
     #[inline]
     pub fn grow_to(&mut self, bytes: u64) -> Result<(), Limit> {
         if bytes > self.bytes {
-            let take = |free: u64| free.checked_sub(bytes - self.bytes);
-            self.memory.free.fetch_update(Relaxed, Relaxed, take).map_err(|_| Limit::Memory)?;
+            self.memory.take(bytes - self.bytes)?;
             self.bytes = bytes;
         }
         Ok(())
@@ -87,7 +119,7 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.memory.free.fetch_add(self.bytes, Relaxed);
+        self.memory.give_back(self.bytes);
     }
 }
 
@@ -172,6 +204,17 @@ mod tests {
         assert_eq!(memory.free(), 40);
         drop(first);
         assert_eq!(memory.free(), 100);
+    }
+
+    #[test]
+    fn a_purge_comes_only_when_what_was_given_back_is_needed_again() {
+        static PURGES: AtomicU64 = AtomicU64::new(0);
+        let memory = Memory::purging(100 << 20, || _ = PURGES.fetch_add(1, Relaxed));
+        let purges_after = |megabytes: u64| {
+            drop(memory.lease(megabytes << 20).unwrap());
+            PURGES.load(Relaxed)
+        };
+        assert_eq!([40, 40, 20, 30, 70, 100].map(purges_after), [0, 0, 0, 1, 1, 2]);
     }
 
     #[test]
