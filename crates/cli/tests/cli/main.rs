@@ -5,6 +5,8 @@ mod defined;
 #[cfg(unix)]
 mod docs;
 mod judges;
+#[cfg(target_os = "linux")]
+mod memory;
 mod pictures;
 mod records;
 mod regions;

@@ -93,19 +93,3 @@ fn a_run_that_is_killed_and_interrupted_resumes_to_the_same_file() {
     scratch.feed(batch, &cases).exits(0);
     assert_eq!(scratch.read("out"), scratch.feed("batch tiles --canonical --format jsonl", cases).success());
 }
-
-#[cfg(target_os = "linux")]
-#[test]
-fn searches_that_each_fill_the_memory_do_not_pass_it_together() {
-    let scratch = Scratch::new();
-    let cases = scratch.run("generate cups --goal AAAABBBBCCCCDDDD** --count 6 --seed 1").success();
-    let mut child = start(&scratch, "batch cups --format lengths --threads 2 --memory 64M");
-    child.stdin.as_ref().unwrap().write_all(cases.as_bytes()).unwrap();
-    let answers = BufReader::new(child.stdout.as_mut().unwrap()).lines().take(6);
-    assert_eq!(answers.map(Result::unwrap).collect::<String>(), "??????");
-    // The input is still open, so the process is still there.
-    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-    let peak = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(3));
-    assert!(peak.parse::<u64>().unwrap() <= 64 << 10, "{peak} KiB");
-}

@@ -97,9 +97,9 @@ impl Redundancy {
         Self { sides, order, longest: longest.min(15) }
     }
 
-    /// More than the memory that finding them takes.
+    /// More than the memory that finding them and making their automaton take, with the buffers that those outgrow.
     pub fn bytes(self) -> u64 {
-        (512.0 * 2.3_f64.powi(self.longest as i32)) as u64
+        (1280.0 * 2.3_f64.powi(self.longest as i32)) as u64
     }
 
     /// The sequences that contain no other, as places in the move order.

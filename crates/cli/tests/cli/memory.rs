@@ -1,0 +1,36 @@
+//! The peak memory of the whole process, as Linux reports it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::scratch::Scratch;
+
+/// Runs a batch of `cases`, all of which end at a limit, on two threads.
+fn stays_within(megabytes: u64, arguments: &str, cases: &str) {
+    let scratch = Scratch::new();
+    let mut command =
+        scratch.command(&format!("batch {arguments} --format lengths --threads 2 --memory {megabytes}M"));
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    child.stdin.as_ref().unwrap().write_all(cases.as_bytes()).unwrap();
+    let count = cases.lines().count();
+    let answers = BufReader::new(child.stdout.as_mut().unwrap()).lines().take(count);
+    assert_eq!(answers.map(Result::unwrap).collect::<String>(), "?".repeat(count));
+    // The input is still open, so the process is still there.
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let peak = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+    assert!(peak.parse::<u64>().unwrap() <= megabytes << 10, "{peak} KiB");
+}
+
+#[test]
+fn searches_that_each_fill_the_memory_do_not_pass_it_together() {
+    let cases = Scratch::new().run("generate cups --goal AAAABBBBCCCCDDDD** --count 6 --seed 1").success();
+    stays_within(64, "cups", &cases);
+}
+
+#[test]
+fn a_search_that_has_earned_deeper_pruning_goes_without_if_it_does_not_fit() {
+    let board = "22 18 5 21 12/6 0 17 14 4/19 13 16 10 1/9 2 15 11 7/24 3 20 23 8\n";
+    stays_within(100, "tiles --max-length 96", &board.repeat(7));
+}
