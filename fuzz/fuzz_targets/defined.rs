@@ -41,6 +41,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             max_length: None,
             tables: None,
             observer: None,
+            purge: || (),
         })
     };
     let solve = |algorithm| engine(algorithm).solver().defined(&definition, &case).unwrap().outcome;
