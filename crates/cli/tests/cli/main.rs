@@ -7,9 +7,11 @@ mod docs;
 mod judges;
 #[cfg(target_os = "linux")]
 mod memory;
+mod node_counts;
 mod pictures;
 mod records;
 mod regions;
+mod released;
 mod resume;
 mod scratch;
 mod shards;
