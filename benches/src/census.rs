@@ -59,11 +59,11 @@ fn every_way(suite: &mut Suite) {
     let mut group = suite.group("explore 2x5", ALL_OF_2X5.states, || ALL_OF_2X5.states);
     group.time("pathfinding bfs_reach", || rival::reachable(&space, start));
     group.time_threaded("dashmap", resources, |resources| {
-        let _seat = resources.crew.seat();
+        let _permit = resources.threads.permit();
         ALL_OF_2X5.confirm(census_hashed(&space, &start, &resources.budget(Detail::Length)))
     });
     group.time_threaded("two bits", resources, |resources| {
-        let _seat = resources.crew.seat();
+        let _permit = resources.threads.permit();
         ALL_OF_2X5.confirm(census_ranked(&ranked, &start, &resources.budget(Detail::Length)).unwrap())
     });
     group.time_threaded(

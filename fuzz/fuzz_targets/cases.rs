@@ -150,9 +150,9 @@ fn read_file<P: Reading>(
 ) -> Vec<Named<'static, P::Case>> {
     let (mut file, mut parser) = (CaseFile::new(puzzle, source).in_pairs(pairs), Parser::default());
     let (mut cases, mut lines) = (Vec::new(), Vec::new());
-    while let Some(sheet) = file.next_sheet().unwrap() {
-        cases.extend((0..sheet.len()).map(|index| parser.read(puzzle, &sheet, index).into_owned()));
-        lines.extend((0..sheet.len()).map(|index| sheet.line(index)));
+    while let Some(chunk) = file.next_chunk().unwrap() {
+        cases.extend((0..chunk.len()).map(|index| parser.read(puzzle, &chunk, index).into_owned()));
+        lines.extend((0..chunk.len()).map(|index| chunk.line(index)));
     }
     assert!(lines.is_sorted_by(|one, next| one < next), "cases left their order: {lines:?}");
     cases

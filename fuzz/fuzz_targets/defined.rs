@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use fewest_defined::{
-    Case, Cells, Definition, Guide, Move, Packed, PatternBuild, Plan, Rule, Sequences, Tables, Task, Wanted,
+    Case, Cells, Definition, Heuristic, Move, Packed, PatternBuild, Collection, Rule, Sequences, Tables, Task, Wanted,
 };
 use fewest_engine::{Algorithm, Engine, Settings};
 use fewest_formats::defined::DefinedText;
@@ -77,23 +77,23 @@ fn definition(choices: &mut Choices<'_>, names: &[&str], padding: usize) -> Arc<
 }
 
 fn check_small_tables(definition: &Definition, task: &Task, most_states: u64, first: Option<&[Move]>) {
-    let (aim, resources) = (&task.aim, Resources::new(1 << 19, NonZeroUsize::MIN, None));
-    let (budget, plan) = (resources.budget(Detail::Canonical), Plan::new(definition, aim, most_states));
+    let (objective, resources) = (&task.objective, Resources::new(1 << 19, NonZeroUsize::MIN, None));
+    let (budget, collection) = (resources.budget(Detail::Canonical), Collection::new(definition, objective, most_states));
     let build = |pattern| {
-        let mut build = PatternBuild::<32>::new(definition, aim, pattern, budget.memory()).unwrap();
+        let mut build = PatternBuild::<32>::new(definition, objective, pattern, budget.memory()).unwrap();
         build.run("", &budget).map(|()| build.finish()).unwrap()
     };
-    let tables = Tables::new(definition, aim, &plan, plan.patterns.iter().map(build).collect());
-    let (space, goal) = (Packed::<32>::new(definition, &aim.stock), Wanted::new(definition, aim));
-    let sequences = Sequences::new(definition, &aim.stock, budget.memory());
-    let guide = Guide::new(&space, &sequences, &goal, &tables);
-    let (root, mut deepening) = (guide.cursor(Cells::new(&task.start)), Deepening::default());
-    while deepening.forecast() < 5000 && deepening.bound() < 40 {
+    let tables = Tables::new(definition, objective, &collection, collection.patterns.iter().map(build).collect());
+    let (space, goal) = (Packed::<32>::new(definition, &objective.pieces), Wanted::new(definition, objective));
+    let sequences = Sequences::new(definition, &objective.pieces, budget.memory());
+    let shared = Heuristic::new(&space, &sequences, &goal, &tables);
+    let (root, mut deepening) = (shared.cursor(Cells::new(&task.start)), Deepening::default());
+    while deepening.forecast() < 5000 && deepening.threshold() < 40 {
         if let Some(outcome) =
             deepening.iterate(&root, &Automaton::default(), &budget, &mut Counters::default())
         {
-            return assert_eq!(outcome.map(guide.moves()).moves(), first);
+            return assert_eq!(outcome.map(shared.moves()).moves(), first);
         }
-        assert!(first.is_none_or(|moves| deepening.bound() as usize <= moves.len()));
+        assert!(first.is_none_or(|moves| deepening.threshold() as usize <= moves.len()));
     }
 }

@@ -1,4 +1,4 @@
-//! The estimates of IDA* along a random walk: each running value equals a fresh one, and none overestimates.
+//! The heuristics of IDA* along a random walk: each running value equals a fresh one, and none overestimates.
 
 #![no_main]
 
@@ -16,7 +16,7 @@ use fewest_puzzles::tiles::{
     Board, Case, ConflictBoard, Database, Frame, Pattern, PatternBlocks, PatternLayout, PatternSpace,
     Redundancy, Target,
 };
-use fewest_space::{Counters, Detail, Estimated, Outcome, Resources, Staged};
+use fewest_space::{Counters, Detail, Informed, Outcome, Resources, Staged};
 
 /// A walk of up to this many moves is solved too.
 const LONGEST_SOLVED: usize = 24;
@@ -58,7 +58,7 @@ fn check_conflicts(model: Sliding, choices: &mut Choices<'_>) {
         undos.push((step, running.apply(step), before));
         assert_eq!(running, fresh(&pair[1]));
         assert_eq!(running.is_goal(), pair[1] == goal);
-        assert!(start != goal || running.estimate(u32::MAX).unwrap() <= taken, "{:?}", pair[1]);
+        assert!(start != goal || running.heuristic(u32::MAX).unwrap() <= taken, "{:?}", pair[1]);
         let offered = std::iter::successors(running.next_move(0), |step| running.next_move(step + 1));
         assert_eq!(offered.map(|step| 1 << step).sum::<u8>(), legal_steps(&model, &pair[1]));
     }
@@ -115,7 +115,7 @@ fn check_walk<const PARTS: usize, const VIEWS: usize>(
         assert_eq!(node, space.node(&frame.place(&case).unwrap()));
         assert_eq!(space.moves(&node), legal_steps(model, &pair[1]));
         let possible = case.manhattan_distance()..=taken;
-        assert!((0..VIEWS).all(|view| possible.contains(&space.estimate(&node, view))), "{case:?}");
+        assert!((0..VIEWS).all(|view| possible.contains(&space.heuristic(&node, view))), "{case:?}");
     }
     if path.len() > LONGEST_SOLVED + 1 {
         return;

@@ -90,8 +90,8 @@ impl<'a> Frontier<'a> {
         let cells = self.cells;
         counters.expanded += self.states;
         // A layer that no other core can join spares itself the atomic writes.
-        let (pieces, crew) = (std::mem::take(&mut self.pieces), budget.crew());
-        let is_shared = pieces.len() > 1 && crew.has_free_seat();
+        let (pieces, threads) = (std::mem::take(&mut self.pieces), budget.threads());
+        let is_shared = pieces.len() > 1 && threads.has_idle_core();
         let spread = |pieces: &mut dyn Iterator<Item = Piece>| {
             accelerated(
                 #[inline(always)]
@@ -99,7 +99,7 @@ impl<'a> Frontier<'a> {
             )
         };
         let shares = match is_shared {
-            true => crew.share(pieces.into_iter(), |mut pieces| spread(&mut pieces)),
+            true => threads.share(pieces.into_iter(), |mut pieces| spread(&mut pieces)),
             false => vec![spread(&mut pieces.into_iter())],
         };
         for share in shares {
@@ -109,7 +109,7 @@ impl<'a> Frontier<'a> {
         }
         self.depth += 1;
         let depth = self.depth;
-        let shares = budget.crew().share(self.pieces.iter_mut(), |pieces| {
+        let shares = budget.threads().share(self.pieces.iter_mut(), |pieces| {
             let (mut states, mut meetings) = (0, Vec::new());
             for piece in pieces {
                 accelerated(

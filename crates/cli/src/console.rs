@@ -125,8 +125,12 @@ impl Observer for Reporter {
                     total.map(|total| format!(" ({:.0}%)", percent(states, total))).unwrap_or_default();
                 format!("depth {depth}: {} positions{share}", grouped(states))
             }
-            Event::Iteration { bound, nodes, nodes_per_second } => {
-                format!("bound {bound}: {} nodes, {} a second", grouped(nodes), grouped(nodes_per_second))
+            Event::Iteration { threshold, nodes, nodes_per_second } => {
+                format!(
+                    "length {threshold}: {} nodes, {} a second",
+                    grouped(nodes),
+                    grouped(nodes_per_second)
+                )
             }
             Event::Building { table, done, total } => {
                 format!("building {table}: {:.0}%", percent(done, total))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Aim, Definition};
+use crate::{Definition, Objective};
 
 /// The 128-bit FNV-1a hash of a sequence of numbers. It displays in hexadecimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,14 +43,14 @@ impl Definition {
     }
 }
 
-impl Aim {
-    /// Tells apart any two aims whose tables could differ. Names play no part.
+impl Objective {
+    /// Tells apart any two objectives whose tables could differ. Names play no part.
     pub fn digest(&self, definition: &Definition) -> Digest {
         let mut digest = Digest::EMPTY;
         digest.list((0..definition.cells()).map(|cell| definition.orbit(cell)));
-        digest.list(self.stock.0.iter().flat_map(|kind| [kind.orbit.into(), kind.count]));
+        digest.list(self.pieces.0.iter().flat_map(|kind| [kind.orbit.into(), kind.count]));
         digest.list(self.goal.iter().map(|kind| kind.map_or(u16::MAX, u16::from)));
-        for (name, conditions) in self.stock.conditions(definition) {
+        for (name, conditions) in self.pieces.conditions(definition) {
             digest.list(definition.effect(name).sources().iter().copied());
             digest.list(conditions.iter().flat_map(|&(cell, kind)| [cell, kind]));
         }

@@ -22,7 +22,7 @@ pub(crate) struct Group {
 }
 
 /// A step of the construction, about an element that leaves the cells before its level alone.
-enum Chore {
+enum Pending {
     Generate(usize, Permutation),
     Bring(usize, Permutation),
 }
@@ -81,28 +81,28 @@ impl Group {
     }
 
     fn add<E>(&mut self, generator: Permutation, spend: &mut impl FnMut() -> Result<(), E>) -> Result<(), E> {
-        let mut chores = vec![Chore::Generate(0, generator)];
-        while let Some(chore) = chores.pop() {
+        let mut pending = vec![Pending::Generate(0, generator)];
+        while let Some(step) = pending.pop() {
             spend()?;
-            match chore {
-                Chore::Generate(depth, element) => {
+            match step {
+                Pending::Generate(depth, element) => {
                     if self.residue(depth, element.clone(), spend)?.is_some() {
                         let level = &mut self.levels[depth];
                         let products = level.bringing.values().map(|(known, _)| element.then(known));
-                        chores.extend(products.map(|product| Chore::Bring(depth, product)));
-                        chores.push(Chore::Bring(depth, element.clone()));
+                        pending.extend(products.map(|product| Pending::Bring(depth, product)));
+                        pending.push(Pending::Bring(depth, element.clone()));
                         level.generators.push(element);
                     }
                 }
-                Chore::Bring(depth, element) => {
+                Pending::Bring(depth, element) => {
                     let (level, source) = (&mut self.levels[depth], element.source(depth));
                     if source == depth {
-                        chores.push(Chore::Generate(depth + 1, element));
+                        pending.push(Pending::Generate(depth + 1, element));
                     } else if let Some((_, undo)) = level.bringing.get(&source) {
-                        chores.push(Chore::Generate(depth + 1, undo.then(&element)));
+                        pending.push(Pending::Generate(depth + 1, undo.then(&element)));
                     } else {
                         let products = level.generators.iter().map(|generator| generator.then(&element));
-                        chores.extend(products.map(|product| Chore::Bring(depth, product)));
+                        pending.extend(products.map(|product| Pending::Bring(depth, product)));
                         level.bringing.insert(source, (element.clone(), element.inverse()));
                     }
                 }

@@ -1,13 +1,13 @@
-//! The space of a definition, for one stock of pieces.
+//! The space of a definition, for one pieces of pieces.
 
 use fewest_puzzles::Encodes;
 use fewest_space::{Ranked, Reversible, Space};
 
 use crate::moves::{Moves, Step};
 use crate::ranking::Ranking;
-use crate::{Cells, Definition, Move, Stock, lehmer};
+use crate::{Cells, Definition, Move, PieceCounts, lehmer};
 
-/// The arrangements of a stock, a byte a cell.
+/// The arrangements of a pieces, a byte a cell.
 #[derive(Clone, Debug)]
 pub struct Packed<const N: usize> {
     pub(crate) forward: Moves<N>,
@@ -20,18 +20,18 @@ pub struct Packed<const N: usize> {
 
 impl<const N: usize> Packed<N> {
     /// The space of a definition that has at most `N` cells.
-    pub fn new(definition: &Definition, stock: &Stock) -> Self {
-        let mut kinds: Vec<(u8, u16)> = stock.kinds().map(|(index, kind)| (index, kind.count)).collect();
+    pub fn new(definition: &Definition, pieces: &PieceCounts) -> Self {
+        let mut kinds: Vec<(u8, u16)> = pieces.kinds().map(|(index, kind)| (index, kind.count)).collect();
         // The last kind of an orbit costs nothing to rank.
         kinds.sort_by_key(|&(_, count)| count);
-        let [forward, backward] = moves(definition, stock, |kind| kind);
+        let [forward, backward] = moves(definition, pieces, |kind| kind);
         Self {
             forward,
             backward,
             cells: definition.cells(),
-            ranking: Ranking::new(definition, stock, &kinds),
+            ranking: Ranking::new(definition, pieces, &kinds),
             is_permutation: N == lehmer::LONGEST
-                && stock.0.iter().all(|kind| kind.count == 1 && kind.orbit == 0),
+                && pieces.0.iter().all(|kind| kind.count == 1 && kind.orbit == 0),
         }
     }
 
@@ -49,13 +49,13 @@ impl<const N: usize> Packed<N> {
 /// The moves forwards and backwards, for positions in which `merged(kind)` stands for each kind.
 pub(crate) fn moves<const N: usize>(
     definition: &Definition,
-    stock: &Stock,
+    pieces: &PieceCounts,
     merged: impl Fn(u8) -> u8,
 ) -> [Moves<N>; 2] {
-    let mut counts = vec![0; stock.0.len()];
-    stock.kinds().for_each(|(index, kind)| counts[usize::from(merged(index))] += kind.count);
+    let mut counts = vec![0; pieces.0.len()];
+    pieces.kinds().for_each(|(index, kind)| counts[usize::from(merged(index))] += kind.count);
     let (mut forward, mut backward) = (Vec::new(), Vec::new());
-    for (name, mut conditions) in stock.conditions(definition) {
+    for (name, mut conditions) in pieces.conditions(definition) {
         conditions.iter_mut().for_each(|(_, kind)| *kind = merged(*kind));
         backward.push(Step::backwards(name, definition.effect(name), &conditions));
         forward.push(Step::new(name, definition.effect(name), conditions));

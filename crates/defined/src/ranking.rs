@@ -7,7 +7,7 @@ use fewest_encoding::cpu::Avx2;
 use fewest_encoding::ones;
 
 use crate::task::binomial;
-use crate::{Cells, Definition, Stock};
+use crate::{Cells, Definition, PieceCounts};
 
 type CellBits = [u64; Definition::MOST_CELLS / 64];
 
@@ -36,11 +36,11 @@ pub(crate) struct Ranking<const N: usize> {
 impl<const N: usize> Ranking<N> {
     /// Ranks kinds that have the given counts, unless that takes more than 62 bits.
     /// [`Ranking::unrank`] needs counts that fill every cell.
-    pub(crate) fn new(definition: &Definition, stock: &Stock, kinds: &[(u8, u16)]) -> Option<Self> {
+    pub(crate) fn new(definition: &Definition, pieces: &PieceCounts, kinds: &[(u8, u16)]) -> Option<Self> {
         let (mut digits, mut background, mut size) = (Vec::new(), Cells::new(&[]), 1_u64);
         let mut taken = [0; Definition::MOST_CELLS];
         for &(kind, count) in kinds {
-            let first = stock.kind(kind).orbit;
+            let first = pieces.kind(kind).orbit;
             let cells = (0..definition.cells()).filter(|&cell| definition.orbit(cell) == first);
             let free = cells.clone().count() as u16 - taken[usize::from(first)];
             taken[usize::from(first)] += count;

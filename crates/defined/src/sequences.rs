@@ -9,7 +9,7 @@ use fewest_space::Memory;
 use foldhash::HashMap;
 
 use crate::permutation::Permutation;
-use crate::{Definition, Stock};
+use crate::{Definition, PieceCounts};
 
 const MOST_SEQUENCES: u64 = 1 << 15;
 /// The most continuations to try, and sequences to compare them with.
@@ -18,7 +18,7 @@ const MOST_WORK: usize = 1 << 22;
 /// A move that may come next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edge {
-    /// The move's place among those that the stock allows.
+    /// The move's place among those that the pieces allows.
     pub(crate) step: u16,
     /// The state after it.
     pub(crate) state: u16,
@@ -44,12 +44,12 @@ struct Sequence {
 
 impl Sequences {
     /// Lists sequences for a few hundredths of a second, or as many as fit.
-    pub fn new(definition: &Definition, stock: &Stock, memory: &Memory) -> Self {
+    pub fn new(definition: &Definition, pieces: &PieceCounts, memory: &Memory) -> Self {
         let bytes_each = 2 * definition.cells() as u64 + 256;
         let affordable = (memory.free() / 2 / bytes_each).min(MOST_SEQUENCES);
         let lease = memory.lease(affordable * bytes_each);
         let most = if lease.is_ok() { affordable as usize } else { 0 };
-        let moves = stock.conditions(definition);
+        let moves = pieces.conditions(definition);
         let nothing = Permutation::identity(definition.cells());
         let mut by_effect = HashMap::from_iter([(nothing.clone(), vec![0])]);
         let mut kept = vec![Sequence { effect: nothing, needs: Vec::new(), ending: 0 }];
@@ -64,7 +64,7 @@ impl Sequences {
             work += continuations.len();
             for Edge { step, state: ending, .. } in continuations {
                 let (name, conditions) = &moves[usize::from(step)];
-                let Some(needs) = kept[listed].needs_with(conditions, stock) else { continue };
+                let Some(needs) = kept[listed].needs_with(conditions, pieces) else { continue };
                 let effect = kept[listed].effect.then(definition.effect(*name));
                 let rivals: &mut Vec<usize> = by_effect.entry(effect.clone()).or_default();
                 work += rivals.len() + definition.cells() / 4;
@@ -96,7 +96,7 @@ impl Sequences {
 
 impl Sequence {
     /// What this sequence and one more move need, unless no position has it.
-    fn needs_with(&self, conditions: &[(u8, u8)], stock: &Stock) -> Option<Vec<(u8, u8)>> {
+    fn needs_with(&self, conditions: &[(u8, u8)], pieces: &PieceCounts) -> Option<Vec<(u8, u8)>> {
         let mut more = Vec::new();
         for &(cell, kind) in conditions {
             let origin = self.effect.source(cell.into()) as u8;
@@ -105,7 +105,7 @@ impl Sequence {
                 Some(_) => return None,
                 None => {
                     let alike = self.needs.iter().chain(&more).filter(|&&(_, needed)| needed == kind).count();
-                    if alike == usize::from(stock.kind(kind).count) {
+                    if alike == usize::from(pieces.kind(kind).count) {
                         return None;
                     }
                     more.push((origin, kind));
@@ -130,7 +130,7 @@ mod tests {
         }
         let sequences = Sequences::new(
             &definition,
-            &Task::of_position(&definition, &definition.goal()).aim.stock,
+            &Task::of_position(&definition, &definition.goal()).objective.pieces,
             &Memory::new(1 << 30),
         );
         let mut states = vec![0];

@@ -17,9 +17,9 @@ pub(crate) struct Kind {
 
 /// The pieces of a case, by kind.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stock(pub(crate) Vec<Kind>);
+pub struct PieceCounts(pub(crate) Vec<Kind>);
 
-impl Stock {
+impl PieceCounts {
     /// The kind that meets a condition, if there is any.
     pub(crate) fn meeting(&self, definition: &Definition, (cell, label): (u8, Label)) -> Option<u8> {
         let orbit = definition.orbit(cell.into());
@@ -84,27 +84,27 @@ pub(crate) fn binomial(from: u16, chosen: u16) -> u64 {
 
 /// Some pieces, and where they are wanted. Tables are made for one of these.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Aim {
+pub struct Objective {
     /// The pieces.
-    pub stock: Stock,
+    pub pieces: PieceCounts,
     /// The kind that each cell should hold, unless any will do.
     pub(crate) goal: Vec<Option<u8>>,
 }
 
-impl Aim {
+impl Objective {
     /// The goal, if it leaves no cell open.
     pub fn exact_goal(&self) -> Option<Vec<u8>> {
         self.goal.iter().copied().collect()
     }
 }
 
-/// A start and an aim.
+/// A start and an objective.
 #[derive(Clone, Debug)]
 pub struct Task {
     /// The kind on each cell.
     pub start: Vec<u8>,
     /// The pieces and the goal.
-    pub aim: Aim,
+    pub objective: Objective,
     /// A label of each kind.
     labels: Vec<Label>,
 }
@@ -154,7 +154,7 @@ impl Task {
         let goal = wanted.into_iter().map(|kind| kind.map(|kind| kind as u8)).collect();
         Some(Self {
             start: start.into_iter().map(|kind| kind as u8).collect(),
-            aim: Aim { stock: Stock(kinds), goal },
+            objective: Objective { pieces: PieceCounts(kinds), goal },
             labels: pieces.into_iter().map(|(_, label)| label).collect(),
         })
     }

@@ -3,9 +3,9 @@
 use fewest_space::Goal;
 
 use crate::task::binomial;
-use crate::{Aim, Cells, Definition};
+use crate::{Cells, Definition, Objective};
 
-/// The goal of an [`Aim`], as a set of states.
+/// The goal of an [`Objective`], as a set of states.
 #[derive(Clone, Debug)]
 pub struct Wanted<const N: usize> {
     /// One of the states: that in which the open cells of each orbit ascend.
@@ -17,16 +17,16 @@ pub struct Wanted<const N: usize> {
 }
 
 impl<const N: usize> Wanted<N> {
-    /// The goal of `aim`.
-    pub fn new(definition: &Definition, aim: &Aim) -> Self {
-        Self::merged(definition, aim, |kind| kind)
+    /// The goal of `objective`.
+    pub fn new(definition: &Definition, objective: &Objective) -> Self {
+        Self::merged(definition, objective, |kind| kind)
     }
 
     /// The goal for positions in which `merged(kind)`, of the same orbit, stands for each kind.
-    pub(crate) fn merged(definition: &Definition, aim: &Aim, merged: impl Fn(u8) -> u8) -> Self {
+    pub(crate) fn merged(definition: &Definition, objective: &Objective, merged: impl Fn(u8) -> u8) -> Self {
         let mut wanted = Self { first: Cells::new(&[]), fixed: [u8::MAX; N], open: Vec::new() };
         let mut open = Vec::new();
-        for (cell, kind) in aim.goal.iter().enumerate() {
+        for (cell, kind) in objective.goal.iter().enumerate() {
             match *kind {
                 Some(kind) => wanted.first.0[cell] = merged(kind),
                 None => open.push(cell),
@@ -36,8 +36,8 @@ impl<const N: usize> Wanted<N> {
             return wanted;
         }
         let mut spare = Vec::new();
-        for (index, kind) in aim.stock.kinds() {
-            let placed = aim.goal.iter().filter(|&&wanted| wanted == Some(index)).count();
+        for (index, kind) in objective.pieces.kinds() {
+            let placed = objective.goal.iter().filter(|&&wanted| wanted == Some(index)).count();
             spare.extend(std::iter::repeat_n((kind.orbit, merged(index)), usize::from(kind.count) - placed));
         }
         spare.sort();

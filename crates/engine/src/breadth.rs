@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use fewest_parallel::{DistanceTable, TableBuild};
 use fewest_space::{Budget, Goal, Limit, Outcome, Ranked, Reversible};
 
+use crate::cache::lock_in_time;
 use crate::resumable::resume;
-use crate::shelf::lock_in_time;
 use crate::{Algorithm, Engine, Job, Solver, Unsupported};
 
 /// A start and its goals, in a space and perhaps in a ranked view of that space.
@@ -130,7 +130,7 @@ impl Engine {
         goal: &impl Goal<S::State>,
         budget: &Budget<'_>,
     ) -> Result<Arc<DistanceTable>, Limit> {
-        let site = self.shelf.get(key, TableSite::default);
+        let site = self.cache.get(key, TableSite::default);
         let mut slot = lock_in_time(&site.build, budget)?;
         if let Some(table) = site.table.get() {
             return Ok(table.clone());

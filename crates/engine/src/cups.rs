@@ -30,7 +30,7 @@ impl<'e> Solver<'e> {
 
     pub(crate) fn cups_job(&mut self, case: &Case, job: Job<'e>) -> Result<Answer<Jump>, Unsupported> {
         if job.algorithm == Algorithm::Ida {
-            return Err(job.refuse("cups have no estimate of the moves left"));
+            return Err(job.refuse("cups have no heuristic of the moves left"));
         }
         match case.obstacle() {
             Some(proof) => Ok(job.answer(Outcome::Unsolvable(proof))),

@@ -27,19 +27,19 @@ pub struct TooLarge {
 impl Engine {
     /// Counts the boards at each distance from `start`.
     pub fn explore_tiles(&self, start: &Board) -> Result<Census<Board>, TooLarge> {
-        let _seat = self.resources.crew.seat();
+        let _permit = self.resources.threads.permit();
         self.census_of_tiles(start, &self.budget())
     }
 
     /// Counts the rows at each distance from `start`.
     pub fn explore_cups(&self, start: &Row, rules: Rules) -> Result<Census<Row>, TooLarge> {
-        let _seat = self.resources.crew.seat();
+        let _permit = self.resources.threads.permit();
         self.census_of_cups(start, rules, &self.budget())
     }
 
     /// Counts the walker's states at each distance from the entrance, which is alone at depth 0.
     pub fn explore_maze(&self, maze: &Maze) -> Result<Census<Walker>, TooLarge> {
-        let (_seat, budget) = (self.resources.crew.seat(), self.budget());
+        let (_permit, budget) = (self.resources.threads.permit(), self.budget());
         let bytes = Network::bytes_to_build(maze);
         let too_large = |_| self.too_large(Some(maze.signs.len() as u128), Some(bytes.into()));
         let _lease = budget.memory().lease(bytes).map_err(too_large)?;

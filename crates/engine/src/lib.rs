@@ -4,6 +4,7 @@
 //! takes its own [`Solver`] from it.
 
 mod breadth;
+mod cache;
 mod cups;
 mod defined;
 mod explore;
@@ -11,7 +12,6 @@ mod generate;
 mod maze;
 mod resumable;
 mod settings;
-mod shelf;
 mod solver;
 pub mod tables;
 mod tiles;
@@ -23,17 +23,17 @@ use std::time::Instant;
 use fewest_space::{Budget, Memory, Resources};
 pub use fewest_space::{Event, Observer};
 
+use cache::Cache;
 pub use explore::TooLarge;
 pub use generate::{GenerateError, Recipe};
 pub use settings::{Algorithm, Settings};
-use shelf::Shelf;
 pub use solver::{Answer, Job, Solver, Unsupported};
 
 /// The shared side of a run.
 pub struct Engine {
     settings: Settings,
     resources: Resources,
-    shelf: Shelf,
+    cache: Cache,
     store: tables::Store,
     /// Searches share this. One that ran out of memory beside others takes it alone, and tries again.
     turn: RwLock<()>,
@@ -50,7 +50,7 @@ impl Engine {
             resources: Resources::sharing(memory, settings.threads, settings.observer.clone()),
             store: tables::Store::new(settings.tables.clone()),
             settings,
-            shelf: Shelf::default(),
+            cache: Cache::default(),
             turn: RwLock::default(),
             searches_begun: AtomicU64::new(0),
             searches_ended: AtomicU64::new(0),

@@ -10,7 +10,7 @@ impl Solver<'_> {
     pub fn maze(&mut self, maze: &Maze) -> Result<Answer<Heading>, Unsupported> {
         let job = self.job();
         match job.algorithm {
-            Algorithm::Ida => Err(job.refuse("a maze's signs leave no useful estimate of the moves left")),
+            Algorithm::Ida => Err(job.refuse("a maze's signs leave no useful heuristic of the moves left")),
             Algorithm::Table => Err(job.refuse("a maze has one start, so a table would be read once")),
             _ => self.run(job, |solver, job| {
                 Ok(solver

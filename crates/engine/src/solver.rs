@@ -8,7 +8,7 @@ use fewest_bidirectional::Bitset;
 use fewest_space::{Budget, Counters, Limit, Outcome};
 
 use crate::breadth::Streak;
-use crate::tiles::TileKit;
+use crate::tiles::SmallTables;
 use crate::{Algorithm, Engine};
 
 /// The result of one case.
@@ -61,7 +61,7 @@ pub struct Solver<'e> {
     pub(crate) engine: &'e Engine,
     pub(crate) bitset: Bitset,
     pub(crate) streak: Streak,
-    pub(crate) tile_kit: TileKit,
+    pub(crate) small_tables: SmallTables,
 }
 
 impl<'e> Solver<'e> {
@@ -70,7 +70,7 @@ impl<'e> Solver<'e> {
             engine,
             bitset: Bitset::new(&engine.resources.memory),
             streak: Streak::default(),
-            tile_kit: TileKit::default(),
+            small_tables: SmallTables::default(),
         }
     }
 
@@ -84,7 +84,7 @@ impl<'e> Solver<'e> {
         }
     }
 
-    /// Runs a search on a seat of the crew. If it runs out of memory that other cases or their tables held,
+    /// Runs a search on a permit of the threads. If it runs out of memory that other cases or their tables held,
     /// it runs again alone, so that a limit says something about the case itself.
     pub fn run<M>(
         &mut self,
@@ -93,7 +93,7 @@ impl<'e> Solver<'e> {
     ) -> Result<Answer<M>, Unsupported> {
         let (engine, algorithm) = (self.engine, job.algorithm);
         let mut attempt = |solver: &mut Self, job: &mut Job<'e>| {
-            let _seat = engine.resources.crew.seat();
+            let _permit = engine.resources.threads.permit();
             job.algorithm = algorithm;
             search(solver, job)
         };
@@ -112,7 +112,7 @@ impl<'e> Solver<'e> {
                 let _alone =
                     job.off_the_clock(|| engine.turn.write().unwrap_or_else(PoisonError::into_inner));
                 *self = Self::new(engine);
-                engine.shelf.clear_unused();
+                engine.cache.clear_unused();
                 attempt(self, &mut job)?.at_least(lower_bound)
             }
             outcome => outcome,

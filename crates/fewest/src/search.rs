@@ -86,7 +86,7 @@ fn in_turns<P: Puzzle>(
                 Outcome::Stopped { limit: Limit::Memory, lower_bound } => {
                     (next_turn, proved) = (bytes * 2, lower_bound)
                 }
-                outcome => return outcome.at_least(deepening.bound().max(proved)),
+                outcome => return outcome.at_least(deepening.threshold().max(proved)),
             }
         }
         if let Some(outcome) = deepening.iterate(&root, &Automaton::default(), budget, counters) {

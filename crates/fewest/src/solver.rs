@@ -39,7 +39,7 @@ impl Solver {
     /// A puzzle that has both [`Rank`](crate::Rank) and [`Reverse`](crate::Reverse) takes two bits a rank.
     pub fn explore<P: Puzzle<State: Ord>>(&self, puzzle: &P, start: &P::State) -> Layers {
         let budget = self.engine.solver().job().budget;
-        let _seat = budget.crew().seat();
+        let _permit = budget.threads().permit();
         let census = search::census(puzzle, start, &budget);
         Layers { counts: census.layers, stopped: census.stopped.map(Limit::of) }
     }

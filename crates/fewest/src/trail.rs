@@ -1,6 +1,6 @@
 //! A user's puzzle as a position for IDA*.
 
-use fewest_space::Estimated;
+use fewest_space::Informed;
 
 use crate::{Estimate, Puzzle};
 
@@ -62,11 +62,11 @@ impl<'a, P: Puzzle, E: Estimate<P::State>> Trail<'a, P, E> {
     }
 }
 
-impl<P: Puzzle, E: Estimate<P::State>> Estimated for Trail<'_, P, E> {
+impl<P: Puzzle, E: Estimate<P::State>> Informed for Trail<'_, P, E> {
     type Undo = Place;
 
     #[inline(always)]
-    fn estimate(&self, _: u32) -> Option<u32> {
+    fn heuristic(&self, _: u32) -> Option<u32> {
         Some(self.estimate.estimate(&self.states[self.here.state])).filter(|&moves| moves < u32::MAX)
     }
 

@@ -1,15 +1,15 @@
-//! The rising bound of IDA*.
+//! The rising threshold of IDA*.
 
-use fewest_space::{Budget, Counters, Estimated, Limit, Outcome, Proof};
+use fewest_space::{Budget, Counters, Informed, Limit, Outcome, Proof};
 
-use crate::in_place::InPlace;
-use crate::watch::{Abandoned, Iteration};
+use crate::in_place::InPlaceKernel;
+use crate::iteration::{Abandoned, Iteration};
 use crate::{Automaton, Probe, split};
 
 /// A search between two iterations.
 #[derive(Clone, Debug, Default)]
 pub struct Deepening {
-    bound: u32,
+    threshold: u32,
     /// The nodes of the last two iterations, the later first.
     nodes: [u64; 2],
 }
@@ -18,61 +18,61 @@ impl Deepening {
     /// Subtrees of this many nodes outweigh the cost of starting one.
     const NODES_PER_TASK: u64 = 1 << 13;
 
-    /// A search of a case that is known to have no solution shorter than `bound`.
-    pub fn at(bound: u32) -> Self {
-        Self { bound, ..Self::default() }
+    /// A search of a case that is known to have no solution shorter than `threshold`.
+    pub fn at(threshold: u32) -> Self {
+        Self { threshold, ..Self::default() }
     }
 
     /// No solution is shorter than this.
-    pub fn bound(&self) -> u32 {
-        self.bound
+    pub fn threshold(&self) -> u32 {
+        self.threshold
     }
 
-    /// Roughly the nodes that the next iteration takes in full, on the estimate of the last.
+    /// Roughly the nodes that the next iteration takes in full, on the heuristic of the last.
     pub fn forecast(&self) -> u64 {
         let [last, before] = self.nodes;
         (last as f64 * (last as f64 / before.max(1) as f64).clamp(1.0, 16.0)) as u64
     }
 
-    /// Runs one iteration from `root`. `None` means that the bound has risen, and another should follow.
+    /// Runs one iteration from `root`. `None` means that the threshold has risen, and another should follow.
     ///
-    /// The estimate and the automaton may change between iterations; the puzzle and the move order may not.
-    pub fn iterate<E: Estimated>(
+    /// The heuristic and the automaton may change between iterations; the puzzle and the move order may not.
+    pub fn iterate<E: Informed>(
         &mut self,
         root: &E,
         automaton: &Automaton,
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Option<Outcome<usize>> {
-        self.run(root.estimate(u32::MAX), budget, counters, |iteration, counters| {
-            split::search(&InPlace(automaton), root, automaton, iteration, counters)
+        self.run(root.heuristic(u32::MAX), budget, counters, |iteration, counters| {
+            split::search(&InPlaceKernel(automaton), root, automaton, iteration, counters)
         })
     }
 
-    /// Runs `search` at the next bound, given the estimate of the start.
+    /// Runs `search` at the next threshold, given the heuristic of the start.
     pub(crate) fn run(
         &mut self,
-        estimate: Option<u32>,
+        heuristic: Option<u32>,
         budget: &Budget<'_>,
         counters: &mut Counters,
         search: impl FnOnce(&Iteration<'_>, &mut Counters) -> Result<Probe, Abandoned>,
     ) -> Option<Outcome<usize>> {
-        let Some(estimate) = estimate else { return Some(Outcome::Unsolvable(Proof::Abstraction)) };
-        self.bound = self.bound.max(estimate);
-        let stopped = |limit| Some(Outcome::Stopped { limit, lower_bound: self.bound });
+        let Some(heuristic) = heuristic else { return Some(Outcome::Unsolvable(Proof::Abstraction)) };
+        self.threshold = self.threshold.max(heuristic);
+        let stopped = |limit| Some(Outcome::Stopped { limit, lower_bound: self.threshold });
         // The first iteration is always tried, so that a trivial case needs no time at all.
         let in_time = if self.nodes[0] == 0 { Ok(()) } else { budget.check_time() };
-        if let Err(limit) = budget.check_length(self.bound).and(in_time) {
+        if let Err(limit) = budget.check_length(self.threshold).and(in_time) {
             return stopped(limit);
         }
         let (iteration, before) =
-            (Iteration::new(budget, self.bound, self.tasks(budget)), counters.generated);
+            (Iteration::new(budget, self.threshold, self.tasks(budget)), counters.generated);
         match search(&iteration, counters) {
             Err(Abandoned) => stopped(Limit::Time),
             Ok(Probe::Found(moves)) => Some(Outcome::solved(moves)),
             Ok(Probe::Overshot(None)) => Some(Outcome::Unsolvable(Proof::Exhausted)),
             Ok(Probe::Overshot(Some(by))) => {
-                self.bound = self.bound.saturating_add(by);
+                self.threshold = self.threshold.saturating_add(by);
                 self.nodes = [counters.generated - before, self.nodes[0]];
                 None
             }
@@ -81,11 +81,11 @@ impl Deepening {
 
     /// A long iteration is split even while every core is busy, since one may fall idle before it ends.
     fn tasks(&self, budget: &Budget<'_>) -> usize {
-        let (crew, tasks) = (budget.crew(), self.forecast() / Self::NODES_PER_TASK);
-        let fewest = if crew.has_free_seat() { 4 } else { 128 };
-        if crew.threads() == 1 || tasks < fewest {
+        let (threads, tasks) = (budget.threads(), self.forecast() / Self::NODES_PER_TASK);
+        let fewest = if threads.has_idle_core() { 4 } else { 128 };
+        if threads.count() == 1 || tasks < fewest {
             return 1;
         }
-        (tasks as usize).clamp(16 * crew.threads(), 1024 * crew.threads()).min(1 << 15)
+        (tasks as usize).clamp(16 * threads.count(), 1024 * threads.count()).min(1 << 15)
     }
 }

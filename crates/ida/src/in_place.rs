@@ -1,10 +1,10 @@
 //! Depth-first search that edits one position.
 
 use fewest_encoding::cpu::accelerated;
-use fewest_space::Estimated;
+use fewest_space::Informed;
 
+use crate::iteration::{Abandoned, NodeCounter};
 use crate::split::Descent;
-use crate::watch::{Abandoned, Watch};
 use crate::{Automaton, History, Probe};
 
 /// What a walk does at a position that has no moves left, or is as deep as it was told to go.
@@ -13,16 +13,16 @@ pub(crate) enum Turn {
     GoOn,
 }
 
-/// Visits, in move order, each position `depth` moves away whose estimate fits in `left` moves from here.
+/// Visits, in move order, each position `depth` moves away whose heuristic fits in `left` moves from here.
 ///
 /// `visit` is given the position and the moves to it. Unless it stops the walk, `position` ends as it began.
 /// The stack is on the heap, since a solution may be as long as memory allows.
 #[inline(always)]
-pub(crate) fn walk<E: Estimated>(
+pub(crate) fn walk<E: Informed>(
     position: &mut E,
     (automaton, mut history): (&Automaton, History),
     (depth, left): (u32, u32),
-    watch: &mut Watch<'_>,
+    counter: &mut NodeCounter<'_>,
     mut visit: impl FnMut(&E, &[usize]) -> Turn,
 ) -> Result<Probe, Abandoned> {
     let (mut moves, mut trail) = (Vec::new(), Vec::new());
@@ -47,39 +47,39 @@ pub(crate) fn walk<E: Estimated>(
         };
         let is_first = std::mem::replace(&mut from, step + 1) == 0;
         let later = automaton.after(history, step);
-        watch.count(is_first.into(), later.is_some().into())?;
+        counter.count(is_first.into(), later.is_some().into())?;
         let Some(later) = later else { continue };
         let (undo, left) = (position.apply(step), left - moves.len() as u32 - 1);
-        match position.estimate(left) {
-            Some(estimate) if estimate <= left => {
+        match position.heuristic(left) {
+            Some(heuristic) if heuristic <= left => {
                 moves.push(step);
                 trail.push((undo, history));
                 (from, history) = (0, later);
             }
-            estimate => {
-                overshoot = estimate.map_or(overshoot, |estimate| overshoot.min(estimate - left));
+            heuristic => {
+                overshoot = heuristic.map_or(overshoot, |heuristic| overshoot.min(heuristic - left));
                 position.undo(step, undo);
             }
         }
     }
 }
 
-/// The descent that needs nothing but [`Estimated`].
-pub(crate) struct InPlace<'a>(pub(crate) &'a Automaton);
+/// The descent that needs nothing but [`Informed`].
+pub(crate) struct InPlaceKernel<'a>(pub(crate) &'a Automaton);
 
-impl<E: Estimated> Descent<E> for InPlace<'_> {
+impl<E: Informed> Descent<E> for InPlaceKernel<'_> {
     fn probe(
         &self,
         position: &mut E,
         prefix: &[usize],
         history: History,
-        watch: &mut Watch<'_>,
+        counter: &mut NodeCounter<'_>,
     ) -> Result<Probe, Abandoned> {
-        let left = watch.iteration.bound - prefix.len() as u32;
+        let left = counter.iteration.threshold - prefix.len() as u32;
         let stop_at_goal = |end: &E, _: &[usize]| if end.is_goal() { Turn::Stop } else { Turn::GoOn };
         let ending = accelerated(
             #[inline(always)]
-            || walk(position, (self.0, history), (left, left), watch, stop_at_goal),
+            || walk(position, (self.0, history), (left, left), counter, stop_at_goal),
         );
         Ok(match ending? {
             Probe::Found(rest) => Probe::Found([prefix, &rest].concat()),

@@ -1,15 +1,15 @@
 //! Internal to fewest: IDA* and move pruning.
 //!
-//! A [`Deepening`] holds the bound, and runs one iteration at a time, so that its caller may bring stronger
+//! A [`Deepening`] holds the threshold, and runs one iteration at a time, so that its caller may bring stronger
 //! tables between two. Asked for the canonical solution, it finds the first shortest one in move order,
-//! whatever the estimate and the threads.
+//! whatever the heuristic and the threads.
 
 mod automaton;
 mod deepening;
 mod in_place;
+mod iteration;
 mod split;
 mod staged;
-mod watch;
 
 pub use automaton::Automaton;
 use automaton::History;
@@ -20,7 +20,7 @@ pub use staged::StagedSearch;
 enum Probe {
     /// The moves from the start to a goal.
     Found(Vec<usize>),
-    /// No goal is within the bound. The least amount by which a position overshot it, if one did.
+    /// No goal is within the threshold. The least amount by which a position overshot it, if one did.
     Overshot(Option<u32>),
 }
 

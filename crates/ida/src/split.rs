@@ -1,9 +1,9 @@
 //! Shares one iteration among threads, as subtrees in move order.
 
-use fewest_space::{Counters, Estimated};
+use fewest_space::{Counters, Informed};
 
 use crate::in_place::{Turn, walk};
-use crate::watch::{Abandoned, Iteration, Watch};
+use crate::iteration::{Abandoned, Iteration, NodeCounter};
 use crate::{Automaton, History, Probe, least};
 
 /// A way to search the subtree at the end of `prefix`.
@@ -14,12 +14,12 @@ pub(crate) trait Descent<E>: Sync {
         position: &mut E,
         prefix: &[usize],
         history: History,
-        watch: &mut Watch<'_>,
+        counter: &mut NodeCounter<'_>,
     ) -> Result<Probe, Abandoned>;
 }
 
 /// Runs an iteration from `root`.
-pub(crate) fn search<E: Estimated>(
+pub(crate) fn search<E: Informed>(
     descent: &impl Descent<E>,
     root: &E,
     automaton: &Automaton,
@@ -32,12 +32,12 @@ pub(crate) fn search<E: Estimated>(
         iteration,
         counters,
         || root.clone(),
-        |position, prefix, watch| {
+        |position, prefix, counter| {
             let history = prefix
                 .iter()
                 .fold(automaton.start(), |history, &step| automaton.after_allowed(history, step));
             let undos: Vec<_> = prefix.iter().map(|&step| position.apply(step)).collect();
-            let ending = descent.probe(position, prefix, history, watch)?;
+            let ending = descent.probe(position, prefix, history, counter)?;
             if let Probe::Overshot(_) = ending {
                 prefix.iter().zip(undos).rev().for_each(|(&step, undo)| position.undo(step, undo));
             }
@@ -56,21 +56,21 @@ pub(crate) fn share<T, State>(
     iteration: &Iteration<'_>,
     counters: &mut Counters,
     state: impl Fn() -> State + Sync,
-    probe: impl Fn(&mut State, T, &mut Watch<'_>) -> Result<Probe, Abandoned> + Sync,
+    probe: impl Fn(&mut State, T, &mut NodeCounter<'_>) -> Result<Probe, Abandoned> + Sync,
 ) -> Result<Probe, Abandoned> {
-    let mut shares = iteration.budget.crew().share(tasks.enumerate(), |tasks| {
-        let (mut state, mut watch, mut overshoot) = (state(), Watch::new(iteration), None);
+    let mut shares = iteration.budget.threads().share(tasks.enumerate(), |tasks| {
+        let (mut state, mut counter, mut overshoot) = (state(), NodeCounter::new(iteration), None);
         for (number, task) in tasks.take_while(|&(number, _)| iteration.is_useful(number)) {
-            watch.task = number;
-            match probe(&mut state, task, &mut watch) {
+            counter.task = number;
+            match probe(&mut state, task, &mut counter) {
                 Ok(Probe::Overshot(by)) => overshoot = least(overshoot, by),
                 ending => {
                     ending.iter().for_each(|_| iteration.solved_by(number));
-                    return (number, ending, watch.counters);
+                    return (number, ending, counter.counters);
                 }
             }
         }
-        (watch.task, Ok(Probe::Overshot(overshoot)), watch.counters)
+        (counter.task, Ok(Probe::Overshot(overshoot)), counter.counters)
     });
     shares.iter().for_each(|&(_, _, share)| *counters += share);
     // A solution counts as the first only if every subtree before it was searched to its end.
@@ -86,7 +86,7 @@ pub(crate) fn share<T, State>(
 }
 
 /// The moves to each position of the first depth that has enough of them, and the overshoot above it.
-fn prefixes<E: Estimated>(
+fn prefixes<E: Informed>(
     root: &E,
     automaton: &Automaton,
     iteration: &Iteration<'_>,
@@ -95,18 +95,19 @@ fn prefixes<E: Estimated>(
     const DEEPEST: u32 = 48;
     let wanted = iteration.tasks;
     let (mut found, mut overshoot, mut above) = (vec![Vec::new()], None, Counters::default());
-    for depth in 1..iteration.bound.min(DEEPEST) {
+    for depth in 1..iteration.threshold.min(DEEPEST) {
         if !(1..wanted).contains(&found.len()) {
             break;
         }
-        let (mut deeper, mut watch) = (Vec::new(), Watch::new(iteration));
+        let (mut deeper, mut counter) = (Vec::new(), NodeCounter::new(iteration));
         let pruning = (automaton, automaton.start());
-        let ending = walk(&mut root.clone(), pruning, (depth, iteration.bound), &mut watch, |_, moves| {
-            deeper.push(moves.to_vec());
-            if deeper.len() > 8 * wanted { Turn::Stop } else { Turn::GoOn }
-        })?;
+        let ending =
+            walk(&mut root.clone(), pruning, (depth, iteration.threshold), &mut counter, |_, moves| {
+                deeper.push(moves.to_vec());
+                if deeper.len() > 8 * wanted { Turn::Stop } else { Turn::GoOn }
+            })?;
         let Probe::Overshot(by) = ending else { break };
-        (found, overshoot, above) = (deeper, by, watch.counters);
+        (found, overshoot, above) = (deeper, by, counter.counters);
     }
     *counters += above;
     Ok((found, overshoot))

@@ -43,7 +43,7 @@ pub fn census_hashed<S: Space<State: Ord>>(
     start: &S::State,
     budget: &Budget<'_>,
 ) -> Census<S::State> {
-    let walk = Walk::new(space, Hashed::new(budget.crew().threads()), budget);
+    let walk = Walk::new(space, Hashed::new(budget.threads().count()), budget);
     let mut layer = walk.first_layer(start);
     count_layers(start.clone(), budget, |depth| {
         if budget.check_length(depth).is_err() {

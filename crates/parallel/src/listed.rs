@@ -34,7 +34,7 @@ pub fn path_hashed<S: Space>(
     budget: &Budget<'_>,
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
-    path(space, Hashed::new(budget.crew().threads()), start, is_goal, budget, counters)
+    path(space, Hashed::new(budget.threads().count()), start, is_goal, budget, counters)
 }
 
 fn path<S: Space>(
@@ -112,7 +112,7 @@ impl<State: Clone + Eq + std::hash::Hash + Send + Sync> Layer<State> {
         budget: &Budget<'_>,
         wanted: &(impl Fn(&State) -> bool + Sync),
     ) -> Result<HashSet<State>, Limit> {
-        let shares = budget.crew().share(self.pieces.iter(), |pieces| {
+        let shares = budget.threads().share(self.pieces.iter(), |pieces| {
             let mut selected = Vec::new();
             for (states, _) in pieces {
                 budget.check_time()?;
@@ -150,7 +150,7 @@ impl<'a, S: Space, V: Visited<S>> Walk<'a, S, V> {
         depth: u32,
         counters: &mut Counters,
     ) -> Result<Layer<S::State>, Limit> {
-        let shares = self.budget.crew().share(layer.pieces.iter(), |pieces| {
+        let shares = self.budget.threads().share(layer.pieces.iter(), |pieces| {
             let mut counters = Counters::default();
             let found = accelerated(
                 #[inline(always)]
@@ -221,7 +221,7 @@ impl<'a, S: Space, V: Visited<S>> Walk<'a, S, V> {
     fn count(&self, fresh: usize) -> Result<usize, Limit> {
         let (states, lease) = &mut *lock(&self.tally);
         *states += fresh;
-        self.visited.cover(self.space, *states + fresh * self.budget.crew().threads(), lease)?;
+        self.visited.cover(self.space, *states + fresh * self.budget.threads().count(), lease)?;
         Ok(*states)
     }
 }

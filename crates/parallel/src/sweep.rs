@@ -7,7 +7,7 @@
 
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::ones;
-use fewest_space::{Blocked, Bookmark, Budget, FARTHEST_KEPT, Limit, Memory, Pages, Slot};
+use fewest_space::{Blocked, Budget, FARTHEST_KEPT, Limit, Memory, Pages, ResumePoint, Slot};
 
 const WORDS_PER_TASK: usize = 1 << 14;
 
@@ -42,7 +42,7 @@ pub struct Sweep {
     states: u64,
     /// What has been found of the next layer.
     coming: SweptLayer,
-    bookmark: Bookmark,
+    resume_point: ResumePoint,
 }
 
 impl Sweep {
@@ -69,7 +69,7 @@ impl Sweep {
             depth: 0,
             states: 1,
             coming: SweptLayer::default(),
-            bookmark: Bookmark::default(),
+            resume_point: ResumePoint::default(),
         })
     }
 
@@ -117,7 +117,7 @@ impl Sweep {
             status,
             depth_bits: depth_bits.next().unwrap_or_default(),
         });
-        let (shares, ending) = self.bookmark.share(tasks, budget, |tasks| {
+        let (shares, ending) = self.resume_point.share(tasks, budget, |tasks| {
             let (mut found, mut reached) = (SweptLayer::default(), vec![0; words]);
             for task in tasks {
                 accelerated(

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::low_bits;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, UNSEEN, code_at, having, locate, ranks_in};
-use fewest_space::{Bookmark, Budget, Limit, Memory, Pages, Ranked, Reversible};
+use fewest_space::{Budget, Limit, Memory, Pages, Ranked, ResumePoint, Reversible};
 
 /// Layers up to this size are listed.
 const LONGEST_LIST: usize = 1 << 16;
@@ -51,7 +51,7 @@ pub(crate) struct TwoBitWalk {
     layer: Found,
     /// What has been found of the next layer.
     coming: Found,
-    bookmark: Bookmark,
+    resume_point: ResumePoint,
     seen: u64,
 }
 
@@ -65,7 +65,7 @@ impl TwoBitWalk {
             depth: 0,
             layer: Found::default(),
             coming: Found::default(),
-            bookmark: Bookmark::default(),
+            resume_point: ResumePoint::default(),
             seen: 0,
         })
     }
@@ -108,19 +108,19 @@ impl TwoBitWalk {
         space: &S,
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
-        let (all, is_listed, bookmark) = (self.cells.len(), self.is_listed(), &mut self.bookmark);
+        let (all, is_listed, resume_point) = (self.cells.len(), self.is_listed(), &mut self.resume_point);
         let level =
             Level { space, direction: self.direction, marks: Marks(self.cells.atomic()), depth: self.depth };
         let word_ranges =
             (0..all).step_by(WORDS_PER_TASK).map(|first| first..all.min(first + WORDS_PER_TASK));
         let (shares, ending) = if is_listed {
-            bookmark.share(self.layer.ranks.chunks(RANKS_PER_TASK), budget, |tasks| {
+            resume_point.share(self.layer.ranks.chunks(RANKS_PER_TASK), budget, |tasks| {
                 level.work(tasks, Level::push_listed)
             })
         } else if space.size() - self.seen < self.layer.count * 2 {
-            bookmark.share(word_ranges, budget, |tasks| level.work(tasks, Level::pull))
+            resume_point.share(word_ranges, budget, |tasks| level.work(tasks, Level::pull))
         } else {
-            bookmark.share(word_ranges, budget, |tasks| level.work(tasks, Level::push_scanned))
+            resume_point.share(word_ranges, budget, |tasks| level.work(tasks, Level::push_scanned))
         };
         for mut share in shares {
             self.coming.count += share.count;

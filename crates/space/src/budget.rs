@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::{Crew, Detail, Limit, Memory};
+use crate::{Detail, Limit, Memory, ThreadLimit};
 
 /// News from a long search.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,7 @@ pub enum Event<'a> {
     /// IDA* is at work.
     Iteration {
         /// The length being tried.
-        bound: u32,
+        threshold: u32,
         /// The nodes generated so far.
         nodes: u64,
         /// The rate at which they come.
@@ -51,7 +51,7 @@ pub struct Resources {
     /// The memory.
     pub memory: Memory,
     /// The cores.
-    pub crew: Crew,
+    pub threads: ThreadLimit,
     observer: Option<Arc<dyn Observer>>,
 }
 
@@ -63,7 +63,7 @@ impl Resources {
 
     /// The same, with an allowance that is made already.
     pub fn sharing(memory: Memory, threads: NonZeroUsize, observer: Option<Arc<dyn Observer>>) -> Self {
-        Self { memory, crew: Crew::new(threads), observer }
+        Self { memory, threads: ThreadLimit::new(threads), observer }
     }
 
     /// Tells the observer, if there is one.
@@ -104,8 +104,8 @@ impl<'a> Budget<'a> {
 
     /// The shared cores.
     #[inline]
-    pub fn crew(&self) -> &'a Crew {
-        &self.resources.crew
+    pub fn threads(&self) -> &'a ThreadLimit {
+        &self.resources.threads
     }
 
     /// Fails once the deadline has passed. The clock is read only if there is one.

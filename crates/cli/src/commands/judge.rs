@@ -14,7 +14,7 @@ use crate::args::Judge;
 use crate::failure::{Exit, Failure, Result, located};
 use crate::input::Input;
 use crate::output::Output;
-use crate::pipeline::{self, Block, Desk, Feeder};
+use crate::pipeline::{self, Block, Feeder, Results};
 use crate::puzzle::Solvable;
 use crate::{console, process};
 
@@ -23,7 +23,7 @@ const BLOCK_BYTES: usize = 64 << 10;
 
 pub(super) fn run(args: &Judge) -> Result<Exit> {
     let input = Input::open(&args.file)?;
-    let court = Court {
+    let run = JudgeRun {
         args,
         name: input.name.clone(),
         may_wait: input.regular_file().is_none(),
@@ -32,20 +32,20 @@ pub(super) fn run(args: &Judge) -> Result<Exit> {
     match args.problem.format {
         Format::Tiles(format) => {
             let mut cases = TilesCases::new(format, input);
-            let read = move || Ok(cases.next_case()?.map(Hearing::unnamed));
-            court.sit(&TilesText::default(), format.detail(), read, |position, _, outcome, out| {
+            let read = move || Ok(cases.next_case()?.map(JudgeCase::unnamed));
+            run.sit(&TilesText::default(), format.detail(), read, |position, _, outcome, out| {
                 format.write_reply(position, outcome, out)
             })
         }
         Format::Cups => {
             let mut cases = CupsCases::new(input);
-            let read = move || Ok(cases.next_case()?.map(Hearing::unnamed));
-            court.sit(&CupsText::default(), Detail::Length, read, |_, _, outcome, out| {
+            let read = move || Ok(cases.next_case()?.map(JudgeCase::unnamed));
+            run.sit(&CupsText::default(), Detail::Length, read, |_, _, outcome, out| {
                 write_length(outcome, out)
             })
         }
         Format::Maze => {
-            let (mut mazes, escapes_names) = (MazeFile::new(input), court.output.is_terminal());
+            let (mut mazes, escapes_names) = (MazeFile::new(input), run.output.is_terminal());
             let read = move || {
                 let Some(entry) = mazes.next_maze()? else { return Ok(None) };
                 let maze = entry.maze.map_err(|(line, fault)| fault.at(line))?;
@@ -55,25 +55,25 @@ pub(super) fn run(args: &Judge) -> Result<Exit> {
                     entry.name
                 };
                 let heap_bytes = name.len() + maze.signs.capacity() * size_of::<Sign>();
-                Ok(Some(Hearing { line: entry.line, name, case: maze, heap_bytes }))
+                Ok(Some(JudgeCase { line: entry.line, name, case: maze, heap_bytes }))
             };
-            court.sit(&MazeText, Detail::Canonical, read, |_, hearing, outcome, out| {
-                write_route(&hearing.name, &hearing.case, outcome, out)
+            run.sit(&MazeText, Detail::Canonical, read, |_, entry, outcome, out| {
+                write_route(&entry.name, &entry.case, outcome, out)
             })
         }
-        Format::Regions(format) => court.count_regions(format, input),
+        Format::Regions(format) => run.count_regions(format, input),
     }
 }
 
 /// One case of a judge's input.
-struct Hearing<C> {
+struct JudgeCase<C> {
     line: u64,
     name: Vec<u8>,
     case: C,
     heap_bytes: usize,
 }
 
-impl<C> Hearing<C> {
+impl<C> JudgeCase<C> {
     fn unnamed((line, case): (u64, C)) -> Self {
         Self { line, name: Vec::new(), case, heap_bytes: 0 }
     }
@@ -83,18 +83,18 @@ impl<C> Hearing<C> {
     }
 }
 
-impl<C: Send + Sync> Block for Vec<Hearing<C>> {
+impl<C: Send + Sync> Block for Vec<JudgeCase<C>> {
     fn cases(&self) -> usize {
         self.len()
     }
 
     fn bytes(&self) -> usize {
-        self.iter().map(Hearing::bytes).sum()
+        self.iter().map(JudgeCase::bytes).sum()
     }
 }
 
 /// What every problem needs.
-struct Court<'a> {
+struct JudgeRun<'a> {
     args: &'a Judge,
     name: String,
     /// Whether the input may pause, in which case no answer may wait for the next case.
@@ -102,14 +102,14 @@ struct Court<'a> {
     output: Output,
 }
 
-impl Court<'_> {
+impl JudgeRun<'_> {
     /// Answers each case that `read` gives. `reply` is told how many came before.
     fn sit<P: Solvable>(
         mut self,
         puzzle: &P,
         detail: Detail,
-        mut read: impl FnMut() -> Result<Option<Hearing<P::Case>>, ReadError> + Send,
-        reply: impl Fn(u64, &Hearing<P::Case>, &Outcome<P::Move>, &mut Vec<u8>) + Sync,
+        mut read: impl FnMut() -> Result<Option<JudgeCase<P::Case>>, ReadError> + Send,
+        reply: impl Fn(u64, &JudgeCase<P::Case>, &Outcome<P::Move>, &mut Vec<u8>) + Sync,
     ) -> Result<Exit> {
         let engine = process::engine(&self.args.limits, |settings| settings.detail = detail);
         let (name, reply) = (&self.name, &reply);
@@ -118,9 +118,9 @@ impl Court<'_> {
             loop {
                 let next = read();
                 let goes_on = matches!(next, Ok(Some(_)));
-                let ending = next.map(|hearing| {
-                    bytes += hearing.as_ref().map_or(0, Hearing::bytes);
-                    block.extend(hearing);
+                let ending = next.map(|entry| {
+                    bytes += entry.as_ref().map_or(0, JudgeCase::bytes);
+                    block.extend(entry);
                 });
                 if !goes_on || self.may_wait || bytes >= BLOCK_BYTES {
                     cases += block.len() as u64;
@@ -136,19 +136,20 @@ impl Court<'_> {
         };
         let tally = pipeline::run(engine.settings().threads, &mut self.output, feed, || {
             let mut solver = engine.solver();
-            move |block: &Vec<Hearing<P::Case>>, index, desk: &mut Desk<'_, _>| {
-                let hearing = &block[index];
-                if !puzzle.is_small(&hearing.case) {
-                    desk.make_way();
+            move |block: &Vec<JudgeCase<P::Case>>, index, results: &mut Results<'_, _>| {
+                let entry = &block[index];
+                if !puzzle.is_small(&entry.case) {
+                    results.make_way();
                 }
-                let outcome = match puzzle.solve(&mut solver, &hearing.case) {
+                let outcome = match puzzle.solve(&mut solver, &entry.case) {
                     Ok(answer) => answer.outcome,
-                    Err(error) => return desk.complain(Exit::BadInput, located(name, hearing.line, error)),
+                    Err(error) => return results.complain(Exit::BadInput, located(name, entry.line, error)),
                 };
-                desk.count(Status::of(&outcome));
-                reply(desk.position(), hearing, &outcome, desk.records());
+                results.count(Status::of(&outcome));
+                reply(results.position(), entry, &outcome, results.records());
                 if let Outcome::Stopped { limit, lower_bound } = outcome {
-                    desk.complain(Exit::Limit, located(name, hearing.line, limit_reason(limit, lower_bound)));
+                    results
+                        .complain(Exit::Limit, located(name, entry.line, limit_reason(limit, lower_bound)));
                 }
             }
         });

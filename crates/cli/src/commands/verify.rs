@@ -10,7 +10,7 @@ use crate::args::{PuzzleArgs, Verify};
 use crate::failure::{Exit, Failure, Result, located};
 use crate::input::Input;
 use crate::output::{self, Output};
-use crate::pipeline::{self, Block, Desk, Feeder, Tally};
+use crate::pipeline::{self, Block, Feeder, Results, Tally};
 use crate::puzzle::{Puzzle, PuzzleCommand};
 use crate::{console, process};
 
@@ -45,11 +45,11 @@ impl PuzzleCommand for Verify {
         };
         let tally = pipeline::run(engine.settings().threads, &mut Output::standard(), read, || {
             let mut solver = self.optimal.then(|| engine.solver());
-            move |records: &Records, index, desk: &mut Desk<'_, _>| {
+            move |records: &Records, index, results: &mut Results<'_, _>| {
                 let (line, record) = &records.0[index];
-                match check(puzzle, record, solver.as_mut(), desk) {
-                    Ok(status) => desk.count(status),
-                    Err((exit, message)) => desk.complain(exit, located(name, *line, message)),
+                match check(puzzle, record, solver.as_mut(), results) {
+                    Ok(status) => results.count(status),
+                    Err((exit, message)) => results.complain(exit, located(name, *line, message)),
                 }
             }
         });
@@ -95,13 +95,13 @@ fn check<P: Puzzle>(
     puzzle: &P,
     record: &[u8],
     solver: Option<&mut Solver<'_>>,
-    desk: &mut Desk<'_, Records>,
+    results: &mut Results<'_, Records>,
 ) -> Result<Status, (Exit, String)> {
     let claim = Claim::read(record).map_err(|fault| (Exit::BadInput, fault.to_string()))?;
     let verdict = claim.replay(puzzle).map_err(|fault| (Exit::Fault, fault.to_string()))?;
     let (Some(Verdict { case, length }), Some(solver)) = (verdict, solver) else { return Ok(claim.status) };
     if !puzzle.is_small(&case) {
-        desk.make_way();
+        results.make_way();
     }
     let outcome = puzzle.solve(solver, &case).map_err(|error| (Exit::BadInput, error.to_string()))?.outcome;
     let spell = |length: Option<u32>| length.map_or("no solution".into(), |length| counted(length, "move"));

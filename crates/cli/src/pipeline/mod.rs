@@ -65,7 +65,7 @@ struct Piece {
 }
 
 /// Where a worker puts the results of its current case.
-pub(crate) struct Desk<'a, B> {
+pub(crate) struct Results<'a, B> {
     queue: &'a Queue<B>,
     run: Run<B>,
     current: usize,
@@ -73,7 +73,7 @@ pub(crate) struct Desk<'a, B> {
     met_slow_case: bool,
 }
 
-impl<B: Block> Desk<'_, B> {
+impl<B: Block> Results<'_, B> {
     /// The number of cases before this one.
     pub(crate) fn position(&self) -> u64 {
         self.run.position_of(self.current)
@@ -112,7 +112,7 @@ impl<B: Block> Desk<'_, B> {
 
 /// Runs `read` on one thread and a worker from `hire` on each of `threads` others. A worker is given a block and
 /// the index of a case in it. An error from `read` is reported after the results of the cases before it.
-pub(crate) fn run<B: Block, W: FnMut(&B, usize, &mut Desk<'_, B>)>(
+pub(crate) fn run<B: Block, W: FnMut(&B, usize, &mut Results<'_, B>)>(
     threads: NonZeroUsize,
     output: &mut Output,
     read: impl FnOnce(Feeder<'_, B>) -> Result<()> + Send,
@@ -152,7 +152,7 @@ fn no_thread(error: std::io::Error) -> ! {
     give_up(Failure::new(Exit::Fault, format_args!("cannot start a thread: {error}; lower --threads")))
 }
 
-fn work<B: Block, W: FnMut(&B, usize, &mut Desk<'_, B>)>(
+fn work<B: Block, W: FnMut(&B, usize, &mut Results<'_, B>)>(
     queue: &Queue<B>,
     clock: &AtomicU32,
     hire: &impl Fn() -> W,
@@ -163,19 +163,22 @@ fn work<B: Block, W: FnMut(&B, usize, &mut Desk<'_, B>)>(
         let (block, began) = (run.block.clone(), clock.load(Ordering::Relaxed));
         let records = Vec::with_capacity((bytes_a_case * run.cases.len()).min(PIECE_BYTES + (1 << 10)));
         let piece = Piece { records, ..Piece::default() };
-        let mut desk = Desk { queue, current: run.cases.start, run, piece, met_slow_case: false };
+        let mut results = Results { queue, current: run.cases.start, run, piece, met_slow_case: false };
         let mut on_time = true;
         accelerated(
             #[inline(always)]
             || {
-                while desk.current < desk.run.cases.end && on_time && desk.piece.records.len() < PIECE_BYTES {
-                    worker(&block, desk.current, &mut desk);
-                    desk.current += 1;
+                while results.current < results.run.cases.end
+                    && on_time
+                    && results.piece.records.len() < PIECE_BYTES
+                {
+                    worker(&block, results.current, &mut results);
+                    results.current += 1;
                     on_time = clock.load(Ordering::Relaxed) == began;
                 }
             },
         );
-        let Desk { run, current, piece, met_slow_case, .. } = desk;
+        let Results { run, current, piece, met_slow_case, .. } = results;
         let done = run.part(run.cases.start..current);
         bytes_a_case = piece.records.len() / done.cases.len() + 1;
         lease = match on_time {

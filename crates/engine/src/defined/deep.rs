@@ -6,13 +6,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fewest_defined::{Cells, Guide, Move, Packed, Plan, Sequences, Tables, Wanted};
+use fewest_defined::{Cells, Collection, Heuristic, Move, Packed, Sequences, Tables, Wanted};
 use fewest_ida::{Automaton, Deepening};
 use fewest_space::{Limit, Outcome, Proof};
 
-use super::AimKey;
-use super::works::DefinedWorks;
-use crate::tables::Ladder;
+use super::ObjectiveKey;
+use super::builder::DefinedBuilder;
+use crate::tables::TableSeries;
 use crate::{Algorithm, Engine, Job};
 
 /// The states of the first search from both ends, which ends easy cases before anything is derived.
@@ -23,7 +23,7 @@ const NODES_PER_STATE: u64 = 64;
 /// One case, whose algorithm is `auto` or `ida`.
 pub(super) struct Deep<'a, const N: usize> {
     pub(super) engine: &'a Engine,
-    pub(super) key: &'a AimKey,
+    pub(super) key: &'a ObjectiveKey,
     pub(super) space: &'a Packed<N>,
     pub(super) start: Cells<N>,
     pub(super) goal: &'a Wanted<N>,
@@ -46,35 +46,36 @@ impl<const N: usize> Deep<'_, N> {
         if engine.rules_out(key, &self.start.bytes()[..key.0.cells()], &job.budget) {
             return Outcome::Unsolvable(Proof::Group);
         }
-        let site = engine.shelf.get((key.0.clone(), key.1.stock.clone()), OnceLock::new);
+        let site = engine.cache.get((key.0.clone(), key.1.pieces.clone()), OnceLock::new);
         let sequences: &Sequences =
-            site.get_or_init(|| Sequences::new(&key.0, &key.1.stock, job.budget.memory()));
-        let ladder: Arc<Ladder<DefinedWorks<N>>> = engine.shelf.get(key.clone(), || Ladder::new(key.clone()));
-        ladder.begin_case();
-        let no_tables = Tables::new(&key.0, &key.1, &Plan::default(), Vec::new());
-        let (mut rung, mut nodes) = (None, 0);
+            site.get_or_init(|| Sequences::new(&key.0, &key.1.pieces, job.budget.memory()));
+        let series: Arc<TableSeries<DefinedBuilder<N>>> =
+            engine.cache.get(key.clone(), || TableSeries::new(key.clone()));
+        series.begin_case();
+        let no_tables = Tables::new(&key.0, &key.1, &Collection::default(), Vec::new());
+        let (mut tier, mut nodes) = (None, 0);
         loop {
             let proved = rival.as_ref().map_or(0, |rival| rival.lower_bound);
-            if let Err(limit) = job.budget.check_length(deepening.bound()) {
-                return Outcome::Stopped { limit, lower_bound: deepening.bound().max(proved) };
+            if let Err(limit) = job.budget.check_length(deepening.threshold()) {
+                return Outcome::Stopped { limit, lower_bound: deepening.threshold().max(proved) };
             }
-            rung = ladder.climb(engine, rung.as_deref(), deepening.forecast(), &job.budget);
-            let tables = rung.as_ref().map_or(&no_tables, |rung| &rung.tables);
-            let guide = Guide::new(self.space, sequences, self.goal, tables);
+            tier = series.climb(engine, tier.as_deref(), deepening.forecast(), &job.budget);
+            let tables = tier.as_ref().map_or(&no_tables, |tier| &tier.tables);
+            let shared = Heuristic::new(self.space, sequences, self.goal, tables);
             let before = job.counters.generated;
-            let root = guide.cursor(self.start);
+            let root = shared.cursor(self.start);
             let outcome = deepening.iterate(&root, &Automaton::default(), &job.budget, &mut job.counters);
-            ladder.spend(rung.as_deref(), job.counters.generated - before);
+            series.spend(tier.as_deref(), job.counters.generated - before);
             if let Some(outcome) = outcome {
-                return outcome.map(guide.moves()).at_least(proved);
+                return outcome.map(shared.moves()).at_least(proved);
             }
             nodes += job.counters.generated - before;
             if let Some(rival) = &mut rival {
                 let work = nodes + deepening.forecast();
                 let states =
-                    if rival.lower_bound >= deepening.bound() { work } else { work / NODES_PER_STATE };
+                    if rival.lower_bound >= deepening.threshold() { work } else { work / NODES_PER_STATE };
                 if let Some(outcome) = self.turn(rival, states, job) {
-                    return outcome.at_least(deepening.bound());
+                    return outcome.at_least(deepening.threshold());
                 }
             }
         }

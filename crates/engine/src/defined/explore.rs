@@ -6,7 +6,7 @@ use fewest_defined::{Cells, Definition, Packed, Pieces, Position, Task, with_wid
 use fewest_puzzles::Encodes;
 use fewest_space::{Budget, Census, Ranked};
 
-use super::AimKey;
+use super::ObjectiveKey;
 use crate::{Engine, TooLarge};
 
 impl Engine {
@@ -16,17 +16,17 @@ impl Engine {
         definition: &Arc<Definition>,
         start: &Position,
     ) -> Result<Census<Position>, TooLarge> {
-        let (_seat, budget) = (self.resources.crew.seat(), self.budget());
+        let (_permit, budget) = (self.resources.threads.permit(), self.budget());
         let task = Task::of_position(definition, start);
         let census = match Pieces::new(definition, &task.start) {
             Some(pieces) if pieces.size() / 4 <= budget.memory().free() => {
                 self.census(&pieces, Some(&pieces), &task.start, Some(pieces.size().into()), &budget)
             }
             _ => with_width!(definition.cells(), |N| {
-                let key = AimKey(definition.clone(), task.aim.clone());
-                let known_size = || self.loops(&key, &budget.halved()).ok().flatten()?.positions();
+                let key = ObjectiveKey(definition.clone(), task.objective.clone());
+                let known_size = || self.round_trips(&key, &budget.halved()).ok().flatten()?.positions();
                 self.census_packed(
-                    &self.packed::<N>(definition, &task.aim.stock),
+                    &self.packed::<N>(definition, &task.objective.pieces),
                     &task.start,
                     known_size,
                     &budget,

@@ -3,12 +3,12 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use fewest_defined::{Case, Cells, Definition, Loops, Packed, Position, Task, Wanted, with_width};
+use fewest_defined::{Case, Cells, Definition, Packed, Position, RoundTrips, Task, Wanted, with_width};
 use fewest_puzzles::Encodes;
 use fewest_space::{Budget, Census, Counters, FARTHEST_KEPT, Goal, Lease, Limit, Outcome, Reversible};
 use foldhash::HashSet;
 
-use crate::generate::{COUNTABLE, Dice, Terrain, length_by, starts};
+use crate::generate::{COUNTABLE, Sampler, SeededRandom, length_by, starts};
 use crate::{Algorithm, Engine, GenerateError, Job, Recipe, Solver};
 
 /// The solvable starts are listed if they have no more cells than this in all. Seeds depend on it.
@@ -34,12 +34,12 @@ impl Engine {
                 goal,
                 solved: solved.clone(),
                 task: task.clone(),
-                space: self.packed(definition, &task.aim.stock),
-                loops: OnceCell::new(),
+                space: self.packed(definition, &task.objective.pieces),
+                round_trips: OnceCell::new(),
                 listing: OnceCell::new(),
             };
             let mut uniform = field();
-            Box::new(starts(field(), recipe, budget, move |dice| uniform.uniform(dice)))
+            Box::new(starts(field(), recipe, budget, move |random| uniform.uniform(random)))
         });
         make.map(move |kinds| Ok(task.position(&solved, &kinds?)))
     }
@@ -54,7 +54,7 @@ struct Field<'a, const N: usize> {
     solved: Position,
     task: Task,
     space: Arc<Packed<N>>,
-    loops: OnceCell<Result<Option<Loops>, Limit>>,
+    round_trips: OnceCell<Result<Option<RoundTrips>, Limit>>,
     listing: OnceCell<Result<Option<Listing<N>>, Limit>>,
 }
 
@@ -67,20 +67,20 @@ struct Listing<const N: usize> {
 
 impl<const N: usize> Field<'_, N> {
     /// By the puzzle's group where that is exact, else from a list, else by trying arrangements.
-    fn uniform(&mut self, dice: &mut Dice) -> Result<Vec<u8>, Limit> {
-        let (definition, aim) = (self.definition, &self.task.aim);
-        if let Some(goal) = aim.exact_goal()
-            && let Some(loops) = self.loops()?.filter(|loops| loops.is_exact())
+    fn uniform(&mut self, random: &mut SeededRandom) -> Result<Vec<u8>, Limit> {
+        let (definition, objective) = (self.definition, &self.task.objective);
+        if let Some(goal) = objective.exact_goal()
+            && let Some(round_trips) = self.round_trips()?.filter(|round_trips| round_trips.is_exact())
         {
-            return Ok(loops.scramble(&goal, |bound| dice.below(bound)));
+            return Ok(round_trips.scramble(&goal, |bound| random.below(bound)));
         }
         if let Some(listing) = self.listing()? {
-            return Ok(self.space.decode(&listing.starts[dice.below(listing.starts.len())]));
+            return Ok(self.space.decode(&listing.starts[random.below(listing.starts.len())]));
         }
         loop {
             self.budget.check_time()?;
-            let kinds = definition.shuffled(&self.task.start, |orbit| dice.shuffle(orbit));
-            match self.loops()?.and_then(|loops| loops.is_solvable(&kinds)) {
+            let kinds = definition.shuffled(&self.task.start, |orbit| random.shuffle(orbit));
+            match self.round_trips()?.and_then(|round_trips| round_trips.is_solvable(&kinds)) {
                 Some(true) => return Ok(kinds),
                 Some(false) => continue,
                 None => {}
@@ -99,9 +99,9 @@ impl<const N: usize> Field<'_, N> {
             .expect("moves keep the labels")
     }
 
-    fn loops(&self) -> Result<Option<&Loops>, Limit> {
-        let find = || Loops::new(self.definition, &self.task.aim, u64::MAX, &self.budget);
-        self.loops.get_or_init(find).as_ref().map(Option::as_ref).map_err(|&limit| limit)
+    fn round_trips(&self) -> Result<Option<&RoundTrips>, Limit> {
+        let find = || RoundTrips::new(self.definition, &self.task.objective, u64::MAX, &self.budget);
+        self.round_trips.get_or_init(find).as_ref().map(Option::as_ref).map_err(|&limit| limit)
     }
 
     fn listing(&self) -> Result<Option<&Listing<N>>, Limit> {
@@ -109,7 +109,7 @@ impl<const N: usize> Field<'_, N> {
     }
 
     fn list(&self) -> Result<Option<Listing<N>>, Limit> {
-        let (most, goal) = (MOST_LISTED_CELLS / N, Wanted::<N>::new(self.definition, &self.task.aim));
+        let (most, goal) = (MOST_LISTED_CELLS / N, Wanted::<N>::new(self.definition, &self.task.objective));
         if goal.count() > most as u64 {
             return Ok(None);
         }
@@ -141,7 +141,7 @@ impl<const N: usize> Field<'_, N> {
     }
 }
 
-impl<const N: usize> Terrain for Field<'_, N> {
+impl<const N: usize> Sampler for Field<'_, N> {
     type Position = Vec<u8>;
 
     fn goal(&self) -> Vec<u8> {
@@ -163,9 +163,9 @@ impl<const N: usize> Terrain for Field<'_, N> {
         if let Some(listing) = self.listing().transpose() {
             return Some(listing.map(|listing| self.listed_census(listing, depth)));
         }
-        let goal = self.task.aim.exact_goal()?;
-        let size = self.loops().ok().flatten().and_then(Loops::positions);
-        (size.unwrap_or(self.task.aim.stock.arrangements().into()) <= COUNTABLE).then(|| {
+        let goal = self.task.objective.exact_goal()?;
+        let size = self.round_trips().ok().flatten().and_then(RoundTrips::positions);
+        (size.unwrap_or(self.task.objective.pieces.arrangements().into()) <= COUNTABLE).then(|| {
             let budget = Budget { max_length: Some(depth), ..self.budget };
             self.solver
                 .engine

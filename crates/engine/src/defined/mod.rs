@@ -1,19 +1,20 @@
 //! Chooses the space and the search for a puzzle that comes from a definition.
 
+mod builder;
 mod deep;
 mod explore;
 mod generate;
-mod works;
 
 use std::sync::{Arc, Mutex};
 
 use fewest_defined::{
-    Aim, Case, Cells, Definition, Loops, Move, Packed, Plain, Position, Stock, Task, Wanted, with_width,
+    Case, Cells, Definition, Move, Objective, Packed, PieceCounts, Plain, Position, RoundTrips, Task, Wanted,
+    with_width,
 };
 use fewest_space::{Budget, Limit, Outcome, Proof, baseline};
 
 use crate::breadth::Problem;
-use crate::shelf::lock_in_time;
+use crate::cache::lock_in_time;
 use crate::tables::{BuildError, TableInfo, build_ahead};
 use crate::{Algorithm, Answer, Engine, Job, Solver, Unsupported};
 use deep::Deep;
@@ -24,9 +25,9 @@ const FEW_ARRANGEMENTS: u64 = 1 << 26;
 /// The bytes that may be shuffled to find the group of a puzzle before a search: a few tenths of a second.
 const GROUP_WORK: u64 = 1 << 28;
 
-/// Tells what is kept for one aim of one definition from all else.
+/// Tells what is kept for one objective of one definition from all else.
 #[derive(Clone, PartialEq)]
-struct AimKey(Arc<Definition>, Aim);
+struct ObjectiveKey(Arc<Definition>, Objective);
 
 impl<'e> Solver<'e> {
     /// Solves a case of `definition`.
@@ -70,10 +71,10 @@ impl<'e> Solver<'e> {
         task: &Task,
         job: &mut Job<'_>,
     ) -> Result<Outcome<Move>, Unsupported> {
-        let key = AimKey(definition.clone(), task.aim.clone());
-        let is_large = task.aim.stock.arrangements() > FEW_ARRANGEMENTS;
-        let space = self.engine.packed::<N>(definition, &task.aim.stock);
-        let (start, goal) = (Cells::new(&task.start), Wanted::new(definition, &task.aim));
+        let key = ObjectiveKey(definition.clone(), task.objective.clone());
+        let is_large = task.objective.pieces.arrangements() > FEW_ARRANGEMENTS;
+        let space = self.engine.packed::<N>(definition, &task.objective.pieces);
+        let (start, goal) = (Cells::new(&task.start), Wanted::new(definition, &task.objective));
         if job.algorithm == Algorithm::Ida || job.algorithm == Algorithm::Auto && is_large {
             return Ok(Deep { engine: self.engine, key: &key, space: &space, start, goal: &goal }.search(job));
         }
@@ -95,29 +96,29 @@ impl Engine {
     ) -> Result<Vec<TableInfo>, BuildError> {
         let task =
             Task::new(definition, &Case::solved(definition, goal)).expect("a solved case has its pieces");
-        with_width!(definition.cells(), |N| build_ahead::<works::DefinedWorks<N>>(
+        with_width!(definition.cells(), |N| build_ahead::<builder::DefinedBuilder<N>>(
             self,
-            &AimKey(definition.clone(), task.aim)
+            &ObjectiveKey(definition.clone(), task.objective)
         ))
     }
 
-    fn packed<const N: usize>(&self, definition: &Arc<Definition>, stock: &Stock) -> Arc<Packed<N>> {
-        self.shelf.get((definition.clone(), stock.clone()), || Packed::new(definition, stock))
+    fn packed<const N: usize>(&self, definition: &Arc<Definition>, pieces: &PieceCounts) -> Arc<Packed<N>> {
+        self.cache.get((definition.clone(), pieces.clone()), || Packed::new(definition, pieces))
     }
 
-    /// The round trips of an aim, unless they are too hard to find.
-    fn loops(&self, key: &AimKey, budget: &Budget<'_>) -> Result<Option<Arc<Loops>>, Limit> {
-        let site = self.shelf.get(key.clone(), Mutex::<Option<Option<Arc<Loops>>>>::default);
+    /// The round trips of an objective, unless they are too hard to find.
+    fn round_trips(&self, key: &ObjectiveKey, budget: &Budget<'_>) -> Result<Option<Arc<RoundTrips>>, Limit> {
+        let site = self.cache.get(key.clone(), Mutex::<Option<Option<Arc<RoundTrips>>>>::default);
         let mut found = lock_in_time(&site, budget)?;
         if found.is_none() {
-            *found = Some(Loops::new(&key.0, &key.1, GROUP_WORK, budget)?.map(Arc::new));
+            *found = Some(RoundTrips::new(&key.0, &key.1, GROUP_WORK, budget)?.map(Arc::new));
         }
         Ok(found.clone().flatten())
     }
 
     /// Whether the group of the puzzle proves a start unsolvable. Half of the time is kept for a search.
-    fn rules_out(&self, key: &AimKey, start: &[u8], budget: &Budget<'_>) -> bool {
-        let loops = self.loops(key, &budget.halved()).ok().flatten();
-        loops.is_some_and(|loops| loops.is_solvable(start) == Some(false))
+    fn rules_out(&self, key: &ObjectiveKey, start: &[u8], budget: &Budget<'_>) -> bool {
+        let round_trips = self.round_trips(key, &budget.halved()).ok().flatten();
+        round_trips.is_some_and(|round_trips| round_trips.is_solvable(start) == Some(false))
     }
 }

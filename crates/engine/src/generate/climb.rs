@@ -7,13 +7,13 @@
 use fewest_space::{Census, Limit};
 
 use super::GenerateError;
-use super::dice::Dice;
+use super::random::SeededRandom;
 
 /// Walks in a row that gain nothing before a climb counts as stuck.
 const PATIENCE: u32 = 200;
 
 /// What a climb asks of a puzzle.
-pub(crate) trait Terrain {
+pub(crate) trait Sampler {
     type Position: Clone + PartialEq;
 
     fn goal(&self) -> Self::Position;
@@ -31,29 +31,29 @@ pub(crate) trait Terrain {
     fn greatest_distance(&self) -> Option<u32>;
 }
 
-pub(crate) struct Climb<T: Terrain> {
-    terrain: T,
+pub(crate) struct Climb<T: Sampler> {
+    sampler: T,
     length: u32,
     /// Positions of the right length from a census, for when climbs get stuck.
     known: Vec<T::Position>,
 }
 
-impl<T: Terrain> Climb<T> {
-    pub(crate) fn new(terrain: T, length: u32) -> Self {
-        Self { terrain, length, known: Vec::new() }
+impl<T: Sampler> Climb<T> {
+    pub(crate) fn new(sampler: T, length: u32) -> Self {
+        Self { sampler, length, known: Vec::new() }
     }
 
-    pub(crate) fn next(&mut self, dice: &mut Dice) -> Result<T::Position, GenerateError> {
+    pub(crate) fn next(&mut self, random: &mut SeededRandom) -> Result<T::Position, GenerateError> {
         let length = self.length;
-        if let Some(most) = self.terrain.greatest_distance().filter(|&most| length > most) {
+        if let Some(most) = self.sampler.greatest_distance().filter(|&most| length > most) {
             return Err(GenerateError::NoSuchLength { length, most });
         }
         loop {
-            if let Some(start) = self.climb(dice).map_err(GenerateError::Stopped)? {
+            if let Some(start) = self.climb(random).map_err(GenerateError::Stopped)? {
                 return Ok(start);
             }
             if self.known.is_empty()
-                && let Some(census) = self.terrain.census(length)
+                && let Some(census) = self.sampler.census(length)
             {
                 self.known = match census.map_err(GenerateError::Stopped)? {
                     Census { layers, farthest, .. } if layers.len() > length as usize => farthest,
@@ -64,19 +64,19 @@ impl<T: Terrain> Climb<T> {
                 };
             }
             if !self.known.is_empty() {
-                return Ok(self.known[dice.below(self.known.len())].clone());
+                return Ok(self.known[random.below(self.known.len())].clone());
             }
         }
     }
 
-    fn climb(&mut self, dice: &mut Dice) -> Result<Option<T::Position>, Limit> {
-        let (mut position, mut distance) = (self.terrain.goal(), 0);
+    fn climb(&mut self, random: &mut SeededRandom) -> Result<Option<T::Position>, Limit> {
+        let (mut position, mut distance) = (self.sampler.goal(), 0);
         let (mut best, mut idle) = (0, 0);
         while distance < self.length {
-            let end = self.walk(&position, (self.length - distance).min(1000), dice);
-            let reached = self.terrain.distance(&end)?;
+            let end = self.walk(&position, (self.length - distance).min(1000), random);
+            let reached = self.sampler.distance(&end)?;
             // Giving up a little now and then is what gets a climb off a local summit.
-            if reached >= distance || dice.below(8) == 0 {
+            if reached >= distance || random.below(8) == 0 {
                 (position, distance) = (end, reached);
             }
             (best, idle) = if reached > best { (reached, 0) } else { (best, idle + 1) };
@@ -88,17 +88,17 @@ impl<T: Terrain> Climb<T> {
     }
 
     /// Walks backwards, and turns round only at a dead end.
-    fn walk(&self, from: &T::Position, steps: u32, dice: &mut Dice) -> T::Position {
+    fn walk(&self, from: &T::Position, steps: u32, random: &mut SeededRandom) -> T::Position {
         let (mut previous, mut position) = (from.clone(), from.clone());
         for _ in 0..steps {
-            let mut choices = self.terrain.before(&position);
+            let mut choices = self.sampler.before(&position);
             if choices.iter().any(|choice| *choice != previous) {
                 choices.retain(|choice| *choice != previous);
             }
             if choices.is_empty() {
                 break;
             }
-            previous = std::mem::replace(&mut position, choices.swap_remove(dice.below(choices.len())));
+            previous = std::mem::replace(&mut position, choices.swap_remove(random.below(choices.len())));
         }
         position
     }

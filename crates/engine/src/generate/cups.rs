@@ -3,7 +3,7 @@
 use fewest_puzzles::cups::{Case, Plain, Row, Rules};
 use fewest_space::{Budget, Census, Limit, Space};
 
-use super::{COUNTABLE, Dice, GenerateError, Recipe, Terrain, length_by, starts};
+use super::{COUNTABLE, GenerateError, Recipe, Sampler, SeededRandom, length_by, starts};
 use crate::{Engine, Solver};
 
 impl Engine {
@@ -15,22 +15,22 @@ impl Engine {
         recipe: Recipe,
     ) -> impl Iterator<Item = Result<Row, GenerateError>> {
         let budget = self.generating_budget();
-        starts(Rows { solver: self.solver(), budget, goal, rules }, recipe, budget, move |dice| {
-            Ok(uniform(goal, rules, dice))
+        starts(Rows { solver: self.solver(), budget, goal, rules }, recipe, budget, move |random| {
+            Ok(uniform(goal, rules, random))
         })
     }
 }
 
-fn uniform(goal: &Row, rules: Rules, dice: &mut Dice) -> Row {
+fn uniform(goal: &Row, rules: Rules, random: &mut SeededRandom) -> Row {
     if rules.reach == 0 || !goal.cups().contains(&Row::EMPTY) {
         return goal.clone();
     }
     let mut cups = goal.cups().to_vec();
-    dice.shuffle(&mut cups);
+    random.shuffle(&mut cups);
     if rules.reach == 1 {
         // The gaps go anywhere, but the frogs keep their order, which on a ring may begin with any of them.
         let frogs: Vec<u8> = goal.cups().iter().copied().filter(|&cup| cup != Row::EMPTY).collect();
-        let first = if rules.ring { dice.below(frogs.len().max(1)) } else { 0 };
+        let first = if rules.ring { random.below(frogs.len().max(1)) } else { 0 };
         let in_order = frogs.iter().cycle().skip(first);
         cups.iter_mut().filter(|cup| **cup != Row::EMPTY).zip(in_order).for_each(|(cup, &frog)| *cup = frog);
     }
@@ -48,7 +48,7 @@ struct Rows<'a> {
     rules: Rules,
 }
 
-impl Terrain for Rows<'_> {
+impl Sampler for Rows<'_> {
     type Position = Row;
 
     fn goal(&self) -> Row {

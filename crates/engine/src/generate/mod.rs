@@ -2,14 +2,14 @@
 
 mod climb;
 mod cups;
-mod dice;
+mod random;
 mod tiles;
 
 use fewest_space::{Budget, Counters, Detail, Limit, Outcome};
 
 use crate::{Algorithm, Answer, Engine, Job, Unsupported};
-pub(crate) use climb::{Climb, Terrain};
-pub(crate) use dice::Dice;
+pub(crate) use climb::{Climb, Sampler};
+pub(crate) use random::SeededRandom;
 
 /// A stuck climb counts a space of up to this many positions, to learn whether its length exists.
 pub(crate) const COUNTABLE: u128 = 1 << 28;
@@ -46,20 +46,20 @@ impl Engine {
     }
 }
 
-/// An endless run of starts, from `uniform` or from climbs over `terrain`.
-pub(crate) fn starts<T: Terrain>(
-    terrain: T,
+/// An endless run of starts, from `uniform` or from climbs over `sampler`.
+pub(crate) fn starts<T: Sampler>(
+    sampler: T,
     recipe: Recipe,
     budget: Budget<'_>,
-    mut uniform: impl FnMut(&mut Dice) -> Result<T::Position, Limit>,
+    mut uniform: impl FnMut(&mut SeededRandom) -> Result<T::Position, Limit>,
 ) -> impl Iterator<Item = Result<T::Position, GenerateError>> {
-    let mut dice = Dice::new(recipe.seed);
-    let mut climb = recipe.length.map(|length| Climb::new(terrain, length));
+    let mut random = SeededRandom::new(recipe.seed);
+    let mut climb = recipe.length.map(|length| Climb::new(sampler, length));
     std::iter::repeat_with(move || {
         budget.check_time().map_err(GenerateError::Stopped)?;
         match &mut climb {
-            Some(climb) => climb.next(&mut dice),
-            None => uniform(&mut dice).map_err(GenerateError::Stopped),
+            Some(climb) => climb.next(&mut random),
+            None => uniform(&mut random).map_err(GenerateError::Stopped),
         }
     })
 }

@@ -3,7 +3,7 @@
 use fewest_puzzles::tiles::{BLANK, Board, Case, Direction, Tiles, reachable_positions};
 use fewest_space::{Budget, Census, Limit};
 
-use super::{COUNTABLE, Dice, GenerateError, Recipe, Terrain, length_by, starts};
+use super::{COUNTABLE, GenerateError, Recipe, Sampler, SeededRandom, length_by, starts};
 use crate::{Engine, Solver};
 
 /// The greatest distance from a goal whose blank is in a corner, by the shorter and the longer side: as
@@ -18,17 +18,19 @@ impl Engine {
         recipe: Recipe,
     ) -> impl Iterator<Item = Result<Board, GenerateError>> {
         let budget = self.generating_budget();
-        starts(Boards { solver: self.solver(), budget, goal }, recipe, budget, |dice| Ok(uniform(goal, dice)))
+        starts(Boards { solver: self.solver(), budget, goal }, recipe, budget, |random| {
+            Ok(uniform(goal, random))
+        })
     }
 }
 
-fn uniform(goal: &Board, dice: &mut Dice) -> Board {
+fn uniform(goal: &Board, random: &mut SeededRandom) -> Board {
     let mut tiles = Tiles::from_slice(goal.tiles());
     if goal.shape().is_line() {
         tiles.remove(goal.blank());
-        tiles.insert(dice.below(goal.shape().cells()), BLANK);
+        tiles.insert(random.below(goal.shape().cells()), BLANK);
     } else {
-        dice.shuffle(&mut tiles);
+        random.shuffle(&mut tiles);
     }
     let board = Board::new(goal.shape(), tiles).expect("a shuffle keeps the blank");
     if case(&board, goal).obstacle().is_none() {
@@ -49,7 +51,7 @@ struct Boards<'a> {
     goal: &'a Board,
 }
 
-impl Terrain for Boards<'_> {
+impl Sampler for Boards<'_> {
     type Position = Board;
 
     fn goal(&self) -> Board {

@@ -2,14 +2,14 @@
 
 mod folder;
 mod format;
-mod ladder;
 mod reading;
+mod series;
 mod store;
 
 pub use folder::{TableInfo, check, discard_partial, list, remove};
 pub use format::{TableFault, verify};
-pub(crate) use ladder::{Ladder, Rung, Works, build_ahead};
 pub(crate) use reading::Reading;
+pub(crate) use series::{TableBuilder, TableSeries, Tier, build_ahead};
 pub(crate) use store::{Store, TableKey};
 
 use fewest_space::Limit;

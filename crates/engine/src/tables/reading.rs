@@ -17,24 +17,24 @@ const WORDS_PER_TASK: usize = 1 << 19;
 const BYTES_PER_READ: usize = 1 << 17;
 
 /// Why a read did not end with a table.
-pub(super) enum Setback {
+pub(super) enum ReadFailure {
     Limit(Limit),
     Fault(TableFault),
 }
 
-impl From<Limit> for Setback {
+impl From<Limit> for ReadFailure {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
     }
 }
 
-impl From<TableFault> for Setback {
+impl From<TableFault> for ReadFailure {
     fn from(fault: TableFault) -> Self {
         Self::Fault(fault)
     }
 }
 
-impl From<std::io::Error> for Setback {
+impl From<std::io::Error> for ReadFailure {
     fn from(error: std::io::Error) -> Self {
         Self::Fault(error.into())
     }
@@ -55,7 +55,7 @@ impl Reading {
         parameters: &str,
         words: u64,
         budget: &Budget<'_>,
-    ) -> Result<Self, Setback> {
+    ) -> Result<Self, ReadFailure> {
         let mut file = File::open(path)?;
         let header = Header::read(&mut file)?;
         if header.parameters != parameters || header.words != words {
@@ -67,9 +67,9 @@ impl Reading {
     }
 
     /// Reads what is still missing.
-    pub(super) fn advance(&mut self, budget: &Budget<'_>) -> Result<(), Setback> {
+    pub(super) fn advance(&mut self, budget: &Budget<'_>) -> Result<(), ReadFailure> {
         let tasks = self.words.chunks_mut(WORDS_PER_TASK).zip(&mut self.sums).enumerate();
-        let shares = budget.crew().share(tasks, |tasks| {
+        let shares = budget.threads().share(tasks, |tasks| {
             let mut file = File::open(&self.path)?;
             for (task, (words, sum)) in tasks.filter(|(_, (_, sum))| sum.is_none()) {
                 file.seek(SeekFrom::Start(self.header.bytes() + (task * WORDS_PER_TASK) as u64 * 8))?;

@@ -10,9 +10,9 @@ use fewest_space::{Budget, Event, Limit, Pages, lock};
 
 use super::folder::{self, Companion, Partial};
 use super::format::Header;
-use super::reading::{Reading, Setback};
+use super::reading::{ReadFailure, Reading};
 use super::{BuildError, TableInfo};
-use crate::shelf::wait_for;
+use crate::cache::wait_for;
 
 /// What a table is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,16 +111,16 @@ impl Store {
             let mut begun = begun.map_or_else(open, Ok)?;
             match begun.advance(budget) {
                 Ok(()) => Ok(begun.finish()?),
-                Err(setback) => {
-                    *reading = matches!(setback, Setback::Limit(_)).then_some(begun);
-                    Err(setback)
+                Err(failure) => {
+                    *reading = matches!(failure, ReadFailure::Limit(_)).then_some(begun);
+                    Err(failure)
                 }
             }
         };
         match read() {
             Ok(words) => Ok(Some(words)),
-            Err(Setback::Limit(limit)) => Err(limit),
-            Err(Setback::Fault(fault)) => {
+            Err(ReadFailure::Limit(limit)) => Err(limit),
+            Err(ReadFailure::Fault(fault)) => {
                 lock(&self.faulty).push(version);
                 let warning = format!("the table {} will be built again: {fault}", path.display());
                 budget.resources.report(Event::Warning(&warning));

@@ -1,4 +1,4 @@
-//! IDA* on a sliding puzzle, with the best estimate that has paid for itself so far.
+//! IDA* on a sliding puzzle, with the best heuristic that has paid for itself so far.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -10,8 +10,8 @@ use fewest_puzzles::tiles::{
 };
 use fewest_space::{Budget, Detail, Outcome, Proof};
 
-use super::works::{Partitions, TileWorks};
-use crate::tables::{self, Ladder};
+use super::builder::{Partitions, TileBuilder};
+use crate::tables::{self, TableSeries};
 use crate::{Engine, Job};
 
 /// The longest redundant sequences to look for, after so many nodes. Finding them costs less than they save by then.
@@ -41,11 +41,11 @@ pub(super) fn search(
     // One automaton serves every orientation of a goal, unless the order of moves matters.
     let order =
         if job.budget.detail == Detail::Canonical { frame.order(case.order()) } else { Direction::ALL };
-    let ladder = engine.shelf.get(frame.target(), || Ladder::<TileWorks>::new(frame.target()));
-    ladder.begin_case();
+    let series = engine.cache.get(frame.target(), || TableSeries::<TileBuilder>::new(frame.target()));
+    series.begin_case();
     let mut search = Search {
         engine,
-        ladder: &ladder,
+        series: &series,
         deepening: Deepening::default(),
         job,
         start,
@@ -53,11 +53,11 @@ pub(super) fn search(
         partition: 0,
         next_choice: FIRST_CHOICE,
     };
-    let mut gear = search.gear(None);
+    let mut setup = search.setup(None);
     loop {
-        match search.run(&gear) {
+        match search.run(&setup) {
             Break(outcome) => return outcome.map(|step| order[step]).map(frame.restore()),
-            Continue(better) => gear = better,
+            Continue(better) => setup = better,
         }
     }
 }
@@ -73,7 +73,7 @@ fn automaton(engine: &Engine, shape: Shape, order: MoveOrder, nodes: u64, job: &
     let paid = PRUNING.into_iter().rev().filter(|&(after, _)| nodes >= after);
     let mut made = paid.filter_map(|(after, longest)| {
         let redundancy = Redundancy::new(shape, order, longest);
-        let site = engine.shelf.get(redundancy, AutomatonSite::default);
+        let site = engine.cache.get(redundancy, AutomatonSite::default);
         if let Some(automaton) = site.automaton.get() {
             return Some(automaton.clone());
         }
@@ -87,21 +87,21 @@ fn automaton(engine: &Engine, shape: Shape, order: MoveOrder, nodes: u64, job: &
     made.next().unwrap_or_default()
 }
 
-type Rung = tables::Rung<Partitions>;
+type Tier = tables::Tier<Partitions>;
 
 /// What a search runs on.
-struct Gear {
-    rung: Option<Arc<Rung>>,
+struct Setup {
+    tier: Option<Arc<Tier>>,
     automaton: Arc<Automaton>,
 }
 
-/// The end of a search, or better gear to go on with.
-type Ending = ControlFlow<Outcome<usize>, Gear>;
+/// The end of a search, or better setup to go on with.
+type Ending = ControlFlow<Outcome<usize>, Setup>;
 
 /// The search of a case in standard form.
 struct Search<'a, 'e> {
     engine: &'a Engine,
-    ladder: &'a Ladder<TileWorks>,
+    series: &'a TableSeries<TileBuilder>,
     deepening: Deepening,
     job: &'a mut Job<'e>,
     start: Placement,
@@ -112,34 +112,34 @@ struct Search<'a, 'e> {
 }
 
 impl Search<'_, '_> {
-    /// The gear for the next iteration.
-    fn gear(&self, from: Option<&Rung>) -> Gear {
-        let Self { engine, ladder, deepening, job, .. } = self;
-        let rung = ladder.climb(engine, from, deepening.forecast(), &job.budget);
-        let nodes = ladder.nodes() + deepening.forecast() / 2;
-        Gear { rung, automaton: automaton(engine, ladder.subject.shape, self.order, nodes, job) }
+    /// The setup for the next iteration.
+    fn setup(&self, from: Option<&Tier>) -> Setup {
+        let Self { engine, series, deepening, job, .. } = self;
+        let tier = series.climb(engine, from, deepening.forecast(), &job.budget);
+        let nodes = series.nodes() + deepening.forecast() / 2;
+        Setup { tier, automaton: automaton(engine, series.subject.shape, self.order, nodes, job) }
     }
 
-    fn run(&mut self, gear: &Gear) -> Ending {
-        let Some(rung) = &gear.rung else {
-            let board = ConflictBoard::new(&self.ladder.subject.case(&self.start).with_order(self.order));
-            return self.repeat(gear, |deepening, job| {
-                deepening.iterate(&board, &gear.automaton, &job.budget, &mut job.counters)
+    fn run(&mut self, setup: &Setup) -> Ending {
+        let Some(tier) = &setup.tier else {
+            let board = ConflictBoard::new(&self.series.subject.case(&self.start).with_order(self.order));
+            return self.repeat(setup, |deepening, job| {
+                deepening.iterate(&board, &setup.automaton, &job.budget, &mut job.counters)
             });
         };
-        match (rung.tables[0].len(), self.ladder.subject.views()) {
-            (2, 1) => self.staged::<2, 1>(gear, rung),
-            (2, _) => self.staged::<2, 2>(gear, rung),
-            (3, 1) => self.staged::<3, 1>(gear, rung),
-            (3, _) => self.staged::<3, 2>(gear, rung),
-            (4, 1) => self.staged::<4, 1>(gear, rung),
-            (4, _) => self.staged::<4, 2>(gear, rung),
-            (_, 1) => self.staged::<5, 1>(gear, rung),
-            (_, _) => self.staged::<5, 2>(gear, rung),
+        match (tier.tables[0].len(), self.series.subject.views()) {
+            (2, 1) => self.staged::<2, 1>(setup, tier),
+            (2, _) => self.staged::<2, 2>(setup, tier),
+            (3, 1) => self.staged::<3, 1>(setup, tier),
+            (3, _) => self.staged::<3, 2>(setup, tier),
+            (4, 1) => self.staged::<4, 1>(setup, tier),
+            (4, _) => self.staged::<4, 2>(setup, tier),
+            (_, 1) => self.staged::<5, 1>(setup, tier),
+            (_, _) => self.staged::<5, 2>(setup, tier),
         }
     }
 
-    fn staged<const PARTS: usize, const VIEWS: usize>(&mut self, gear: &Gear, rung: &Rung) -> Ending {
+    fn staged<const PARTS: usize, const VIEWS: usize>(&mut self, setup: &Setup, tier: &Tier) -> Ending {
         let (start, order) = (self.start, self.order);
         let prepare = |databases| {
             let databases = <&[_; PARTS]>::try_from(databases).expect("a partition has two to five patterns");
@@ -150,56 +150,56 @@ impl Search<'_, '_> {
             );
             (space, root)
         };
-        if self.is_time_to_choose(gear) {
+        if self.is_time_to_choose(setup) {
             // An iteration that is two steps back costs a fiftieth of the next, and foretells it.
             let (bound, Job { budget, counters, .. }) =
-                (self.deepening.bound().saturating_sub(4), &mut *self.job);
+                (self.deepening.threshold().saturating_sub(4), &mut *self.job);
             let budget = Budget { detail: Detail::Canonical, ..*budget };
             let cost = |&partition: &usize| {
-                let ((space, root), before) = (prepare(&rung.tables[partition][..]), counters.generated);
-                StagedSearch::new(&space, root, &gear.automaton).iterate(
+                let ((space, root), before) = (prepare(&tier.tables[partition][..]), counters.generated);
+                StagedSearch::new(&space, root, &setup.automaton).iterate(
                     &mut Deepening::at(bound),
                     &budget,
                     counters,
                 );
                 counters.generated - before
             };
-            self.partition = (0..rung.tables.len()).min_by_key(cost).unwrap_or_default();
+            self.partition = (0..tier.tables.len()).min_by_key(cost).unwrap_or_default();
             self.next_choice = self.deepening.forecast().saturating_mul(CHOICE_GROWTH);
         }
-        let (space, root) = prepare(&rung.tables[self.partition][..]);
-        let mut search = StagedSearch::new(&space, root, &gear.automaton);
-        self.repeat(gear, |deepening, job| search.iterate(deepening, &job.budget, &mut job.counters))
+        let (space, root) = prepare(&tier.tables[self.partition][..]);
+        let mut search = StagedSearch::new(&space, root, &setup.automaton);
+        self.repeat(setup, |deepening, job| search.iterate(deepening, &job.budget, &mut job.counters))
     }
 
-    fn is_time_to_choose(&self, gear: &Gear) -> bool {
+    fn is_time_to_choose(&self, setup: &Setup) -> bool {
         self.deepening.forecast() >= self.next_choice
-            && gear.rung.as_ref().is_some_and(|rung| rung.tables.len() > 1)
+            && setup.tier.as_ref().is_some_and(|tier| tier.tables.len() > 1)
     }
 
     fn repeat(
         &mut self,
-        gear: &Gear,
+        setup: &Setup,
         mut iterate: impl FnMut(&mut Deepening, &mut Job<'_>) -> Option<Outcome<usize>>,
     ) -> Ending {
         loop {
             let before = self.job.counters.generated;
             let outcome = iterate(&mut self.deepening, self.job);
-            self.ladder.spend(gear.rung.as_deref(), self.job.counters.generated - before);
+            self.series.spend(setup.tier.as_deref(), self.job.counters.generated - before);
             if let Some(outcome) = outcome {
                 return Break(outcome);
             }
-            // A tiny iteration is worth no new gear, and nor is one that the greatest length forbids.
+            // A tiny iteration is worth no new setup, and nor is one that the greatest length forbids.
             if self.deepening.forecast() < 10_000
-                || self.job.budget.check_length(self.deepening.bound()).is_err()
+                || self.job.budget.check_length(self.deepening.threshold()).is_err()
             {
                 continue;
             }
-            let next = self.gear(gear.rung.as_deref());
-            let level = |gear: &Gear| gear.rung.as_ref().map(|rung| rung.level);
-            if level(&next) != level(gear)
-                || self.is_time_to_choose(gear)
-                || !Arc::ptr_eq(&next.automaton, &gear.automaton)
+            let next = self.setup(setup.tier.as_deref());
+            let index = |setup: &Setup| setup.tier.as_ref().map(|tier| tier.index);
+            if index(&next) != index(setup)
+                || self.is_time_to_choose(setup)
+                || !Arc::ptr_eq(&next.automaton, &setup.automaton)
             {
                 return Continue(next);
             }

@@ -1,10 +1,10 @@
 //! Chooses the space and the search for a sliding puzzle.
 
+mod builder;
 mod deep;
 mod small;
 mod small_table;
 mod swept;
-mod works;
 
 use fewest_puzzles::Encodes;
 use fewest_puzzles::tiles::{
@@ -15,7 +15,7 @@ use fewest_space::{Detail, Exactly, Limit, Outcome, baseline};
 use crate::breadth::Problem;
 use crate::tables::{BuildError, TableInfo, build_ahead};
 use crate::{Algorithm, Answer, Engine, Job, Solver, Unsupported};
-pub(crate) use small::TileKit;
+pub(crate) use small::SmallTables;
 
 /// Evaluates `$body` with `$space` bound to the tightest [`Packed`] that holds `$board`.
 macro_rules! with_packing {
@@ -44,7 +44,7 @@ impl Engine {
         let frame = Frame::new(goal.shape(), goal.blank()).filter(|_| goal.has_distinct_tiles());
         let reason =
             "they serve boards of up to 25 cells and at least two rows and columns, whose tiles all differ";
-        build_ahead::<works::TileWorks>(self, &frame.ok_or(BuildError::Unsupported(reason))?.target())
+        build_ahead::<builder::TileBuilder>(self, &frame.ok_or(BuildError::Unsupported(reason))?.target())
     }
 }
 

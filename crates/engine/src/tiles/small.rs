@@ -14,7 +14,7 @@ const CASES_WORTH_TABLES: u64 = 32;
 
 /// A solver's own handles on the tables of the small shape that it saw last, which spare it all locks.
 #[derive(Default)]
-pub(crate) struct TileKit {
+pub(crate) struct SmallTables {
     cases: u64,
     moves: Option<(Shape, Arc<OrderMoves>)>,
     by_goal_blank: [Option<(Frame, Arc<SmallTable>)>; OrderMoves::MOST_CELLS],
@@ -24,8 +24,8 @@ impl Solver<'_> {
     /// The outcome from a table that is at hand. It gains from being inlined into an accelerated loop.
     #[inline(always)]
     pub(super) fn look_up(&self, case: &Case, job: &Job<'_>) -> Option<Outcome<Direction>> {
-        let (shape, moves) = self.tile_kit.moves.as_ref()?;
-        let (frame, table) = self.tile_kit.by_goal_blank.get(case.goal().blank())?.as_ref()?;
+        let (shape, moves) = self.small_tables.moves.as_ref()?;
+        let (frame, table) = self.small_tables.by_goal_blank.get(case.goal().blank())?.as_ref()?;
         if *shape != case.shape() || !case.has_distinct_tiles() {
             return None;
         }
@@ -42,18 +42,22 @@ impl Solver<'_> {
         frame: &Frame,
         job: &mut Job<'_>,
     ) -> Option<Outcome<Direction>> {
-        let (engine, kit, target) = (self.engine, &mut self.tile_kit, frame.target());
-        kit.cases += 1;
+        let (engine, tables, target) = (self.engine, &mut self.small_tables, frame.target());
+        tables.cases += 1;
         if job.algorithm != Algorithm::Table
-            && kit.cases.max(engine.expected_cases.load(Relaxed)) < CASES_WORTH_TABLES
+            && tables.cases.max(engine.expected_cases.load(Relaxed)) < CASES_WORTH_TABLES
         {
             return None;
         }
-        if kit.moves.as_ref().is_none_or(|(shape, _)| *shape != case.shape()) {
-            let moves = engine.shelf.get(target.shape, || OrderMoves::new(target.shape));
-            *kit = TileKit { cases: kit.cases, moves: Some((case.shape(), moves)), ..TileKit::default() };
+        if tables.moves.as_ref().is_none_or(|(shape, _)| *shape != case.shape()) {
+            let moves = engine.cache.get(target.shape, || OrderMoves::new(target.shape));
+            *tables = SmallTables {
+                cases: tables.cases,
+                moves: Some((case.shape(), moves)),
+                ..SmallTables::default()
+            };
         }
-        let space = kit.moves.as_ref()?.1.space(frame.order(case.order()));
+        let space = tables.moves.as_ref()?.1.space(frame.order(case.order()));
         let (start, goal) = (Indexed::start(frame, case)?, Indexed::state(&target.solved()));
         let Job { algorithm, budget, counters } = job;
         let outcome = match algorithm {
@@ -69,7 +73,7 @@ impl Solver<'_> {
                 counters,
             ),
             _ => {
-                let site = engine.shelf.get(target, Mutex::<Option<Arc<SmallTable>>>::default);
+                let site = engine.cache.get(target, Mutex::<Option<Arc<SmallTable>>>::default);
                 let table = match &mut *lock(&site) {
                     Some(table) => table.clone(),
                     unbuilt => {
@@ -77,7 +81,7 @@ impl Solver<'_> {
                     }
                 };
                 *algorithm = Algorithm::Table;
-                kit.by_goal_blank[case.goal().blank()] = Some((frame.clone(), table));
+                tables.by_goal_blank[case.goal().blank()] = Some((frame.clone(), table));
                 return self.look_up(case, job);
             }
         };

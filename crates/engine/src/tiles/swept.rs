@@ -6,7 +6,7 @@ use fewest_parallel::Sweep;
 use fewest_puzzles::tiles::{Case, Direction, Frame, Placement, WholeBoard};
 use fewest_space::{Blocked, Budget, Limit, Outcome, Proof};
 
-use crate::shelf::lock_in_time;
+use crate::cache::lock_in_time;
 use crate::{Engine, Job};
 
 /// On larger boards a sweep touches gigabytes even for an easy case.
@@ -37,7 +37,7 @@ pub(super) fn search(case: &Case, frame: &Frame, job: &mut Job<'_>) -> Outcome<D
 /// Reads the answer from a sweep that all cases with this goal share, and takes it as far as this one needs.
 pub(super) fn look_up(engine: &Engine, case: &Case, frame: &Frame, job: &Job<'_>) -> Outcome<Direction> {
     let Some(start) = frame.place(case) else { return Outcome::Unsolvable(Proof::Parity) };
-    let site = engine.shelf.get(frame.target(), Mutex::<Option<(WholeBoard, Sweep)>>::default);
+    let site = engine.cache.get(frame.target(), Mutex::<Option<(WholeBoard, Sweep)>>::default);
     let look_up = || {
         let mut site = lock_in_time(&site, &job.budget)?;
         let (space, sweep) = match &mut *site {

@@ -1,4 +1,4 @@
-//! The estimates of IDA*, held to true distances and to their own definitions.
+//! The heuristics of IDA*, held to true distances and to their own definitions.
 
 use std::collections::{HashMap, VecDeque};
 use std::num::NonZeroUsize;
@@ -10,7 +10,7 @@ use fewest_ida::{Automaton, Deepening, StagedSearch};
 use fewest_parallel::Sweep;
 use fewest_puzzles::Encodes;
 use fewest_puzzles::tiles::*;
-use fewest_space::{Counters, Detail, Estimated, Outcome, Resources, Staged};
+use fewest_space::{Counters, Detail, Informed, Outcome, Resources, Staged};
 
 use crate::support::{Random, board, plain_layers, settings};
 
@@ -90,9 +90,9 @@ fn hold_to_every_board<const PARTS: usize, const VIEWS: usize>(
         for start in layer.iter().map(|state| packed.decode(state)) {
             let (case, sum) = (case(&start, &goal), plain.iter().map(|distance| distance(&start)).sum());
             let node = space.node(&frame.place(&case).unwrap());
-            assert_eq!(space.estimate(&node, 0), sum, "{start:?}");
-            assert!((0..VIEWS).all(|view| space.estimate(&node, view) <= distance), "{start:?}");
-            assert!(ConflictBoard::new(&case).estimate(0).unwrap() <= distance, "{start:?}");
+            assert_eq!(space.heuristic(&node, 0), sum, "{start:?}");
+            assert!((0..VIEWS).all(|view| space.heuristic(&node, view) <= distance), "{start:?}");
+            assert!(ConflictBoard::new(&case).heuristic(0).unwrap() <= distance, "{start:?}");
         }
     }
 }
@@ -116,8 +116,8 @@ fn the_estimate_of_repeated_tiles_is_admissible() {
     let goal = board(3, 3, &[1, 2, 3, 1, 0, 4, 5, 5, 1]);
     let packed = Packed::<u64>::new(&goal, Direction::ALL).unwrap();
     for (distance, layer) in (0..).zip(plain_layers(&packed, packed.encode(&goal), usize::MAX)) {
-        let estimate = |state| ConflictBoard::new(&case(&packed.decode(state), &goal)).estimate(0).unwrap();
-        assert!(layer.iter().all(|state| estimate(state) <= distance));
+        let heuristic = |state| ConflictBoard::new(&case(&packed.decode(state), &goal)).heuristic(0).unwrap();
+        assert!(layer.iter().all(|state| heuristic(state) <= distance));
     }
 }
 

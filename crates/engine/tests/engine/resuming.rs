@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use fewest_defined::{Case, PatternBuild, Plan, Task};
+use fewest_defined::{Case, Collection, PatternBuild, Task};
 use fewest_parallel::{Sweep, TableBuild};
 use fewest_puzzles::Encodes;
 use fewest_puzzles::cups::{OneGap, Row, Rules};
@@ -20,7 +20,7 @@ fn check<B, T: PartialEq>(
     let resources = Resources::new(1 << 30, 2.try_into().unwrap(), None);
     let (budget, mut whole, mut sliced) =
         (resources.budget(Detail::Length), begin(&resources), begin(&resources));
-    let _seat = budget.crew().seat();
+    let _permit = budget.threads().permit();
     run(&mut whole, &budget).unwrap();
     let slice = || Budget { deadline: Some(Instant::now() + Duration::from_micros(50)), ..budget };
     let stops = std::iter::repeat_with(|| run(&mut sliced, &slice())).take_while(Result::is_err).count();
@@ -58,10 +58,10 @@ fn sweeps() {
 #[test]
 fn derived_patterns() {
     let definition = sliding(4, 4);
-    let aim = Task::new(&definition, &Case::solved(&definition, &definition.goal())).unwrap().aim;
-    let pattern = &Plan::new(&definition, &aim, 1 << 20).patterns[0];
+    let objective = Task::new(&definition, &Case::solved(&definition, &definition.goal())).unwrap().objective;
+    let pattern = &Collection::new(&definition, &objective, 1 << 20).patterns[0];
     check(
-        |resources| PatternBuild::<16>::new(&definition, &aim, pattern, &resources.memory).unwrap(),
+        |resources| PatternBuild::<16>::new(&definition, &objective, pattern, &resources.memory).unwrap(),
         |build, budget| build.run("", budget),
         |build| build.finish().to_vec(),
     );

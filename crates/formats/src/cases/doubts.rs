@@ -1,6 +1,6 @@
 //! Signs that a file is not what its reader takes it for.
 
-use super::Sheet;
+use super::Chunk;
 use super::line::{read_line, without_comment};
 use crate::text::Line;
 use crate::{Fault, Reading, fault};
@@ -38,15 +38,15 @@ pub(super) fn foreign_line(line: &[u8]) -> Option<Fault> {
 }
 
 /// A likelier meaning of the first lines of a file than a case a line. `has_goal` says that the user gave one.
-pub(super) fn other_layout<P: Reading>(puzzle: &P, sheet: &Sheet, has_goal: bool) -> Option<&'static str> {
-    let entries = (0..sheet.len().min(SAMPLE.0)).map(|index| sheet.text(index));
-    if sheet.len() < 2 || entries.clone().any(|bytes| bytes.len() >= SAMPLE.1) {
+pub(super) fn other_layout<P: Reading>(puzzle: &P, chunk: &Chunk, has_goal: bool) -> Option<&'static str> {
+    let entries = (0..chunk.len().min(SAMPLE.0)).map(|index| chunk.text(index));
+    if chunk.len() < 2 || entries.clone().any(|bytes| bytes.len() >= SAMPLE.1) {
         return None;
     }
     let tidied: Vec<_> = entries.map(|bytes| Line { number: 0, bytes }.tidied()).collect();
     let lines: Vec<&str> = tidied.iter().map(|line| without_comment(line)).collect();
     let second = read_line(puzzle, lines[1]);
-    if second.id.is_some_and(|name| names_a_goal(&name)) || !has_goal && come_in_twos(puzzle, sheet, &lines) {
+    if second.id.is_some_and(|name| names_a_goal(&name)) || !has_goal && come_in_twos(puzzle, chunk, &lines) {
         return Some("each line is solved as a case of its own; if starts and goals alternate, add --pairs");
     }
     let is_one_case =
@@ -64,13 +64,13 @@ pub(super) fn names_a_goal(name: &str) -> bool {
 }
 
 /// Whether the lines are lone positions that come in twos: just two, set apart, or every second alike.
-fn come_in_twos<P: Reading>(puzzle: &P, sheet: &Sheet, lines: &[&str]) -> bool {
+fn come_in_twos<P: Reading>(puzzle: &P, chunk: &Chunk, lines: &[&str]) -> bool {
     let mut seconds = (3..lines.len()).step_by(2);
     lines.len().is_multiple_of(2)
         && lines.iter().all(|line| puzzle.case(line, None).is_ok())
         && (seconds.clone().all(|index| lines[index] == lines[1])
             || seconds.all(|index| {
-                sheet.line(index) == sheet.line(index - 1) + 1
-                    && sheet.line(index - 1) > sheet.line(index - 2) + 1
+                chunk.line(index) == chunk.line(index - 1) + 1
+                    && chunk.line(index - 1) > chunk.line(index - 2) + 1
             }))
 }

@@ -2,9 +2,9 @@
 
 use std::io::{self, Read};
 
+use super::chunk::{Chunk, Dialect};
 use super::doubts::{foreign_file, other_layout};
 use super::line::{read_line, split_at_arrow, without_comment};
-use super::sheet::{Dialect, Sheet};
 use super::table::{Columns, Quoting};
 use crate::puzzle::two_parts;
 use crate::text::{LONGEST_LINE, Line, Lines, decode, is_fence};
@@ -25,7 +25,7 @@ pub struct Hint {
     pub text: String,
 }
 
-/// Cuts a case file into sheets, each of what one read brought, so that no case waits for later input.
+/// Cuts a case file into chunks, each of what one read brought, so that no case waits for later input.
 pub struct CaseFile<'p, P, R> {
     puzzle: &'p P,
     lines: Lines<R>,
@@ -36,7 +36,7 @@ pub struct CaseFile<'p, P, R> {
     hints: Vec<Hint>,
     /// Whether starts without goals are expected, so that they are no sign of a forgotten `--pairs`.
     has_goal: bool,
-    overlong: Option<Sheet>,
+    overlong: Option<Chunk>,
 }
 
 impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
@@ -70,69 +70,69 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
     }
 
     /// The next entries, which may be none. `None` is the end of the file.
-    pub fn next_sheet(&mut self) -> io::Result<Option<Sheet>> {
-        if let Some(sheet) = self.overlong.take() {
-            return Ok(Some(sheet));
+    pub fn next_chunk(&mut self) -> io::Result<Option<Chunk>> {
+        if let Some(chunk) = self.overlong.take() {
+            return Ok(Some(chunk));
         }
         let is_first = self.lines.number() == 0;
         if !self.lines.wait()? {
-            let mut sheet = Sheet::with_capacity(self.dialect, 0);
-            self.release_held(&mut sheet);
-            return Ok((!sheet.is_empty()).then_some(sheet));
+            let mut chunk = Chunk::with_capacity(self.dialect, 0);
+            self.release_held(&mut chunk);
+            return Ok((!chunk.is_empty()).then_some(chunk));
         }
         if is_first && let Some(fault) = foreign_file(self.lines.at_hand()) {
             // One refusal serves for all of its lines.
             while self.lines.wait()? {
                 let _ = self.lines.next_line();
             }
-            return Ok(Some(Sheet::of_fault(1, fault)));
+            return Ok(Some(Chunk::of_fault(1, fault)));
         }
         if self.header.is_empty() && self.lines.number() < HEADER_LINES && self.held.is_empty() {
             self.seek_header();
         }
-        let sheet = if self.dialect == Dialect::Lines && self.lines.at_hand().len() <= LONGEST_LINE {
+        let chunk = if self.dialect == Dialect::Lines && self.lines.at_hand().len() <= LONGEST_LINE {
             let (first, text) = (self.lines.number() + 1, self.lines.at_hand());
-            let (sheet, lines) = Sheet::of_lines(
+            let (chunk, lines) = Chunk::of_lines(
                 first,
                 text,
                 #[inline(always)]
                 |line| !is_empty(line),
             );
             self.lines.pass_at_hand(lines);
-            sheet
+            chunk
         } else {
             self.line_by_line()?
         };
         if is_first
             && self.dialect == Dialect::Lines
-            && let Some(text) = other_layout(self.puzzle, &sheet, self.has_goal)
+            && let Some(text) = other_layout(self.puzzle, &chunk, self.has_goal)
         {
-            self.hints.push(Hint { line: sheet.line(0), text: text.into() });
+            self.hints.push(Hint { line: chunk.line(0), text: text.into() });
         }
-        Ok(Some(sheet))
+        Ok(Some(chunk))
     }
 
     /// The entries at hand, where they may span lines or a line may be too long.
-    fn line_by_line(&mut self) -> io::Result<Sheet> {
-        let mut sheet = Sheet::with_capacity(self.dialect, self.lines.at_hand().len().min(1 << 18));
+    fn line_by_line(&mut self) -> io::Result<Chunk> {
+        let mut chunk = Chunk::with_capacity(self.dialect, self.lines.at_hand().len().min(1 << 18));
         while !self.lines.at_hand().is_empty() {
             match self.lines.next_line() {
                 Ok(Some(line)) if matches!(self.dialect, Dialect::Lines) => {
                     if !is_empty(line) {
-                        sheet.push(line.number, line.bytes);
+                        chunk.push(line.number, line.bytes);
                     }
                 }
-                Ok(Some(_)) => self.gather(&mut sheet),
+                Ok(Some(_)) => self.gather(&mut chunk),
                 Ok(None) => break,
                 Err(ReadError::Io(error)) => return Err(error),
                 Err(ReadError::Input { line, fault }) => {
-                    self.release_held(&mut sheet);
-                    self.overlong = Some(Sheet::of_fault(line, fault));
+                    self.release_held(&mut chunk);
+                    self.overlong = Some(Chunk::of_fault(line, fault));
                     break;
                 }
             }
         }
-        Ok(sheet)
+        Ok(chunk)
     }
 
     /// Looks through the lines at hand for a header, and passes over it and the titles above it.
@@ -171,15 +171,15 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         while self.lines.number() < header && matches!(self.lines.next_line(), Ok(Some(_))) {}
     }
 
-    /// Adds the current line to a pair or a row, and that to the sheet once it is whole.
-    fn gather(&mut self, sheet: &mut Sheet) {
+    /// Adds the current line to a pair or a row, and that to the chunk once it is whole.
+    fn gather(&mut self, chunk: &mut Chunk) {
         let line = self.lines.current();
         let Dialect::Table(columns) = self.dialect else {
             if !is_empty(line) {
                 self.held.push((line.number, line.bytes.to_vec()));
             }
             if self.held.len() == 2 {
-                self.join_held(sheet);
+                self.join_held(chunk);
             }
             return;
         };
@@ -191,28 +191,28 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         }
         let quoting = columns.quoting(line.bytes, is_inside);
         if !is_inside && quoting != Quoting::Open {
-            return sheet.push(line.number, line.bytes);
+            return chunk.push(line.number, line.bytes);
         }
         self.held.push((line.number, line.bytes.to_vec()));
         let bytes: usize = self.held.iter().map(|(_, text)| text.len()).sum();
         match quoting {
-            Quoting::Closed => self.join_held(sheet),
+            Quoting::Closed => self.join_held(chunk),
             Quoting::Open if self.held.len() < LONGEST_CELL.0 && bytes < LONGEST_CELL.1 => {}
-            Quoting::Open | Quoting::Broken => self.release_held(sheet),
+            Quoting::Open | Quoting::Broken => self.release_held(chunk),
         }
     }
 
-    fn join_held(&mut self, sheet: &mut Sheet) {
+    fn join_held(&mut self, chunk: &mut Chunk) {
         let (numbers, texts): (Vec<u64>, Vec<Vec<u8>>) = self.held.drain(..).unzip();
-        sheet.push(numbers[0], &texts.join(&b'\n'));
+        chunk.push(numbers[0], &texts.join(&b'\n'));
     }
 
     /// Gives up on an entry that never became whole: each of its lines stands alone.
-    fn release_held(&mut self, sheet: &mut Sheet) {
+    fn release_held(&mut self, chunk: &mut Chunk) {
         for (number, bytes) in self.held.drain(..) {
             let text = Line { number, bytes: &bytes }.tidied();
             if !matches!(self.dialect, Dialect::Table(columns) if columns.is_empty_row(&text)) {
-                sheet.push(number, &bytes);
+                chunk.push(number, &bytes);
             }
         }
     }

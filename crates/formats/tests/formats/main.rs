@@ -29,10 +29,10 @@ struct Contents {
 fn read_file<P: Reading>(puzzle: &P, bytes: impl AsRef<[u8]>, pairs: bool) -> Contents {
     let mut file = CaseFile::new(puzzle, bytes.as_ref()).in_pairs(pairs);
     let (mut parser, mut contents) = (Parser::default(), Contents::default());
-    while let Some(sheet) = file.next_sheet().unwrap() {
-        for index in 0..sheet.len() {
-            let named = parser.read(puzzle, &sheet, index);
-            contents.lines.push(sheet.line(index));
+    while let Some(chunk) = file.next_chunk().unwrap() {
+        for index in 0..chunk.len() {
+            let named = parser.read(puzzle, &chunk, index);
+            contents.lines.push(chunk.line(index));
             contents.names.push(named.id.map(Into::into));
             contents
                 .cases

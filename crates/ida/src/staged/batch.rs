@@ -16,7 +16,7 @@ use fewest_space::{Staged, lock};
 
 use super::candidates::{BATCH, Candidates};
 use super::fringe::Fringe;
-use crate::watch::{Abandoned, Watch};
+use crate::iteration::{Abandoned, NodeCounter};
 use crate::{Automaton, History};
 
 /// Nodes go to the shared fringe in lots of this many.
@@ -47,11 +47,11 @@ pub(super) struct Entry<N> {
     pub(super) left: u32,
 }
 
-/// The terms of a search for a goal at the depth `bound`.
+/// The terms of a search for a goal at the depth `threshold`.
 pub(super) struct Batch<'a, S: Staged> {
     pub(super) space: &'a S,
     pub(super) automaton: &'a Automaton,
-    pub(super) bound: u32,
+    pub(super) threshold: u32,
     pub(super) fringe: Option<&'a Mutex<Fringe<S::Node>>>,
 }
 
@@ -60,11 +60,11 @@ impl<S: Staged> Batch<'_, S> {
     pub(super) fn search(
         &self,
         seeds: &mut dyn Iterator<Item = Entry<S::Node>>,
-        watch: &mut Watch<'_>,
+        counter: &mut NodeCounter<'_>,
     ) -> Result<Option<Route>, Abandoned> {
         accelerated(
             #[inline(always)]
-            || self.run(seeds, watch),
+            || self.run(seeds, counter),
         )
     }
 
@@ -72,7 +72,7 @@ impl<S: Staged> Batch<'_, S> {
     fn run(
         &self,
         seeds: &mut dyn Iterator<Item = Entry<S::Node>>,
-        watch: &mut Watch<'_>,
+        counter: &mut NodeCounter<'_>,
     ) -> Result<Option<Route>, Abandoned> {
         let Some(first) = seeds.next() else { return Ok(None) };
         let (mut stack, mut height, mut best) = (vec![first; 4 * BATCH], 1, None);
@@ -92,7 +92,7 @@ impl<S: Staged> Batch<'_, S> {
             let taken = height.min(BATCH);
             height -= taken;
             moves.list(self.space, &stack[height..][..taken]);
-            watch.count(taken, moves.count)?;
+            counter.count(taken, moves.count)?;
             moves.prune::<0>(self.space);
             if S::VIEWS == 2 {
                 moves.prune::<1>(self.space);
@@ -115,7 +115,7 @@ impl<S: Staged> Batch<'_, S> {
                 && let Some(goal) = stack[..height].iter().rposition(|entry| entry.left == 0)
             {
                 best = Some(stack[goal].route);
-                if !watch.iteration.wants_first() {
+                if !counter.iteration.wants_first() {
                     return Ok(best);
                 }
                 stack.copy_within(goal + 1..height, 0);
@@ -141,7 +141,7 @@ impl<S: Staged> Batch<'_, S> {
             let (place, step) = (candidate.parent(), candidate.step());
             let parent = &moves.parents[place];
             self.space.apply(&mut child.node, &parent.node, moves.changes(candidate));
-            child.route = parent.route.with(self.bound - parent.left, step);
+            child.route = parent.route.with(self.threshold - parent.left, step);
             child.history = self.automaton.after_allowed(parent.history, step);
             self.automaton.prefetch(child.history);
             child.left = parent.left - 1;

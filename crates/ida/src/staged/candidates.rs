@@ -18,11 +18,11 @@ pub(super) struct Candidate(u32);
 impl Candidate {
     /// Where each field begins, after two bits for the move.
     const PARENT: u32 = 2;
-    /// The view with the higher estimate, which is the likelier to prune, and so has the first pass.
+    /// The view with the higher heuristic, which is the likelier to prune, and so has the first pass.
     const FIRST_VIEW: u32 = 7;
     /// For each pass, a byte for the place of its change.
     const PLACES: u32 = 8;
-    /// For each pass, whether the bound leaves room for the estimate to rise.
+    /// For each pass, whether the threshold leaves room for the heuristic to rise.
     const MAY_RISE: u32 = 24;
 
     #[inline(always)]
@@ -86,7 +86,7 @@ impl<S: Staged> Candidates<S> {
         let mut count = 0;
         for (place, parent) in (0..BATCH).zip(parents) {
             let moves = space.moves(&parent.node) & !parent.history.refused() & 15;
-            let [first, last] = [0, S::VIEWS - 1].map(|view| space.estimate(&parent.node, view));
+            let [first, last] = [0, S::VIEWS - 1].map(|view| space.heuristic(&parent.node, view));
             let may_rise =
                 u32::from(first.max(last) < parent.left) | u32::from(first.min(last) < parent.left) << 1;
             let shared = (place as u32) << Candidate::PARENT
@@ -100,7 +100,7 @@ impl<S: Staged> Candidates<S> {
         self.count = count;
     }
 
-    /// Looks every candidate up in one view, and keeps those that stay within the bound.
+    /// Looks every candidate up in one view, and keeps those that stay within the threshold.
     #[inline(always)]
     pub(super) fn prune<const PASS: u32>(&mut self, space: &S) {
         let (count, changes) = (self.count.min(ROOM), &mut self.changes[PASS as usize]);

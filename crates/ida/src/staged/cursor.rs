@@ -1,7 +1,7 @@
 //! A staged space for the parts of a search that take one move at a time.
 
 use fewest_encoding::ones;
-use fewest_space::{Estimated, Staged};
+use fewest_space::{Informed, Staged};
 
 pub(super) struct Cursor<'a, S: Staged> {
     pub(super) space: &'a S,
@@ -14,15 +14,15 @@ impl<S: Staged> Clone for Cursor<'_, S> {
     }
 }
 
-impl<S: Staged> Estimated for Cursor<'_, S> {
+impl<S: Staged> Informed for Cursor<'_, S> {
     type Undo = S::Node;
 
-    fn estimate(&self, _: u32) -> Option<u32> {
-        (0..S::VIEWS).map(|view| self.space.estimate(&self.node, view)).max()
+    fn heuristic(&self, _: u32) -> Option<u32> {
+        (0..S::VIEWS).map(|view| self.space.heuristic(&self.node, view)).max()
     }
 
     fn is_goal(&self) -> bool {
-        self.space.estimate(&self.node, 0) == 0
+        self.space.heuristic(&self.node, 0) == 0
     }
 
     fn next_move(&self, from: usize) -> Option<usize> {

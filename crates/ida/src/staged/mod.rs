@@ -8,10 +8,10 @@ mod fringe;
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
-use fewest_space::{Budget, Counters, Estimated, Outcome, Staged};
+use fewest_space::{Budget, Counters, Informed, Outcome, Staged};
 
+use crate::iteration::{Abandoned, Iteration, NodeCounter};
 use crate::split::{self, Descent};
-use crate::watch::{Abandoned, Iteration, Watch};
 use crate::{Automaton, Deepening, History, Probe};
 use batch::{Batch, Entry, Route};
 use cursor::Cursor;
@@ -25,7 +25,7 @@ const FRINGE_NODES: RangeInclusive<u64> = 1 << 14..=1 << 21;
 pub struct StagedSearch<'a, S: Staged> {
     root: Cursor<'a, S>,
     automaton: &'a Automaton,
-    /// What the last iteration left, and the bound that it serves.
+    /// What the last iteration left, and the threshold that it serves.
     fringe: Option<(u32, Fringe<S::Node>)>,
 }
 
@@ -43,7 +43,7 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
         counters: &mut Counters,
     ) -> Option<Outcome<usize>> {
         let room = (deepening.forecast() / NODES_PER_SEED).clamp(*FRINGE_NODES.start(), *FRINGE_NODES.end());
-        deepening.run(self.root.estimate(0), budget, counters, |iteration, counters| {
+        deepening.run(self.root.heuristic(0), budget, counters, |iteration, counters| {
             // Starting from the fringe loses the move order.
             self.search(if iteration.wants_first() { 0 } else { room }, iteration, counters)
         })
@@ -56,10 +56,14 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
         counters: &mut Counters,
     ) -> Result<Probe, Abandoned> {
         let (root, automaton) = (&self.root, self.automaton);
-        if (iteration.bound - root.space.estimate(&root.node, 0)) % 2 == 1 {
+        if (iteration.threshold - root.space.heuristic(&root.node, 0)) % 2 == 1 {
             return Ok(Probe::Overshot(Some(1)));
         }
-        let seeds = self.fringe.take().filter(|&(bound, _)| bound == iteration.bound).map(|(_, seeds)| seeds);
+        let seeds = self
+            .fringe
+            .take()
+            .filter(|&(threshold, _)| threshold == iteration.threshold)
+            .map(|(_, seeds)| seeds);
         // Room and nodes grow alike from one iteration to the next, so a horizon stays about right.
         let horizon = seeds.as_ref().map_or(u32::MAX, Fringe::horizon);
         let round = |room| Round {
@@ -81,14 +85,14 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
         let mut fringe = round.fringe.into_inner().unwrap_or_else(PoisonError::into_inner);
         if seeds.is_none() && iteration.tasks > 1 {
             // The top of a tree that is split gathers nothing.
-            fringe.lower_horizon(iteration.bound);
+            fringe.lower_horizon(iteration.threshold);
         }
-        self.fringe = Some((iteration.bound + 2, fringe));
+        self.fringe = Some((iteration.threshold + 2, fringe));
         Ok(if let Probe::Found(_) = ending { ending } else { Probe::Overshot(Some(2)) })
     }
 }
 
-/// One pass at one bound, and the fringe that it gathers.
+/// One pass at one threshold, and the fringe that it gathers.
 struct Round<'a, S: Staged> {
     root: &'a Cursor<'a, S>,
     automaton: &'a Automaton,
@@ -109,7 +113,7 @@ impl<S: Staged> Round<'_, S> {
             iteration,
             counters,
             || (),
-            |(), places, watch| self.search(&mut seeds.seeds(places), watch),
+            |(), places, counter| self.search(&mut seeds.seeds(places), counter),
         )
     }
 
@@ -117,28 +121,29 @@ impl<S: Staged> Round<'_, S> {
     fn search(
         &self,
         seeds: &mut dyn Iterator<Item = Entry<S::Node>>,
-        watch: &mut Watch<'_>,
+        counter: &mut NodeCounter<'_>,
     ) -> Result<Probe, Abandoned> {
         let (mut cursor, mut history, mut moves) = (self.root.clone(), self.automaton.start(), Vec::new());
         let mut batch = Batch {
             space: cursor.space,
             automaton: self.automaton,
-            bound: watch.iteration.bound,
+            threshold: counter.iteration.threshold,
             fringe: Some(&self.fringe),
         };
-        let mut found = batch.search(seeds, watch)?;
+        let mut found = batch.search(seeds, counter)?;
         while let Some(route) = found {
-            for step in route.steps().take(batch.bound as usize) {
+            for step in route.steps().take(batch.threshold as usize) {
                 cursor.apply(step);
                 moves.push(step);
-                (history, batch.bound) = (self.automaton.after_allowed(history, step), batch.bound - 1);
+                (history, batch.threshold) =
+                    (self.automaton.after_allowed(history, step), batch.threshold - 1);
             }
-            if batch.bound == 0 {
+            if batch.threshold == 0 {
                 return Ok(Probe::Found(moves));
             }
             batch.fringe = None;
-            let rest = Entry { node: cursor.node, route: Route::default(), history, left: batch.bound };
-            found = batch.search(&mut std::iter::once(rest), watch)?;
+            let rest = Entry { node: cursor.node, route: Route::default(), history, left: batch.threshold };
+            found = batch.search(&mut std::iter::once(rest), counter)?;
             assert!(found.is_some(), "a route leads on to the goal");
         }
         Ok(Probe::Overshot(Some(2)))
@@ -151,14 +156,13 @@ impl<S: Staged> Descent<Cursor<'_, S>> for Round<'_, S> {
         position: &mut Cursor<'_, S>,
         prefix: &[usize],
         history: History,
-        watch: &mut Watch<'_>,
+        counter: &mut NodeCounter<'_>,
     ) -> Result<Probe, Abandoned> {
         let route = (0..).zip(prefix).fold(Route::default(), |route, (depth, &step)| route.with(depth, step));
-        match watch.iteration.bound - prefix.len() as u32 {
+        match counter.iteration.threshold - prefix.len() as u32 {
             0 => Ok(Probe::Found(prefix.into())),
-            left => {
-                self.search(&mut std::iter::once(Entry { node: position.node, route, history, left }), watch)
-            }
+            left => self
+                .search(&mut std::iter::once(Entry { node: position.node, route, history, left }), counter),
         }
     }
 }

@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use fewest_space::Estimated;
+use fewest_space::Informed;
 use foldhash::HashMap;
 
 use super::{BLANK, Case, Direction, MoveOrder};
@@ -22,7 +22,7 @@ enum Piece {
     Repeated { kind: u16 },
 }
 
-/// A board that keeps its estimate up to date.
+/// A board that keeps its heuristic up to date.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ConflictBoard {
     sides: [usize; 2],
@@ -34,7 +34,7 @@ pub struct ConflictBoard {
     conflicts: [Vec<u8>; 2],
     /// For each axis, kind and line: the like tiles up to that line, less those in the goal.
     surplus: [Vec<i16>; 2],
-    estimate: u32,
+    heuristic: u32,
 }
 
 impl ConflictBoard {
@@ -62,11 +62,11 @@ impl ConflictBoard {
             blank: point(case.start().blank()),
             conflicts: Default::default(),
             surplus: sides.map(|side| vec![0; usize::from(kinds) * side]),
-            estimate: case.manhattan_distance(),
+            heuristic: case.manhattan_distance(),
         };
         for (axis, side) in sides.into_iter().enumerate() {
             board.conflicts[axis] = (0..side).map(|line| board.conflicts_in(axis, line as u8)).collect();
-            board.estimate += board.conflicts[axis].iter().map(|&tiles| 2 * u32::from(tiles)).sum::<u32>();
+            board.heuristic += board.conflicts[axis].iter().map(|&tiles| 2 * u32::from(tiles)).sum::<u32>();
             for (pieces, sign) in [(&board.pieces[..], 1), (&board.goal[..], -1)] {
                 for (cell, piece) in pieces.iter().enumerate() {
                     let Piece::Repeated { kind } = *piece else { continue };
@@ -124,11 +124,12 @@ impl ConflictBoard {
         match piece {
             Piece::Single { home } => {
                 let line = home[axis];
-                self.estimate = self.estimate + u32::from(to.abs_diff(line)) - u32::from(from.abs_diff(line));
+                self.heuristic =
+                    self.heuristic + u32::from(to.abs_diff(line)) - u32::from(from.abs_diff(line));
                 if line == from || line == to {
                     let new = known.unwrap_or_else(|| self.conflicts_in(axis, line));
                     let old = std::mem::replace(&mut self.conflicts[axis][usize::from(line)], new);
-                    self.estimate = self.estimate + 2 * u32::from(new) - 2 * u32::from(old);
+                    self.heuristic = self.heuristic + 2 * u32::from(new) - 2 * u32::from(old);
                     return old;
                 }
             }
@@ -136,8 +137,8 @@ impl ConflictBoard {
                 let surplus =
                     &mut self.surplus[axis][usize::from(kind) * self.sides[axis] + usize::from(from.min(to))];
                 let old = std::mem::replace(surplus, *surplus + if to < from { 1 } else { -1 });
-                self.estimate =
-                    self.estimate + u32::from(surplus.unsigned_abs()) - u32::from(old.unsigned_abs());
+                self.heuristic =
+                    self.heuristic + u32::from(surplus.unsigned_abs()) - u32::from(old.unsigned_abs());
             }
             Piece::Blank => (),
         }
@@ -145,12 +146,12 @@ impl ConflictBoard {
     }
 }
 
-impl Estimated for ConflictBoard {
+impl Informed for ConflictBoard {
     type Undo = u8;
 
     #[inline(always)]
-    fn estimate(&self, _: u32) -> Option<u32> {
-        Some(self.estimate)
+    fn heuristic(&self, _: u32) -> Option<u32> {
+        Some(self.heuristic)
     }
 
     fn is_goal(&self) -> bool {

@@ -19,7 +19,7 @@ use self::sources::{Cases, Mazes, Source};
 use crate::args::{Batch, PuzzleArgs};
 use crate::console;
 use crate::failure::{Exit, Failure, Result, located};
-use crate::pipeline::{self, Desk, Tally};
+use crate::pipeline::{self, Results, Tally};
 use crate::puzzle::{Puzzle, PuzzleCommand, Solvable, searched};
 
 impl PuzzleCommand for Batch {
@@ -68,7 +68,7 @@ impl Batch {
         tally += pipeline::run(engine.settings().threads, &mut output, read, || {
             let (mut solver, mut scratch) = (engine.solver(), S::Scratch::default());
             #[inline(always)]
-            move |portion: &Portion<S::Entries>, index, desk: &mut Desk<'_, _>| {
+            move |portion: &Portion<S::Entries>, index, results: &mut Results<'_, _>| {
                 source.visit(
                     &mut scratch,
                     &portion.entries,
@@ -77,15 +77,15 @@ impl Batch {
                     |entry| {
                         let origin = portion.origin(recorder, entry.line, entry.id);
                         let unanswered = match entry.case {
-                            Ok(case) => answer(source.puzzle(), &mut solver, recorder, origin, case, desk)
+                            Ok(case) => answer(source.puzzle(), &mut solver, recorder, origin, case, results)
                                 .err()
                                 .map(|fault| (entry.line, fault)),
                             Err((line, fault)) => Some((line, fault.clone())),
                         };
                         if let Some((line, fault)) = unanswered {
-                            recorder.write(source.puzzle(), origin, Err(&fault), desk.records());
-                            desk.count(Status::Invalid);
-                            desk.complain(Exit::BadInput, located(&portion.file, line, fault));
+                            recorder.write(source.puzzle(), origin, Err(&fault), results.records());
+                            results.count(Status::Invalid);
+                            results.complain(Exit::BadInput, located(&portion.file, line, fault));
                         }
                     },
                 );
@@ -115,15 +115,15 @@ fn answer<P: Solvable, B: pipeline::Block>(
     recorder: Recorder,
     origin: Origin<'_>,
     case: &<P as Spelling>::Case,
-    desk: &mut Desk<'_, B>,
+    results: &mut Results<'_, B>,
 ) -> Result<(), Fault> {
     if !puzzle.is_small(case) {
-        desk.make_way();
+        results.make_way();
     }
     let began = recorder.with_stats.then(Instant::now);
     let result = puzzle.solve(solver, case);
     let answer = result.as_ref().map_err(Fault::new)?;
-    desk.count(Status::of(&answer.outcome));
-    recorder.write(puzzle, origin, Ok(searched(case, answer, began)), desk.records());
+    results.count(Status::of(&answer.outcome));
+    recorder.write(puzzle, origin, Ok(searched(case, answer, began)), results.records());
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use fewest_formats::cases::{CaseFile, Parser, Sheet};
+use fewest_formats::cases::{CaseFile, Chunk, Parser};
 use fewest_formats::maze::{MazeEntry, MazeFile, MazeText};
 use fewest_formats::text::decode;
 use fewest_formats::{Fault, Spelling};
@@ -56,20 +56,20 @@ pub(super) struct Cases<'p, P> {
     pub(super) has_goal: bool,
 }
 
-impl Block for Sheet {
+impl Block for Chunk {
     fn cases(&self) -> usize {
         self.len()
     }
 
     fn bytes(&self) -> usize {
-        Sheet::bytes(self)
+        Chunk::bytes(self)
     }
 }
 
 impl<'p, P: Puzzle> Source for Cases<'p, P> {
     type Puzzle = P;
     type Reader<R: Read + Send> = CaseFile<'p, P, R>;
-    type Entries = Sheet;
+    type Entries = Chunk;
     type Scratch = Parser;
 
     fn puzzle(&self) -> &P {
@@ -80,33 +80,33 @@ impl<'p, P: Puzzle> Source for Cases<'p, P> {
         CaseFile::new(self.puzzle, input).in_pairs(self.pairs).with_given_goal(self.has_goal)
     }
 
-    fn read<R: Read + Send>(reader: &mut Self::Reader<R>, name: &str) -> io::Result<Option<Sheet>> {
-        let sheet = reader.next_sheet();
+    fn read<R: Read + Send>(reader: &mut Self::Reader<R>, name: &str) -> io::Result<Option<Chunk>> {
+        let chunk = reader.next_chunk();
         for hint in reader.take_hints() {
             console::hint(located(name, hint.line, hint.text));
         }
-        sheet
+        chunk
     }
 
-    fn retain(sheet: &mut Sheet, keep: impl FnMut() -> bool) {
-        sheet.retain(keep);
+    fn retain(chunk: &mut Chunk, keep: impl FnMut() -> bool) {
+        chunk.retain(keep);
     }
 
     #[inline(always)]
     fn visit<T>(
         &self,
         parser: &mut Parser,
-        sheet: &Sheet,
+        chunk: &Chunk,
         index: usize,
         visit: impl FnOnce(Entry<'_, P::Case>) -> T,
     ) -> T {
         // Each way has a place of its own, since moving a case costs as much as reading it.
-        let (line, plain) = (sheet.line(index), sheet.plain_case(self.puzzle, index));
+        let (line, plain) = (chunk.line(index), chunk.plain_case(self.puzzle, index));
         let named;
         visit(match &plain {
             Some(case) => Entry { line, id: None, case: Ok(case) },
             None => {
-                named = parser.read(self.puzzle, sheet, index);
+                named = parser.read(self.puzzle, chunk, index);
                 Entry {
                     line,
                     id: named.id.as_deref(),

@@ -1,13 +1,14 @@
-//! Ranks, groups and estimates, each on its own, with tables forced small.
+//! Ranks, groups and heuristics, each on its own, with tables forced small.
 
 use std::num::NonZeroUsize;
 
 use fewest_defined::{
-    Case, Cells, Guide, Loops, Packed, PatternBuild, Plain, Plan, Sequences, Tables, Task, Wanted, with_width,
+    Case, Cells, Collection, Heuristic, Packed, PatternBuild, Plain, RoundTrips, Sequences, Tables, Task,
+    Wanted, with_width,
 };
 use fewest_ida::{Automaton, Deepening};
 use fewest_space::{
-    Counters, Detail, Estimated, Goal, Outcome, Ranked, Resources, Reversible, Space, baseline,
+    Counters, Detail, Goal, Informed, Outcome, Ranked, Resources, Reversible, Space, baseline,
 };
 
 use super::samples::Sample;
@@ -36,9 +37,9 @@ fn ranks_moves_and_goals_are_consistent() {
 }
 
 fn check_space<const N: usize>(sample: &Sample, task: &Task) {
-    let space = Packed::<N>::new(&sample.definition, &task.aim.stock);
-    let (ranked, goal) = (space.ranked().unwrap(), Wanted::<N>::new(&sample.definition, &task.aim));
-    assert_eq!(ranked.size(), task.aim.stock.arrangements());
+    let space = Packed::<N>::new(&sample.definition, &task.objective.pieces);
+    let (ranked, goal) = (space.ranked().unwrap(), Wanted::<N>::new(&sample.definition, &task.objective));
+    assert_eq!(ranked.size(), task.objective.pieces.arrangements());
     let (mut forwards, mut backwards, mut goals) = (Vec::new(), Vec::new(), Vec::new());
     for rank in 0..ranked.size() {
         let cells = ranked.unrank(rank);
@@ -59,8 +60,11 @@ fn check_space<const N: usize>(sample: &Sample, task: &Task) {
 fn the_group_never_misjudges_a_start() {
     let (resources, mut verdicts) = (resources(), [0; 2]);
     for_each_task(100..400, |sample, case, task| {
-        let loops = Loops::new(&sample.definition, &task.aim, u64::MAX, &resources.budget(Detail::Length));
-        if let Some(verdict) = loops.unwrap().and_then(|loops| loops.is_solvable(&task.start)) {
+        let round_trips =
+            RoundTrips::new(&sample.definition, &task.objective, u64::MAX, &resources.budget(Detail::Length));
+        if let Some(verdict) =
+            round_trips.unwrap().and_then(|round_trips| round_trips.is_solvable(&task.start))
+        {
             assert_eq!(verdict, sample.distance(case).is_some(), "{sample:?} {case:?}");
             verdicts[usize::from(verdict)] += 1;
         }
@@ -79,38 +83,40 @@ fn small_tables_never_overestimate_and_keep_the_first_solution() {
 
 /// Tells whether the case has a solution.
 fn check_tables<const N: usize>(sample: &Sample, case: &Case, task: &Task) -> bool {
-    let (definition, aim, resources) = (&*sample.definition, &task.aim, resources());
+    let (definition, objective, resources) = (&*sample.definition, &task.objective, resources());
     let (budget, counters) = (resources.budget(Detail::Canonical), &mut Counters::default());
     let is_goal = |position: &String| Plain::is_goal(case, position);
     let first = baseline::search(&sample.plain(), &Plain::start(case), is_goal, &budget, counters);
-    let (space, goal) = (Packed::<N>::new(definition, &aim.stock), Wanted::<N>::new(definition, aim));
+    let (space, goal) =
+        (Packed::<N>::new(definition, &objective.pieces), Wanted::<N>::new(definition, objective));
     let (ranked, sequences) =
-        (space.ranked().unwrap(), Sequences::new(definition, &aim.stock, budget.memory()));
+        (space.ranked().unwrap(), Sequences::new(definition, &objective.pieces, budget.memory()));
     let mut exact = fewest_parallel::TableBuild::new(&ranked, &goal, budget.memory()).unwrap();
     exact.run(&ranked, &budget).unwrap();
     let exact = exact.finish();
     for most_states in [8, 50, 220, 1000] {
-        let plan = Plan::new(definition, aim, most_states);
+        let collection = Collection::new(definition, objective, most_states);
         let build = |pattern| {
-            let mut build = PatternBuild::<N>::new(definition, aim, pattern, budget.memory()).unwrap();
+            let mut build = PatternBuild::<N>::new(definition, objective, pattern, budget.memory()).unwrap();
             build.run("", &budget).map(|()| build.finish()).unwrap()
         };
-        let tables = Tables::new(definition, aim, &plan, plan.patterns.iter().map(build).collect());
-        let guide = Guide::new(&space, &sequences, &goal, &tables);
+        let tables =
+            Tables::new(definition, objective, &collection, collection.patterns.iter().map(build).collect());
+        let shared = Heuristic::new(&space, &sequences, &goal, &tables);
         for (rank, distance) in (0..ranked.size()).filter_map(|rank| Some((rank, exact.distance(rank)?))) {
-            let estimate = guide.cursor(ranked.unrank(rank)).estimate(u32::MAX);
-            assert!(estimate.is_some_and(|moves| moves <= distance), "{sample:?} {case:?} {plan:?}");
+            let heuristic = shared.cursor(ranked.unrank(rank)).heuristic(u32::MAX);
+            assert!(heuristic.is_some_and(|moves| moves <= distance), "{sample:?} {case:?} {collection:?}");
         }
-        let (root, mut deepening) = (guide.cursor(Cells::new(&task.start)), Deepening::default());
+        let (root, mut deepening) = (shared.cursor(Cells::new(&task.start)), Deepening::default());
         let mut outcome = None;
         // Without a solution IDA* need not end.
-        while outcome.is_none() && deepening.forecast() < 30_000 && deepening.bound() < 60 {
+        while outcome.is_none() && deepening.forecast() < 30_000 && deepening.threshold() < 60 {
             outcome = deepening.iterate(&root, &Automaton::default(), &budget, counters);
         }
-        match outcome.map(|outcome| outcome.map(guide.moves())) {
+        match outcome.map(|outcome| outcome.map(shared.moves())) {
             Some(Outcome::Stopped { .. }) => panic!("there is no limit"),
-            Some(outcome) => assert_eq!(outcome.moves(), first.moves(), "{sample:?} {case:?} {plan:?}"),
-            None => assert!(first.length().is_none_or(|length| deepening.bound() <= length)),
+            Some(outcome) => assert_eq!(outcome.moves(), first.moves(), "{sample:?} {case:?} {collection:?}"),
+            None => assert!(first.length().is_none_or(|length| deepening.threshold() <= length)),
         }
     }
     first.length().is_some()

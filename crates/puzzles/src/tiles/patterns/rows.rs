@@ -25,7 +25,7 @@ impl PatternLayout {
     /// The table with a row for each bit of a block, given the blocks of a sweep.
     pub fn rows(&self, blocks: &[u64], budget: &Budget<'_>) -> Result<Pages<u64>, Limit> {
         let (mut table, row_words) = (Pages::zeroed(budget.memory(), self.words())?, self.row_words());
-        budget.crew().share(table.chunks_mut(WORDS_PER_TASK * 64 * row_words).enumerate(), |tasks| {
+        budget.threads().share(table.chunks_mut(WORDS_PER_TASK * 64 * row_words).enumerate(), |tasks| {
             for (task, rows) in tasks {
                 for (column, blocks) in blocks.chunks(64 * self.block_words).enumerate() {
                     for (word, rows) in (task * WORDS_PER_TASK..).zip(rows.chunks_mut(64 * row_words)) {

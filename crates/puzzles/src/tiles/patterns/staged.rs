@@ -144,7 +144,7 @@ pub struct PatternSpace<'a, const PARTS: usize, const VIEWS: usize> {
 #[repr(C, packed)]
 pub struct Node<const PARTS: usize, const VIEWS: usize> {
     parts: [[Part; PARTS]; VIEWS],
-    estimates: [u16; 2],
+    heuristics: [u16; 2],
     blank: u32,
 }
 
@@ -235,7 +235,7 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
                 let (cells, bit) = PatternLayout::locate(&tile_cells);
                 let distance = table.distance(Part::new(cells, bit, 0), view[board.blank()].into());
                 node.parts[index][part] = Part::new(cells, bit, distance);
-                node.estimates[index] += distance;
+                node.heuristics[index] += distance;
             }
         }
         node
@@ -254,8 +254,8 @@ impl<'a, const PARTS: usize, const VIEWS: usize> Staged for PatternSpace<'a, PAR
     }
 
     #[inline(always)]
-    fn estimate(&self, node: &Self::Node, view: usize) -> u32 {
-        node.estimates[view].into()
+    fn heuristic(&self, node: &Self::Node, view: usize) -> u32 {
+        node.heuristics[view].into()
     }
 
     #[inline(always)]
@@ -287,7 +287,7 @@ impl<'a, const PARTS: usize, const VIEWS: usize> Staged for PatternSpace<'a, PAR
         for (view, change) in changes.into_iter().enumerate().take(VIEWS) {
             let part = change.part.0.wrapping_add_signed(i64::from(change.rise) << Part::DISTANCE);
             node.parts[view][change.table as usize] = Part(part);
-            node.estimates[view] = parent.estimates[view].wrapping_add_signed(change.rise);
+            node.heuristics[view] = parent.heuristics[view].wrapping_add_signed(change.rise);
         }
         node.blank = changes[0].blank.into();
     }

@@ -11,7 +11,7 @@ pub(crate) struct Abandoned;
 /// What the threads of one iteration share.
 pub(crate) struct Iteration<'a> {
     pub(crate) budget: &'a Budget<'a>,
-    pub(crate) bound: u32,
+    pub(crate) threshold: u32,
     /// Roughly how many parts to split it into.
     pub(crate) tasks: usize,
     began: Instant,
@@ -21,9 +21,9 @@ pub(crate) struct Iteration<'a> {
 }
 
 impl<'a> Iteration<'a> {
-    pub(crate) fn new(budget: &'a Budget<'a>, bound: u32, tasks: usize) -> Self {
+    pub(crate) fn new(budget: &'a Budget<'a>, threshold: u32, tasks: usize) -> Self {
         let useful_tasks = AtomicUsize::new(usize::MAX);
-        Self { budget, bound, tasks, began: Instant::now(), nodes: AtomicU64::new(0), useful_tasks }
+        Self { budget, threshold, tasks, began: Instant::now(), nodes: AtomicU64::new(0), useful_tasks }
     }
 
     pub(crate) fn solved_by(&self, task: usize) {
@@ -41,14 +41,14 @@ impl<'a> Iteration<'a> {
 }
 
 /// One thread's part in an iteration.
-pub(crate) struct Watch<'a> {
+pub(crate) struct NodeCounter<'a> {
     pub(crate) iteration: &'a Iteration<'a>,
     pub(crate) task: usize,
     pub(crate) counters: Counters,
     checked_at: u64,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> NodeCounter<'a> {
     const NODES_PER_CHECK: u64 = 1 << 12;
     const NODES_PER_REPORT: u64 = 1 << 22;
 
@@ -64,13 +64,13 @@ impl<'a> Watch<'a> {
 
     #[cold]
     fn check(&mut self) -> Result<(), Abandoned> {
-        let Iteration { budget, bound, began, nodes, .. } = self.iteration;
+        let Iteration { budget, threshold, began, nodes, .. } = self.iteration;
         let fresh =
             self.counters.generated - std::mem::replace(&mut self.checked_at, self.counters.generated);
         let nodes = nodes.fetch_add(fresh, Relaxed) + fresh;
         if nodes % Self::NODES_PER_REPORT < fresh {
             let nodes_per_second = (nodes as f64 / began.elapsed().as_secs_f64()) as u64;
-            budget.resources.report(Event::Iteration { bound: *bound, nodes, nodes_per_second });
+            budget.resources.report(Event::Iteration { threshold: *threshold, nodes, nodes_per_second });
         }
         if self.iteration.is_useful(self.task) && budget.check_time().is_ok() {
             Ok(())

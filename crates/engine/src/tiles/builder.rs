@@ -7,7 +7,7 @@ use fewest_puzzles::tiles::{Database, Pattern, PatternBlocks, PatternLayout, Tar
 use fewest_space::{Blocked, Budget, Event, Limit, Pages};
 
 use crate::resumable::resume;
-use crate::tables::{Reading, Store, TableInfo, TableKey, Works};
+use crate::tables::{Reading, Store, TableBuilder, TableInfo, TableKey};
 
 /// The orders of five tiles fill a word, so smaller patterns would be built no faster.
 const SMALLEST: usize = 5;
@@ -23,7 +23,7 @@ const NODES_PER_WORD_READ: f64 = 0.02;
 pub(super) type Partitions = Vec<Vec<Arc<Database>>>;
 
 /// The tables of some partitions, on their way.
-pub(super) struct TileWorks {
+pub(super) struct TileBuilder {
     target: Target,
     partitions: Vec<Vec<Pattern>>,
     /// Those of all the partitions, each once.
@@ -36,7 +36,7 @@ pub(super) struct TileWorks {
     sweep: Option<Sweep>,
 }
 
-impl TileWorks {
+impl TileBuilder {
     fn key(&self, pattern: Pattern) -> TableKey {
         let Target { shape, blank } = self.target;
         TableKey {
@@ -50,7 +50,7 @@ impl TileWorks {
     }
 }
 
-impl Works for TileWorks {
+impl TableBuilder for TileBuilder {
     type Subject = Target;
     /// One or more partitions.
     type Design = Vec<Vec<Pattern>>;

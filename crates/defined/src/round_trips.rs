@@ -14,7 +14,7 @@ use foldhash::HashMap;
 
 use crate::group::Group;
 use crate::permutation::Permutation;
-use crate::{Aim, Definition};
+use crate::{Definition, Objective};
 
 /// The most cells in all settings together.
 const MOST_SETTING_CELLS: usize = 1 << 18;
@@ -24,10 +24,10 @@ const TRIES: u32 = 1 << 12;
 /// The kind on each cell, if a condition names it.
 type Setting = Vec<Option<u8>>;
 
-/// The round trips of an aim.
+/// The round trips of an objective.
 #[derive(Debug)]
-pub struct Loops {
-    aim: Aim,
+pub struct RoundTrips {
+    objective: Objective,
     numbers: HashMap<Setting, usize>,
     /// The effect of the way from each setting to the goal's, in the order found.
     ways: Vec<Permutation>,
@@ -37,18 +37,18 @@ pub struct Loops {
     _lease: Lease,
 }
 
-/// Why there are no [`Loops`].
+/// Why there are no [`RoundTrips`].
 enum Abandoned {
     TooHard,
     Stopped(Limit),
 }
 
-impl Loops {
+impl RoundTrips {
     /// `None` if the goal leaves the setting open, settings are too many, or more than `work` bytes would be
     /// shuffled.
     pub fn new(
         definition: &Definition,
-        aim: &Aim,
+        objective: &Objective,
         work: u64,
         budget: &Budget<'_>,
     ) -> Result<Option<Self>, Limit> {
@@ -61,8 +61,8 @@ impl Loops {
                 Ok(())
             }
         };
-        match Self::build(definition, aim, budget, &mut spend) {
-            Ok(loops) => Ok(Some(loops)),
+        match Self::build(definition, objective, budget, &mut spend) {
+            Ok(trips) => Ok(Some(trips)),
             Err(Abandoned::TooHard) => Ok(None),
             Err(Abandoned::Stopped(limit)) => Err(limit),
         }
@@ -70,17 +70,18 @@ impl Loops {
 
     fn build(
         definition: &Definition,
-        aim: &Aim,
+        objective: &Objective,
         budget: &Budget<'_>,
         spend: &mut impl FnMut() -> Result<(), Abandoned>,
     ) -> Result<Self, Abandoned> {
         let cells = definition.cells();
-        let home = setting(aim, aim.goal.iter().copied());
-        let named: u16 = aim.stock.0.iter().filter(|kind| kind.guard.is_some()).map(|kind| kind.count).sum();
+        let home = setting(objective, objective.goal.iter().copied());
+        let named: u16 =
+            objective.pieces.0.iter().filter(|kind| kind.guard.is_some()).map(|kind| kind.count).sum();
         if home.iter().flatten().count() < named.into() {
             return Err(Abandoned::TooHard);
         }
-        let backwards: Vec<_> = (aim.stock.conditions(definition).into_iter())
+        let backwards: Vec<_> = (objective.pieces.conditions(definition).into_iter())
             .map(|(name, conditions)| {
                 (definition.effect(name), definition.effect(name).inverse(), conditions)
             })
@@ -122,7 +123,7 @@ impl Loops {
         let trips: Vec<Permutation> = trips.into_iter().filter(|trip| !trip.is_identity()).collect();
         let group = Group::new(cells, &trips, spend)?;
         Ok(Self {
-            aim: aim.clone(),
+            objective: objective.clone(),
             numbers,
             ways,
             group,
@@ -133,22 +134,23 @@ impl Loops {
 
     /// Whether `start` can be solved, where that is known.
     pub fn is_solvable(&self, start: &[u8]) -> Option<bool> {
-        let Some(&number) = self.numbers.get(&setting(&self.aim, start.iter().copied().map(Some))) else {
+        let Some(&number) = self.numbers.get(&setting(&self.objective, start.iter().copied().map(Some)))
+        else {
             return Some(false);
         };
         let can_match =
-            self.group.can_match(&self.ways[number].apply(start), &self.aim.goal, &mut { TRIES })?;
+            self.group.can_match(&self.ways[number].apply(start), &self.objective.goal, &mut { TRIES })?;
         (self.is_exact || !can_match).then_some(can_match)
     }
 
     /// The number of positions that the goal reaches, at least, if it is known; `u128::MAX` stands for more.
     pub fn positions(&self) -> Option<u128> {
-        let all_differ = self.aim.stock.0.iter().all(|kind| kind.count == 1 || kind.guard.is_some());
+        let all_differ = self.objective.pieces.0.iter().all(|kind| kind.count == 1 || kind.guard.is_some());
         let count = self.group.order().and_then(|order| order.checked_mul(self.ways.len() as u128));
         (self.is_exact && all_differ).then(|| count.unwrap_or(u128::MAX))
     }
 
-    /// Whether [`Loops::scramble`] serves a goal without open cells.
+    /// Whether [`RoundTrips::scramble`] serves a goal without open cells.
     pub fn is_exact(&self) -> bool {
         self.is_exact
     }
@@ -160,8 +162,8 @@ impl Loops {
     }
 }
 
-fn setting(aim: &Aim, kinds: impl Iterator<Item = Option<u8>>) -> Setting {
-    kinds.map(|kind| kind.filter(|&kind| aim.stock.kind(kind).guard.is_some())).collect()
+fn setting(objective: &Objective, kinds: impl Iterator<Item = Option<u8>>) -> Setting {
+    kinds.map(|kind| kind.filter(|&kind| objective.pieces.kind(kind).guard.is_some())).collect()
 }
 
 fn first_reaches_all(results: &[Vec<usize>]) -> bool {

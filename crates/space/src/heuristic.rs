@@ -1,16 +1,16 @@
 //! What a depth-first search asks of a puzzle. Moves are numbered from 0, in move order.
 
 /// A position that is edited in place, and knows roughly how far its goal is.
-pub trait Estimated: Clone + Send + Sync {
+pub trait Informed: Clone + Send + Sync {
     /// What it takes to reverse a move.
     type Undo;
 
     /// A number of moves that no solution from here is shorter than, or `None` if there is no solution.
     ///
     /// Any value above `enough` prunes the position, so the first such value found may be returned.
-    fn estimate(&self, enough: u32) -> Option<u32>;
+    fn heuristic(&self, enough: u32) -> Option<u32>;
 
-    /// Whether this is a goal. It is asked only where the estimate is 0.
+    /// Whether this is a goal. It is asked only where the heuristic is 0.
     fn is_goal(&self) -> bool;
 
     /// The first legal move whose number is at least `from`.
@@ -23,12 +23,12 @@ pub trait Estimated: Clone + Send + Sync {
     fn undo(&mut self, step: usize, undo: Self::Undo);
 }
 
-/// A space of at most four moves whose estimates lie in tables too large for the cache.
+/// A space of at most four moves whose heuristics lie in tables too large for the cache.
 ///
 /// A look-up comes in three stages, so that a search can have many under way at once. The space has one or two
-/// views. Each gives an estimate that every move changes by exactly 1, and that is 0 at the goal alone.
+/// views. Each gives a heuristic that every move changes by exactly 1, and that is 0 at the goal alone.
 pub trait Staged: Sync {
-    /// A position with its estimates, as plain bytes so that many can be kept in huge pages.
+    /// A position with its heuristics, as plain bytes so that many can be kept in huge pages.
     type Node: bytemuck::Pod + Send + Sync;
     /// What one move does to one view.
     type Change: Copy + Default;
@@ -39,16 +39,16 @@ pub trait Staged: Sync {
     /// A bit for each legal move.
     fn moves(&self, node: &Self::Node) -> u8;
 
-    /// The estimate in one view.
-    fn estimate(&self, node: &Self::Node, view: usize) -> u32;
+    /// The heuristic in one view.
+    fn heuristic(&self, node: &Self::Node, view: usize) -> u32;
 
-    /// Works out a legal move in one view.
+    /// TableBuilder out a legal move in one view.
     fn begin(&self, node: &Self::Node, step: usize, view: usize, change: &mut Self::Change);
 
     /// Finds the table entry of a change that is begun, and asks the CPU to load it.
     fn fetch(&self, change: &mut Self::Change);
 
-    /// Reads the table entry, and tells whether the estimate rises.
+    /// Reads the table entry, and tells whether the heuristic rises.
     fn finish(&self, change: &mut Self::Change) -> bool;
 
     /// Writes the child of `parent` whose change in each view is finished.

@@ -7,12 +7,12 @@
 
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, code_at, locate, ranks_in};
-use fewest_space::{Bookmark, Budget, Event, Limit, Memory, Pages};
+use fewest_space::{Budget, Event, Limit, Memory, Pages, ResumePoint};
 
 use super::Pattern;
 use crate::moves::Moves;
 use crate::ranking::Ranking;
-use crate::{Aim, Cells, Definition, Wanted, packed};
+use crate::{Cells, Definition, Objective, Wanted, packed};
 
 const STATES_PER_TASK: u64 = 1 << 16;
 /// Ranks are computed this many at a time and then claimed, which lets their reads overlap.
@@ -32,7 +32,7 @@ struct Abstraction<const N: usize> {
 
 /// A table in the making, which can be left at a deadline and taken up again.
 ///
-/// An entry is a byte: one more than the estimate, or 0 where no goal can be reached.
+/// An entry is a byte: one more than the heuristic, or 0 where no goal can be reached.
 pub struct PatternBuild<const N: usize> {
     abstraction: Abstraction<N>,
     goals: Wanted<N>,
@@ -44,54 +44,54 @@ pub struct PatternBuild<const N: usize> {
     expanded: u64,
     /// What `expanded` was when the current layer began.
     expanded_before: u64,
-    bookmark: Bookmark,
+    resume_point: ResumePoint,
 }
 
 impl<const N: usize> PatternBuild<N> {
     /// Sets aside the table, and two bits for each of its states.
     pub fn new(
         definition: &Definition,
-        aim: &Aim,
+        objective: &Objective,
         pattern: &Pattern,
         memory: &Memory,
     ) -> Result<Self, Limit> {
-        let stock = &aim.stock;
+        let pieces = &objective.pieces;
         let kept = [&pattern.counted[..], &pattern.free].concat();
-        let others = stock.kinds().filter(|(index, _)| !kept.contains(index));
+        let others = pieces.kinds().filter(|(index, _)| !kept.contains(index));
         let first_other =
             |orbit| others.clone().find(|(_, kind)| kind.orbit == orbit).map(|(index, _)| index);
         let merge = |(index, kind): (u8, &crate::task::Kind)| {
             first_other(kind.orbit).filter(|_| !kept.contains(&index)).unwrap_or(index)
         };
-        let merged: Vec<u8> = stock.kinds().map(merge).collect();
-        let mut kinds = stock.counts(&kept);
+        let merged: Vec<u8> = pieces.kinds().map(merge).collect();
+        let mut kinds = pieces.counts(&kept);
         for (index, _) in others.filter(|&(index, _)| merged[usize::from(index)] == index) {
-            let members = stock.kinds().filter(|&(member, _)| merged[usize::from(member)] == index);
+            let members = pieces.kinds().filter(|&(member, _)| merged[usize::from(member)] == index);
             kinds.push((index, members.map(|(_, kind)| kind.count).sum()));
         }
-        let ranking = Ranking::new(definition, stock, &kinds).ok_or(Limit::Memory)?;
-        let [_, backward] = packed::moves(definition, stock, |kind| merged[usize::from(kind)]);
+        let ranking = Ranking::new(definition, pieces, &kinds).ok_or(Limit::Memory)?;
+        let [_, backward] = packed::moves(definition, pieces, |kind| merged[usize::from(kind)]);
         let abstraction = Abstraction {
             backward,
             counted_digits: ranking.digits_of(&pattern.counted),
-            block: ranking.size() / pattern.entries(aim),
+            block: ranking.size() / pattern.entries(objective),
             costs: std::array::from_fn(|kind| {
                 pattern.free.is_empty() || pattern.counted.contains(&(kind as u8))
             }),
             ranking,
         };
-        let goals = Wanted::merged(definition, aim, |kind| merged[usize::from(kind)]);
+        let goals = Wanted::merged(definition, objective, |kind| merged[usize::from(kind)]);
         let next_goal = goals.states().next();
         Ok(Self {
             next_goal,
             goals,
             states: Pages::zeroed(memory, abstraction.ranking.size().div_ceil(RANKS_PER_WORD))?,
-            entries: Pages::zeroed(memory, pattern.entries(aim).div_ceil(8))?,
+            entries: Pages::zeroed(memory, pattern.entries(objective).div_ceil(8))?,
             abstraction,
             depth: 0,
             expanded: 0,
             expanded_before: 0,
-            bookmark: Bookmark::default(),
+            resume_point: ResumePoint::default(),
         })
     }
 
@@ -139,7 +139,7 @@ impl<const N: usize> PatternBuild<N> {
         let entries_per_task = (STATES_PER_TASK / abstraction.block).max(1).next_multiple_of(RANKS_PER_WORD);
         let entries: &mut [u8] = bytemuck::cast_slice_mut(&mut self.entries);
         let tasks = entries.chunks_mut(entries_per_task as usize).enumerate();
-        let (shares, ending) = self.bookmark.share(tasks, budget, |tasks| {
+        let (shares, ending) = self.resume_point.share(tasks, budget, |tasks| {
             let mut expansion =
                 Expansion { abstraction, states, depth, pending: Vec::new(), batch: Vec::new(), expanded: 0 };
             for (index, entries) in tasks {

@@ -8,7 +8,7 @@ use fewest_space::{Budget, Limit, lock};
 
 /// Values under keys of any type. Past a few dozen, the one unused for longest is dropped.
 #[derive(Default)]
-pub(crate) struct Shelf(Mutex<Vec<Entry>>);
+pub(crate) struct Cache(Mutex<Vec<Entry>>);
 
 struct Entry {
     key: Box<dyn Any + Send>,
@@ -16,7 +16,7 @@ struct Entry {
     value: Arc<dyn Any + Send + Sync>,
 }
 
-impl Shelf {
+impl Cache {
     const MOST_ENTRIES: usize = 64;
 
     /// The value under `key`, made now if there is none. `make` must be quick, for others wait meanwhile.
@@ -61,7 +61,7 @@ pub(crate) fn wait_for<T>(budget: &Budget<'_>, mut attempt: impl FnMut() -> Opti
     if let Some(result) = attempt() {
         return Ok(result);
     }
-    budget.crew().stand_aside(|| {
+    budget.threads().lending_permit(|| {
         let mut pause = Duration::from_micros(20);
         loop {
             std::thread::sleep(pause);

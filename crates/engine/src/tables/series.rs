@@ -12,9 +12,9 @@ use fewest_space::{Budget, Limit, lock};
 
 use super::{BuildError, Store, TableInfo};
 use crate::Engine;
-use crate::shelf::lock_in_time;
+use crate::cache::lock_in_time;
 
-/// Each rung divides the nodes by about this, and the first by its cube.
+/// Each tier divides the nodes by about this, and the first by its cube.
 const GAIN: f64 = 3.0;
 /// Less work than this is not worth asking the price of tables.
 const TRIFLE: f64 = 20_000.0;
@@ -22,7 +22,7 @@ const TRIFLE: f64 = 20_000.0;
 const NODE_TIME: Duration = Duration::from_nanos(40);
 
 /// Reads or builds one set of tables. It can be left at a deadline and taken up again.
-pub(crate) trait Works: Sized {
+pub(crate) trait TableBuilder: Sized {
     /// The puzzle and goal.
     type Subject;
     /// Which tables to make.
@@ -48,22 +48,22 @@ pub(crate) trait Works: Sized {
 }
 
 /// Finished tables, and the place of their design.
-pub(crate) struct Rung<T> {
-    pub(crate) level: usize,
+pub(crate) struct Tier<T> {
+    pub(crate) index: usize,
     pub(crate) tables: T,
 }
 
 struct Standing<T> {
-    rung: Option<Arc<Rung<T>>>,
-    /// The levels that are neither passed nor known not to fit.
+    tier: Option<Arc<Tier<T>>>,
+    /// The tiers that are neither passed nor known not to fit.
     open: Range<usize>,
-    /// The nodes searched on this rung, and the cases begun before it.
+    /// The nodes searched on this tier, and the cases begun before it.
     rent: u64,
     earlier_cases: u64,
 }
 
 /// The tables of one goal, and what its cases have cost.
-pub(crate) struct Ladder<W: Works> {
+pub(crate) struct TableSeries<W: TableBuilder> {
     pub(crate) subject: W::Subject,
     offers: OnceLock<Vec<(W::Design, f64)>>,
     standing: Mutex<Standing<W::Tables>>,
@@ -72,9 +72,9 @@ pub(crate) struct Ladder<W: Works> {
     nodes: AtomicU64,
 }
 
-impl<W: Works> Ladder<W> {
+impl<W: TableBuilder> TableSeries<W> {
     pub(crate) fn new(subject: W::Subject) -> Self {
-        let standing = Standing { rung: None, open: 0..usize::MAX, rent: 0, earlier_cases: 0 }.into();
+        let standing = Standing { tier: None, open: 0..usize::MAX, rent: 0, earlier_cases: 0 }.into();
         Self {
             subject,
             offers: OnceLock::new(),
@@ -94,45 +94,45 @@ impl<W: Works> Ladder<W> {
         self.nodes.load(Relaxed)
     }
 
-    pub(crate) fn spend(&self, rung: Option<&Rung<W::Tables>>, nodes: u64) {
+    pub(crate) fn spend(&self, tier: Option<&Tier<W::Tables>>, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
         let mut standing = lock(&self.standing);
-        if standing.rung.as_ref().map(|rung| rung.level) == rung.map(|rung| rung.level) {
+        if standing.tier.as_ref().map(|tier| tier.index) == tier.map(|tier| tier.index) {
             standing.rent += nodes;
         }
     }
 
     /// The best tables, after getting larger ones if they pay. The caller is about to search `forecast` nodes
-    /// on the rung `from`.
+    /// on the tier `from`.
     pub(crate) fn climb(
         &self,
         engine: &Engine,
-        from: Option<&Rung<W::Tables>>,
+        from: Option<&Tier<W::Tables>>,
         forecast: u64,
         budget: &Budget<'_>,
-    ) -> Option<Arc<Rung<W::Tables>>> {
+    ) -> Option<Arc<Tier<W::Tables>>> {
         // A case with a deadline keeps half of its time for the search.
         let budget = budget.halved();
-        let worthwhile = || self.worthwhile(engine, from.map(|rung| rung.level), forecast, &budget);
+        let worthwhile = || self.worthwhile(engine, from.map(|tier| tier.index), forecast, &budget);
         while worthwhile().is_some()
             && let Ok(mut begun) = lock_in_time(&self.begun, &budget)
-            && let Some(level) = worthwhile()
+            && let Some(index) = worthwhile()
         {
-            let begin = || (level, W::new(&self.subject, self.offers(engine)[level].0.clone(), false));
-            let (level, works) = begun.get_or_insert_with(begin);
-            let (level, result) = (*level, works.run(&engine.store, &budget));
+            let begin = || (index, W::new(&self.subject, self.offers(engine)[index].0.clone(), false));
+            let (index, builder) = begun.get_or_insert_with(begin);
+            let (index, result) = (*index, builder.run(&engine.store, &budget));
             let mut standing = lock(&self.standing);
             match result {
                 Err(Limit::Time) => break,
-                Err(_) => standing.open.end = level,
+                Err(_) => standing.open.end = index,
                 Ok(tables) => {
-                    let (rung, open) = (Some(Arc::new(Rung { level, tables })), level + 1..standing.open.end);
-                    *standing = Standing { rung, open, rent: 0, earlier_cases: self.cases.load(Relaxed) - 1 };
+                    let (tier, open) = (Some(Arc::new(Tier { index, tables })), index + 1..standing.open.end);
+                    *standing = Standing { tier, open, rent: 0, earlier_cases: self.cases.load(Relaxed) - 1 };
                 }
             }
             *begun = None;
         }
-        lock(&self.standing).rung.clone()
+        lock(&self.standing).tier.clone()
     }
 
     fn offers(&self, engine: &Engine) -> &[(W::Design, f64)] {
@@ -141,7 +141,7 @@ impl<W: Works> Ladder<W> {
         self.offers.get_or_init(|| W::designs(&self.subject, false).into_iter().map(priced).collect())
     }
 
-    /// The level that saves the most, if any saves.
+    /// The index that saves the most, if any saves.
     fn worthwhile(
         &self,
         engine: &Engine,
@@ -150,7 +150,7 @@ impl<W: Works> Ladder<W> {
         budget: &Budget<'_>,
     ) -> Option<usize> {
         let standing = lock(&self.standing);
-        let present = standing.rung.as_ref().map(|rung| rung.level);
+        let present = standing.tier.as_ref().map(|tier| tier.index);
         let (cases, all_cases) = (self.cases.load(Relaxed), engine.searches_begun.load(Relaxed).max(1));
         let expected = engine.expected_cases.load(Relaxed);
         // Cases to come are taken to be like those seen, but a few say little about very many.
@@ -166,35 +166,36 @@ impl<W: Works> Ladder<W> {
         let nodes_until =
             |end: Instant| end.saturating_duration_since(Instant::now()).div_duration_f64(NODE_TIME);
         let deadline = budget.deadline.filter(|_| cases.max(expected) == 1);
-        let affordable = deadline.map_or(f64::MAX, |end| nodes_until(end) * budget.crew().threads() as f64);
-        let saving = |(level, &(_, price)): (usize, &(_, f64))| {
-            let rungs = present.map_or(level + 3, |present| level.saturating_sub(present));
-            let saving = work - work / GAIN.powi(rungs as i32) - price;
-            (standing.open.contains(&level) && price < affordable && saving > 0.0).then_some((level, saving))
+        let affordable = deadline.map_or(f64::MAX, |end| nodes_until(end) * budget.threads().count() as f64);
+        let saving = |(index, &(_, price)): (usize, &(_, f64))| {
+            let tiers = present.map_or(index + 3, |present| index.saturating_sub(present));
+            let saving = work - work / GAIN.powi(tiers as i32) - price;
+            (standing.open.contains(&index) && price < affordable && saving > 0.0).then_some((index, saving))
         };
         let savings = self.offers(engine).iter().enumerate().filter_map(saving);
-        savings.max_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(level, _)| level)
+        savings.max_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(index, _)| index)
     }
 }
 
 /// Builds and stores the strongest tables that fit.
-pub(crate) fn build_ahead<W: Works>(
+pub(crate) fn build_ahead<W: TableBuilder>(
     engine: &Engine,
     subject: &W::Subject,
 ) -> Result<Vec<TableInfo>, BuildError> {
     engine.store.check_writable()?;
-    let (budget, _seat, designs) = (engine.budget(), engine.resources.crew.seat(), W::designs(subject, true));
+    let (budget, _permit, designs) =
+        (engine.budget(), engine.resources.threads.permit(), W::designs(subject, true));
     if designs.is_empty() {
         return Err(BuildError::Unsupported("each of its pieces has too many placements"));
     }
     for design in designs.into_iter().rev() {
-        let mut works = W::new(subject, design, true);
-        match works.run(&engine.store, &budget) {
+        let mut builder = W::new(subject, design, true);
+        match builder.run(&engine.store, &budget) {
             Err(Limit::Memory) => continue,
             result => result?,
         };
         engine.store.check_writable()?;
-        return Ok(works.files(&engine.store));
+        return Ok(builder.files(&engine.store));
     }
     Err(Limit::Memory.into())
 }

@@ -1,7 +1,7 @@
 //! Lends idle cores to whichever search can use them.
 //!
-//! A search always runs on the thread that called it, and holds a [`Seat`] meanwhile. Helpers from a rayon
-//! pool join it only while seats are free. So a batch of easy cases pays nothing for threads, its last
+//! A search always runs on the thread that called it, and holds a [`Permit`] meanwhile. Helpers from a rayon
+//! pool join it only while permits are free. So a batch of easy cases pays nothing for threads, its last
 //! hard case gets every core, and no case waits in a queue behind another while its clock runs.
 
 use std::num::NonZeroUsize;
@@ -14,67 +14,67 @@ use crate::lock;
 
 /// The cores of a process.
 #[derive(Debug)]
-pub struct Crew {
+pub struct ThreadLimit {
     threads: usize,
     /// Negative while helpers have yet to make way for searches that began after them.
-    free_seats: AtomicIsize,
+    free_permits: AtomicIsize,
     pool: OnceLock<Option<ThreadPool>>,
 }
 
 /// The use of one core.
 #[derive(Debug)]
-pub struct Seat<'a>(&'a Crew);
+pub struct Permit<'a>(&'a ThreadLimit);
 
-impl Drop for Seat<'_> {
+impl Drop for Permit<'_> {
     fn drop(&mut self) {
-        self.0.free_seats.fetch_add(1, Relaxed);
+        self.0.free_permits.fetch_add(1, Relaxed);
     }
 }
 
-impl Crew {
+impl ThreadLimit {
     /// More threads than this only cost memory.
     const MOST_THREADS: usize = 1024;
 
-    /// A crew that keeps at most `threads` cores busy. No thread starts until one is needed.
+    /// A threads that keeps at most `threads` cores busy. No thread starts until one is needed.
     pub fn new(threads: NonZeroUsize) -> Self {
         let threads = threads.get().min(Self::MOST_THREADS);
-        Self { threads, free_seats: AtomicIsize::new(threads as isize), pool: OnceLock::new() }
+        Self { threads, free_permits: AtomicIsize::new(threads as isize), pool: OnceLock::new() }
     }
 
     /// The most threads that work at once.
-    pub fn threads(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.threads
     }
 
     /// Counts the calling thread as busy.
-    pub fn seat(&self) -> Seat<'_> {
-        self.free_seats.fetch_sub(1, Relaxed);
-        Seat(self)
+    pub fn permit(&self) -> Permit<'_> {
+        self.free_permits.fetch_sub(1, Relaxed);
+        Permit(self)
     }
 
-    /// Lends the caller's seat to others while it waits.
-    pub fn stand_aside<R>(&self, wait: impl FnOnce() -> R) -> R {
-        self.free_seats.fetch_add(1, Relaxed);
+    /// Lends the caller's permit to others while it waits.
+    pub fn lending_permit<R>(&self, wait: impl FnOnce() -> R) -> R {
+        self.free_permits.fetch_add(1, Relaxed);
         let result = wait();
-        self.free_seats.fetch_sub(1, Relaxed);
+        self.free_permits.fetch_sub(1, Relaxed);
         result
     }
 
     /// Whether a helper could be had.
     #[inline]
-    pub fn has_free_seat(&self) -> bool {
-        self.threads > 1 && self.free_seats.load(Relaxed) > 0
+    pub fn has_idle_core(&self) -> bool {
+        self.threads > 1 && self.free_permits.load(Relaxed) > 0
     }
 
     /// Whether helpers should leave.
     #[inline]
     fn is_crowded(&self) -> bool {
-        self.free_seats.load(Relaxed) < 0
+        self.free_permits.load(Relaxed) < 0
     }
 
-    fn free_seat(&self) -> Option<Seat<'_>> {
-        self.free_seats.fetch_update(Relaxed, Relaxed, |free| (free > 0).then_some(free - 1)).ok()?;
-        Some(Seat(self))
+    fn free_permit(&self) -> Option<Permit<'_>> {
+        self.free_permits.fetch_update(Relaxed, Relaxed, |free| (free > 0).then_some(free - 1)).ok()?;
+        Some(Permit(self))
     }
 
     fn pool(&self) -> Option<&ThreadPool> {
@@ -89,10 +89,10 @@ impl Crew {
         let help = &help;
         pool.in_place_scope(|scope| {
             lead(&|most| {
-                for seat in std::iter::from_fn(|| self.free_seat()).take(most.min(self.threads - 1)) {
+                for permit in std::iter::from_fn(|| self.free_permit()).take(most.min(self.threads - 1)) {
                     scope.spawn(move |_| {
                         help();
-                        drop(seat);
+                        drop(permit);
                     });
                 }
             })
@@ -108,11 +108,11 @@ impl Crew {
         let count = tasks.len();
         let tasks = &Mutex::new(tasks);
         if count < 2 || self.threads == 1 {
-            return vec![work(Share { tasks, crew: self, role: Role::Lead(&|_| ()) })];
+            return vec![work(Share { tasks, threads: self, role: Role::Lead(&|_| ()) })];
         }
         let results = Mutex::new(Vec::new());
         let run = |role: Role<'_>| {
-            let result = work(Share { tasks, crew: self, role });
+            let result = work(Share { tasks, threads: self, role });
             lock(&results).push(result);
         };
         self.with_helpers(|| run(Role::Helper), |recruit| run(Role::Lead(recruit)));
@@ -120,10 +120,10 @@ impl Crew {
     }
 }
 
-/// One thread's draw of the tasks of [`Crew::share`].
+/// One thread's draw of the tasks of [`ThreadLimit::share`].
 pub struct Share<'a, I> {
     tasks: &'a Mutex<I>,
-    crew: &'a Crew,
+    threads: &'a ThreadLimit,
     role: Role<'a>,
 }
 
@@ -137,14 +137,14 @@ impl<I: ExactSizeIterator> Iterator for Share<'_, I> {
     type Item = I::Item;
 
     fn next(&mut self) -> Option<I::Item> {
-        if matches!(self.role, Role::Helper) && self.crew.is_crowded() {
+        if matches!(self.role, Role::Helper) && self.threads.is_crowded() {
             return None;
         }
         let mut tasks = lock(self.tasks);
         let (task, left) = (tasks.next(), tasks.len());
         drop(tasks);
         if let Role::Lead(recruit) = self.role
-            && self.crew.has_free_seat()
+            && self.threads.has_idle_core()
         {
             recruit(left);
         }
@@ -159,13 +159,13 @@ mod tests {
     #[test]
     fn every_task_is_done_once_and_every_seat_comes_back() {
         for threads in [1, 2, 7] {
-            let crew = Crew::new(NonZeroUsize::new(threads).unwrap());
-            let seat = crew.seat();
-            let mut done = crew.share(0..10_000, |share| share.collect::<Vec<u32>>()).concat();
+            let threads = ThreadLimit::new(NonZeroUsize::new(threads).unwrap());
+            let permit = threads.permit();
+            let mut done = threads.share(0..10_000, |share| share.collect::<Vec<u32>>()).concat();
             done.sort();
             assert!(done.into_iter().eq(0..10_000));
-            drop(seat);
-            assert_eq!(crew.free_seats.load(Relaxed), threads as isize);
+            drop(permit);
+            assert_eq!(threads.free_permits.load(Relaxed), threads.count() as isize);
         }
     }
 }

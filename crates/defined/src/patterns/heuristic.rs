@@ -1,13 +1,13 @@
-//! A position for IDA*, which knows its estimate and the moves worth trying.
+//! A position for IDA*, which knows its heuristic and the moves worth trying.
 
-use fewest_space::{Estimated, Goal, Pages};
+use fewest_space::{Goal, Informed, Pages};
 
-use super::Plan;
+use super::Collection;
 use super::mirror::Mirror;
 use crate::moves::Moves;
 use crate::ranking::Ranking;
 use crate::sequences::Edge;
-use crate::{Aim, Cells, Definition, Move, Packed, Sequences, Wanted};
+use crate::{Cells, Definition, Move, Objective, Packed, Sequences, Wanted};
 
 /// What stands for the value of an entry from which no goal can be reached. No sum of others comes near it.
 const DEAD: u32 = 1 << 20;
@@ -21,7 +21,7 @@ struct View<const N: usize> {
     table_of: [Option<u8>; 256],
 }
 
-/// The finished tables of a plan.
+/// The finished tables of a collection.
 #[derive(Debug)]
 pub struct Tables<const N: usize> {
     entries: Vec<Pages<u64>>,
@@ -30,12 +30,18 @@ pub struct Tables<const N: usize> {
 }
 
 impl<const N: usize> Tables<N> {
-    /// `entries` has what a [`PatternBuild`](super::PatternBuild) gave for each pattern of `plan`.
-    pub fn new(definition: &Definition, aim: &Aim, plan: &Plan, entries: Vec<Pages<u64>>) -> Self {
+    /// `entries` has what a [`PatternBuild`](super::PatternBuild) gave for each pattern of `collection`.
+    pub fn new(
+        definition: &Definition,
+        objective: &Objective,
+        collection: &Collection,
+        entries: Vec<Pages<u64>>,
+    ) -> Self {
         let view = |sources: &[u8], original: &dyn Fn(u8) -> u8| {
             let mut view = View { sources: Cells::new(sources), rankings: Vec::new(), table_of: [None; 256] };
-            for (table, pattern) in plan.patterns.iter().enumerate() {
-                let ranking = Ranking::new(definition, &aim.stock, &aim.stock.counts(&pattern.counted));
+            for (table, pattern) in collection.patterns.iter().enumerate() {
+                let ranking =
+                    Ranking::new(definition, &objective.pieces, &objective.pieces.counts(&pattern.counted));
                 view.rankings.push(ranking.expect("its table was built").renamed(original));
                 pattern
                     .counted
@@ -45,15 +51,15 @@ impl<const N: usize> Tables<N> {
             view
         };
         let mut views = vec![view(&[], &|kind| kind)];
-        if let Some(mirror) = Mirror::new(definition, aim, plan) {
+        if let Some(mirror) = Mirror::new(definition, objective, collection) {
             views.push(view(mirror.sources.sources(), &|kind| mirror.originals[usize::from(kind)]));
         }
-        Self { entries, views, is_sum: plan.is_sum() }
+        Self { entries, views, is_sum: collection.is_sum() }
     }
 }
 
 /// All that the positions of one search share.
-pub struct Guide<'a, const N: usize> {
+pub struct Heuristic<'a, const N: usize> {
     moves: &'a Moves<N>,
     sequences: &'a Sequences,
     goal: &'a Wanted<N>,
@@ -62,8 +68,8 @@ pub struct Guide<'a, const N: usize> {
     is_sum: bool,
 }
 
-impl<'a, const N: usize> Guide<'a, N> {
-    /// The parts must have been made for one aim.
+impl<'a, const N: usize> Heuristic<'a, N> {
+    /// The parts must have been made for one objective.
     pub fn new(
         space: &'a Packed<N>,
         sequences: &'a Sequences,
@@ -83,7 +89,7 @@ impl<'a, const N: usize> Guide<'a, N> {
                 sums[index] += *value;
             }
         }
-        Cursor { guide: self, cells, edges: self.sequences.after(0), values, sums }
+        Cursor { shared: self, cells, edges: self.sequences.after(0), values, sums }
     }
 
     /// Turns the numbers of a solution, in their order, into moves.
@@ -106,7 +112,7 @@ impl<'a, const N: usize> Guide<'a, N> {
 /// A position on the way. Its moves are numbered among those that may follow the ones before.
 #[derive(Clone)]
 pub struct Cursor<'a, const N: usize> {
-    guide: &'a Guide<'a, N>,
+    shared: &'a Heuristic<'a, N>,
     cells: Cells<N>,
     edges: &'a [Edge],
     /// In a sum, what each table adds in each view. A move changes at most one in each.
@@ -122,17 +128,17 @@ pub struct Replaced<'a, const N: usize> {
     tables: [Option<u8>; 2],
 }
 
-impl<'a, const N: usize> Estimated for Cursor<'a, N> {
+impl<'a, const N: usize> Informed for Cursor<'a, N> {
     type Undo = Replaced<'a, N>;
 
     #[inline(always)]
-    fn estimate(&self, enough: u32) -> Option<u32> {
-        let (guide, mut most) = (self.guide, self.sums[0].max(self.sums[1]));
-        if !guide.is_sum {
-            'views: for view in guide.views {
-                let image = self.cells.shuffled(guide.moves.cpu, &view.sources);
-                for table in 0..guide.entries.len() {
-                    most = most.max(guide.read(view, table, &image));
+    fn heuristic(&self, enough: u32) -> Option<u32> {
+        let (shared, mut most) = (self.shared, self.sums[0].max(self.sums[1]));
+        if !shared.is_sum {
+            'views: for view in shared.views {
+                let image = self.cells.shuffled(shared.moves.cpu, &view.sources);
+                for table in 0..shared.entries.len() {
+                    most = most.max(shared.read(view, table, &image));
                     if most > enough {
                         break 'views;
                     }
@@ -144,12 +150,12 @@ impl<'a, const N: usize> Estimated for Cursor<'a, N> {
 
     #[inline(always)]
     fn is_goal(&self) -> bool {
-        self.guide.goal.matches(&self.cells)
+        self.shared.goal.matches(&self.cells)
     }
 
     #[inline(always)]
     fn next_move(&self, from: usize) -> Option<usize> {
-        let steps = &self.guide.moves.steps;
+        let steps = &self.shared.moves.steps;
         (from..self.edges.len()).find(|&number| {
             let edge = self.edges[number];
             edge.is_sure || steps[usize::from(edge.step)].is_legal(&self.cells)
@@ -158,17 +164,17 @@ impl<'a, const N: usize> Estimated for Cursor<'a, N> {
 
     #[inline(always)]
     fn apply(&mut self, number: usize) -> Replaced<'a, N> {
-        let (guide, edge) = (self.guide, self.edges[number]);
-        let step = &guide.moves.steps[usize::from(edge.step)];
+        let (shared, edge) = (self.shared, self.edges[number]);
+        let step = &shared.moves.steps[usize::from(edge.step)];
         let mut replaced =
             Replaced { cells: self.cells, edges: self.edges, sums: self.sums, tables: [None; 2] };
-        let (displaced, after) = (self.cells.get(step.loose_cell), guide.moves.play(&self.cells, step));
-        (self.cells, self.edges) = (after, guide.sequences.after(edge.state));
-        if guide.is_sum {
+        let (displaced, after) = (self.cells.get(step.loose_cell), shared.moves.play(&self.cells, step));
+        (self.cells, self.edges) = (after, shared.sequences.after(edge.state));
+        if shared.is_sum {
             for index in 0..2 {
-                let Some(view) = guide.views.get(index) else { break };
+                let Some(view) = shared.views.get(index) else { break };
                 let Some(table) = view.table_of[usize::from(displaced)] else { continue };
-                let value = guide.read(view, table.into(), &after.shuffled(guide.moves.cpu, &view.sources));
+                let value = shared.read(view, table.into(), &after.shuffled(shared.moves.cpu, &view.sources));
                 let old = std::mem::replace(&mut self.values[index][usize::from(table) % N], value);
                 self.sums[index] = self.sums[index] - old + value;
                 replaced.tables[index] = Some(table);

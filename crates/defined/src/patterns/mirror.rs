@@ -1,10 +1,10 @@
-//! Finds a symmetry of the moves and the goal, under which the same tables give a second estimate.
+//! Finds a symmetry of the moves and the goal, under which the same tables give a second heuristic.
 
 use foldhash::HashSet;
 
-use super::Plan;
+use super::Collection;
 use crate::permutation::Permutation;
-use crate::{Aim, Definition};
+use crate::{Definition, Objective};
 
 /// The most cells that the search for a symmetry may look at.
 const MOST_WORK: usize = 1 << 22;
@@ -18,27 +18,31 @@ pub(super) struct Mirror {
 }
 
 impl Mirror {
-    /// A symmetry that shows the patterns of `plan` other pieces, if one is soon found.
-    pub(super) fn new(definition: &Definition, aim: &Aim, plan: &Plan) -> Option<Self> {
-        if plan.patterns.iter().all(|pattern| pattern.counted.len() == aim.stock.0.len()) {
+    /// A symmetry that shows the patterns of `collection` other pieces, if one is soon found.
+    pub(super) fn new(
+        definition: &Definition,
+        objective: &Objective,
+        collection: &Collection,
+    ) -> Option<Self> {
+        if collection.patterns.iter().all(|pattern| pattern.counted.len() == objective.pieces.0.len()) {
             return None;
         }
         let (cells, mut moves) = (definition.cells(), HashSet::default());
         let mut links = vec![vec![0; cells]; cells];
-        for (name, conditions) in aim.stock.conditions(definition) {
+        for (name, conditions) in objective.pieces.conditions(definition) {
             let effect = definition.effect(name);
             if moves.insert((effect.clone(), conditions)) {
                 effect.moved().for_each(|cell| links[cell][effect.source(cell)] += 1);
             }
         }
-        Search { definition, aim, plan, moves, links, sources: Vec::new(), work: 0 }.extend()
+        Search { definition, objective, collection, moves, links, sources: Vec::new(), work: 0 }.extend()
     }
 }
 
 struct Search<'a> {
     definition: &'a Definition,
-    aim: &'a Aim,
-    plan: &'a Plan,
+    objective: &'a Objective,
+    collection: &'a Collection,
     moves: HashSet<(Permutation, Vec<(u8, u8)>)>,
     /// How many moves bring to each cell what is on each other one.
     links: Vec<Vec<u16>>,
@@ -70,7 +74,7 @@ impl Search<'_> {
     fn may_follow(&self, source: usize) -> bool {
         let (cell, links) = (self.sources.len(), &self.links);
         let looks = |cell: usize| {
-            let kind = self.aim.goal[cell].map(|kind| self.aim.stock.kind(kind));
+            let kind = self.objective.goal[cell].map(|kind| self.objective.pieces.kind(kind));
             (
                 self.definition.orbit(cell),
                 kind,
@@ -88,9 +92,13 @@ impl Search<'_> {
     fn confirm(&mut self) -> Option<Mirror> {
         self.work += self.sources.len() * self.moves.len();
         let sources = Permutation::from_sources(self.sources.iter().copied());
-        let mut originals: Vec<u8> = self.aim.stock.kinds().map(|(index, _)| index).collect();
+        let mut originals: Vec<u8> = self.objective.pieces.kinds().map(|(index, _)| index).collect();
         let pairs = || {
-            self.aim.goal.iter().zip(sources.apply(&self.aim.goal)).filter_map(|(twin, kind)| twin.zip(kind))
+            self.objective
+                .goal
+                .iter()
+                .zip(sources.apply(&self.objective.goal))
+                .filter_map(|(twin, kind)| twin.zip(kind))
         };
         pairs().for_each(|(twin, kind)| originals[usize::from(twin)] = kind);
         let targets = sources.inverse();
@@ -103,12 +111,12 @@ impl Search<'_> {
         let is_new = |kinds: &Vec<u8>| {
             let is_same =
                 |other: &Vec<u8>| kinds.iter().all(|&kind| other.contains(&originals[usize::from(kind)]));
-            !self.plan.patterns.iter().any(|pattern| is_same(&pattern.counted))
+            !self.collection.patterns.iter().any(|pattern| is_same(&pattern.counted))
         };
         let is_sound = pairs().all(|(twin, kind)| originals[usize::from(twin)] == kind)
             && originals.iter().collect::<HashSet<_>>().len() == originals.len()
             && self.moves.iter().all(has_image);
-        (is_sound && self.plan.patterns.iter().any(|pattern| is_new(&pattern.counted)))
+        (is_sound && self.collection.patterns.iter().any(|pattern| is_new(&pattern.counted)))
             .then_some(Mirror { sources, originals })
     }
 }

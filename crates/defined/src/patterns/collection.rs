@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use crate::{Aim, Definition};
+use crate::{Definition, Objective};
 
 /// The most ways to place the free kinds of a sum, which one thread walks without a pause.
 const MOST_FREE_PLACEMENTS: u64 = 1 << 16;
@@ -23,17 +23,17 @@ pub struct Pattern {
 
 impl Pattern {
     /// The bytes of the table.
-    pub fn entries(&self, aim: &Aim) -> u64 {
-        aim.stock.placements(self.counted.iter().copied())
+    pub fn entries(&self, objective: &Objective) -> u64 {
+        objective.pieces.placements(self.counted.iter().copied())
     }
 
     /// The states that its build visits.
-    pub fn states(&self, aim: &Aim) -> u64 {
-        aim.stock.placements(self.counted.iter().chain(&self.free).copied())
+    pub fn states(&self, objective: &Objective) -> u64 {
+        objective.pieces.placements(self.counted.iter().chain(&self.free).copied())
     }
 }
 
-/// Kinds count from 1. With the digest of the aim, this says all that the entries depend on.
+/// Kinds count from 1. With the digest of the objective, this says all that the entries depend on.
 impl fmt::Display for Pattern {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list =
@@ -43,30 +43,34 @@ impl fmt::Display for Pattern {
     }
 }
 
-/// The patterns of one estimate: a sum if they have free kinds, and otherwise a maximum.
+/// The patterns of one heuristic: a sum if they have free kinds, and otherwise a maximum.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Plan {
+pub struct Collection {
     /// In a sum no kind is counted twice.
     pub patterns: Vec<Pattern>,
 }
 
-impl Plan {
+impl Collection {
     /// Patterns whose builds visit at most `most_states` each.
-    pub fn new(definition: &Definition, aim: &Aim, most_states: u64) -> Self {
-        let stock = &aim.stock;
-        let all = stock.kinds().map(|(index, _)| index);
-        if stock.arrangements() <= most_states {
+    pub fn new(definition: &Definition, objective: &Objective, most_states: u64) -> Self {
+        let pieces = &objective.pieces;
+        let all = pieces.kinds().map(|(index, _)| index);
+        if pieces.arrangements() <= most_states {
             return Self { patterns: vec![Pattern { counted: all.collect(), free: Vec::new() }] };
         }
         let (guards, mut wanted): (Vec<u8>, Vec<u8>) = all
-            .filter(|&kind| stock.kind(kind).guard.is_some() || aim.goal.contains(&Some(kind)))
-            .partition(|&kind| stock.kind(kind).guard.is_some());
-        wanted.retain(|&kind| stock.placements([kind]) > 1);
-        wanted.sort_by_key(|&kind| stock.kind(kind).orbit);
-        let fits = |kinds: &[u8]| stock.placements(kinds.iter().copied()) <= most_states;
-        let settings = stock.placements(guards.iter().copied());
-        if !guards.is_empty() && settings <= MOST_FREE_PLACEMENTS && displaces_one_piece(definition, aim) {
-            let groups = compact_groups(definition, aim, &wanted, |group| fits(&[group, &guards].concat()));
+            .filter(|&kind| pieces.kind(kind).guard.is_some() || objective.goal.contains(&Some(kind)))
+            .partition(|&kind| pieces.kind(kind).guard.is_some());
+        wanted.retain(|&kind| pieces.placements([kind]) > 1);
+        wanted.sort_by_key(|&kind| pieces.kind(kind).orbit);
+        let fits = |kinds: &[u8]| pieces.placements(kinds.iter().copied()) <= most_states;
+        let settings = pieces.placements(guards.iter().copied());
+        if !guards.is_empty()
+            && settings <= MOST_FREE_PLACEMENTS
+            && displaces_one_piece(definition, objective)
+        {
+            let groups =
+                compact_groups(definition, objective, &wanted, |group| fits(&[group, &guards].concat()));
             if !groups.is_empty() {
                 let patterns = groups.into_iter().map(|counted| Pattern { counted, free: guards.clone() });
                 return Self { patterns: patterns.collect() };
@@ -93,8 +97,8 @@ impl Plan {
 
 /// Whether every move displaces at most one piece besides those that its conditions fix, so that it is paid
 /// for in at most one table.
-fn displaces_one_piece(definition: &Definition, aim: &Aim) -> bool {
-    aim.stock.conditions(definition).iter().all(|(name, conditions)| {
+fn displaces_one_piece(definition: &Definition, objective: &Objective) -> bool {
+    objective.pieces.conditions(definition).iter().all(|(name, conditions)| {
         let is_loose = |cell: &usize| conditions.iter().all(|&(tied, _)| usize::from(tied) != *cell);
         definition.effect(*name).moved().filter(is_loose).count() <= 1
     })
@@ -128,11 +132,11 @@ fn runs(always: &[u8], kinds: &[u8], fits: impl Fn(&[u8]) -> bool) -> impl Itera
 /// other.
 fn compact_groups(
     definition: &Definition,
-    aim: &Aim,
+    objective: &Objective,
     kinds: &[u8],
     fits: impl Fn(&[u8]) -> bool,
 ) -> Vec<Vec<u8>> {
-    let closeness = closeness(definition, aim);
+    let closeness = closeness(definition, objective);
     let pull = |kind: u8, group: &[u8]| -> u64 {
         let others = group.iter().filter(|&&other| other != kind);
         others.map(|&other| closeness[usize::from(kind)][usize::from(other)]).sum()
@@ -162,7 +166,7 @@ fn compact_groups(
             let (one, other) = (groups[first][i], groups[second][j]);
             let now = pull(one, &groups[first]) + pull(other, &groups[second]) + 2 * pull(one, &[other]);
             if first < second
-                && aim.stock.kind(one) == aim.stock.kind(other)
+                && objective.pieces.kind(one) == objective.pieces.kind(other)
                 && pull(one, &groups[second]) + pull(other, &groups[first]) > now
             {
                 (groups[first][i], groups[second][j], has_gained) = (other, one, true);
@@ -174,7 +178,7 @@ fn compact_groups(
 }
 
 /// For each two kinds, a weight that falls with the square of the moves between their goals.
-fn closeness(definition: &Definition, aim: &Aim) -> Vec<Vec<u64>> {
+fn closeness(definition: &Definition, objective: &Objective) -> Vec<Vec<u64>> {
     let mut neighbours = vec![Vec::new(); definition.cells()];
     for (_, _, effect) in definition.moves() {
         for cell in effect.moved() {
@@ -182,12 +186,12 @@ fn closeness(definition: &Definition, aim: &Aim) -> Vec<Vec<u64>> {
             neighbours[effect.source(cell)].push(cell);
         }
     }
-    let mut closeness = vec![vec![0; aim.stock.0.len()]; aim.stock.0.len()];
-    for (home, kind) in aim.goal.iter().enumerate().filter_map(|(cell, kind)| Some((cell, (*kind)?))) {
+    let mut closeness = vec![vec![0; objective.pieces.0.len()]; objective.pieces.0.len()];
+    for (home, kind) in objective.goal.iter().enumerate().filter_map(|(cell, kind)| Some((cell, (*kind)?))) {
         let (mut is_seen, mut queue) = (vec![false; neighbours.len()], VecDeque::from([(home, 0_u64)]));
         is_seen[home] = true;
         while let Some((cell, distance)) = queue.pop_front() {
-            if let Some(other) = aim.goal[cell].filter(|_| cell != home) {
+            if let Some(other) = objective.goal[cell].filter(|_| cell != home) {
                 closeness[usize::from(kind)][usize::from(other)] += (1 << 20) / distance.pow(2);
             }
             let fresh = neighbours[cell].iter().filter(|&&next| !std::mem::replace(&mut is_seen[next], true));

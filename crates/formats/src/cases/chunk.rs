@@ -10,7 +10,7 @@ use super::table::{Columns, Splitter};
 use crate::text::{Line, decode};
 use crate::{Fault, Named, Reading, fault};
 
-/// How the entries of a sheet are spelled.
+/// How the entries of a chunk are spelled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Dialect {
     #[default]
@@ -21,7 +21,7 @@ pub(super) enum Dialect {
 
 /// The text of some cases, each a line, a pair of lines or a row.
 #[derive(Debug, Default)]
-pub struct Sheet {
+pub struct Chunk {
     pub(super) dialect: Dialect,
     text: Vec<u8>,
     entries: Vec<Entry>,
@@ -36,7 +36,7 @@ struct Entry {
     end: u32,
 }
 
-impl Sheet {
+impl Chunk {
     pub(super) fn with_capacity(dialect: Dialect, bytes: usize) -> Self {
         let entries = Vec::with_capacity((bytes / 16).min(1 << 13));
         Self { dialect, text: Vec::with_capacity(bytes), entries, fault: None }
@@ -44,20 +44,20 @@ impl Sheet {
 
     /// The lines of `text` that hold a case, and the number of all its lines, each of which ends in LF.
     pub(super) fn of_lines(first: u64, text: &[u8], is_case: impl Fn(Line<'_>) -> bool) -> (Self, u64) {
-        let mut sheet = Self::with_capacity(Dialect::Lines, text.len() + 64);
-        sheet.text.extend_from_slice(text);
+        let mut chunk = Self::with_capacity(Dialect::Lines, text.len() + 64);
+        chunk.text.extend_from_slice(text);
         // Lines are short, so a search for each end would cost more than a look at every byte.
-        sheet.text.resize(text.len().next_multiple_of(64), 0);
+        chunk.text.resize(text.len().next_multiple_of(64), 0);
         let (mut line, mut start) = (first, 0);
-        for (index, blocks) in sheet.text.as_chunks().0.as_chunks::<4>().0.iter().enumerate() {
+        for (index, blocks) in chunk.text.as_chunks().0.as_chunks::<4>().0.iter().enumerate() {
             for end in ones(equal_bytes(blocks, b'\n')).map(|place| 64 * index + place) {
                 if is_case(Line { number: line, bytes: &text[start..end] }) {
-                    sheet.entries.push(Entry { line, start: start as u32, end: end as u32 });
+                    chunk.entries.push(Entry { line, start: start as u32, end: end as u32 });
                 }
                 (line, start) = (line + 1, end + 1);
             }
         }
-        (sheet, line - first)
+        (chunk, line - first)
     }
 
     pub(super) fn of_fault(line: u64, fault: Fault) -> Self {
@@ -81,7 +81,7 @@ impl Sheet {
         self.entries.is_empty()
     }
 
-    /// The memory that the sheet holds.
+    /// The memory that the chunk holds.
     pub fn bytes(&self) -> usize {
         self.text.capacity() + self.entries.capacity() * size_of::<Entry>()
     }
@@ -119,14 +119,14 @@ pub struct Parser {
 
 impl Parser {
     /// The case of one entry.
-    pub fn read<'a, P: Reading>(&mut self, puzzle: &P, sheet: &'a Sheet, index: usize) -> Named<'a, P::Case> {
-        let text = sheet.text(index);
-        if let Some(fault) = &sheet.fault {
+    pub fn read<'a, P: Reading>(&mut self, puzzle: &P, chunk: &'a Chunk, index: usize) -> Named<'a, P::Case> {
+        let text = chunk.text(index);
+        if let Some(fault) = &chunk.fault {
             return Named::anonymous(Err(fault.clone()));
         }
         let mut named = match decode(text) {
-            Cow::Borrowed(text) => self.read_text(puzzle, sheet.dialect, text),
-            Cow::Owned(text) => self.read_text(puzzle, sheet.dialect, &text).into_owned(),
+            Cow::Borrowed(text) => self.read_text(puzzle, chunk.dialect, text),
+            Cow::Owned(text) => self.read_text(puzzle, chunk.dialect, &text).into_owned(),
         };
         named.case = named.case.map_err(|fault| foreign_line(text).unwrap_or(fault));
         named

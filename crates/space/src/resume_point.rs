@@ -4,11 +4,11 @@ use crate::{Budget, Limit, Share};
 
 /// How many tasks of a list are done. Without it, a list that takes longer than one case may would never end.
 #[derive(Debug, Default)]
-pub struct Bookmark(usize);
+pub struct ResumePoint(usize);
 
-impl Bookmark {
-    /// Like [`Crew::share`](crate::Crew::share) for the tasks after the bookmark, but hands none out past the
-    /// deadline. `work` must finish each that it draws. After the last, the bookmark is ready for another list.
+impl ResumePoint {
+    /// Like [`ThreadLimit::share`](crate::ThreadLimit::share) for the tasks after the resume_point, but hands none out past the
+    /// deadline. `work` must finish each that it draws. After the last, the resume_point is ready for another list.
     pub fn share<'a, I, R>(
         &'a mut self,
         mut tasks: I,
@@ -25,7 +25,7 @@ impl Bookmark {
         let all = tasks.len();
         tasks.by_ref().take(self.0).for_each(drop);
         let mut timely = Timely { tasks, budget, is_first: true };
-        let results = budget.crew().share(&mut timely, work);
+        let results = budget.threads().share(&mut timely, work);
         let (done, ending) = match timely.len() {
             0 => (0, Ok(())),
             left => (all - left, Err(Limit::Time)),
@@ -70,11 +70,11 @@ mod tests {
         const TIMEOUT: Duration = Duration::from_millis(1);
         for threads in [1, 3] {
             let resources = Resources::new(0, threads.try_into().unwrap(), None);
-            let (mut bookmark, mut done, mut calls) = (Bookmark::default(), Vec::new(), 0);
+            let (mut resume_point, mut done, mut calls) = (ResumePoint::default(), Vec::new(), 0);
             loop {
                 let budget =
                     Budget { deadline: Some(Instant::now() + TIMEOUT), ..resources.budget(Detail::Length) };
-                let (shares, ending) = bookmark.share(0..20, &budget, |tasks| {
+                let (shares, ending) = resume_point.share(0..20, &budget, |tasks| {
                     tasks.inspect(|_| std::thread::sleep(TIMEOUT)).collect::<Vec<u32>>()
                 });
                 done.extend(shares.concat());
@@ -85,7 +85,7 @@ mod tests {
             }
             done.sort();
             assert!(done.into_iter().eq(0..20) && calls > 1);
-            assert_eq!(bookmark.0, 0);
+            assert_eq!(resume_point.0, 0);
         }
     }
 }

@@ -1,0 +1,13 @@
+//! Pattern databases: distances in a simpler puzzle that has some labels merged.
+//!
+//! Merging keeps every move, so such a distance is never too long. The heuristic is the greatest of several,
+//! or their sum where each move is paid for in one table only.
+
+mod build;
+mod collection;
+mod heuristic;
+mod mirror;
+
+pub use build::PatternBuild;
+pub use collection::{Collection, Pattern};
+pub use heuristic::{Cursor, Heuristic, Tables};
