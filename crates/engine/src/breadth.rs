@@ -1,13 +1,13 @@
 //! The choice among the breadth-first searches, for any puzzle.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
 use fewest_parallel::{DistanceTable, TableBuild};
 use fewest_space::{Budget, Goal, Limit, Outcome, Ranked, Reversible};
 
-use crate::cache::lock_in_time;
-use crate::resumable::resume;
+use crate::Key;
+use crate::resume;
 use crate::{Algorithm, Engine, Job, Solver, Unsupported};
 
 /// A start and its goals, in a space and perhaps in a ranked view of that space.
@@ -42,7 +42,7 @@ impl Solver<'_> {
     pub(crate) fn breadth_first<S, R, G>(
         &mut self,
         problem: &Problem<'_, S, R, G>,
-        key: impl Any + Clone + PartialEq + Send,
+        key: impl Any + Clone + PartialEq + Send + Sync,
         job: &mut Job<'_>,
         two_ended: impl FnOnce(&mut Self, &mut Job<'_>) -> Outcome<S::Move>,
     ) -> Result<Outcome<S::Move>, Unsupported>
@@ -114,29 +114,18 @@ impl Solver<'_> {
     }
 }
 
-/// A distance table, or the build that one case left for the next.
-#[derive(Default)]
-struct TableSite {
-    table: OnceLock<Arc<DistanceTable>>,
-    build: Mutex<Option<TableBuild>>,
-}
-
 impl Engine {
     /// The table of distances to `goal`, built now if need be.
     pub(crate) fn table<S: Ranked + Reversible>(
         &self,
-        key: impl Any + PartialEq + Send,
+        key: impl Any + PartialEq + Send + Sync,
         space: &S,
         goal: &impl Goal<S::State>,
         budget: &Budget<'_>,
     ) -> Result<Arc<DistanceTable>, Limit> {
-        let site = self.cache.get(key, TableSite::default);
-        let mut slot = lock_in_time(&site.build, budget)?;
-        if let Some(table) = site.table.get() {
-            return Ok(table.clone());
-        }
-        let begin = || TableBuild::new(space, goal, budget.memory());
-        let build = resume(&mut slot, begin, |build| build.run(space, budget))?;
-        Ok(site.table.get_or_init(|| Arc::new(build.finish())).clone())
+        self.cache.entry(&Key::new(key)).get_or_build(budget, |paused| {
+            let begin = || TableBuild::new(space, goal, budget.memory());
+            resume(paused, begin, |build| build.run(space, budget)).map(TableBuild::finish)
+        })
     }
 }

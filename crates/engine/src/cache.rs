@@ -1,59 +1,140 @@
-//! What the cases of a run build once and share.
+//! Whatever the cases of a run build once and share.
 
 use std::any::{Any, TypeId};
-use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, TryLockError};
 use std::time::Duration;
 
-use fewest_space::{Budget, Limit, lock};
+use fewest_space::{Budget, Limit, lock, platform};
 
-/// Values under keys of any type. Past a few dozen, the one unused for longest is dropped.
-#[derive(Default)]
-pub(crate) struct Cache(Mutex<Vec<Entry>>);
-
-struct Entry {
-    key: Box<dyn Any + Send>,
-    kind: TypeId,
+/// Any value that tells one cached thing from the others of its type.
+#[derive(Clone)]
+pub struct Key {
     value: Arc<dyn Any + Send + Sync>,
+    equals: fn(&dyn Any, &dyn Any) -> bool,
 }
+
+impl Key {
+    /// Keys are equal if their values have one type and are equal.
+    pub fn new<K: Any + PartialEq + Send + Sync>(value: K) -> Self {
+        Self { value: Arc::new(value), equals: |one, other| one.downcast_ref::<K>() == other.downcast_ref() }
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        (self.equals)(&*self.value, &*other.value)
+    }
+}
+
+/// A value that one case builds while the others wait. A build that meets its deadline is kept as `Paused`,
+/// and the next case goes on with it.
+pub struct Cached<T, Paused = ()> {
+    value: OnceLock<Arc<T>>,
+    paused: Mutex<Option<Paused>>,
+}
+
+impl<T, Paused> Default for Cached<T, Paused> {
+    fn default() -> Self {
+        Self { value: OnceLock::new(), paused: Mutex::new(None) }
+    }
+}
+
+impl<T, Paused> Cached<T, Paused> {
+    /// The value, if it is built.
+    pub fn get(&self) -> Option<Arc<T>> {
+        self.value.get().cloned()
+    }
+
+    /// The value, built now if need be. A failure is not remembered.
+    pub fn get_or_build(
+        &self,
+        budget: &Budget<'_>,
+        build: impl FnOnce(&mut Option<Paused>) -> Result<T, Limit>,
+    ) -> Result<Arc<T>, Limit> {
+        if let Some(value) = self.get() {
+            return Ok(value);
+        }
+        let mut paused = self.lock_build(budget)?;
+        self.get().map_or_else(|| build(&mut paused).map(|value| self.set(value)), Ok)
+    }
+
+    /// The same for a caller that can do without the value, and so does not wait for another's build.
+    pub fn get_or_try(&self, build: impl FnOnce() -> Option<T>) -> Option<Arc<T>> {
+        self.get().or_else(|| {
+            let _building = self.try_lock()?;
+            self.get().or_else(|| Some(self.set(build()?)))
+        })
+    }
+
+    /// The build itself, for one that is of use before its end.
+    pub fn lock_build(&self, budget: &Budget<'_>) -> Result<MutexGuard<'_, Option<Paused>>, Limit> {
+        wait_for(budget, || self.try_lock())
+    }
+
+    fn try_lock(&self) -> Option<MutexGuard<'_, Option<Paused>>> {
+        match self.paused.try_lock() {
+            Ok(guard) => Some(guard),
+            Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        }
+    }
+
+    fn set(&self, value: T) -> Arc<T> {
+        self.value.get_or_init(|| Arc::new(value)).clone()
+    }
+}
+
+/// Runs the work in `paused`, or else what `begin` gives, and returns it finished. After a time limit it is
+/// left in `paused`; after any other it is dropped, to free its memory.
+pub fn resume<W>(
+    paused: &mut Option<W>,
+    begin: impl FnOnce() -> Result<W, Limit>,
+    run: impl FnOnce(&mut W) -> Result<(), Limit>,
+) -> Result<W, Limit> {
+    let mut work = paused.take().map_or_else(begin, Ok)?;
+    match run(&mut work) {
+        Ok(()) => Ok(work),
+        Err(limit) => {
+            *paused = (limit == Limit::Time).then_some(work);
+            Err(limit)
+        }
+    }
+}
+
+type AnyCached = Arc<dyn Any + Send + Sync>;
+
+/// [`Cached`] values by key and type. Past a few dozen, the one unused for longest is dropped.
+#[derive(Default)]
+pub struct Cache(Mutex<Vec<(TypeId, Key, AnyCached)>>);
 
 impl Cache {
     const MOST_ENTRIES: usize = 64;
 
-    /// The value under `key`, made now if there is none. `make` must be quick, for others wait meanwhile.
-    pub(crate) fn get<K, V>(&self, key: K, make: impl FnOnce() -> V) -> Arc<V>
-    where
-        K: Any + PartialEq + Send,
-        V: Any + Send + Sync,
-    {
+    /// The place of the value under `key`.
+    pub fn entry<T: Any + Send + Sync, Paused: Any + Send>(&self, key: &Key) -> Arc<Cached<T, Paused>> {
+        let entry = self.find(TypeId::of::<Cached<T, Paused>>(), key, || Arc::<Cached<T, Paused>>::default());
+        entry.downcast().expect("entries are found by their type")
+    }
+
+    /// The value under `key`, for one that is so quick to make that a wait for it needs no deadline.
+    pub fn get<T: Any + Send + Sync>(&self, key: &Key, make: impl FnOnce() -> T) -> Arc<T> {
+        self.entry::<T, ()>(key).value.get_or_init(|| Arc::new(make())).clone()
+    }
+
+    fn find(&self, kind: TypeId, key: &Key, empty: fn() -> AnyCached) -> AnyCached {
         let mut entries = lock(&self.0);
-        let found = entries
-            .iter()
-            .rposition(|entry| entry.kind == TypeId::of::<V>() && entry.key.downcast_ref() == Some(&key));
-        let entry = found.map(|place| entries.remove(place));
-        let value = entry.and_then(|entry| entry.value.downcast().ok()).unwrap_or_else(|| Arc::new(make()));
+        let found = entries.iter().rposition(|entry| entry.0 == kind && entry.1 == *key);
+        let entry = found.map_or_else(|| (kind, key.clone(), empty()), |place| entries.remove(place));
         if entries.len() == Self::MOST_ENTRIES {
             entries.remove(0);
         }
-        entries.push(Entry { key: Box::new(key), kind: TypeId::of::<V>(), value: value.clone() });
-        value
+        entries.push_mut(entry).2.clone()
     }
 
-    /// Drops every value that no search is using.
-    pub(crate) fn clear_unused(&self) {
-        lock(&self.0).retain(|entry| Arc::strong_count(&entry.value) > 1);
+    /// Forgets every value. Each is freed once no search holds it.
+    pub(crate) fn clear(&self) {
+        lock(&self.0).clear();
     }
-}
-
-/// Locks a mutex under which another case may be building something.
-pub(crate) fn lock_in_time<'a, T>(
-    mutex: &'a Mutex<T>,
-    budget: &Budget<'_>,
-) -> Result<MutexGuard<'a, T>, Limit> {
-    wait_for(budget, || match mutex.try_lock() {
-        Ok(guard) => Some(guard),
-        Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
-        Err(TryLockError::WouldBlock) => None,
-    })
 }
 
 /// Tries `attempt` until it succeeds or the deadline passes, and lends this core to others meanwhile.
@@ -64,7 +145,7 @@ pub(crate) fn wait_for<T>(budget: &Budget<'_>, mut attempt: impl FnMut() -> Opti
     budget.threads().lending_permit(|| {
         let mut pause = Duration::from_micros(20);
         loop {
-            std::thread::sleep(pause);
+            platform::sleep(pause);
             if let Some(result) = attempt() {
                 return Ok(result);
             }

@@ -10,20 +10,20 @@ mod defined;
 mod explore;
 mod generate;
 mod maze;
-mod resumable;
+
 mod settings;
 mod solver;
 pub mod tables;
 mod tiles;
 
+use fewest_space::platform::Instant;
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use fewest_space::{Budget, Memory, Resources};
 pub use fewest_space::{Event, Observer};
 
-use cache::Cache;
+pub use cache::{Cache, Cached, Key, resume};
 pub use explore::TooLarge;
 pub use generate::{GenerateError, Recipe};
 pub use settings::{Algorithm, Settings};

@@ -1,8 +1,8 @@
 //! Runs one case after another on one thread.
 
+use fewest_space::platform::Instant;
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use fewest_bidirectional::Bitset;
 use fewest_space::{Budget, Counters, Limit, Outcome};
@@ -112,7 +112,7 @@ impl<'e> Solver<'e> {
                 let _alone =
                     job.off_the_clock(|| engine.turn.write().unwrap_or_else(PoisonError::into_inner));
                 *self = Self::new(engine);
-                engine.cache.clear_unused();
+                engine.cache.clear();
                 attempt(self, &mut job)?.at_least(lower_bound)
             }
             outcome => outcome,

@@ -1,7 +1,7 @@
 //! Counts a thread's nodes, and now and then sees whether it should go on.
 
+use fewest_space::platform::Instant;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
 
 use fewest_space::{Budget, Counters, Detail, Event};
 

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::time::Instant;
 
+use crate::platform::Instant;
 use crate::{Detail, Limit, Memory, ThreadLimit};
 
 /// News from a long search.

@@ -9,6 +9,7 @@ mod lanes;
 mod locking;
 mod memory;
 mod outcome;
+pub mod platform;
 mod resume_point;
 mod threads;
 mod traits;

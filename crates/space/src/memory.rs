@@ -8,6 +8,7 @@ use bytemuck::Pod;
 use memmap2::MmapMut;
 
 use crate::Limit;
+use crate::platform::{HUGE_PAGE, map_huge_pages};
 
 /// The bytes that are still free. Clones share them.
 #[derive(Clone, Debug)]
@@ -137,8 +138,6 @@ enum Storage<T> {
     Mapped(MmapMut, Range<usize>),
 }
 
-const HUGE_PAGE: usize = 2 << 20;
-
 impl<T: Pod> Pages<T> {
     /// `count` zeros.
     pub fn zeroed(memory: &Memory, count: u64) -> Result<Self, Limit> {
@@ -148,14 +147,9 @@ impl<T: Pod> Pages<T> {
             let lease = memory.lease(bytes as u64)?;
             return Ok(Self { storage: Storage::Heap(bytemuck::zeroed_vec(count as usize)), _lease: lease });
         }
-        let resident = bytes.next_multiple_of(HUGE_PAGE);
-        let lease = memory.lease(resident as u64)?;
-        let map = MmapMut::map_anon(resident + HUGE_PAGE).map_err(|_| Limit::Memory)?;
-        // Only advice: small pages work too.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        let offset = (map.as_ptr() as usize).wrapping_neg() % HUGE_PAGE;
-        Ok(Self { storage: Storage::Mapped(map, offset..offset + bytes), _lease: lease })
+        let lease = memory.lease(bytes.next_multiple_of(HUGE_PAGE) as u64)?;
+        let (map, used) = map_huge_pages(bytes).ok_or(Limit::Memory)?;
+        Ok(Self { storage: Storage::Mapped(map, used), _lease: lease })
     }
 }
 

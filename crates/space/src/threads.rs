@@ -6,11 +6,10 @@
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::{Mutex, PoisonError};
 
 use crate::lock;
+use crate::platform::Helpers;
 
 /// The cores of a process.
 #[derive(Debug)]
@@ -18,7 +17,7 @@ pub struct ThreadLimit {
     threads: usize,
     /// Negative while helpers have yet to make way for searches that began after them.
     free_permits: AtomicIsize,
-    pool: OnceLock<Option<ThreadPool>>,
+    helpers: Helpers,
 }
 
 /// The use of one core.
@@ -35,10 +34,10 @@ impl ThreadLimit {
     /// More threads than this only cost memory.
     const MOST_THREADS: usize = 1024;
 
-    /// A threads that keeps at most `threads` cores busy. No thread starts until one is needed.
+    /// A limit that keeps at most `threads` cores busy. No thread starts until one is needed.
     pub fn new(threads: NonZeroUsize) -> Self {
         let threads = threads.get().min(Self::MOST_THREADS);
-        Self { threads, free_permits: AtomicIsize::new(threads as isize), pool: OnceLock::new() }
+        Self { threads, free_permits: AtomicIsize::new(threads as isize), helpers: Helpers::default() }
     }
 
     /// The most threads that work at once.
@@ -77,26 +76,19 @@ impl ThreadLimit {
         Some(Permit(self))
     }
 
-    fn pool(&self) -> Option<&ThreadPool> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
-        self.pool.get_or_init(|| (self.threads > 1).then(start).flatten()).as_ref()
-    }
-
-    /// Runs `lead` here. It is handed a function that starts `help` on every core that is idle at the time.
-    /// Returns when all of them have ended.
-    fn with_helpers<R>(&self, help: impl Fn() + Sync, lead: impl FnOnce(&dyn Fn(usize)) -> R) -> R {
-        let Some(pool) = self.pool() else { return lead(&|_| ()) };
-        let help = &help;
-        pool.in_place_scope(|scope| {
-            lead(&|most| {
+    /// Runs `run` here as the lead, and as a helper on each core that the lead finds idle. Returns when all
+    /// of them have ended.
+    fn with_helpers(&self, run: &(dyn Fn(Role<'_>) + Sync)) {
+        self.helpers.scope(self.threads - 1, &mut |start| {
+            run(Role::Lead(&|most| {
                 for permit in std::iter::from_fn(|| self.free_permit()).take(most.min(self.threads - 1)) {
-                    scope.spawn(move |_| {
-                        help();
+                    start(Box::new(move || {
+                        run(Role::Helper);
                         drop(permit);
-                    });
+                    }));
                 }
-            })
-        })
+            }));
+        });
     }
 
     /// Runs `work` here and on idle cores. Each run draws from `tasks`, and gives one result.
@@ -115,7 +107,7 @@ impl ThreadLimit {
             let result = work(Share { tasks, threads: self, role });
             lock(&results).push(result);
         };
-        self.with_helpers(|| run(Role::Helper), |recruit| run(Role::Lead(recruit)));
+        self.with_helpers(&run);
         results.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -157,7 +149,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_task_is_done_once_and_every_seat_comes_back() {
+    fn every_task_is_done_once_and_every_permit_comes_back() {
         for threads in [1, 2, 7] {
             let threads = ThreadLimit::new(NonZeroUsize::new(threads).unwrap());
             let permit = threads.permit();

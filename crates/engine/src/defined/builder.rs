@@ -4,7 +4,7 @@ use fewest_defined::{Collection, Objective, Pattern, PatternBuild, Tables};
 use fewest_space::{Budget, Limit, Pages};
 
 use super::ObjectiveKey;
-use crate::resumable::resume;
+use crate::resume;
 use crate::tables::{Reading, Store, TableBuilder, TableInfo, TableKey};
 
 /// The states that a table's build may visit, on each tier.

@@ -4,7 +4,7 @@
 //! is exhausted; a search from both ends may not fit. So `auto` gives each turns that grow, and the longer
 //! turns to whichever has proved more.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use fewest_defined::{Cells, Collection, Heuristic, Move, Packed, Sequences, Tables, Wanted};
 use fewest_ida::{Automaton, Deepening};
@@ -13,7 +13,7 @@ use fewest_space::{Limit, Outcome, Proof};
 use super::ObjectiveKey;
 use super::builder::DefinedBuilder;
 use crate::tables::TableSeries;
-use crate::{Algorithm, Engine, Job};
+use crate::{Algorithm, Engine, Job, Key};
 
 /// The states of the first search from both ends, which ends easy cases before anything is derived.
 const FIRST_TURN: u64 = 1 << 12;
@@ -46,11 +46,11 @@ impl<const N: usize> Deep<'_, N> {
         if engine.rules_out(key, &self.start.bytes()[..key.0.cells()], &job.budget) {
             return Outcome::Unsolvable(Proof::Group);
         }
-        let site = engine.cache.get((key.0.clone(), key.1.pieces.clone()), OnceLock::new);
-        let sequences: &Sequences =
-            site.get_or_init(|| Sequences::new(&key.0, &key.1.pieces, job.budget.memory()));
+        let pieces = Key::new((key.0.clone(), key.1.pieces.clone()));
+        let sequences =
+            engine.cache.get(&pieces, || Sequences::new(&key.0, &key.1.pieces, job.budget.memory()));
         let series: Arc<TableSeries<DefinedBuilder<N>>> =
-            engine.cache.get(key.clone(), || TableSeries::new(key.clone()));
+            engine.cache.get(&Key::new(key.clone()), || TableSeries::new(key.clone()));
         series.begin_case();
         let no_tables = Tables::new(&key.0, &key.1, &Collection::default(), Vec::new());
         let (mut tier, mut nodes) = (None, 0);
@@ -61,7 +61,7 @@ impl<const N: usize> Deep<'_, N> {
             }
             tier = series.climb(engine, tier.as_deref(), deepening.forecast(), &job.budget);
             let tables = tier.as_ref().map_or(&no_tables, |tier| &tier.tables);
-            let shared = Heuristic::new(self.space, sequences, self.goal, tables);
+            let shared = Heuristic::new(self.space, &sequences, self.goal, tables);
             let before = job.counters.generated;
             let root = shared.cursor(self.start);
             let outcome = deepening.iterate(&root, &Automaton::default(), &job.budget, &mut job.counters);

@@ -5,7 +5,7 @@ mod deep;
 mod explore;
 mod generate;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use fewest_defined::{
     Case, Cells, Definition, Move, Objective, Packed, PieceCounts, Plain, Position, RoundTrips, Task, Wanted,
@@ -13,8 +13,8 @@ use fewest_defined::{
 };
 use fewest_space::{Budget, Limit, Outcome, Proof, baseline};
 
+use crate::Key;
 use crate::breadth::Problem;
-use crate::cache::lock_in_time;
 use crate::tables::{BuildError, TableInfo, build_ahead};
 use crate::{Algorithm, Answer, Engine, Job, Solver, Unsupported};
 use deep::Deep;
@@ -103,17 +103,14 @@ impl Engine {
     }
 
     fn packed<const N: usize>(&self, definition: &Arc<Definition>, pieces: &PieceCounts) -> Arc<Packed<N>> {
-        self.cache.get((definition.clone(), pieces.clone()), || Packed::new(definition, pieces))
+        self.cache.get(&Key::new((definition.clone(), pieces.clone())), || Packed::new(definition, pieces))
     }
 
     /// The round trips of an objective, unless they are too hard to find.
     fn round_trips(&self, key: &ObjectiveKey, budget: &Budget<'_>) -> Result<Option<Arc<RoundTrips>>, Limit> {
-        let site = self.cache.get(key.clone(), Mutex::<Option<Option<Arc<RoundTrips>>>>::default);
-        let mut found = lock_in_time(&site, budget)?;
-        if found.is_none() {
-            *found = Some(RoundTrips::new(&key.0, &key.1, GROUP_WORK, budget)?.map(Arc::new));
-        }
-        Ok(found.clone().flatten())
+        let find =
+            |_: &mut Option<()>| Ok(RoundTrips::new(&key.0, &key.1, GROUP_WORK, budget)?.map(Arc::new));
+        Ok(Option::clone(&*self.cache.entry(&Key::new(key.clone())).get_or_build(budget, find)?))
     }
 
     /// Whether the group of the puzzle proves a start unsolvable. Half of the time is kept for a search.

@@ -6,13 +6,13 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use fewest_space::platform::Instant;
 use fewest_space::{Budget, Limit, lock};
 
 use super::{BuildError, Store, TableInfo};
-use crate::Engine;
-use crate::cache::lock_in_time;
+use crate::{Cached, Engine};
 
 /// Each tier divides the nodes by about this, and the first by its cube.
 const GAIN: f64 = 3.0;
@@ -67,7 +67,7 @@ pub(crate) struct TableSeries<W: TableBuilder> {
     pub(crate) subject: W::Subject,
     offers: OnceLock<Vec<(W::Design, f64)>>,
     standing: Mutex<Standing<W::Tables>>,
-    begun: Mutex<Option<(usize, W)>>,
+    begun: Cached<(), (usize, W)>,
     cases: AtomicU64,
     nodes: AtomicU64,
 }
@@ -79,7 +79,7 @@ impl<W: TableBuilder> TableSeries<W> {
             subject,
             offers: OnceLock::new(),
             standing,
-            begun: None.into(),
+            begun: Cached::default(),
             cases: 0.into(),
             nodes: 0.into(),
         }
@@ -115,7 +115,7 @@ impl<W: TableBuilder> TableSeries<W> {
         let budget = budget.halved();
         let worthwhile = || self.worthwhile(engine, from.map(|tier| tier.index), forecast, &budget);
         while worthwhile().is_some()
-            && let Ok(mut begun) = lock_in_time(&self.begun, &budget)
+            && let Ok(mut begun) = self.begun.lock_build(&budget)
             && let Some(index) = worthwhile()
         {
             let begin = || (index, W::new(&self.subject, self.offers(engine)[index].0.clone(), false));

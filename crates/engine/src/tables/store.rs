@@ -1,11 +1,12 @@
 //! Gets a table from its file, or has it built by one process and written for the rest.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
 
+use fewest_space::platform::try_lock_file;
 use fewest_space::{Budget, Event, Limit, Pages, lock};
 
 use super::folder::{self, Companion, Partial};
@@ -148,7 +149,7 @@ fn lock_file(path: &Path, budget: &Budget<'_>) -> Result<Option<File>, Limit> {
     let Ok(file) = File::options().create(true).append(true).open(Companion::Lock.of(path)) else {
         return Ok(None);
     };
-    wait_for(budget, || (!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(()))?;
+    wait_for(budget, || try_lock_file(&file).then_some(()))?;
     Ok(Some(file))
 }
 

@@ -6,7 +6,7 @@ use fewest_parallel::Sweep;
 use fewest_puzzles::tiles::{Database, Pattern, PatternBlocks, PatternLayout, Target};
 use fewest_space::{Blocked, Budget, Event, Limit, Pages};
 
-use crate::resumable::resume;
+use crate::resume;
 use crate::tables::{Reading, Store, TableBuilder, TableInfo, TableKey};
 
 /// The orders of five tiles fill a word, so smaller patterns would be built no faster.

@@ -1,7 +1,7 @@
 //! IDA* on a sliding puzzle, with the best heuristic that has paid for itself so far.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
 use fewest_encoding::cpu::accelerated;
 use fewest_ida::{Automaton, Deepening, StagedSearch};
@@ -12,7 +12,7 @@ use fewest_space::{Budget, Detail, Outcome, Proof};
 
 use super::builder::{Partitions, TileBuilder};
 use crate::tables::{self, TableSeries};
-use crate::{Engine, Job};
+use crate::{Engine, Job, Key};
 
 /// The longest redundant sequences to look for, after so many nodes. Finding them costs less than they save by then.
 const PRUNING: [(u64, u32); 4] = [(0, 6), (300_000, 10), (5_000_000, 12), (40_000_000, 14)];
@@ -41,7 +41,8 @@ pub(super) fn search(
     // One automaton serves every orientation of a goal, unless the order of moves matters.
     let order =
         if job.budget.detail == Detail::Canonical { frame.order(case.order()) } else { Direction::ALL };
-    let series = engine.cache.get(frame.target(), || TableSeries::<TileBuilder>::new(frame.target()));
+    let series =
+        engine.cache.get(&Key::new(frame.target()), || TableSeries::<TileBuilder>::new(frame.target()));
     series.begin_case();
     let mut search = Search {
         engine,
@@ -62,27 +63,18 @@ pub(super) fn search(
     }
 }
 
-#[derive(Default)]
-struct AutomatonSite {
-    automaton: OnceLock<Arc<Automaton>>,
-    making: Mutex<()>,
-}
-
 /// The deepest automaton that `nodes` of search have paid for.
 fn automaton(engine: &Engine, shape: Shape, order: MoveOrder, nodes: u64, job: &Job<'_>) -> Arc<Automaton> {
     let paid = PRUNING.into_iter().rev().filter(|&(after, _)| nodes >= after);
     let mut made = paid.filter_map(|(after, longest)| {
         let redundancy = Redundancy::new(shape, order, longest);
-        let site = engine.cache.get(redundancy, AutomatonSite::default);
-        if let Some(automaton) = site.automaton.get() {
-            return Some(automaton.clone());
+        let (key, make) = (Key::new(redundancy), || Automaton::new(4, redundancy.sequences()));
+        if after == 0 {
+            return Some(engine.cache.get(&key, make));
         }
         // While one thread makes it, the others go on with the one before.
-        let _claims = match after {
-            0 => None,
-            _ => Some((site.making.try_lock().ok()?, job.budget.memory().lease(redundancy.bytes()).ok()?)),
-        };
-        Some(site.automaton.get_or_init(|| Arc::new(Automaton::new(4, redundancy.sequences()))).clone())
+        let within_memory = || job.budget.memory().lease(redundancy.bytes()).ok().map(|_lease| make());
+        engine.cache.entry::<_, ()>(&key).get_or_try(within_memory)
     });
     made.next().unwrap_or_default()
 }

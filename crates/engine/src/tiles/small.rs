@@ -1,13 +1,13 @@
 //! Boards of up to nine distinct tiles in bulk, where a case is a rank and a read.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
 
 use fewest_puzzles::tiles::{Case, Direction, Frame, Indexed, OrderMoves, Shape};
-use fewest_space::{Exactly, Outcome, Proof, lock};
+use fewest_space::{Exactly, Outcome, Proof};
 
 use super::small_table::SmallTable;
-use crate::{Algorithm, Job, Solver};
+use crate::{Algorithm, Job, Key, Solver};
 
 /// After this many cases, the few milliseconds that move and distance tables take have paid.
 const CASES_WORTH_TABLES: u64 = 32;
@@ -50,7 +50,7 @@ impl Solver<'_> {
             return None;
         }
         if tables.moves.as_ref().is_none_or(|(shape, _)| *shape != case.shape()) {
-            let moves = engine.cache.get(target.shape, || OrderMoves::new(target.shape));
+            let moves = engine.cache.get(&Key::new(target.shape), || OrderMoves::new(target.shape));
             *tables = SmallTables {
                 cases: tables.cases,
                 moves: Some((case.shape(), moves)),
@@ -73,13 +73,8 @@ impl Solver<'_> {
                 counters,
             ),
             _ => {
-                let site = engine.cache.get(target, Mutex::<Option<Arc<SmallTable>>>::default);
-                let table = match &mut *lock(&site) {
-                    Some(table) => table.clone(),
-                    unbuilt => {
-                        unbuilt.insert(SmallTable::new(&space, goal, budget.memory()).ok()?.into()).clone()
-                    }
-                };
+                let build = |_: &mut Option<()>| SmallTable::new(&space, goal, budget.memory());
+                let table = engine.cache.entry(&Key::new(target)).get_or_build(budget, build).ok()?;
                 *algorithm = Algorithm::Table;
                 tables.by_goal_blank[case.goal().blank()] = Some((frame.clone(), table));
                 return self.look_up(case, job);

@@ -1,12 +1,10 @@
 //! Boards of ten to fifteen distinct tiles, by a sweep of whole blocks from the goal.
 
-use std::sync::Mutex;
-
 use fewest_parallel::Sweep;
 use fewest_puzzles::tiles::{Case, Direction, Frame, Placement, WholeBoard};
 use fewest_space::{Blocked, Budget, Limit, Outcome, Proof};
 
-use crate::cache::lock_in_time;
+use crate::Key;
 use crate::{Engine, Job};
 
 /// On larger boards a sweep touches gigabytes even for an easy case.
@@ -37,9 +35,9 @@ pub(super) fn search(case: &Case, frame: &Frame, job: &mut Job<'_>) -> Outcome<D
 /// Reads the answer from a sweep that all cases with this goal share, and takes it as far as this one needs.
 pub(super) fn look_up(engine: &Engine, case: &Case, frame: &Frame, job: &Job<'_>) -> Outcome<Direction> {
     let Some(start) = frame.place(case) else { return Outcome::Unsolvable(Proof::Parity) };
-    let site = engine.cache.get(frame.target(), Mutex::<Option<(WholeBoard, Sweep)>>::default);
+    let site = engine.cache.entry::<(), (WholeBoard, Sweep)>(&Key::new(frame.target()));
     let look_up = || {
-        let mut site = lock_in_time(&site, &job.budget)?;
+        let mut site = site.lock_build(&job.budget)?;
         let (space, sweep) = match &mut *site {
             Some(begun) => begun,
             None if 2 * WholeBoard::bytes(case.shape().cells()) > job.budget.memory().free() => {
