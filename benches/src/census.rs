@@ -40,14 +40,14 @@ pub(crate) fn bench(suite: &mut Suite) {
     suite.group("explore 3x4", ALL_OF_3X4.states, || ALL_OF_3X4.states).time_threaded(
         "blocks",
         |threads| engine(Algorithm::Auto, threads),
-        |engine| ALL_OF_3X4.confirm(engine.explore_tiles(&start).unwrap()),
+        |engine| ALL_OF_3X4.confirm(engine.explore(&fewest_engine::tiles::SlidingTiles, &start).unwrap()),
     );
     // No memory holds a bit for each 4x4 board, so the engine keeps the states themselves.
     let (start, max_length) = (ordered(4, 4), Some(NEAR_4X4.depth as u32));
     suite.group("explore 4x4, 20 deep", NEAR_4X4.states, || NEAR_4X4.states).time_threaded(
         "dashmap",
         |threads| Engine::new(Settings { threads, max_length, ..Settings::default() }),
-        |engine| NEAR_4X4.confirm(engine.explore_tiles(&start).unwrap()),
+        |engine| NEAR_4X4.confirm(engine.explore(&fewest_engine::tiles::SlidingTiles, &start).unwrap()),
     );
 }
 
@@ -55,7 +55,7 @@ fn every_way(suite: &mut Suite) {
     let board = ordered(2, 5);
     let space = Packed::<u64>::new(&board, Direction::ALL).unwrap();
     let (ranked, start) = (space.ranked().unwrap(), space.encode(&board));
-    let resources = |threads: NonZeroUsize| Resources::new(1 << 30, threads, None);
+    let resources = |threads: NonZeroUsize| Resources::new(1 << 30, threads);
     let mut group = suite.group("explore 2x5", ALL_OF_2X5.states, || ALL_OF_2X5.states);
     group.time("pathfinding bfs_reach", || rival::reachable(&space, start));
     group.time_threaded("dashmap", resources, |resources| {
@@ -69,7 +69,7 @@ fn every_way(suite: &mut Suite) {
     group.time_threaded(
         "blocks",
         |threads| engine(Algorithm::Auto, threads),
-        |engine| ALL_OF_2X5.confirm(engine.explore_tiles(&board).unwrap()),
+        |engine| ALL_OF_2X5.confirm(engine.explore(&fewest_engine::tiles::SlidingTiles, &board).unwrap()),
     );
 }
 

@@ -46,7 +46,10 @@ fn long_rows(suite: &mut Suite) {
 }
 
 fn by_engine(cases: &[Case], solver: &mut Solver<'_>) -> Vec<Option<u32>> {
-    cases.iter().map(|case| solver.cups(case).unwrap().outcome.length()).collect()
+    cases
+        .iter()
+        .map(|case| solver.solve(&fewest_engine::cups::Cups::default(), case).unwrap().outcome.length())
+        .collect()
 }
 
 fn by_rival(cases: &[Case], search: fn(&OneGap, &GapState, &[GapState]) -> Option<u32>) -> Vec<Option<u32>> {

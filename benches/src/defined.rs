@@ -37,7 +37,10 @@ fn whole_space(suite: &mut Suite, name: &str, text: &str, facts: (u64, usize, u6
         "explore",
         |threads| engine(Algorithm::Auto, threads),
         |engine| {
-            let layers = engine.explore_defined(&definition, &definition.goal()).unwrap().layers;
+            let layers = engine
+                .explore(&fewest_engine::defined::Defined(definition.clone()), &definition.goal())
+                .unwrap()
+                .layers;
             assert_eq!((layers.iter().sum(), layers.len() - 1, layers[layers.len() - 1]), facts);
             layers.iter().sum()
         },
@@ -59,7 +62,9 @@ fn small_boards(suite: &mut Suite) {
 fn large_boards(suite: &mut Suite) {
     let (goal, definition) = (NamedGoal::BlankFirst.board(Shape::new(4, 4).unwrap()), sliding(4));
     let maker = engine(Algorithm::Auto, NonZeroUsize::MIN);
-    let starts = maker.generate_tiles(&goal, Recipe { seed: 1, length: None }).take(100);
+    let starts = maker
+        .generate(&fewest_engine::tiles::SlidingTiles, &goal, Recipe { seed: 1, length: None })
+        .take(100);
     let cases: Vec<_> = starts.map(|start| Case::new(start.unwrap(), goal.clone()).unwrap()).collect();
     let defined: Vec<_> = cases.iter().map(|case| restated(&definition, case)).collect();
     let folder = tempfile::tempdir().unwrap();
@@ -69,12 +74,18 @@ fn large_boards(suite: &mut Suite) {
     };
     let ours = LazyCell::new(|| {
         let engine = within(MEMORY_FOR_BUILT_IN_TABLES);
-        assert_eq!(engine.build_tiles_tables(&goal).unwrap().len(), 3);
+        assert_eq!(engine.build_tables(&fewest_engine::tiles::SlidingTiles, &goal).unwrap().len(), 3);
         engine
     });
     let derived = LazyCell::new(|| {
         let engine = within(MEMORY_FOR_DERIVED_TABLES);
-        assert_eq!(engine.build_defined_tables(&definition, &definition.goal()).unwrap().len(), 3);
+        assert_eq!(
+            engine
+                .build_tables(&fewest_engine::defined::Defined(definition.clone()), &definition.goal())
+                .unwrap()
+                .len(),
+            3
+        );
         engine
     });
     let lengths = LazyCell::new(|| built_in(&ours, &cases));
@@ -85,7 +96,10 @@ fn large_boards(suite: &mut Suite) {
 
 fn built_in(engine: &Engine, cases: &[Case]) -> Vec<Option<u32>> {
     let mut solver = engine.solver();
-    cases.iter().map(|case| solver.tiles(case).unwrap().outcome.length()).collect()
+    cases
+        .iter()
+        .map(|case| solver.solve(&fewest_engine::tiles::SlidingTiles, case).unwrap().outcome.length())
+        .collect()
 }
 
 fn from_definition(
@@ -94,7 +108,12 @@ fn from_definition(
     cases: &[fewest_defined::Case],
 ) -> Vec<Option<u32>> {
     let mut solver = engine.solver();
-    cases.iter().map(|case| solver.defined(definition, case).unwrap().outcome.length()).collect()
+    cases
+        .iter()
+        .map(|case| {
+            solver.solve(&fewest_engine::defined::Defined(definition.clone()), case).unwrap().outcome.length()
+        })
+        .collect()
 }
 
 /// A square sliding puzzle whose blank, 0, belongs in the first cell.

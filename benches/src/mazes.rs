@@ -31,7 +31,10 @@ fn race(suite: &mut Suite, name: &str, side: u16, count: usize, algorithms: &[Al
         let engine = engine(algorithm, NonZeroUsize::MIN);
         let mut solver = engine.solver();
         group.time(algorithm.name(), || {
-            mazes.iter().map(|maze| solver.maze(maze).unwrap().outcome.length()).collect()
+            mazes
+                .iter()
+                .map(|maze| solver.solve(&fewest_engine::maze::Mazes, maze).unwrap().outcome.length())
+                .collect()
         });
     }
 }

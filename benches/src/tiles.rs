@@ -43,7 +43,10 @@ pub(crate) fn race(group: &mut Group<'_, Vec<Option<u32>>>, algorithms: &[Algori
         engine.expect_cases(1000);
         let mut solver = engine.solver();
         group.time(algorithm.name(), || {
-            cases.iter().map(|case| solver.tiles(case).unwrap().outcome.length()).collect()
+            cases
+                .iter()
+                .map(|case| solver.solve(&fewest_engine::tiles::SlidingTiles, case).unwrap().outcome.length())
+                .collect()
         });
     }
 }

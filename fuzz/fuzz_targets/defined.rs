@@ -44,7 +44,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             purge: || (),
         })
     };
-    let solve = |algorithm| engine(algorithm).solver().defined(&definition, &case).unwrap().outcome;
+    let solve = |algorithm| engine(algorithm).solver().solve(&fewest_engine::defined::Defined(definition.clone()), &case).unwrap().outcome;
     let (first, other) = (solve(Algorithm::Baseline), solve(choices.pick(&Algorithm::ALL)));
     assert!(other.moves() == first.moves() && !matches!(other, Outcome::Stopped { .. }), "{other:?}");
     if let Some(moves) = first.moves() {
@@ -77,7 +77,7 @@ fn definition(choices: &mut Choices<'_>, names: &[&str], padding: usize) -> Arc<
 }
 
 fn check_small_tables(definition: &Definition, task: &Task, most_states: u64, first: Option<&[Move]>) {
-    let (objective, resources) = (&task.objective, Resources::new(1 << 19, NonZeroUsize::MIN, None));
+    let (objective, resources) = (&task.objective, Resources::new(1 << 19, NonZeroUsize::MIN));
     let (budget, collection) = (resources.budget(Detail::Canonical), Collection::new(definition, objective, most_states));
     let build = |pattern| {
         let mut build = PatternBuild::<32>::new(definition, objective, pattern, budget.memory()).unwrap();

@@ -21,7 +21,7 @@ use fewest_space::{Counters, Detail, Informed, Outcome, Resources, Staged};
 /// A walk of up to this many moves is solved too.
 const LONGEST_SOLVED: usize = 24;
 
-static RESOURCES: LazyLock<Resources> = LazyLock::new(|| Resources::new(1 << 30, NonZeroUsize::MIN, None));
+static RESOURCES: LazyLock<Resources> = LazyLock::new(|| Resources::new(1 << 30, NonZeroUsize::MIN));
 
 type Partition = Vec<Arc<Database>>;
 

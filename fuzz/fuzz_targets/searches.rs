@@ -58,13 +58,13 @@ fn check_tiles(engine: &Engine, choices: &mut Choices<'_>) {
         let (plain, end) = (tiles::Plain { shape, order: model.0 }, tiles::Plain::spell(&goal));
         let truth = truth(&plain, tiles::Plain::spell(&start), |board| *board == end);
         let solves = |moves: &[_]| model.play(&start, moves).as_ref() == Some(&goal);
-        check_answer(engine.settings(), solver.tiles(&case), &truth, solves);
+        check_answer(engine.settings(), solver.solve(&fewest_engine::tiles::SlidingTiles, &case), &truth, solves);
         if choices.flag() {
             goal = start;
         }
     }
     if positions <= SMALL_SPACE && choices.flag() {
-        check_census(engine.settings(), engine.explore_tiles(&goal), model.layers(&goal).collect());
+        check_census(engine.settings(), engine.explore(&fewest_engine::tiles::SlidingTiles, &goal), model.layers(&goal).collect());
     }
 }
 
@@ -85,10 +85,10 @@ fn check_cups(engine: &Engine, choices: &mut Choices<'_>) {
         let (case, end) = (cups::Case::new(start.clone(), goal.clone(), model.0).unwrap(), goal.to_string());
         let truth = truth(&cups::Plain(model.0), start.to_string(), |row| *row == end);
         let solves = |moves: &[_]| model.play(&start, moves).as_ref() == Some(&goal);
-        check_answer(engine.settings(), solver.cups(&case), &truth, solves);
+        check_answer(engine.settings(), solver.solve(&fewest_engine::cups::Cups::default(), &case), &truth, solves);
     }
     if positions <= SMALL_SPACE && choices.flag() {
-        check_census(engine.settings(), engine.explore_cups(&goal, model.0), model.layers(&goal).collect());
+        check_census(engine.settings(), engine.explore(&fewest_engine::cups::Cups(model.0), &goal), model.layers(&goal).collect());
     }
 }
 
@@ -99,11 +99,11 @@ fn check_maze(engine: &Engine, choices: &mut Choices<'_>) {
         let (model, plain) = (Walking(&maze), maze::Plain::new(&maze));
         let truth = truth(&plain, maze::Plain::START.to_owned(), |state| plain.is_goal(state));
         let solves = |moves: &[_]| model.play(&None, moves).flatten().is_some_and(|end| end.at == maze.goal);
-        check_answer(engine.settings(), solver.maze(&maze), &truth, solves);
+        check_answer(engine.settings(), solver.solve(&fewest_engine::maze::Mazes, &maze), &truth, solves);
         let walkers = |layer: Vec<Option<_>>| layer.iter().map(|at| at.unwrap_or(maze.entrance)).collect();
         check_census(
             engine.settings(),
-            engine.explore_maze(&maze),
+            engine.explore(&fewest_engine::maze::Mazes, &maze.clone().into()).map(|census| census.map(|place| place.walker)),
             model.layers(&None).map(walkers).collect(),
         );
     }
@@ -111,7 +111,7 @@ fn check_maze(engine: &Engine, choices: &mut Choices<'_>) {
 
 /// The canonical solution, if there is one. It bypasses the engine, so that its proofs are tested too.
 fn truth<S: Space>(space: &S, start: S::State, is_goal: impl Fn(&S::State) -> bool) -> Option<Vec<S::Move>> {
-    let resources = Resources::new(AMPLE_MEMORY, NonZeroUsize::MIN, None);
+    let resources = Resources::new(AMPLE_MEMORY, NonZeroUsize::MIN);
     let budget = resources.budget(Detail::Canonical);
     match baseline::search(space, &start, is_goal, &budget, &mut Counters::default()) {
         Outcome::Solved { moves, .. } => moves,

@@ -12,7 +12,7 @@ mod states;
 mod words;
 
 pub use bitset::Bitset;
-pub use states::{hashed, hashed_up_to, ranked};
+pub use states::{hashed, ranked};
 pub use words::laned;
 
 /// The end that a layer grows from.

@@ -21,32 +21,35 @@ const SMALL_SPACE: u64 = 1 << 24;
 /// One hashed state takes the memory of this many ranks of a bitset. Until then hashing is the faster, too.
 const RANKS_PER_HASH: u64 = 64;
 
-/// Searches a ranked space: over `bitset` if the space is small, and otherwise over a hash table until a
+/// Searches a space that has a `ranked` view: over `bitset` if the space is small, and otherwise over a hash table until a
 /// bitset of its own would be smaller.
-pub fn ranked<S: Reversible + Ranked>(
+pub fn ranked<S: Reversible>(
     space: &S,
+    ranked: &(impl Ranked + Reversible<State = S::State, Move = S::Move>),
     start: &S::State,
     goal: &impl Goal<S::State>,
     bitset: &mut Bitset,
     budget: &Budget<'_>,
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
-    if space.size() <= SMALL_SPACE && bitset.cover(space.size()).is_ok() {
-        let mut search = Search::new(space, bitset, budget, counters);
+    if ranked.size() <= SMALL_SPACE && bitset.cover(ranked.size()).is_ok() {
+        let mut search = Search::new(ranked, bitset, budget, counters);
         let outcome = search.run(start, goal);
         for side in [Forward, Backward] {
-            search.marks.forget(space, search.sides[side].all());
+            search.marks.forget(ranked, search.sides[side].all());
         }
         return outcome;
     }
-    if space.size() / 4 > budget.memory().free() / 2 {
+    if ranked.size() / 4 > budget.memory().free() / 2
+        || budget.check_states(ranked.size() / RANKS_PER_HASH).is_err()
+    {
         return hashed(space, start, goal, budget, counters);
     }
-    let shallow = hashed_up_to(space.size() / RANKS_PER_HASH, space, start, goal, budget, counters);
+    let shallow = hashed_up_to(ranked.size() / RANKS_PER_HASH, space, start, goal, budget, counters);
     let Outcome::Stopped { limit: Limit::Memory, lower_bound } = shallow else { return shallow };
     let mut large = Bitset::new(budget.memory());
-    match large.cover(space.size()) {
-        Ok(()) => Search::new(space, &mut large, budget, counters).run(start, goal).at_least(lower_bound),
+    match large.cover(ranked.size()) {
+        Ok(()) => Search::new(ranked, &mut large, budget, counters).run(start, goal).at_least(lower_bound),
         Err(_) => shallow,
     }
 }
@@ -63,7 +66,7 @@ pub fn hashed<S: Reversible>(
 }
 
 /// Like [`hashed`], but stops with [`Limit::Memory`] at `most_states`, for a caller that has another way.
-pub fn hashed_up_to<S: Reversible>(
+pub(crate) fn hashed_up_to<S: Reversible>(
     most_states: u64,
     space: &S,
     start: &S::State,
@@ -71,6 +74,7 @@ pub fn hashed_up_to<S: Reversible>(
     budget: &Budget<'_>,
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
+    let most_states = most_states.min(budget.most_states.unwrap_or(u64::MAX));
     match Hashed::new(budget.memory(), usize::try_from(most_states).unwrap_or(usize::MAX)) {
         Ok(mut marks) => Search::new(space, &mut marks, budget, counters).run(start, goal),
         Err(limit) => Outcome::Stopped { limit, lower_bound: 0 },
@@ -161,6 +165,7 @@ impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
         let mut met = false;
         while next < end {
             self.budget.check_time()?;
+            self.budget.check_states(self.sides.count() as u64)?;
             let parents = &self.sides[side].all()[next..end];
             let taken = match side {
                 Forward => self.space.append_successors(parents, &mut self.batch, BATCH),
@@ -253,14 +258,14 @@ mod tests {
 
     #[test]
     fn a_search_that_outgrows_its_hash_table_ends_on_a_bitset_with_the_same_solution() {
-        let resources = Resources::new(u64::MAX, NonZeroUsize::MIN, None);
+        let resources = Resources::new(u64::MAX, NonZeroUsize::MIN);
         let budget = resources.budget(Detail::Canonical);
         for (cell, outgrows) in [(100 * WIDTH + 101, false), (300 * WIDTH - 260, true)] {
             let [mut plain_work, mut hashed_work, mut ranked_work] = [Counters::default(); 3];
             let first = baseline::search(&Torus, &0, |&other| other == cell, &budget, &mut plain_work);
             let (goal, mut bitset) = (Exactly(cell), Bitset::new(budget.memory()));
             assert_eq!(hashed(&Torus, &0, &goal, &budget, &mut hashed_work), first);
-            assert_eq!(ranked(&Torus, &0, &goal, &mut bitset, &budget, &mut ranked_work), first);
+            assert_eq!(ranked(&Torus, &Torus, &0, &goal, &mut bitset, &budget, &mut ranked_work), first);
             assert_eq!(ranked_work.expanded > hashed_work.expanded, outgrows);
         }
     }

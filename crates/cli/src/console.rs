@@ -119,6 +119,7 @@ impl Observer for Reporter {
         let percent = |done: u64, total: u64| 100.0 * done as f64 / total.max(1) as f64;
         let news = match event {
             Event::Warning(message) => return say("warning", YELLOW, message),
+            Event::Planned(_) => return,
             _ if !is_terminal() => return,
             Event::Layer { depth, states, total } => {
                 let share =

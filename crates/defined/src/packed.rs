@@ -1,7 +1,7 @@
 //! The space of a definition, for one pieces of pieces.
 
 use fewest_puzzles::Encodes;
-use fewest_space::{Ranked, Reversible, Space};
+use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
 
 use crate::moves::{Moves, Step};
 use crate::ranking::Ranking;
@@ -61,6 +61,12 @@ pub(crate) fn moves<const N: usize>(
         forward.push(Step::new(name, definition.effect(name), conditions));
     }
     [forward, backward].map(|steps| Moves::new(steps, &counts))
+}
+
+impl<const N: usize> MaybeRanked for Packed<N> {
+    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
+        Self::ranked(self)
+    }
 }
 
 impl<const N: usize> Space for Packed<N> {

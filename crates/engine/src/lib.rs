@@ -1,40 +1,54 @@
-//! Internal to fewest: chooses the algorithm and keeps tables.
+//! Internal to fewest: the planner, the cache of tables, and what runs a case. It names no puzzle.
 //!
 //! An [`Engine`] holds what the cases of a run share: memory, cores and tables. Each thread that solves cases
-//! takes its own [`Solver`] from it.
+//! takes its own [`Solver`] from it. A puzzle joins in as a [`Domain`].
 
-mod breadth;
 mod cache;
-mod cups;
-mod defined;
+pub mod cups;
+pub mod defined;
+mod domain;
 mod explore;
 mod generate;
-mod maze;
-
+mod graph;
+mod ida;
+pub mod maze;
+mod planner;
+mod race;
 mod settings;
 mod solver;
+mod stages;
 pub mod tables;
-mod tiles;
+pub mod tiles;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, RwLock};
 
 use fewest_space::platform::Instant;
-use std::sync::RwLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use fewest_space::{Budget, Memory, Resources};
+use fewest_space::{Budget, Census, Memory, Resources, ThreadLimit};
 pub use fewest_space::{Event, Observer};
 
 pub use cache::{Cache, Cached, Key, resume};
-pub use explore::TooLarge;
-pub use generate::{GenerateError, Recipe};
+pub use domain::{Domain, Encoded, Problem};
+pub use explore::{TooLarge, census_hashed};
+pub use generate::{COUNTABLE, GenerateError, Recipe, Sampler, SeededRandom, Starts, starts};
+pub use graph::Graph;
+pub use ida::Ida;
+pub use planner::{Capabilities, HeuristicOffer, Search, Solvability, TableOffer, Unsupported, pays};
 pub use settings::{Algorithm, Settings};
-pub use solver::{Answer, Job, Solver, Unsupported};
+pub use solver::{Answer, Job, Solver};
 
-/// The shared side of a run.
+/// Settings, and what every case under them shares.
 pub struct Engine {
     settings: Settings,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
     resources: Resources,
     cache: Cache,
     store: tables::Store,
+    #[expect(clippy::vec_box, reason = "each is taken and given back for every call of the library")]
+    workspaces: Mutex<Vec<Box<solver::Workspace>>>,
     /// Searches share this. One that ran out of memory beside others takes it alone, and tries again.
     turn: RwLock<()>,
     searches_begun: AtomicU64,
@@ -46,16 +60,24 @@ impl Engine {
     /// An engine that has built nothing yet.
     pub fn new(settings: Settings) -> Self {
         let memory = Memory::purging(settings.search_memory(), settings.purge);
-        Self {
-            resources: Resources::sharing(memory, settings.threads, settings.observer.clone()),
-            store: tables::Store::new(settings.tables.clone()),
-            settings,
+        let shared = Shared {
+            resources: Resources { memory, threads: ThreadLimit::new(settings.threads) },
             cache: Cache::default(),
+            store: tables::Store::new(settings.tables.clone()),
+            workspaces: Mutex::default(),
             turn: RwLock::default(),
             searches_begun: AtomicU64::new(0),
             searches_ended: AtomicU64::new(0),
             expected_cases: AtomicU64::new(0),
-        }
+        };
+        Self { settings, shared: Arc::new(shared) }
+    }
+
+    /// An engine with other settings that shares this one's cores, memory and tables, whatever those say.
+    pub fn with(&self, adjust: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = self.settings.clone();
+        adjust(&mut settings);
+        Self { settings, shared: self.shared.clone() }
     }
 
     /// The settings.
@@ -63,24 +85,68 @@ impl Engine {
         &self.settings
     }
 
+    /// What its cases have built.
+    pub fn cache(&self) -> &Cache {
+        &self.shared.cache
+    }
+
     /// A solver for one thread.
     pub fn solver(&self) -> Solver<'_> {
         Solver::new(self)
     }
 
+    /// Counts the positions at each distance from `start`.
+    pub fn explore<D: Domain>(
+        &self,
+        domain: &D,
+        start: &D::Position,
+    ) -> Result<Census<D::Position>, TooLarge> {
+        self.on_one_core(|budget| domain.census(start, self, budget))
+    }
+
+    /// An endless run of seeded starts for `goal`, or none if the puzzle cannot make any.
+    pub fn generate<'a, D: Domain>(
+        &'a self,
+        domain: &D,
+        goal: &'a D::Position,
+        recipe: Recipe,
+    ) -> Starts<'a, D::Position> {
+        domain.starts(goal, recipe, self)
+    }
+
+    /// Builds and stores the strongest tables for `goal` that are worth having within the memory.
+    pub fn build_tables<D: Domain>(
+        &self,
+        domain: &D,
+        goal: &D::Position,
+    ) -> Result<Vec<tables::TableInfo>, tables::BuildError> {
+        domain.build_tables(goal, self)
+    }
+
+    /// Runs work that is no case, and counts its thread against the limit meanwhile.
+    pub fn on_one_core<R>(&self, work: impl FnOnce(&Budget<'_>) -> R) -> R {
+        let _permit = self.shared.resources.threads.permit();
+        work(&self.budget())
+    }
+
     /// Says roughly how many cases are coming, so that tables which will pay are built early.
     pub fn expect_cases(&self, cases: u64) {
-        self.expected_cases.store(cases, Relaxed);
+        self.shared.expected_cases.store(cases, Relaxed);
+    }
+
+    fn expected_cases(&self) -> u64 {
+        self.shared.expected_cases.load(Relaxed)
     }
 
     /// The budget of a search that starts now.
     #[inline(always)]
     fn budget(&self) -> Budget<'_> {
         Budget {
-            resources: &self.resources,
             deadline: self.settings.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+            stop: self.settings.stop.as_ref(),
             max_length: self.settings.max_length,
-            detail: self.settings.detail,
+            observer: self.settings.observer.as_deref(),
+            ..self.shared.resources.budget(self.settings.detail)
         }
     }
 }

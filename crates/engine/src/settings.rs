@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fewest_space::{Detail, Observer};
+use fewest_space::{Detail, Observer, StopToken};
 use sysinfo::{MemoryRefreshKind, System};
 
 /// A way to search. It displays as it is spelled on the command line.
@@ -25,10 +25,12 @@ pub enum Algorithm {
     Ida,
     /// Look-up in a table of all distances.
     Table,
+    /// A*.
+    AStar,
 }
 
 impl Algorithm {
-    /// Every algorithm.
+    /// Every algorithm that the command offers.
     pub const ALL: [Self; 6] =
         [Self::Auto, Self::Baseline, Self::Bidirectional, Self::Bfs, Self::Ida, Self::Table];
 
@@ -41,6 +43,7 @@ impl Algorithm {
             Self::Bfs => "bfs",
             Self::Ida => "ida",
             Self::Table => "table",
+            Self::AStar => "astar",
         }
     }
 }
@@ -64,6 +67,8 @@ pub struct Settings {
     pub purge: fn(),
     /// The time for each case, its wait for tables included; for other work, the time for the whole call.
     pub timeout: Option<Duration>,
+    /// What ends the searches early.
+    pub stop: Option<StopToken>,
     /// The longest solution to look for.
     pub max_length: Option<u32>,
     /// What to return of a solution.
@@ -90,6 +95,7 @@ impl Default for Settings {
             memory: available_memory() / 4 * 3,
             purge: || (),
             timeout: None,
+            stop: None,
             max_length: None,
             detail: Detail::Moves,
             tables: None,

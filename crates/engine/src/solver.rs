@@ -1,15 +1,14 @@
 //! Runs one case after another on one thread.
 
-use fewest_space::platform::Instant;
+use std::any::Any;
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_bidirectional::Bitset;
-use fewest_space::{Budget, Counters, Limit, Outcome};
+use fewest_space::platform::{Instant, is_in_a_pool};
+use fewest_space::{Budget, Counters, Limit, Memory, Outcome, lock};
 
-use crate::breadth::Streak;
-use crate::tiles::SmallTables;
-use crate::{Algorithm, Engine};
+use crate::{Algorithm, Domain, Engine, Key, Unsupported};
 
 /// The result of one case.
 #[derive(Clone, Debug)]
@@ -22,111 +21,190 @@ pub struct Answer<M> {
     pub counters: Counters,
 }
 
-/// The chosen algorithm cannot serve the puzzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the algorithm {algorithm} cannot serve this puzzle: {reason}; use {instead}")]
-pub struct Unsupported {
-    /// The algorithm chosen.
-    pub algorithm: Algorithm,
-    /// Why it cannot serve.
-    pub reason: &'static str,
-    /// One that can.
-    pub instead: Algorithm,
-}
-
 /// One attempt at one case.
-pub struct Job<'e> {
-    /// The algorithm asked for. A search replaces `Auto` with its choice.
-    pub algorithm: Algorithm,
+pub struct Job<'a> {
+    /// What the cases of the run share.
+    pub engine: &'a Engine,
     /// What it may use.
-    pub budget: Budget<'e>,
+    pub budget: Budget<'a>,
     /// What it has done.
     pub counters: Counters,
+    /// The thread's marks for a search from both ends.
+    pub bitset: &'a mut Bitset,
+    /// The states that cases with this goal have expanded, or plainly will.
+    pub demand: u64,
+    /// The algorithm asked for, and then the one that runs.
+    pub(crate) algorithm: Algorithm,
+    pub(crate) streak: &'a mut Streak,
 }
 
-impl Job<'_> {
-    #[inline]
-    pub(crate) fn answer<M>(&self, outcome: Outcome<M>) -> Answer<M> {
-        Answer { outcome, algorithm: self.algorithm, counters: self.counters }
-    }
+/// The work that an unbroken run of cases with one goal has taken.
+#[derive(Default)]
+pub(crate) struct Streak {
+    pub(crate) key: Option<Key>,
+    pub(crate) work: u64,
+}
 
-    /// Refuses the job's algorithm in favour of the two-ended search.
-    pub(crate) fn refuse(&self, reason: &'static str) -> Unsupported {
-        Unsupported { algorithm: self.algorithm, reason, instead: Algorithm::Bidirectional }
+/// What outlives a case, and then a solver: the engine hands it to the next.
+pub(crate) struct Workspace {
+    bitset: Bitset,
+    streak: Streak,
+    scratch: Box<dyn Any + Send>,
+}
+
+impl Workspace {
+    fn new(memory: &Memory) -> Box<Self> {
+        Box::new(Self { bitset: Bitset::new(memory), streak: Streak::default(), scratch: Box::new(()) })
     }
 }
+
+type Attempt<'a, M> =
+    dyn FnMut(&mut Job<'_>, &mut Box<dyn Any + Send>) -> Result<Outcome<M>, Unsupported> + 'a;
 
 /// Solves cases, and keeps its buffers from one to the next.
 pub struct Solver<'e> {
-    pub(crate) engine: &'e Engine,
-    pub(crate) bitset: Bitset,
-    pub(crate) streak: Streak,
-    pub(crate) small_tables: SmallTables,
+    engine: &'e Engine,
+    workspace: Option<Box<Workspace>>,
+}
+
+impl Drop for Solver<'_> {
+    fn drop(&mut self) {
+        // A panic in a caller's puzzle may have left marks in the bitset.
+        if !std::thread::panicking() {
+            lock(&self.engine.shared.workspaces).extend(self.workspace.take());
+        }
+    }
 }
 
 impl<'e> Solver<'e> {
     pub(crate) fn new(engine: &'e Engine) -> Self {
-        Self {
-            engine,
-            bitset: Bitset::new(&engine.resources.memory),
-            streak: Streak::default(),
-            small_tables: SmallTables::default(),
-        }
+        Self { engine, workspace: lock(&engine.shared.workspaces).pop() }
     }
 
-    /// A job on the engine's settings, whose clock starts now.
+    /// The engine.
+    pub fn engine(&self) -> &'e Engine {
+        self.engine
+    }
+
+    /// Solves a case on the engine's settings. It gains from being inlined into an accelerated loop.
     #[inline(always)]
-    pub fn job(&self) -> Job<'e> {
-        Job {
-            algorithm: self.engine.settings.algorithm,
-            budget: self.engine.budget(),
-            counters: Counters::default(),
+    pub fn solve<D: Domain>(&mut self, domain: &D, case: &D::Case) -> Result<Answer<D::Move>, Unsupported> {
+        let (algorithm, budget) = (self.engine.settings.algorithm, self.engine.budget());
+        if matches!(algorithm, Algorithm::Auto | Algorithm::Table)
+            && let Some(scratch) =
+                self.workspace.as_ref().and_then(|workspace| workspace.scratch.downcast_ref())
+            && let Some(outcome) = domain.look_up(case, scratch, &budget)
+        {
+            return Ok(Answer { outcome, algorithm: Algorithm::Table, counters: Counters::default() });
         }
+        self.search(domain, case, algorithm, budget)
     }
 
-    /// Runs a search on a permit of the threads. If it runs out of memory that other cases or their tables held,
-    /// it runs again alone, so that a limit says something about the case itself.
-    pub fn run<M>(
+    /// The outcome of `auto` within a budget that is already running.
+    pub fn solve_within<D: Domain>(
         &mut self,
-        mut job: Job<'e>,
-        mut search: impl FnMut(&mut Self, &mut Job<'e>) -> Result<Outcome<M>, Unsupported>,
+        domain: &D,
+        case: &D::Case,
+        budget: Budget<'e>,
+    ) -> Outcome<D::Move> {
+        self.search(domain, case, Algorithm::Auto, budget).expect("`auto` serves every puzzle").outcome
+    }
+
+    #[inline(never)]
+    fn search<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        algorithm: Algorithm,
+        budget: Budget<'e>,
+    ) -> Result<Answer<D::Move>, Unsupported> {
+        if let Some(proof) = domain.obstacle(case) {
+            return Ok(Answer {
+                outcome: Outcome::Unsolvable(proof),
+                algorithm,
+                counters: Counters::default(),
+            });
+        }
+        let mut answer = self.run(algorithm, budget, true, &mut |job, scratch| {
+            if algorithm == Algorithm::Baseline {
+                return Ok(domain.baseline(case, &job.budget, &mut job.counters));
+            }
+            if !scratch.is::<D::Scratch>() {
+                *scratch = Box::<D::Scratch>::default();
+            }
+            let scratch = scratch.downcast_mut().expect("it was just made");
+            domain.problem(case, scratch, job).map_or_else(Ok, |mut problem| job.solve(&mut *problem))
+        })?;
+        if let Outcome::Stopped { lower_bound, .. } = &mut answer.outcome {
+            *lower_bound = domain.lower_bound(case).max(*lower_bound);
+        }
+        Ok(answer)
+    }
+
+    /// Runs a search of a puzzle that the caller wrote.
+    pub fn solve_own<M>(
+        &mut self,
+        search: &mut dyn FnMut(&mut Job<'_>) -> Result<Outcome<M>, Unsupported>,
     ) -> Result<Answer<M>, Unsupported> {
-        let (engine, algorithm) = (self.engine, job.algorithm);
-        let mut attempt = |solver: &mut Self, job: &mut Job<'e>| {
-            let _permit = engine.resources.threads.permit();
-            job.algorithm = algorithm;
-            search(solver, job)
+        // Such a puzzle may wait for the pool that it is called from, and so for cases that wait for this one.
+        let may_hold_others = !is_in_a_pool();
+        self.run(self.engine.settings.algorithm, self.engine.budget(), may_hold_others, &mut |job, _| {
+            search(job)
+        })
+    }
+
+    /// Runs a search on one core of the limit. If it runs out of memory that other cases or their tables held,
+    /// it runs again alone, so that a limit says something about the case itself.
+    fn run<M>(
+        &mut self,
+        algorithm: Algorithm,
+        mut budget: Budget<'e>,
+        may_hold_others: bool,
+        search: &mut Attempt<'_, M>,
+    ) -> Result<Answer<M>, Unsupported> {
+        let (engine, shared, memory) = (self.engine, &*self.engine.shared, budget.memory());
+        let mut attempt = |workspace: &mut Option<Box<Workspace>>, budget: Budget<'e>, counters| {
+            let _permit = budget.threads().permit();
+            let Workspace { bitset, streak, scratch } =
+                &mut **workspace.get_or_insert_with(|| Workspace::new(memory));
+            let mut job = Job { engine, budget, counters, bitset, demand: 0, algorithm, streak };
+            search(&mut job, scratch).map(|outcome| Answer {
+                outcome,
+                algorithm: job.algorithm,
+                counters: job.counters,
+            })
         };
-        let shared = job.off_the_clock(|| engine.turn.read().unwrap_or_else(PoisonError::into_inner));
-        let ended_before = engine.searches_ended.load(Relaxed);
-        engine.searches_begun.fetch_add(1, Relaxed);
-        let outcome = attempt(self, &mut job);
-        let had_company = engine.searches_begun.load(Relaxed) > ended_before + 1;
-        engine.searches_ended.fetch_add(1, Relaxed);
-        drop(shared);
-        let memory = &engine.resources.memory;
-        let outcome = match outcome? {
-            Outcome::Stopped { limit: Limit::Memory, lower_bound }
+        let turn = may_hold_others.then(|| {
+            off_the_clock(&mut budget, || shared.turn.read().unwrap_or_else(PoisonError::into_inner))
+        });
+        let ended_before = shared.searches_ended.load(Relaxed);
+        shared.searches_begun.fetch_add(1, Relaxed);
+        let answer = attempt(&mut self.workspace, budget, Counters::default());
+        let had_company = shared.searches_begun.load(Relaxed) > ended_before + 1;
+        shared.searches_ended.fetch_add(1, Relaxed);
+        drop(turn);
+        match answer? {
+            Answer { outcome: Outcome::Stopped { limit: Limit::Memory, lower_bound }, counters, .. }
                 if had_company || memory.free() < memory.total() / 8 * 7 =>
             {
-                let _alone =
-                    job.off_the_clock(|| engine.turn.write().unwrap_or_else(PoisonError::into_inner));
-                *self = Self::new(engine);
-                engine.cache.clear();
-                attempt(self, &mut job)?.at_least(lower_bound)
+                let _alone = may_hold_others.then(|| {
+                    off_the_clock(&mut budget, || shared.turn.write().unwrap_or_else(PoisonError::into_inner))
+                });
+                self.workspace = None;
+                lock(&shared.workspaces).clear();
+                shared.cache.clear();
+                let again = attempt(&mut self.workspace, budget, counters)?;
+                Ok(Answer { outcome: again.outcome.at_least(lower_bound), ..again })
             }
-            outcome => outcome,
-        };
-        Ok(job.answer(outcome))
+            answer => Ok(answer),
+        }
     }
 }
 
-impl Job<'_> {
-    /// Waits for other cases without spending this one's time.
-    fn off_the_clock<R>(&mut self, wait: impl FnOnce() -> R) -> R {
-        let left = self.budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        let result = wait();
-        self.budget.deadline = left.and_then(|left| Instant::now().checked_add(left));
-        result
-    }
+/// Waits for other cases without spending this one's time.
+fn off_the_clock<R>(budget: &mut Budget<'_>, wait: impl FnOnce() -> R) -> R {
+    let left = budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+    let result = wait();
+    budget.deadline = left.and_then(|left| Instant::now().checked_add(left));
+    result
 }

@@ -11,6 +11,12 @@ pub(crate) struct Adapted<'a, P, B, R> {
     pub(crate) rank: &'a R,
 }
 
+impl<'a, P> Adapted<'a, P, (), ()> {
+    pub(crate) fn plain(puzzle: &'a P) -> Self {
+        Self { puzzle, reverse: &(), rank: &() }
+    }
+}
+
 impl<P: Puzzle, B: Sync, R: Sync> Space for Adapted<'_, P, B, R> {
     type State = P::State;
     type Move = P::Move;

@@ -39,16 +39,19 @@
 //! [`Options::tables`].
 
 mod adapter;
+mod control;
+mod distances;
 mod options;
 mod outcome;
 mod puzzle;
 mod search;
 mod solver;
 mod text;
-mod trail;
 
+pub use control::{Cancel, Progress};
+pub use distances::Distances;
 pub use options::{CupRules, Options};
-pub use outcome::{Error, Layers, Limit, Outcome};
+pub use outcome::{Answer, Error, Layers, Limit, Outcome};
 pub use puzzle::{Estimate, Puzzle, Rank, Reverse};
 pub use solver::{Solver, solve};
 pub use text::Definition;

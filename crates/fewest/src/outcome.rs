@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use fewest_engine::Settings;
+use fewest_space::{Counters, StopToken};
+
 /// How a search ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,17 +37,36 @@ impl<Move> Outcome<Move> {
     pub fn length(&self) -> Option<usize> {
         self.moves().map(<[Move]>::len)
     }
+}
 
-    pub(crate) fn of(outcome: fewest_space::Outcome<Move>) -> Self {
-        match outcome {
+/// An outcome, and what it took.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Answer<Move> {
+    /// How the search ended.
+    pub outcome: Outcome<Move>,
+    /// The search that ended it, as the command spells it, or `auto` if the case needed none.
+    pub algorithm: &'static str,
+    /// The states whose moves were listed, summed over iterations, sides and threads. Tables are left out.
+    pub expanded: u64,
+    /// The states that those moves led to, duplicates included.
+    pub generated: u64,
+}
+
+impl<Move> Answer<Move> {
+    pub(crate) fn of(answer: fewest_engine::Answer<Move>, settings: &Settings) -> Self {
+        let outcome = match answer.outcome {
             fewest_space::Outcome::Solved { moves, .. } => {
-                Self::Solved(moves.expect("a solver asks for the moves"))
+                Outcome::Solved(moves.expect("a solver asks for the moves"))
             }
-            fewest_space::Outcome::Unsolvable(_) => Self::Unsolvable,
+            fewest_space::Outcome::Unsolvable(_) => Outcome::Unsolvable,
             fewest_space::Outcome::Stopped { limit, lower_bound } => {
-                Self::Stopped { limit: Limit::of(limit), lower_bound }
+                Outcome::Stopped { limit: Limit::of(limit, settings), lower_bound }
             }
-        }
+        };
+        let Counters { expanded, generated } = answer.counters;
+        Self { outcome, algorithm: answer.algorithm.name(), expanded, generated }
     }
 }
 
@@ -58,11 +80,16 @@ pub enum Limit {
     Memory,
     /// [`Options::max_length`](crate::Options::max_length).
     Length,
+    /// The caller's patience: see [`Cancel`](crate::Cancel).
+    Cancelled,
 }
 
 impl Limit {
-    pub(crate) fn of(limit: fewest_space::Limit) -> Self {
+    pub(crate) fn of(limit: fewest_space::Limit, settings: &Settings) -> Self {
         match limit {
+            fewest_space::Limit::Time if settings.stop.as_ref().is_some_and(StopToken::is_stopped) => {
+                Self::Cancelled
+            }
             fewest_space::Limit::Time => Self::Time,
             fewest_space::Limit::Memory => Self::Memory,
             fewest_space::Limit::Length => Self::Length,

@@ -31,7 +31,7 @@ pub trait Puzzle: Sync {
         None::<&Absent>
     }
 
-    /// Opts in to IDA*, which needs next to no memory. Implement [`Estimate`], and return `Some(self)`.
+    /// Opts in to A* and IDA*. Implement [`Estimate`], and return `Some(self)`.
     fn with_estimate(&self) -> Option<&impl Estimate<Self::State>> {
         None::<&Absent>
     }
@@ -53,6 +53,14 @@ pub trait Reverse<State>: Sync {
 
     /// Calls `visit` with exactly the states that have a move to `state`, in any order.
     fn before(&self, state: &State, visit: impl FnMut(State));
+
+    #[doc(hidden)]
+    fn if_present<R>(&self, work: impl FnOnce() -> R) -> R
+    where
+        Self: Sized,
+    {
+        work()
+    }
 }
 
 /// A number for each state: a perfect hash.
@@ -67,6 +75,14 @@ pub trait Rank<State>: Sync {
 
     /// The state that has `rank`. Every number below [`ranks`](Self::ranks) must have one.
     fn unrank(&self, rank: u64) -> State;
+
+    #[doc(hidden)]
+    fn if_present<R>(&self, work: impl FnOnce() -> R) -> R
+    where
+        Self: Sized,
+    {
+        work()
+    }
 }
 
 /// A lower bound on the moves that are left.
@@ -76,12 +92,25 @@ pub trait Estimate<State>: Sync {
     /// At most the fewest moves from `state` to a goal, and so 0 at a goal. `u32::MAX` says that there is no
     /// way.
     fn estimate(&self, state: &State) -> u32;
+
+    #[doc(hidden)]
+    fn if_present<R>(&self, work: impl FnOnce() -> R) -> R
+    where
+        Self: Sized,
+    {
+        work()
+    }
 }
 
-/// The ability that a puzzle has not opted in to.
+/// The ability that a puzzle has not opted in to. Its `if_present` never calls `work`, so the caller's crate
+/// does not compile the searches that it cannot reach.
 enum Absent {}
 
 impl<State> Reverse<State> for Absent {
+    fn if_present<R>(&self, _: impl FnOnce() -> R) -> R {
+        match *self {}
+    }
+
     fn goals(&self) -> Vec<State> {
         match *self {}
     }
@@ -90,6 +119,10 @@ impl<State> Reverse<State> for Absent {
 }
 
 impl<State> Rank<State> for Absent {
+    fn if_present<R>(&self, _: impl FnOnce() -> R) -> R {
+        match *self {}
+    }
+
     fn ranks(&self) -> u64 {
         match *self {}
     }
@@ -104,6 +137,10 @@ impl<State> Rank<State> for Absent {
 }
 
 impl<State> Estimate<State> for Absent {
+    fn if_present<R>(&self, _: impl FnOnce() -> R) -> R {
+        match *self {}
+    }
+
     fn estimate(&self, _: &State) -> u32 {
         match *self {}
     }

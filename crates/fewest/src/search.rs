@@ -1,98 +1,149 @@
-//! Chooses the search for a user's puzzle, by the abilities that it has.
+//! A user's puzzle as a problem for the engine's planner.
 
-use std::num::NonZeroUsize;
-
-use fewest_bidirectional::Bitset;
-use fewest_engine::Job;
-use fewest_ida::{Automaton, Deepening};
-use fewest_space::{Budget, Census, Counters, Limit, Outcome, Resources};
+use fewest_best_first::AStar;
+use fewest_engine::{Capabilities, HeuristicOffer, Ida, Job, Problem, Search, Solvability, Unsupported};
+use fewest_ida::{Automaton, StatePath};
+use fewest_parallel::{census_hashed, census_ranked, path_hashed, path_ranked};
+use fewest_space::{Budget, Census, Limit, Outcome};
 
 use crate::adapter::{Adapted, Goals};
-use crate::trail::Trail;
-use crate::{Estimate, Puzzle, Reverse};
+use crate::{Estimate, Puzzle, Rank, Reverse};
 
-/// The memory of the first breadth-first turn of a puzzle that has an estimate.
-const FIRST_TURN_BYTES: u64 = 1 << 20;
-/// What later turns get for each node of IDA*, which makes them a small part of the time.
-const BYTES_PER_NODE: u64 = 4;
-
-pub(crate) fn shortest<P: Puzzle>(puzzle: &P, start: &P::State, job: &mut Job<'_>) -> Outcome<P::Move> {
-    match puzzle.with_estimate() {
-        Some(estimate) => in_turns(puzzle, estimate, start, job),
-        None => breadth_first(puzzle, start, &job.budget, &mut job.counters),
-    }
-}
-
-fn breadth_first<P: Puzzle>(
+pub(crate) fn shortest<P: Puzzle>(
     puzzle: &P,
-    start: &P::State,
-    budget: &Budget<'_>,
-    counters: &mut Counters,
-) -> Outcome<P::Move> {
-    let is_goal = |state: &P::State| puzzle.is_goal(state);
-    match (puzzle.with_reverse(), puzzle.with_rank()) {
-        (None, None) => fewest_parallel::path_hashed(
-            &Adapted { puzzle, reverse: &(), rank: &() },
-            start,
-            is_goal,
-            budget,
-            counters,
-        ),
-        (None, Some(rank)) => fewest_parallel::path_ranked(
-            &Adapted { puzzle, reverse: &(), rank },
-            start,
-            is_goal,
-            budget,
-            counters,
-        ),
-        (Some(reverse), None) => {
-            let (space, goals) = (Adapted { puzzle, reverse, rank: &() }, Goals(puzzle, reverse.goals()));
-            fewest_bidirectional::hashed(&space, start, &goals, budget, counters)
-        }
-        (Some(reverse), Some(rank)) => {
-            let (space, goals) = (Adapted { puzzle, reverse, rank }, Goals(puzzle, reverse.goals()));
-            fewest_bidirectional::ranked(
-                &space,
-                start,
-                &goals,
-                &mut Bitset::new(budget.memory()),
-                budget,
-                counters,
-            )
-        }
-    }
-}
-
-/// IDA* meets a state again by every way that leads there, and never sees that a space with cycles is
-/// exhausted. So breadth-first search takes turns with it, in ever more memory, and an estimate is never much
-/// of a loss.
-fn in_turns<P: Puzzle>(
-    puzzle: &P,
-    estimate: &impl Estimate<P::State>,
     start: &P::State,
     job: &mut Job<'_>,
-) -> Outcome<P::Move> {
-    let Job { budget, counters, .. } = job;
-    let (root, mut deepening) = (Trail::new(puzzle, estimate, start), Deepening::default());
-    let (mut next_turn, mut proved) = (FIRST_TURN_BYTES, 0);
-    loop {
-        let earned = FIRST_TURN_BYTES.max(deepening.forecast().saturating_mul(BYTES_PER_NODE));
-        let bytes = earned.min(budget.memory().free());
-        if bytes >= next_turn
-            && let Ok(_lease) = budget.memory().lease(bytes)
-        {
-            let resources = Resources::new(bytes, NonZeroUsize::MIN, None);
-            match breadth_first(puzzle, start, &Budget { resources: &resources, ..*budget }, counters) {
-                Outcome::Stopped { limit: Limit::Memory, lower_bound } => {
-                    (next_turn, proved) = (bytes * 2, lower_bound)
+) -> Result<Outcome<P::Move>, Unsupported> {
+    let mut blind = Blind { puzzle, start };
+    let Some(estimate) = puzzle.with_estimate() else { return job.solve(&mut blind) };
+    estimate.if_present(|| {
+        let heuristic = &|state: &P::State| Some(estimate.estimate(state)).filter(|&moves| moves < u32::MAX);
+        let (space, is_goal) = (&Adapted::plain(puzzle), &|state: &P::State| puzzle.is_goal(state));
+        job.solve(&mut Guided { blind, space, heuristic, is_goal, a_star: Run::NotBegun })
+    })
+}
+
+/// The searches that need no heuristic.
+struct Blind<'a, P: Puzzle> {
+    puzzle: &'a P,
+    start: &'a P::State,
+}
+
+impl<P: Puzzle> Problem<P::Move> for Blind<'_, P> {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            positions: self.puzzle.with_rank().map_or(u64::MAX, Rank::ranks),
+            state_bytes: (size_of::<P::State>() + self.puzzle.heap_bytes()) as u64,
+            is_reversible: self.puzzle.with_reverse().is_some(),
+            table: Err("nothing tells one such puzzle from another"),
+            heuristic: Err("the puzzle has no estimate"),
+            solvability: Solvability::Unknown,
+        }
+    }
+
+    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<P::Move> {
+        let (Self { puzzle, start }, Job { budget, counters, bitset, .. }) = (self, job);
+        let (puzzle, start) = (*puzzle, *start);
+        if let Some(reverse) = puzzle.with_reverse().filter(|_| search == Search::Bidirectional) {
+            return reverse.if_present(|| {
+                let (space, goals) =
+                    (&Adapted { puzzle, reverse, rank: &() }, &Goals(puzzle, reverse.goals()));
+                match puzzle.with_rank() {
+                    None => fewest_bidirectional::hashed(space, start, goals, budget, counters),
+                    Some(rank) => rank.if_present(|| {
+                        let ranked = &Adapted { puzzle, reverse, rank };
+                        fewest_bidirectional::ranked(space, ranked, start, goals, bitset, budget, counters)
+                    }),
                 }
-                outcome => return outcome.at_least(deepening.threshold().max(proved)),
+            });
+        }
+        let (space, is_goal) = (&Adapted::plain(puzzle), &|state: &P::State| puzzle.is_goal(state));
+        match puzzle.with_rank() {
+            None => path_hashed(space, start, is_goal, budget, counters),
+            Some(rank) => rank.if_present(|| {
+                path_ranked(space, &Adapted { puzzle, reverse: &(), rank }, start, is_goal, budget, counters)
+            }),
+        }
+    }
+}
+
+/// How far A* has come.
+enum Run<A> {
+    NotBegun,
+    Paused(A),
+    /// It met a limit, and gave its memory back.
+    Stopped(Limit, u32),
+}
+
+/// A puzzle that has an estimate.
+struct Guided<'a, P: Puzzle, H, G> {
+    blind: Blind<'a, P>,
+    space: &'a Adapted<'a, P, (), ()>,
+    heuristic: &'a H,
+    is_goal: &'a G,
+    a_star: Run<AStar<'a, Adapted<'a, P, (), ()>, H, G>>,
+}
+
+impl<P, H, G> Problem<P::Move> for Guided<'_, P, H, G>
+where
+    P: Puzzle,
+    H: Fn(&P::State) -> Option<u32> + Sync,
+    G: Fn(&P::State) -> bool + Sync,
+{
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            heuristic: Ok(HeuristicOffer { needed_above: 0, serves_a_star: true }),
+            ..self.blind.capabilities()
+        }
+    }
+
+    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<P::Move> {
+        if search != Search::AStar {
+            return self.blind.search(search, job);
+        }
+        if let Run::NotBegun = self.a_star {
+            let ranking = self
+                .blind
+                .puzzle
+                .with_rank()
+                .map(|rank| (rank.ranks(), Box::new(|state: &_| rank.rank(state)) as _));
+            let begun = AStar::new(
+                self.space,
+                self.blind.start,
+                (self.heuristic, self.is_goal),
+                ranking,
+                &job.budget,
+            );
+            self.a_star = begun.map_or_else(|limit| Run::Stopped(limit, 0), Run::Paused);
+        }
+        if let Run::Paused(a_star) = &mut self.a_star {
+            let turn = a_star.run(job.budget.most_states.unwrap_or(u64::MAX), &job.budget, &mut job.counters);
+            let lower_bound = a_star.threshold();
+            match turn {
+                Ok(outcome) => {
+                    return outcome.unwrap_or(Outcome::Stopped { limit: Limit::Memory, lower_bound });
+                }
+                Err(limit) => self.a_star = Run::Stopped(limit, lower_bound),
             }
         }
-        if let Some(outcome) = deepening.iterate(&root, &Automaton::default(), budget, counters) {
-            let mut trail = root.clone();
-            return outcome.map(|number| trail.play(number)).at_least(proved);
-        }
+        let Run::Stopped(limit, lower_bound) = self.a_star else { unreachable!("any other has returned") };
+        Outcome::Stopped { limit, lower_bound }
+    }
+
+    fn transposition_rate(&self) -> f64 {
+        if let Run::Paused(a_star) = &self.a_star { a_star.transposition_rate() } else { 0.0 }
+    }
+
+    fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<P::Move>> {
+        let (mut path, automaton) = (
+            StatePath::new(self.space, self.heuristic, self.is_goal, self.blind.start),
+            Automaton::default(),
+        );
+        let outcome = ida.run(
+            |deepening, budget, counters| deepening.iterate(&path, &automaton, budget, counters),
+            |_| true,
+        );
+        Some(outcome?.map(|number| path.play(number)))
     }
 }
 
@@ -101,11 +152,10 @@ pub(crate) fn census<P: Puzzle<State: Ord>>(
     start: &P::State,
     budget: &Budget<'_>,
 ) -> Census<P::State> {
-    let abilities = puzzle.with_reverse().zip(puzzle.with_rank());
-    let dense = abilities.and_then(|(reverse, rank)| {
-        fewest_parallel::census_ranked(&Adapted { puzzle, reverse, rank }, start, budget).ok()
+    let dense = puzzle.with_reverse().zip(puzzle.with_rank()).and_then(|(reverse, rank)| {
+        reverse.if_present(|| {
+            rank.if_present(|| census_ranked(&Adapted { puzzle, reverse, rank }, start, budget).ok())
+        })
     });
-    dense.unwrap_or_else(|| {
-        fewest_parallel::census_hashed(&Adapted { puzzle, reverse: &(), rank: &() }, start, budget)
-    })
+    dense.unwrap_or_else(|| census_hashed(&Adapted::plain(puzzle), start, budget))
 }

@@ -1,10 +1,12 @@
 //! The entry points for a user's own puzzle.
 
 use std::fmt;
+use std::sync::Arc;
 
 use fewest_engine::Engine;
 
-use crate::{Layers, Limit, Options, Outcome, Puzzle, search};
+use crate::control::Callback;
+use crate::{Answer, Cancel, Distances, Layers, Limit, Options, Outcome, Progress, Puzzle, Reverse, search};
 
 /// Finds the fewest moves from `start` to a goal, with the default [`Options`].
 ///
@@ -16,7 +18,7 @@ pub fn solve<P: Puzzle>(puzzle: &P, start: &P::State) -> Outcome<P::Move> {
 
 /// Solves cases within one allowance of cores and memory, and keeps the tables that they share.
 ///
-/// Any number of threads may call one solver at once.
+/// Any number of threads may call one solver at once, those of a rayon pool too.
 pub struct Solver {
     pub(crate) engine: Engine,
 }
@@ -27,21 +29,63 @@ impl Solver {
         Self { engine: Engine::new(options.settings()) }
     }
 
+    /// The same solver, with the same cores, memory and tables, whose calls end when `cancel` says so.
+    ///
+    /// ```
+    /// let cancel = fewest::Cancel::new();
+    /// let solver = fewest::Solver::default().with_cancel(&cancel);
+    /// std::thread::spawn(move || cancel.cancel());
+    /// let hard = "0 24 23 22 21/20 19 18 17 16/15 14 13 12 11/10 9 8 7 6/5 4 3 2 1";
+    /// let outcome = solver.tiles(hard, "ordered")?;
+    /// assert!(matches!(outcome, fewest::Outcome::Stopped { limit: fewest::Limit::Cancelled, .. }));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_cancel(&self, cancel: &Cancel) -> Self {
+        Self { engine: self.engine.with(|settings| settings.stop = Some(cancel.0.clone())) }
+    }
+
+    /// The same solver, with the same cores, memory and tables, whose long searches call `report` now and then.
+    ///
+    /// It is called on any of the search's threads. It should return quickly, and must not wait for a solver.
+    #[must_use]
+    pub fn with_progress(&self, report: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
+        Self { engine: self.engine.with(|settings| settings.observer = Some(Arc::new(Callback(report)))) }
+    }
+
     /// Finds the fewest moves from `start` to a goal of `puzzle`.
     pub fn solve<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Outcome<P::Move> {
-        let mut solver = self.engine.solver();
-        let answer = solver.run(solver.job(), |_, job| Ok(search::shortest(puzzle, start, job)));
-        Outcome::of(answer.expect("the search refuses no puzzle").outcome)
+        self.answer(puzzle, start).outcome
+    }
+
+    /// The same, with the counters of the search.
+    pub fn answer<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Answer<P::Move> {
+        let answer = self.engine.solver().solve_own(&mut |job| search::shortest(puzzle, start, job));
+        Answer::of(answer.expect("`auto` serves every puzzle"), self.engine.settings())
     }
 
     /// Counts the states at each distance from `start`. Goals play no part.
     ///
-    /// A puzzle that has both [`Rank`](crate::Rank) and [`Reverse`](crate::Reverse) takes two bits a rank.
+    /// A puzzle that has both [`Rank`](crate::Rank) and [`Reverse`] takes two bits a rank.
     pub fn explore<P: Puzzle<State: Ord>>(&self, puzzle: &P, start: &P::State) -> Layers {
-        let budget = self.engine.solver().job().budget;
-        let _permit = budget.threads().permit();
-        let census = search::census(puzzle, start, &budget);
-        Layers { counts: census.layers, stopped: census.stopped.map(Limit::of) }
+        let census = self.engine.on_one_core(|budget| search::census(puzzle, start, budget));
+        Layers {
+            counts: census.layers,
+            stopped: census.stopped.map(|limit| Limit::of(limit, self.engine.settings())),
+        }
+    }
+
+    /// Finds the fewest moves from every state, by one search backwards from the goals.
+    ///
+    /// A puzzle that has [`Rank`](crate::Rank) takes a byte a rank and every core, and any other a hash map.
+    /// [`Options::max_length`] plays no part.
+    ///
+    /// # Errors
+    ///
+    /// If time or memory runs out, or the call is cancelled.
+    pub fn distances<P: Puzzle + Reverse<P::State>>(&self, puzzle: P) -> Result<Distances<P>, Limit> {
+        let distances = self.engine.on_one_core(|budget| Distances::new(puzzle, budget));
+        distances.map_err(|limit| Limit::of(limit, self.engine.settings()))
     }
 }
 

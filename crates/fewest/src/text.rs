@@ -39,7 +39,11 @@ impl Solver {
     /// If either is no board, or the two hold different tiles.
     pub fn tiles(&self, start: &str, goal: &str) -> Result<Outcome<String>, Error> {
         let text = TilesText::new(None, Notation::default(), None).map_err(Error::new)?;
-        spelled(&text, self.engine.solver().tiles(&case(&text, start, Some(goal))?))
+        spelled(
+            &self.engine,
+            &text,
+            self.engine.solver().solve(&fewest_engine::tiles::SlidingTiles, &case(&text, start, Some(goal))?),
+        )
     }
 
     /// Solves a row of frogs in cups. Each move is `FROM>TO`, with cups counted from 1.
@@ -57,7 +61,13 @@ impl Solver {
     /// If either is no row, or the two differ in length.
     pub fn cups(&self, start: &str, goal: &str, rules: CupRules) -> Result<Outcome<String>, Error> {
         let text = CupsText::new(rules.rules(), None).map_err(Error::new)?;
-        spelled(&text, self.engine.solver().cups(&case(&text, start, Some(goal))?))
+        spelled(
+            &self.engine,
+            &text,
+            self.engine
+                .solver()
+                .solve(&fewest_engine::cups::Cups::default(), &case(&text, start, Some(goal))?),
+        )
     }
 
     /// Solves the first arrow maze in `text`. Each move is a heading: `N`, `E`, `S` or `W`.
@@ -76,7 +86,7 @@ impl Solver {
         let entry = MazeFile::new(text.as_bytes()).next_maze().map_err(Error::new)?;
         let maze = entry.ok_or_else(|| Error::new("the text holds no maze"))?.maze;
         let maze = maze.map_err(|(line, fault)| Error::new(fault.at(line)))?;
-        spelled(&MazeText, self.engine.solver().maze(&maze))
+        spelled(&self.engine, &MazeText, self.engine.solver().solve(&fewest_engine::maze::Mazes, &maze))
     }
 
     /// Solves a case of a definition. Each move is a name from the definition.
@@ -106,7 +116,14 @@ impl Solver {
         goal: Option<&str>,
     ) -> Result<Outcome<String>, Error> {
         let text = &definition.0;
-        spelled(text, self.engine.solver().defined(text.definition(), &case(text, start, goal)?))
+        spelled(
+            &self.engine,
+            text,
+            self.engine.solver().solve(
+                &fewest_engine::defined::Defined(text.definition().clone()),
+                &case(text, start, goal)?,
+            ),
+        )
     }
 }
 
@@ -115,6 +132,7 @@ fn case<T: Reading>(text: &T, start: &str, goal: Option<&str>) -> Result<T::Case
 }
 
 fn spelled<T: Spelling>(
+    engine: &fewest_engine::Engine,
     text: &T,
     answer: Result<Answer<T::Move>, Unsupported>,
 ) -> Result<Outcome<String>, Error> {
@@ -123,5 +141,7 @@ fn spelled<T: Spelling>(
         text.write_moves(&[step], &mut name);
         String::from_utf8_lossy(&name).into_owned()
     };
-    Ok(Outcome::of(answer.map_err(Error::new)?.outcome.map(spell)))
+    let Answer { outcome, algorithm, counters } = answer.map_err(Error::new)?;
+    Ok(crate::Answer::of(Answer { outcome: outcome.map(spell), algorithm, counters }, engine.settings())
+        .outcome)
 }

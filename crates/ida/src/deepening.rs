@@ -1,6 +1,6 @@
 //! The rising threshold of IDA*.
 
-use fewest_space::{Budget, Counters, Informed, Limit, Outcome, Proof};
+use fewest_space::{Budget, Counters, Informed, Outcome, Proof};
 
 use crate::in_place::InPlaceKernel;
 use crate::iteration::{Abandoned, Iteration};
@@ -12,6 +12,8 @@ pub struct Deepening {
     threshold: u32,
     /// The nodes of the last two iterations, the later first.
     nodes: [u64; 2],
+    /// An iteration that makes more nodes than this is dropped, and leaves the threshold where it was.
+    pub most_nodes: Option<u64>,
 }
 
 impl Deepening {
@@ -66,9 +68,9 @@ impl Deepening {
             return stopped(limit);
         }
         let (iteration, before) =
-            (Iteration::new(budget, self.threshold, self.tasks(budget)), counters.generated);
+            (Iteration::new(budget, self.threshold, self.tasks(budget), self.most_nodes), counters.generated);
         match search(&iteration, counters) {
-            Err(Abandoned) => stopped(Limit::Time),
+            Err(Abandoned) => budget.check_time().err().and_then(stopped),
             Ok(Probe::Found(moves)) => Some(Outcome::solved(moves)),
             Ok(Probe::Overshot(None)) => Some(Outcome::Unsolvable(Proof::Exhausted)),
             Ok(Probe::Overshot(Some(by))) => {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use fewest_space::{Budget, Counters, Detail, Event};
 
-/// The search of a subtree ended early: at the deadline, or because its result no longer matters.
+/// The search of a subtree ended early: at the deadline, at the most nodes, or because its result no longer matters.
 pub(crate) struct Abandoned;
 
 /// What the threads of one iteration share.
@@ -16,14 +16,24 @@ pub(crate) struct Iteration<'a> {
     pub(crate) tasks: usize,
     began: Instant,
     nodes: AtomicU64,
+    most_nodes: u64,
     /// Tasks from this one on cannot give a better solution than one that is known.
     useful_tasks: AtomicUsize,
 }
 
 impl<'a> Iteration<'a> {
-    pub(crate) fn new(budget: &'a Budget<'a>, threshold: u32, tasks: usize) -> Self {
+    pub(crate) fn new(budget: &'a Budget<'a>, threshold: u32, tasks: usize, most_nodes: Option<u64>) -> Self {
+        let most_nodes = most_nodes.unwrap_or(u64::MAX);
         let useful_tasks = AtomicUsize::new(usize::MAX);
-        Self { budget, threshold, tasks, began: Instant::now(), nodes: AtomicU64::new(0), useful_tasks }
+        Self {
+            budget,
+            threshold,
+            tasks,
+            began: Instant::now(),
+            nodes: AtomicU64::new(0),
+            most_nodes,
+            useful_tasks,
+        }
     }
 
     pub(crate) fn solved_by(&self, task: usize) {
@@ -70,9 +80,12 @@ impl<'a> NodeCounter<'a> {
         let nodes = nodes.fetch_add(fresh, Relaxed) + fresh;
         if nodes % Self::NODES_PER_REPORT < fresh {
             let nodes_per_second = (nodes as f64 / began.elapsed().as_secs_f64()) as u64;
-            budget.resources.report(Event::Iteration { threshold: *threshold, nodes, nodes_per_second });
+            budget.report(Event::Iteration { threshold: *threshold, nodes, nodes_per_second });
         }
-        if self.iteration.is_useful(self.task) && budget.check_time().is_ok() {
+        if self.iteration.is_useful(self.task)
+            && nodes <= self.iteration.most_nodes
+            && budget.check_time().is_ok()
+        {
             Ok(())
         } else {
             Err(Abandoned)

@@ -10,11 +10,13 @@ mod in_place;
 mod iteration;
 mod split;
 mod staged;
+mod state_path;
 
 pub use automaton::Automaton;
 use automaton::History;
 pub use deepening::Deepening;
 pub use staged::StagedSearch;
+pub use state_path::StatePath;
 
 /// The end of the search of one subtree.
 enum Probe {

@@ -13,15 +13,17 @@ use crate::visited::{Bits, Visited, affordable_words};
 const PIECE: usize = 4096;
 
 /// Finds the first shortest solution in move order, over a bitset if the space's is affordable.
-pub fn path_ranked<S: Ranked>(
+pub fn path_ranked<S: Space>(
     space: &S,
+    ranked: &impl Ranked<State = S::State, Move = S::Move>,
     start: &S::State,
-    is_goal: impl Fn(&S::State) -> bool + Sync,
+    is_goal: &(impl Fn(&S::State) -> bool + Sync),
     budget: &Budget<'_>,
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
-    match affordable_words(space.size(), budget.memory()).map(|words| Pages::zeroed(budget.memory(), words)) {
-        Some(Ok(mut words)) => path(space, Bits(words.atomic()), start, is_goal, budget, counters),
+    match affordable_words(ranked.size(), budget.memory()).map(|words| Pages::zeroed(budget.memory(), words))
+    {
+        Some(Ok(mut words)) => path(ranked, Bits(words.atomic()), start, is_goal, budget, counters),
         _ => path_hashed(space, start, is_goal, budget, counters),
     }
 }
@@ -30,7 +32,7 @@ pub fn path_ranked<S: Ranked>(
 pub fn path_hashed<S: Space>(
     space: &S,
     start: &S::State,
-    is_goal: impl Fn(&S::State) -> bool + Sync,
+    is_goal: &(impl Fn(&S::State) -> bool + Sync),
     budget: &Budget<'_>,
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
@@ -41,7 +43,7 @@ fn path<S: Space>(
     space: &S,
     visited: impl Visited<S>,
     start: &S::State,
-    is_goal: impl Fn(&S::State) -> bool + Sync,
+    is_goal: &(impl Fn(&S::State) -> bool + Sync),
     budget: &Budget<'_>,
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
@@ -51,7 +53,7 @@ fn path<S: Space>(
         let (mut layer, mut earlier) = (walk.first_layer(start), Vec::new());
         let mut earlier_lease = budget.memory().empty_lease();
         loop {
-            let goals = layer.select(budget, &is_goal)?;
+            let goals = layer.select(budget, is_goal)?;
             if !goals.is_empty() {
                 drop(walk);
                 let moves = budget.wants_moves().then(|| first_path(space, start, &earlier, goals, budget));
@@ -221,6 +223,7 @@ impl<'a, S: Space, V: Visited<S>> Walk<'a, S, V> {
     fn count(&self, fresh: usize) -> Result<usize, Limit> {
         let (states, lease) = &mut *lock(&self.tally);
         *states += fresh;
+        self.budget.check_states(*states as u64)?;
         self.visited.cover(self.space, *states + fresh * self.budget.threads().count(), lease)?;
         Ok(*states)
     }

@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn distances_outgrow_a_byte() {
-        let resources = Resources::new(1 << 20, NonZeroUsize::MIN, None);
+        let resources = Resources::new(1 << 20, NonZeroUsize::MIN);
         let mut build = TableBuild::new(&Countdown, &Exactly(10), &resources.memory).unwrap();
         build.run(&Countdown, &resources.budget(Detail::Length)).unwrap();
         let table = build.finish();

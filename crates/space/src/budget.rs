@@ -1,14 +1,18 @@
 //! What a search may use, and how it tells of its progress.
 
+use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::platform::Instant;
 use crate::{Detail, Limit, Memory, ThreadLimit};
 
 /// News from a long search.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Event<'a> {
+    /// The searches that a case gets, and why.
+    Planned(&'a dyn Display),
     /// A breadth-first search finished a layer.
     Layer {
         /// The depth reached.
@@ -18,7 +22,7 @@ pub enum Event<'a> {
         /// The most that there can be, if known.
         total: Option<u64>,
     },
-    /// IDA* is at work.
+    /// A* or IDA* is at work.
     Iteration {
         /// The length being tried.
         threshold: u32,
@@ -52,30 +56,36 @@ pub struct Resources {
     pub memory: Memory,
     /// The cores.
     pub threads: ThreadLimit,
-    observer: Option<Arc<dyn Observer>>,
 }
 
 impl Resources {
     /// `memory` bytes and `threads` cores.
-    pub fn new(memory: u64, threads: NonZeroUsize, observer: Option<Arc<dyn Observer>>) -> Self {
-        Self::sharing(Memory::new(memory), threads, observer)
+    pub fn new(memory: u64, threads: NonZeroUsize) -> Self {
+        Self { memory: Memory::new(memory), threads: ThreadLimit::new(threads) }
     }
 
-    /// The same, with an allowance that is made already.
-    pub fn sharing(memory: Memory, threads: NonZeroUsize, observer: Option<Arc<dyn Observer>>) -> Self {
-        Self { memory, threads: ThreadLimit::new(threads), observer }
-    }
-
-    /// Tells the observer, if there is one.
-    pub fn report(&self, event: Event<'_>) {
-        if let Some(observer) = &self.observer {
-            observer.notify(event);
-        }
-    }
-
-    /// A budget with no limit on time or length.
+    /// A budget with no limit of its own.
+    #[inline]
     pub fn budget(&self, detail: Detail) -> Budget<'_> {
-        Budget { resources: self, deadline: None, max_length: None, detail }
+        let (deadline, stop, max_length, most_states, observer) = Default::default();
+        Budget { resources: self, deadline, stop, max_length, most_states, detail, observer }
+    }
+}
+
+/// Ends searches from another thread, as if their time had run out. Clones share the signal.
+#[derive(Clone, Debug, Default)]
+pub struct StopToken(Arc<AtomicBool>);
+
+impl StopToken {
+    /// Stops the searches that hold this token, now and later.
+    pub fn stop(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`StopToken::stop`] was called.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.0.load(Relaxed)
     }
 }
 
@@ -86,6 +96,12 @@ pub struct Budget<'a> {
     pub resources: &'a Resources,
     /// When to give up.
     pub deadline: Option<Instant>,
+    /// What may bring the deadline forward.
+    pub stop: Option<&'a StopToken>,
+    /// A search that would hold more states than this ends as if memory had run out.
+    pub most_states: Option<u64>,
+    /// Who hears of progress.
+    pub observer: Option<&'a dyn Observer>,
     /// The longest solution to look for.
     pub max_length: Option<u32>,
     /// What to return of a solution.
@@ -111,11 +127,8 @@ impl<'a> Budget<'a> {
     /// Fails once the deadline has passed. The clock is read only if there is one.
     #[inline]
     pub fn check_time(&self) -> Result<(), Limit> {
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(Limit::Time)
-        } else {
-            Ok(())
-        }
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late || self.stop.is_some_and(StopToken::is_stopped) { Err(Limit::Time) } else { Ok(()) }
     }
 
     /// The same budget with half of the time that is left.
@@ -136,11 +149,25 @@ impl<'a> Budget<'a> {
         self.detail != Detail::Length
     }
 
+    /// Fails if a search may not hold this many states.
+    #[inline]
+    pub fn check_states(&self, states: u64) -> Result<(), Limit> {
+        if self.most_states.is_some_and(|most| states > most) { Err(Limit::Memory) } else { Ok(()) }
+    }
+
+    /// Tells the observer, if there is one.
+    #[inline]
+    pub fn report(&self, event: Event<'_>) {
+        if let Some(observer) = self.observer {
+            observer.notify(event);
+        }
+    }
+
     /// Reports a layer of `fresh` states, if that is many.
     #[inline]
     pub fn report_layer(&self, depth: u32, fresh: u64, states: u64, total: Option<u64>) {
         if fresh >= Self::NOTABLE_LAYER {
-            self.resources.report(Event::Layer { depth, states, total });
+            self.report(Event::Layer { depth, states, total });
         }
     }
 }

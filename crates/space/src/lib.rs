@@ -15,7 +15,7 @@ mod threads;
 mod traits;
 
 pub use blocks::{Blocked, Slot};
-pub use budget::{Budget, Event, Observer, Resources};
+pub use budget::{Budget, Event, Observer, Resources, StopToken};
 pub use goal::{AnyOf, Exactly, Goal};
 pub use heuristic::{Informed, Staged};
 pub use lanes::{Laned, Word};
@@ -24,4 +24,4 @@ pub use memory::{Lease, Memory, Pages};
 pub use outcome::{Census, Counters, Detail, FARTHEST_KEPT, Limit, Outcome, Proof};
 pub use resume_point::ResumePoint;
 pub use threads::{Permit, Share, ThreadLimit};
-pub use traits::{Ranked, Reversible, Space};
+pub use traits::{Encodes, MaybeRanked, Ranked, Reversible, Space};

@@ -30,6 +30,11 @@ impl<M> Outcome<M> {
         Self::Solved { length: moves.len() as u32, moves: Some(moves) }
     }
 
+    /// A search that met a limit before it had proved anything.
+    pub fn stopped(limit: Limit) -> Self {
+        Self::Stopped { limit, lower_bound: 0 }
+    }
+
     /// The fewest moves, if solved.
     pub fn length(&self) -> Option<u32> {
         match self {

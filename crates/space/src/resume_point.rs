@@ -69,7 +69,7 @@ mod tests {
     fn tasks_that_outlast_every_deadline_are_each_done_once() {
         const TIMEOUT: Duration = Duration::from_millis(1);
         for threads in [1, 3] {
-            let resources = Resources::new(0, threads.try_into().unwrap(), None);
+            let resources = Resources::new(0, threads.try_into().unwrap());
             let (mut resume_point, mut done, mut calls) = (ResumePoint::default(), Vec::new(), 0);
             loop {
                 let budget =

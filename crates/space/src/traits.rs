@@ -114,3 +114,92 @@ pub trait Ranked: Space {
     /// The state that has `rank`.
     fn unrank(&self, rank: u64) -> Self::State;
 }
+
+/// A space that has a perfect hash unless it is too large.
+pub trait MaybeRanked: Reversible {
+    /// The same space with its perfect hash.
+    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>>;
+}
+
+/// A space whose states stand for the positions of a puzzle.
+pub trait Encodes<Position>: Space {
+    /// The state of a position that has the pieces for which the space was made.
+    fn encode(&self, position: &Position) -> Self::State;
+
+    /// The position of a state.
+    fn decode(&self, state: &Self::State) -> Position;
+}
+
+/// Makes a space whose every move can be undone `Reversible`: its predecessors are its successors.
+#[macro_export]
+macro_rules! undoable_moves {
+    ([$($generics:tt)*] $space:ty) => {
+        impl<$($generics)*> $crate::Reversible for $space {
+            #[inline(always)]
+            fn predecessors(&self, state: &Self::State, mut visit: impl FnMut(Self::State)) {
+                self.successors(
+                    state,
+                    #[inline(always)]
+                    |_, before| visit(before),
+                );
+            }
+
+            #[inline(always)]
+            fn append_predecessors(
+                &self,
+                states: &[Self::State],
+                batch: &mut Vec<Self::State>,
+                enough: usize,
+            ) -> usize {
+                self.append_successors(states, batch, enough)
+            }
+        }
+    };
+}
+
+impl<S: Space> Space for &S {
+    type State = S::State;
+    type Move = S::Move;
+
+    #[inline(always)]
+    fn successors(&self, state: &S::State, visit: impl FnMut(S::Move, S::State)) {
+        S::successors(self, state, visit);
+    }
+
+    #[inline(always)]
+    fn append_successors(&self, states: &[S::State], batch: &mut Vec<S::State>, enough: usize) -> usize {
+        S::append_successors(self, states, batch, enough)
+    }
+
+    fn heap_bytes(&self) -> usize {
+        S::heap_bytes(self)
+    }
+}
+
+impl<S: Reversible> Reversible for &S {
+    #[inline(always)]
+    fn predecessors(&self, state: &S::State, visit: impl FnMut(S::State)) {
+        S::predecessors(self, state, visit);
+    }
+
+    #[inline(always)]
+    fn append_predecessors(&self, states: &[S::State], batch: &mut Vec<S::State>, enough: usize) -> usize {
+        S::append_predecessors(self, states, batch, enough)
+    }
+}
+
+impl<S: Ranked> Ranked for &S {
+    fn size(&self) -> u64 {
+        S::size(self)
+    }
+
+    #[inline(always)]
+    fn rank(&self, state: &S::State) -> u64 {
+        S::rank(self, state)
+    }
+
+    #[inline(always)]
+    fn unrank(&self, rank: u64) -> S::State {
+        S::unrank(self, rank)
+    }
+}

@@ -38,7 +38,12 @@ impl PuzzleCommand for Explore {
 
     fn run_on_mazes(&self) -> Result<Exit> {
         let (_, maze) = maze_in_file(self.file.as_deref())?;
-        self.report(self.engine().explore_maze(&maze).map(|census| census.map(spell_walker)))
+        self.report(
+            self.engine()
+                .explore(&fewest_engine::maze::Mazes, &maze.clone().into())
+                .map(|census| census.map(|place| place.walker))
+                .map(|census| census.map(spell_walker)),
+        )
     }
 }
 

@@ -19,7 +19,7 @@ use crate::failure::Result;
 impl Solvable for TilesText {
     #[inline(always)]
     fn solve(&self, solver: &mut Solver<'_>, case: &tiles::Case) -> Result<Answer<Direction>, Unsupported> {
-        solver.tiles(case)
+        solver.solve(&fewest_engine::tiles::SlidingTiles, case)
     }
 
     #[inline]
@@ -30,7 +30,7 @@ impl Solvable for TilesText {
 
 impl Puzzle for TilesText {
     fn explore(&self, engine: &Engine, start: &tiles::Board) -> Result<Census<tiles::Board>, TooLarge> {
-        engine.explore_tiles(start)
+        engine.explore(&fewest_engine::tiles::SlidingTiles, start)
     }
 
     fn generate<'a>(
@@ -39,17 +39,17 @@ impl Puzzle for TilesText {
         goal: &'a tiles::Board,
         recipe: Recipe,
     ) -> impl Iterator<Item = Result<tiles::Board, GenerateError>> {
-        engine.generate_tiles(goal, recipe)
+        engine.generate(&fewest_engine::tiles::SlidingTiles, goal, recipe)
     }
 
     fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>> {
-        Ok(engine.build_tiles_tables(&self.position(None)?)?)
+        Ok(engine.build_tables(&fewest_engine::tiles::SlidingTiles, &self.position(None)?)?)
     }
 }
 
 impl Solvable for CupsText {
     fn solve(&self, solver: &mut Solver<'_>, case: &cups::Case) -> Result<Answer<Jump>, Unsupported> {
-        solver.cups(case)
+        solver.solve(&fewest_engine::cups::Cups::default(), case)
     }
 
     fn is_small(&self, case: &cups::Case) -> bool {
@@ -67,7 +67,7 @@ impl Solvable for CupsText {
 
 impl Puzzle for CupsText {
     fn explore(&self, engine: &Engine, start: &Row) -> Result<Census<Row>, TooLarge> {
-        engine.explore_cups(start, self.rules())
+        engine.explore(&fewest_engine::cups::Cups(self.rules()), start)
     }
 
     fn generate<'a>(
@@ -76,13 +76,13 @@ impl Puzzle for CupsText {
         goal: &'a Row,
         recipe: Recipe,
     ) -> impl Iterator<Item = Result<Row, GenerateError>> {
-        engine.generate_cups(goal, self.rules(), recipe)
+        engine.generate(&fewest_engine::cups::Cups(self.rules()), goal, recipe)
     }
 }
 
 impl Solvable for MazeText {
     fn solve(&self, solver: &mut Solver<'_>, maze: &Maze) -> Result<Answer<Heading>, Unsupported> {
-        solver.maze(maze)
+        solver.solve(&fewest_engine::maze::Mazes, maze)
     }
 
     fn is_small(&self, maze: &Maze) -> bool {
@@ -96,7 +96,7 @@ impl Solvable for DefinedText {
         solver: &mut Solver<'_>,
         case: &fewest_defined::Case,
     ) -> Result<Answer<Move>, Unsupported> {
-        solver.defined(self.definition(), case)
+        solver.solve(&fewest_engine::defined::Defined(self.definition().clone()), case)
     }
 
     fn is_small(&self, _: &fewest_defined::Case) -> bool {
@@ -106,7 +106,7 @@ impl Solvable for DefinedText {
 
 impl Puzzle for DefinedText {
     fn explore(&self, engine: &Engine, start: &Position) -> Result<Census<Position>, TooLarge> {
-        engine.explore_defined(self.definition(), start)
+        engine.explore(&fewest_engine::defined::Defined(self.definition().clone()), start)
     }
 
     fn generate<'a>(
@@ -115,10 +115,13 @@ impl Puzzle for DefinedText {
         goal: &'a Position,
         recipe: Recipe,
     ) -> impl Iterator<Item = Result<Position, GenerateError>> {
-        engine.generate_defined(self.definition(), goal, recipe)
+        engine.generate(&fewest_engine::defined::Defined(self.definition().clone()), goal, recipe)
     }
 
     fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>> {
-        Ok(engine.build_defined_tables(self.definition(), &self.position(None)?)?)
+        Ok(engine.build_tables(
+            &fewest_engine::defined::Defined(self.definition().clone()),
+            &self.position(None)?,
+        )?)
     }
 }

@@ -106,7 +106,7 @@ impl<const N: usize> PatternBuild<N> {
             }
             self.depth += 1;
             if total >= 1 << 20 {
-                budget.resources.report(Event::Building { table: name, done: self.expanded, total });
+                budget.report(Event::Building { table: name, done: self.expanded, total });
             }
         }
         // All that is left lies at least as deep as a byte can say.

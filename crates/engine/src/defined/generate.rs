@@ -3,53 +3,49 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use fewest_defined::{Case, Cells, Definition, Packed, Position, RoundTrips, Task, Wanted, with_width};
+use fewest_defined::{Case, Cells, Packed, Position, RoundTrips, Task, Wanted, with_width};
 use fewest_puzzles::Encodes;
-use fewest_space::{Budget, Census, Counters, FARTHEST_KEPT, Goal, Lease, Limit, Outcome, Reversible};
+use fewest_space::{Budget, Census, FARTHEST_KEPT, Goal, Lease, Limit, Outcome, Reversible};
 use foldhash::HashSet;
 
-use crate::generate::{COUNTABLE, Sampler, SeededRandom, length_by, starts};
-use crate::{Algorithm, Engine, GenerateError, Job, Recipe, Solver};
+use super::Defined;
+use super::explore::census_packed;
+use crate::{COUNTABLE, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
 
 /// The solvable starts are listed if they have no more cells than this in all. Seeds depend on it.
 const MOST_LISTED_CELLS: usize = 1 << 23;
 
-impl Engine {
-    /// An endless run of starts for `goal`. Its open cells are filled as [`Case::solved`] says.
-    pub fn generate_defined<'a>(
-        &'a self,
-        definition: &'a Arc<Definition>,
-        goal: &'a Position,
-        recipe: Recipe,
-    ) -> impl Iterator<Item = Result<Position, GenerateError>> {
-        let case = Case::solved(definition, goal);
-        let task = Task::unmerged(definition, &case).expect("a solved case has its pieces");
-        let solved = case.start().clone();
-        let budget = self.generating_budget();
-        let make: Box<dyn Iterator<Item = _>> = with_width!(definition.cells(), |N| {
-            let field = || Field::<N> {
-                solver: self.solver(),
-                budget,
-                definition,
-                goal,
-                solved: solved.clone(),
-                task: task.clone(),
-                space: self.packed(definition, &task.objective.pieces),
-                round_trips: OnceCell::new(),
-                listing: OnceCell::new(),
-            };
-            let mut uniform = field();
-            Box::new(starts(field(), recipe, budget, move |random| uniform.uniform(random)))
-        });
-        make.map(move |kinds| Ok(task.position(&solved, &kinds?)))
-    }
+pub(super) fn positions<'a>(
+    domain: &Defined,
+    goal: &'a Position,
+    recipe: Recipe,
+    engine: &'a Engine,
+) -> Starts<'a, Position> {
+    let (definition, case) = (&*domain.0, Case::solved(&domain.0, goal));
+    let task = Task::unmerged(definition, &case).expect("a solved case has its pieces");
+    let (solved, budget) = (case.start().clone(), engine.generating_budget());
+    let made = with_width!(definition.cells(), |N| {
+        let sampler = Arrangements::<N> {
+            solver: engine.solver(),
+            budget,
+            domain: domain.clone(),
+            goal,
+            solved: solved.clone(),
+            task: task.clone(),
+            space: domain.packed(&task.objective.pieces, engine),
+            round_trips: OnceCell::new(),
+            listing: OnceCell::new(),
+        };
+        starts(sampler, recipe, budget)
+    });
+    Box::new(made.map(move |kinds| Ok(task.position(&solved, &kinds?))))
 }
 
 /// The positions, as kinds, that may be asked to reach one goal.
-struct Field<'a, const N: usize> {
+struct Arrangements<'a, const N: usize> {
     solver: Solver<'a>,
     budget: Budget<'a>,
-    definition: &'a Arc<Definition>,
+    domain: Defined,
     goal: &'a Position,
     solved: Position,
     task: Task,
@@ -65,42 +61,14 @@ struct Listing<const N: usize> {
     _lease: Lease,
 }
 
-impl<const N: usize> Field<'_, N> {
-    /// By the puzzle's group where that is exact, else from a list, else by trying arrangements.
-    fn uniform(&mut self, random: &mut SeededRandom) -> Result<Vec<u8>, Limit> {
-        let (definition, objective) = (self.definition, &self.task.objective);
-        if let Some(goal) = objective.exact_goal()
-            && let Some(round_trips) = self.round_trips()?.filter(|round_trips| round_trips.is_exact())
-        {
-            return Ok(round_trips.scramble(&goal, |bound| random.below(bound)));
-        }
-        if let Some(listing) = self.listing()? {
-            return Ok(self.space.decode(&listing.starts[random.below(listing.starts.len())]));
-        }
-        loop {
-            self.budget.check_time()?;
-            let kinds = definition.shuffled(&self.task.start, |orbit| random.shuffle(orbit));
-            match self.round_trips()?.and_then(|round_trips| round_trips.is_solvable(&kinds)) {
-                Some(true) => return Ok(kinds),
-                Some(false) => continue,
-                None => {}
-            }
-            let job = Job { algorithm: Algorithm::Auto, budget: self.budget, counters: Counters::default() };
-            match self.solver.defined_job(definition, &self.case(&kinds), job).map(|answer| answer.outcome) {
-                Ok(Outcome::Solved { .. }) => return Ok(kinds),
-                Ok(Outcome::Stopped { limit, .. }) => return Err(limit),
-                Ok(Outcome::Unsolvable(_)) | Err(_) => {}
-            }
-        }
-    }
-
+impl<const N: usize> Arrangements<'_, N> {
     fn case(&self, kinds: &[u8]) -> Case {
-        Case::new(self.definition, self.task.position(&self.solved, kinds), self.goal)
+        Case::new(&self.domain.0, self.task.position(&self.solved, kinds), self.goal)
             .expect("moves keep the labels")
     }
 
     fn round_trips(&self) -> Result<Option<&RoundTrips>, Limit> {
-        let find = || RoundTrips::new(self.definition, &self.task.objective, u64::MAX, &self.budget);
+        let find = || RoundTrips::new(&self.domain.0, &self.task.objective, u64::MAX, &self.budget);
         self.round_trips.get_or_init(find).as_ref().map(Option::as_ref).map_err(|&limit| limit)
     }
 
@@ -109,7 +77,7 @@ impl<const N: usize> Field<'_, N> {
     }
 
     fn list(&self) -> Result<Option<Listing<N>>, Limit> {
-        let (most, goal) = (MOST_LISTED_CELLS / N, Wanted::<N>::new(self.definition, &self.task.objective));
+        let (most, goal) = (MOST_LISTED_CELLS / N, Wanted::<N>::new(&self.domain.0, &self.task.objective));
         if goal.count() > most as u64 {
             return Ok(None);
         }
@@ -141,8 +109,35 @@ impl<const N: usize> Field<'_, N> {
     }
 }
 
-impl<const N: usize> Sampler for Field<'_, N> {
+impl<const N: usize> Sampler for Arrangements<'_, N> {
     type Position = Vec<u8>;
+
+    /// By the puzzle's group where that is exact, else from a list, else by trying arrangements.
+    fn uniform(&mut self, random: &mut SeededRandom) -> Result<Vec<u8>, Limit> {
+        let (definition, objective) = (&self.domain.0.clone(), &self.task.objective);
+        if let Some(goal) = objective.exact_goal()
+            && let Some(round_trips) = self.round_trips()?.filter(|round_trips| round_trips.is_exact())
+        {
+            return Ok(round_trips.scramble(&goal, |bound| random.below(bound)));
+        }
+        if let Some(listing) = self.listing()? {
+            return Ok(self.space.decode(&listing.starts[random.below(listing.starts.len())]));
+        }
+        loop {
+            self.budget.check_time()?;
+            let kinds = definition.shuffled(&self.task.start, |orbit| random.shuffle(orbit));
+            match self.round_trips()?.and_then(|round_trips| round_trips.is_solvable(&kinds)) {
+                Some(true) => return Ok(kinds),
+                Some(false) => continue,
+                None => {}
+            }
+            match self.solver.solve_within(&self.domain, &self.case(&kinds), self.budget) {
+                Outcome::Solved { .. } => return Ok(kinds),
+                Outcome::Stopped { limit, .. } => return Err(limit),
+                Outcome::Unsolvable(_) => {}
+            }
+        }
+    }
 
     fn goal(&self) -> Vec<u8> {
         self.task.start.clone()
@@ -156,7 +151,7 @@ impl<const N: usize> Sampler for Field<'_, N> {
 
     fn distance(&mut self, position: &Vec<u8>) -> Result<u32, Limit> {
         let case = self.case(position);
-        length_by(self.budget, |job| self.solver.defined_job(self.definition, &case, job))
+        self.solver.length(&self.domain, &case, self.budget)
     }
 
     fn census(&self, depth: u32) -> Option<Result<Census<Vec<u8>>, Limit>> {
@@ -167,14 +162,8 @@ impl<const N: usize> Sampler for Field<'_, N> {
         let size = self.round_trips().ok().flatten().and_then(RoundTrips::positions);
         (size.unwrap_or(self.task.objective.pieces.arrangements().into()) <= COUNTABLE).then(|| {
             let budget = Budget { max_length: Some(depth), ..self.budget };
-            self.solver
-                .engine
-                .census_packed(&self.space.reversed(), &goal, || None, &budget)
+            census_packed(&self.space.reversed(), &goal, &|| None, self.solver.engine(), &budget)
                 .map_err(|_| Limit::Memory)
         })
-    }
-
-    fn greatest_distance(&self) -> Option<u32> {
-        None
     }
 }

@@ -12,10 +12,15 @@ use super::random::SeededRandom;
 /// Walks in a row that gain nothing before a climb counts as stuck.
 const PATIENCE: u32 = 200;
 
-/// What a climb asks of a puzzle.
-pub(crate) trait Sampler {
+/// What `generate` asks of a puzzle, for one goal.
+pub trait Sampler {
+    /// An arrangement of the pieces.
     type Position: Clone + PartialEq;
 
+    /// A start that is uniform over the solvable ones. What it draws from `random` may never change.
+    fn uniform(&mut self, random: &mut SeededRandom) -> Result<Self::Position, Limit>;
+
+    /// A position that matches the goal.
     fn goal(&self) -> Self::Position;
 
     /// The positions that have a move to `position`, in a fixed order.
@@ -28,32 +33,37 @@ pub(crate) trait Sampler {
     fn census(&self, depth: u32) -> Option<Result<Census<Self::Position>, Limit>>;
 
     /// A distance that no position exceeds, if one is known.
-    fn greatest_distance(&self) -> Option<u32>;
+    fn greatest_distance(&self) -> Option<u32> {
+        None
+    }
 }
 
 pub(crate) struct Climb<T: Sampler> {
-    sampler: T,
     length: u32,
     /// Positions of the right length from a census, for when climbs get stuck.
     known: Vec<T::Position>,
 }
 
 impl<T: Sampler> Climb<T> {
-    pub(crate) fn new(sampler: T, length: u32) -> Self {
-        Self { sampler, length, known: Vec::new() }
+    pub(crate) fn new(length: u32) -> Self {
+        Self { length, known: Vec::new() }
     }
 
-    pub(crate) fn next(&mut self, random: &mut SeededRandom) -> Result<T::Position, GenerateError> {
+    pub(crate) fn next(
+        &mut self,
+        sampler: &mut T,
+        random: &mut SeededRandom,
+    ) -> Result<T::Position, GenerateError> {
         let length = self.length;
-        if let Some(most) = self.sampler.greatest_distance().filter(|&most| length > most) {
+        if let Some(most) = sampler.greatest_distance().filter(|&most| length > most) {
             return Err(GenerateError::NoSuchLength { length, most });
         }
         loop {
-            if let Some(start) = self.climb(random).map_err(GenerateError::Stopped)? {
+            if let Some(start) = self.climb(sampler, random).map_err(GenerateError::Stopped)? {
                 return Ok(start);
             }
             if self.known.is_empty()
-                && let Some(census) = self.sampler.census(length)
+                && let Some(census) = sampler.census(length)
             {
                 self.known = match census.map_err(GenerateError::Stopped)? {
                     Census { layers, farthest, .. } if layers.len() > length as usize => farthest,
@@ -69,12 +79,12 @@ impl<T: Sampler> Climb<T> {
         }
     }
 
-    fn climb(&mut self, random: &mut SeededRandom) -> Result<Option<T::Position>, Limit> {
-        let (mut position, mut distance) = (self.sampler.goal(), 0);
+    fn climb(&self, sampler: &mut T, random: &mut SeededRandom) -> Result<Option<T::Position>, Limit> {
+        let (mut position, mut distance) = (sampler.goal(), 0);
         let (mut best, mut idle) = (0, 0);
         while distance < self.length {
-            let end = self.walk(&position, (self.length - distance).min(1000), random);
-            let reached = self.sampler.distance(&end)?;
+            let end = Self::walk(sampler, &position, (self.length - distance).min(1000), random);
+            let reached = sampler.distance(&end)?;
             // Giving up a little now and then is what gets a climb off a local summit.
             if reached >= distance || random.below(8) == 0 {
                 (position, distance) = (end, reached);
@@ -88,10 +98,10 @@ impl<T: Sampler> Climb<T> {
     }
 
     /// Walks backwards, and turns round only at a dead end.
-    fn walk(&self, from: &T::Position, steps: u32, random: &mut SeededRandom) -> T::Position {
+    fn walk(sampler: &T, from: &T::Position, steps: u32, random: &mut SeededRandom) -> T::Position {
         let (mut previous, mut position) = (from.clone(), from.clone());
         for _ in 0..steps {
-            let mut choices = self.sampler.before(&position);
+            let mut choices = sampler.before(&position);
             if choices.iter().any(|choice| *choice != previous) {
                 choices.retain(|choice| *choice != previous);
             }

@@ -1,18 +1,18 @@
 //! Seeded cases: uniform over the solvable starts, or of an exact length.
 
 mod climb;
-mod cups;
+
 mod random;
-mod tiles;
 
-use fewest_space::{Budget, Counters, Detail, Limit, Outcome};
+use fewest_space::{Budget, Detail, Limit, Outcome};
 
-use crate::{Algorithm, Answer, Engine, Job, Unsupported};
-pub(crate) use climb::{Climb, Sampler};
-pub(crate) use random::SeededRandom;
+use crate::{Domain, Engine, Solver};
+use climb::Climb;
+pub use climb::Sampler;
+pub use random::SeededRandom;
 
 /// A stuck climb counts a space of up to this many positions, to learn whether its length exists.
-pub(crate) const COUNTABLE: u128 = 1 << 28;
+pub const COUNTABLE: u128 = 1 << 28;
 
 /// Which starts to make.
 #[derive(Clone, Copy, Debug)]
@@ -41,42 +41,44 @@ pub enum GenerateError {
 
 impl Engine {
     /// The budget of a whole run of starts.
-    pub(crate) fn generating_budget(&self) -> Budget<'_> {
+    pub fn generating_budget(&self) -> Budget<'_> {
         Budget { max_length: None, detail: Detail::Length, ..self.budget() }
     }
 }
 
-/// An endless run of starts, from `uniform` or from climbs over `sampler`.
-pub(crate) fn starts<T: Sampler>(
-    sampler: T,
+/// An endless run of starts.
+pub type Starts<'a, Position> = Box<dyn Iterator<Item = Result<Position, GenerateError>> + 'a>;
+
+/// The starts that a recipe asks for: uniform ones, or the ends of climbs.
+pub fn starts<'a, T: Sampler + 'a>(
+    mut sampler: T,
     recipe: Recipe,
-    budget: Budget<'_>,
-    mut uniform: impl FnMut(&mut SeededRandom) -> Result<T::Position, Limit>,
-) -> impl Iterator<Item = Result<T::Position, GenerateError>> {
+    budget: Budget<'a>,
+) -> Starts<'a, T::Position> {
     let mut random = SeededRandom::new(recipe.seed);
-    let mut climb = recipe.length.map(|length| Climb::new(sampler, length));
-    std::iter::repeat_with(move || {
+    let mut climb = recipe.length.map(Climb::new);
+    Box::new(std::iter::repeat_with(move || {
         budget.check_time().map_err(GenerateError::Stopped)?;
         match &mut climb {
-            Some(climb) => climb.next(&mut random),
-            None => uniform(&mut random).map_err(GenerateError::Stopped),
+            Some(climb) => climb.next(&mut sampler, &mut random),
+            None => sampler.uniform(&mut random).map_err(GenerateError::Stopped),
         }
-    })
+    }))
 }
 
-/// The length that `solve` finds for a start that is known to be solvable.
-pub(crate) fn length_by<'e, M>(
-    budget: Budget<'e>,
-    solve: impl FnOnce(Job<'e>) -> Result<Answer<M>, Unsupported>,
-) -> Result<u32, Limit> {
-    budget.check_time()?;
-    match solve(Job { algorithm: Algorithm::Auto, budget, counters: Counters::default() })
-        .map(|answer| answer.outcome)
-    {
-        Ok(Outcome::Solved { length, .. }) => Ok(length),
-        Ok(Outcome::Stopped { limit, .. }) => Err(limit),
-        Ok(Outcome::Unsolvable(_)) | Err(_) => {
-            unreachable!("`auto` serves every puzzle, and a walk from the goal can be undone")
+impl<'e> Solver<'e> {
+    /// The fewest moves of a case that is known to be solvable.
+    pub fn length<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        budget: Budget<'e>,
+    ) -> Result<u32, Limit> {
+        budget.check_time()?;
+        match self.solve_within(domain, case, budget) {
+            Outcome::Solved { length, .. } => Ok(length),
+            Outcome::Stopped { limit, .. } => Err(limit),
+            Outcome::Unsolvable(_) => unreachable!("a walk from the goal can be undone"),
         }
     }
 }

@@ -5,7 +5,8 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-pub(crate) struct SeededRandom(ChaCha8Rng);
+/// A stream of choices.
+pub struct SeededRandom(ChaCha8Rng);
 
 impl SeededRandom {
     pub(crate) fn new(seed: u64) -> Self {
@@ -15,7 +16,7 @@ impl SeededRandom {
     }
 
     /// A uniform number below `bound`, which is not 0.
-    pub(crate) fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         let bound = bound as u64;
         loop {
             let draw = self.0.next_u64();
@@ -25,7 +26,8 @@ impl SeededRandom {
         }
     }
 
-    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+    /// Puts `items` in a uniform order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
         }

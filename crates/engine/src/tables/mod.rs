@@ -8,9 +8,10 @@ mod store;
 
 pub use folder::{TableInfo, check, discard_partial, list, remove};
 pub use format::{TableFault, verify};
-pub(crate) use reading::Reading;
-pub(crate) use series::{TableBuilder, TableSeries, Tier, build_ahead};
-pub(crate) use store::{Store, TableKey};
+pub use reading::Reading;
+pub(crate) use series::{Account, TableSeries};
+pub use series::{TableBuilder, Tier, build_ahead};
+pub use store::{Store, TableKey};
 
 use fewest_space::Limit;
 

@@ -1,8 +1,6 @@
 //! Decides when the cases of one goal move to larger pattern databases.
-//!
-//! Nobody knows what a search will cost, so the rule is that of renting skis: buy once the rent, paid or
-//! plainly coming, is as much as the price. Costs are in nodes, so the choice does not depend on the clock.
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -12,6 +10,7 @@ use fewest_space::platform::Instant;
 use fewest_space::{Budget, Limit, lock};
 
 use super::{BuildError, Store, TableInfo};
+use crate::planner::saving;
 use crate::{Cached, Engine};
 
 /// Each tier divides the nodes by about this, and the first by its cube.
@@ -22,12 +21,13 @@ const TRIFLE: f64 = 20_000.0;
 const NODE_TIME: Duration = Duration::from_nanos(40);
 
 /// Reads or builds one set of tables. It can be left at a deadline and taken up again.
-pub(crate) trait TableBuilder: Sized {
+pub trait TableBuilder: Sized + Send + 'static {
     /// The puzzle and goal.
-    type Subject;
+    type Subject: Clone + PartialEq + Send + Sync;
     /// Which tables to make.
-    type Design: Clone;
-    type Tables;
+    type Design: Clone + Send + Sync;
+    /// The finished tables.
+    type Tables: Send + Sync;
 
     /// The nodes' worth of tables that a search gets before it has done anything.
     const CREDIT: f64;
@@ -41,6 +41,7 @@ pub(crate) trait TableBuilder: Sized {
     /// Roughly what getting the tables costs, in nodes of search.
     fn price(&self, store: &Store) -> f64;
 
+    /// Goes on to the end or to a limit.
     fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Self::Tables, Limit>;
 
     /// The files of the finished tables.
@@ -48,9 +49,11 @@ pub(crate) trait TableBuilder: Sized {
 }
 
 /// Finished tables, and the place of their design.
-pub(crate) struct Tier<T> {
-    pub(crate) index: usize,
-    pub(crate) tables: T,
+pub struct Tier<T> {
+    /// Stronger tables have a higher one.
+    pub index: usize,
+    /// The tables.
+    pub tables: T,
 }
 
 struct Standing<T> {
@@ -64,7 +67,7 @@ struct Standing<T> {
 
 /// The tables of one goal, and what its cases have cost.
 pub(crate) struct TableSeries<W: TableBuilder> {
-    pub(crate) subject: W::Subject,
+    subject: W::Subject,
     offers: OnceLock<Vec<(W::Design, f64)>>,
     standing: Mutex<Standing<W::Tables>>,
     begun: Cached<(), (usize, W)>,
@@ -89,38 +92,22 @@ impl<W: TableBuilder> TableSeries<W> {
         self.cases.fetch_add(1, Relaxed);
     }
 
-    /// The nodes of all cases so far.
-    pub(crate) fn nodes(&self) -> u64 {
-        self.nodes.load(Relaxed)
+    pub(crate) fn best(&self) -> Option<Arc<Tier<W::Tables>>> {
+        lock(&self.standing).tier.clone()
     }
 
-    pub(crate) fn spend(&self, tier: Option<&Tier<W::Tables>>, nodes: u64) {
-        self.nodes.fetch_add(nodes, Relaxed);
-        let mut standing = lock(&self.standing);
-        if standing.tier.as_ref().map(|tier| tier.index) == tier.map(|tier| tier.index) {
-            standing.rent += nodes;
-        }
-    }
-
-    /// The best tables, after getting larger ones if they pay. The caller is about to search `forecast` nodes
-    /// on the tier `from`.
-    pub(crate) fn climb(
-        &self,
-        engine: &Engine,
-        from: Option<&Tier<W::Tables>>,
-        forecast: u64,
-        budget: &Budget<'_>,
-    ) -> Option<Arc<Tier<W::Tables>>> {
+    /// Gets larger tables if they pay. The caller is about to search `forecast` nodes on the tier `from`.
+    pub(crate) fn upgrade(&self, engine: &Engine, from: Option<usize>, forecast: u64, budget: &Budget<'_>) {
         // A case with a deadline keeps half of its time for the search.
         let budget = budget.halved();
-        let worthwhile = || self.worthwhile(engine, from.map(|tier| tier.index), forecast, &budget);
+        let worthwhile = || self.worthwhile(engine, from, forecast, &budget);
         while worthwhile().is_some()
             && let Ok(mut begun) = self.begun.lock_build(&budget)
             && let Some(index) = worthwhile()
         {
             let begin = || (index, W::new(&self.subject, self.offers(engine)[index].0.clone(), false));
             let (index, builder) = begun.get_or_insert_with(begin);
-            let (index, result) = (*index, builder.run(&engine.store, &budget));
+            let (index, result) = (*index, builder.run(&engine.shared.store, &budget));
             let mut standing = lock(&self.standing);
             match result {
                 Err(Limit::Time) => break,
@@ -132,12 +119,12 @@ impl<W: TableBuilder> TableSeries<W> {
             }
             *begun = None;
         }
-        lock(&self.standing).tier.clone()
     }
 
     fn offers(&self, engine: &Engine) -> &[(W::Design, f64)] {
-        let priced =
-            |design: W::Design| (design.clone(), W::new(&self.subject, design, false).price(&engine.store));
+        let priced = |design: W::Design| {
+            (design.clone(), W::new(&self.subject, design, false).price(&engine.shared.store))
+        };
         self.offers.get_or_init(|| W::designs(&self.subject, false).into_iter().map(priced).collect())
     }
 
@@ -151,8 +138,9 @@ impl<W: TableBuilder> TableSeries<W> {
     ) -> Option<usize> {
         let standing = lock(&self.standing);
         let present = standing.tier.as_ref().map(|tier| tier.index);
-        let (cases, all_cases) = (self.cases.load(Relaxed), engine.searches_begun.load(Relaxed).max(1));
-        let expected = engine.expected_cases.load(Relaxed);
+        let (cases, all_cases) =
+            (self.cases.load(Relaxed), engine.shared.searches_begun.load(Relaxed).max(1));
+        let expected = engine.expected_cases();
         // Cases to come are taken to be like those seen, but a few say little about very many.
         let coming = expected.saturating_sub(all_cases) as f64 * (cases as f64 / all_cases as f64).min(1.0);
         let repeats = (coming / (cases - standing.earlier_cases).max(1) as f64).clamp(1.0, 16.0);
@@ -169,33 +157,56 @@ impl<W: TableBuilder> TableSeries<W> {
         let affordable = deadline.map_or(f64::MAX, |end| nodes_until(end) * budget.threads().count() as f64);
         let saving = |(index, &(_, price)): (usize, &(_, f64))| {
             let tiers = present.map_or(index + 3, |present| index.saturating_sub(present));
-            let saving = work - work / GAIN.powi(tiers as i32) - price;
-            (standing.open.contains(&index) && price < affordable && saving > 0.0).then_some((index, saving))
+            let saving = saving(work, GAIN.powi(tiers as i32), price)?;
+            (standing.open.contains(&index) && price < affordable).then_some((index, saving))
         };
         let savings = self.offers(engine).iter().enumerate().filter_map(saving);
         savings.max_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(index, _)| index)
     }
 }
 
+/// A series of any type, as the driver of IDA* sees it.
+pub(crate) trait Account: Any + Send + Sync {
+    /// Notes the nodes of an iteration on a tier.
+    fn charge(&self, tier: Option<usize>, nodes: u64);
+
+    /// The nodes of all cases so far.
+    fn nodes(&self) -> u64;
+}
+
+impl<W: TableBuilder> Account for TableSeries<W> {
+    fn charge(&self, tier: Option<usize>, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
+        let mut standing = lock(&self.standing);
+        if standing.tier.as_ref().map(|tier| tier.index) == tier {
+            standing.rent += nodes;
+        }
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+}
+
 /// Builds and stores the strongest tables that fit.
-pub(crate) fn build_ahead<W: TableBuilder>(
+pub fn build_ahead<W: TableBuilder>(
     engine: &Engine,
     subject: &W::Subject,
 ) -> Result<Vec<TableInfo>, BuildError> {
-    engine.store.check_writable()?;
+    engine.shared.store.check_writable()?;
     let (budget, _permit, designs) =
-        (engine.budget(), engine.resources.threads.permit(), W::designs(subject, true));
+        (engine.budget(), engine.shared.resources.threads.permit(), W::designs(subject, true));
     if designs.is_empty() {
         return Err(BuildError::Unsupported("each of its pieces has too many placements"));
     }
     for design in designs.into_iter().rev() {
         let mut builder = W::new(subject, design, true);
-        match builder.run(&engine.store, &budget) {
+        match builder.run(&engine.shared.store, &budget) {
             Err(Limit::Memory) => continue,
             result => result?,
         };
-        engine.store.check_writable()?;
-        return Ok(builder.files(&engine.store));
+        engine.shared.store.check_writable()?;
+        return Ok(builder.files(&engine.shared.store));
     }
     Err(Limit::Memory.into())
 }

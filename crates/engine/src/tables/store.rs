@@ -17,11 +17,11 @@ use crate::cache::wait_for;
 
 /// What a table is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct TableKey {
+pub struct TableKey {
     /// The start of the file's name, in letters, digits and hyphens.
-    pub(crate) stem: String,
+    pub stem: String,
     /// All that decides the words. The first line describes the table to users.
-    pub(crate) parameters: String,
+    pub parameters: String,
 }
 
 impl TableKey {
@@ -32,7 +32,7 @@ impl TableKey {
 }
 
 /// The folder of tables, as one engine sees it.
-pub(crate) struct Store {
+pub struct Store {
     folder: Option<PathBuf>,
     /// Files found faulty, each as last changed, so that none is read or reported twice.
     faulty: Mutex<Vec<(PathBuf, Option<SystemTime>)>>,
@@ -49,7 +49,7 @@ impl Store {
     }
 
     /// Whether a file seems to hold the table.
-    pub(crate) fn has(&self, key: &TableKey) -> bool {
+    pub fn has(&self, key: &TableKey) -> bool {
         self.path(key).and_then(|path| self.unread_version(&path)).is_some()
     }
 
@@ -62,7 +62,7 @@ impl Store {
     ///
     /// After a time limit, `reading` holds what a later call for the same key can go on from. Processes that
     /// want the same table wait for the first, and read what it wrote.
-    pub(crate) fn obtain(
+    pub fn obtain(
         &self,
         key: &TableKey,
         length: u64,
@@ -90,7 +90,7 @@ impl Store {
                     "cannot keep the table {}: {cause}; later runs will build it again",
                     path.display()
                 );
-                budget.resources.report(Event::Warning(&warning));
+                budget.report(Event::Warning(&warning));
             }
             *failure = Some((path, cause));
         }
@@ -124,7 +124,7 @@ impl Store {
             Err(ReadFailure::Fault(fault)) => {
                 lock(&self.faulty).push(version);
                 let warning = format!("the table {} will be built again: {fault}", path.display());
-                budget.resources.report(Event::Warning(&warning));
+                budget.report(Event::Warning(&warning));
                 Ok(None)
             }
         }
@@ -138,7 +138,7 @@ impl Store {
     }
 
     /// The file of a table, if it has one.
-    pub(crate) fn info(&self, key: &TableKey) -> Option<TableInfo> {
+    pub fn info(&self, key: &TableKey) -> Option<TableInfo> {
         self.path(key).filter(|path| path.exists()).map(TableInfo::glance)
     }
 }

@@ -159,11 +159,7 @@ fn fill(
     let begin = || Sweep::recording(blocks, blocks.goal(pattern), budget.memory());
     let run = |sweep: &mut Sweep| {
         while sweep.advance(blocks, budget)?.states > 0 {
-            budget.resources.report(Event::Building {
-                table: name,
-                done: sweep.states(),
-                total: blocks.states(),
-            });
+            budget.report(Event::Building { table: name, done: sweep.states(), total: blocks.states() });
         }
         Ok(())
     };

@@ -1,21 +1,23 @@
-//! Chooses the space and the search for a sliding puzzle.
+//! Sliding puzzles in the engine.
 
 mod builder;
-mod deep;
+mod generate;
+mod ida;
 mod small;
 mod small_table;
 mod swept;
 
-use fewest_puzzles::Encodes;
 use fewest_puzzles::tiles::{
     Board, Case, Direction, Frame, OrderMoves, Packed, Plain, WholeBoard, reachable_positions,
 };
-use fewest_space::{Detail, Exactly, Limit, Outcome, baseline};
+use fewest_space::{Budget, Census, Counters, Detail, Encodes, Exactly, Outcome, Proof, baseline};
 
-use crate::breadth::Problem;
 use crate::tables::{BuildError, TableInfo, build_ahead};
-use crate::{Algorithm, Answer, Engine, Job, Solver, Unsupported};
-pub(crate) use small::SmallTables;
+use crate::{
+    Capabilities, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Problem, Recipe, Search,
+    Solvability, Starts, TooLarge, census_hashed,
+};
+pub use small::SmallTables;
 
 /// Evaluates `$body` with `$space` bound to the tightest [`Packed`] that holds `$board`.
 macro_rules! with_packing {
@@ -30,92 +32,151 @@ macro_rules! with_packing {
         }
     };
 }
-pub(crate) use with_packing;
 
-/// Whether two-ended search is hopeless for all but near cases. With many like tiles it beats IDA* up to
-/// here, because so many sequences of moves lead to the same board.
-fn is_vast(goal: &Board) -> bool {
-    reachable_positions(goal).is_none_or(|positions| positions > 1 << 36)
+/// Pattern databases beat a search from both ends on any board that is larger than 3x3.
+const POSITIONS_WORTH_PATTERNS: u64 = 181_440;
+/// Linear conflicts do so only from here on, because with like tiles so many paths lead to the same board.
+const POSITIONS_WORTH_CONFLICTS: u64 = 1 << 36;
+
+/// The sliding puzzle.
+#[derive(Clone, Copy, Debug)]
+pub struct SlidingTiles;
+
+/// The way to the standard form that tables serve, for a goal that has one.
+fn frame(goal: &Board, has_distinct_tiles: bool) -> Option<Frame> {
+    Frame::new(goal.shape(), goal.blank()).filter(|_| has_distinct_tiles)
 }
 
-impl Engine {
-    /// Builds and stores the strongest pattern databases for `goal` that fit the memory.
-    pub fn build_tiles_tables(&self, goal: &Board) -> Result<Vec<TableInfo>, BuildError> {
-        let frame = Frame::new(goal.shape(), goal.blank()).filter(|_| goal.has_distinct_tiles());
+impl Domain for SlidingTiles {
+    type Case = Case;
+    type Position = Board;
+    type Move = Direction;
+    type Scratch = SmallTables;
+
+    #[inline(always)]
+    fn look_up(&self, case: &Case, small: &SmallTables, budget: &Budget<'_>) -> Option<Outcome<Direction>> {
+        small.look_up(case, budget)
+    }
+
+    fn obstacle(&self, case: &Case) -> Option<Proof> {
+        case.obstacle()
+    }
+
+    fn lower_bound(&self, case: &Case) -> u32 {
+        case.manhattan_distance()
+    }
+
+    #[inline]
+    fn is_small(&self, case: &Case) -> bool {
+        case.shape().cells() <= OrderMoves::MOST_CELLS
+    }
+
+    fn baseline(&self, case: &Case, budget: &Budget<'_>, counters: &mut Counters) -> Outcome<Direction> {
+        let (start, goal) = (Plain::spell(case.start()), Plain::spell(case.goal()));
+        let plain = Plain { shape: case.shape(), order: case.order() };
+        baseline::search(&plain, &start, |board| *board == goal, budget, counters)
+    }
+
+    fn problem<'a>(&self, case: &'a Case, small: &'a mut SmallTables, _: &Job<'_>) -> Encoded<'a, Direction> {
+        let frame = frame(case.goal(), case.has_distinct_tiles());
+        Ok(Box::new(TilesProblem { case, frame, small, choice: ida::PartitionChoice::default() }))
+    }
+
+    fn census(&self, start: &Board, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Board>, TooLarge> {
+        let (cells, states) = (start.shape().cells(), reachable_positions(start));
+        let frame = frame(start, start.has_distinct_tiles()).filter(|_| WholeBoard::CELLS.contains(&cells));
+        with_packing!(start, Direction::ALL, |space| match frame {
+            None => engine.census(&space, start, states, budget),
+            Some(frame) => {
+                let (swept, hashed) =
+                    (|| swept::census(start, &frame, budget), || census_hashed(&space, start, budget));
+                engine.dense_or_hashed(swept, hashed, states, Some(WholeBoard::bytes(cells).into()), budget)
+            }
+        })
+    }
+
+    fn starts<'a>(&self, goal: &'a Board, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Board> {
+        generate::boards(goal, recipe, engine)
+    }
+
+    fn build_tables(&self, goal: &Board, engine: &Engine) -> Result<Vec<TableInfo>, BuildError> {
         let reason =
             "they serve boards of up to 25 cells and at least two rows and columns, whose tiles all differ";
-        build_ahead::<builder::TileBuilder>(self, &frame.ok_or(BuildError::Unsupported(reason))?.target())
+        let frame = frame(goal, goal.has_distinct_tiles()).ok_or(BuildError::Unsupported(reason))?;
+        build_ahead::<builder::TileBuilder>(engine, &frame.target())
     }
 }
 
-impl<'e> Solver<'e> {
-    /// Solves a sliding puzzle.
-    #[inline(always)]
-    pub fn tiles(&mut self, case: &Case) -> Result<Answer<Direction>, Unsupported> {
-        let job = self.job();
-        match self.look_up(case, &job) {
-            None => self.tiles_job(case, job),
-            Some(outcome) => Ok(Answer { outcome, algorithm: Algorithm::Table, counters: job.counters }),
-        }
+/// A case that has no obstacle, and so has a solution.
+struct TilesProblem<'a> {
+    case: &'a Case,
+    frame: Option<Frame>,
+    small: &'a mut SmallTables,
+    choice: ida::PartitionChoice,
+}
+
+impl TilesProblem<'_> {
+    fn is_small(&self) -> bool {
+        self.frame.is_some() && SlidingTiles.is_small(self.case)
     }
 
-    pub(crate) fn tiles_job(&mut self, case: &Case, job: Job<'e>) -> Result<Answer<Direction>, Unsupported> {
-        let mut answer = match case.obstacle() {
-            Some(proof) => job.answer(Outcome::Unsolvable(proof)),
-            None => self.run(job, |solver, job| solver.search_tiles(case, job))?,
-        };
-        if let Outcome::Stopped { lower_bound, .. } = &mut answer.outcome {
-            *lower_bound = case.manhattan_distance().max(*lower_bound);
+    /// The case as any board has it.
+    fn packed(&self) -> Box<dyn Problem<Direction>> {
+        let (start, goal) = (self.case.start(), self.case.goal());
+        with_packing!(goal, self.case.order(), |space| {
+            let (start, key, goal) =
+                (space.encode(start), Key::new(goal.clone()), Exactly(space.encode(goal)));
+            Box::new(Graph::<Packed<_>, _>::new(space, start, goal, Ok(key)))
+        })
+    }
+}
+
+impl Problem<Direction> for TilesProblem<'_> {
+    fn capabilities(&self) -> Capabilities {
+        let needed_above =
+            if self.frame.is_some() { POSITIONS_WORTH_PATTERNS } else { POSITIONS_WORTH_CONFLICTS };
+        let (heuristic, solvability) =
+            (Ok(HeuristicOffer { needed_above, serves_a_star: false }), Solvability::Solvable);
+        if self.is_small() {
+            let (positions, table) = (POSITIONS_WORTH_PATTERNS, Ok(small::OFFER));
+            return Capabilities {
+                positions,
+                state_bytes: 8,
+                is_reversible: true,
+                table,
+                heuristic,
+                solvability,
+            };
         }
-        Ok(answer)
+        Capabilities { heuristic, solvability, ..self.packed().capabilities() }
     }
 
-    fn search_tiles(&mut self, case: &Case, job: &mut Job<'_>) -> Result<Outcome<Direction>, Unsupported> {
-        let (shape, cells) = (case.shape(), case.shape().cells());
-        let frame = Frame::new(shape, case.goal().blank()).filter(|_| case.has_distinct_tiles());
-        match (job.algorithm, &frame) {
-            (Algorithm::Baseline, _) => {
-                let (start, goal) = (Plain::spell(case.start()), Plain::spell(case.goal()));
-                let plain = Plain { shape, order: case.order() };
-                Ok(baseline::search(&plain, &start, |board| *board == goal, &job.budget, &mut job.counters))
-            }
-            (Algorithm::Ida, _) => Ok(deep::search(self.engine, case, frame.as_ref(), job)),
-            (_, Some(frame)) if cells <= OrderMoves::MOST_CELLS => {
+    /// Small boards of one shape pay for their tables together, since a few serve every goal.
+    fn table_key(&self) -> Option<Key> {
+        Some(if self.is_small() { Key::new(self.case.shape()) } else { Key::new(self.case.goal().clone()) })
+    }
+
+    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Direction> {
+        let (case, cells) = (self.case, self.case.shape().cells());
+        let outcome = self.frame.as_ref().and_then(|frame| match search {
+            _ if cells <= OrderMoves::MOST_CELLS => {
                 // It costs next to nothing here, and keeps the moves the same whichever way is taken.
                 if job.budget.wants_moves() {
                     job.budget.detail = Detail::Canonical;
                 }
-                self.search_small(case, frame, job).map_or_else(|| self.search_packed(case, job), Ok)
+                self.small.search(search, case, frame, job)
             }
-            (Algorithm::Bfs, Some(frame)) if cells <= swept::MOST_CELLS_FOR_ONE_CASE => {
-                Ok(swept::search(case, frame, job))
-            }
-            (Algorithm::Table, Some(frame)) if WholeBoard::CELLS.contains(&cells) => {
-                Ok(swept::look_up(self.engine, case, frame, job))
-            }
-            (Algorithm::Auto, _) if frame.is_some() || is_vast(case.goal()) => {
-                job.algorithm = Algorithm::Ida;
-                Ok(deep::search(self.engine, case, frame.as_ref(), job))
-            }
-            (Algorithm::Auto, _) => match self.search_packed(case, job)? {
-                Outcome::Stopped { limit: Limit::Memory, lower_bound } => {
-                    job.algorithm = Algorithm::Ida;
-                    Ok(deep::search(self.engine, case, None, job).at_least(lower_bound))
-                }
-                outcome => Ok(outcome),
-            },
-            _ => self.search_packed(case, job),
-        }
+            Search::Bfs if cells <= swept::MOST_CELLS_FOR_ONE_CASE => Some(swept::search(case, frame, job)),
+            Search::Table if WholeBoard::CELLS.contains(&cells) => Some(swept::look_up(case, frame, job)),
+            _ => None,
+        });
+        outcome.unwrap_or_else(|| self.packed().search(search, job))
     }
 
-    fn search_packed(&mut self, case: &Case, job: &mut Job<'_>) -> Result<Outcome<Direction>, Unsupported> {
-        with_packing!(case.goal(), case.order(), |space| {
-            let (ranked, goal) = (space.ranked(), Exactly(space.encode(case.goal())));
-            let problem =
-                Problem { space: &space, ranked: ranked.as_ref(), start: space.encode(case.start()), goal };
-            self.breadth_first(&problem, case.goal().clone(), job, |solver, job| {
-                solver.two_ended(&problem, job)
-            })
-        })
+    fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Direction>> {
+        match &self.frame {
+            Some(frame) => ida::with_patterns(self.case, frame, &mut self.choice, ida),
+            None => ida::with_conflicts(self.case, ida),
+        }
     }
 }

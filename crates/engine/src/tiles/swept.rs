@@ -1,11 +1,11 @@
 //! Boards of ten to fifteen distinct tiles, by a sweep of whole blocks from the goal.
 
 use fewest_parallel::Sweep;
-use fewest_puzzles::tiles::{Case, Direction, Frame, Placement, WholeBoard};
-use fewest_space::{Blocked, Budget, Limit, Outcome, Proof};
+use fewest_puzzles::tiles::{Board, Case, Direction, Frame, Placement, WholeBoard};
+use fewest_space::{Blocked, Budget, Census, Limit, Outcome, Proof};
 
+use crate::Job;
 use crate::Key;
-use crate::{Engine, Job};
 
 /// On larger boards a sweep touches gigabytes even for an easy case.
 pub(super) const MOST_CELLS_FOR_ONE_CASE: usize = 12;
@@ -33,9 +33,9 @@ pub(super) fn search(case: &Case, frame: &Frame, job: &mut Job<'_>) -> Outcome<D
 }
 
 /// Reads the answer from a sweep that all cases with this goal share, and takes it as far as this one needs.
-pub(super) fn look_up(engine: &Engine, case: &Case, frame: &Frame, job: &Job<'_>) -> Outcome<Direction> {
+pub(super) fn look_up(case: &Case, frame: &Frame, job: &Job<'_>) -> Outcome<Direction> {
     let Some(start) = frame.place(case) else { return Outcome::Unsolvable(Proof::Parity) };
-    let site = engine.cache.entry::<(), (WholeBoard, Sweep)>(&Key::new(frame.target()));
+    let site = job.engine.cache().entry::<(), (WholeBoard, Sweep)>(&Key::new(frame.target()));
     let look_up = || {
         let mut site = site.lock_build(&job.budget)?;
         let (space, sweep) = match &mut *site {
@@ -56,7 +56,13 @@ pub(super) fn look_up(engine: &Engine, case: &Case, frame: &Frame, job: &Job<'_>
         }
         Ok(downhill(space, sweep, start, case, frame, &job.budget))
     };
-    look_up().unwrap_or_else(|limit| Outcome::Stopped { limit, lower_bound: 0 })
+    look_up().unwrap_or_else(Outcome::stopped)
+}
+
+pub(super) fn census(start: &Board, frame: &Frame, budget: &Budget<'_>) -> Result<Census<Board>, Limit> {
+    let whole = WholeBoard::new(frame.target());
+    let census = fewest_parallel::census_blocked(&whole, whole.slot(&frame.target().solved()), budget)?;
+    Ok(census.map(|slot| frame.board(&whole.placement(slot), start)))
 }
 
 fn downhill(

@@ -14,7 +14,7 @@ fn check(pairs: impl Iterator<Item = (Row, Row)>, rules: Rules, algorithms: &[Al
     agree(
         &cases,
         algorithms,
-        |solver, case| solver.cups(case),
+        |solver, case| solver.solve(&fewest_engine::cups::Cups::default(), case),
         |known, state| *state == known.case.goal().to_string(),
     );
 }
@@ -75,7 +75,10 @@ fn the_full_swap_has_its_published_lengths_on_any_threads() {
         let start: Row = ("W".repeat(frogs) + "*" + &"B".repeat(frogs)).parse().unwrap();
         let case = Case::new(start.clone(), start.mirrored(), reach(3)).unwrap();
         let [alone, shared] = [1, 3].map(|threads| {
-            Engine::new(settings(Auto, threads, Detail::Canonical)).solver().cups(&case).unwrap()
+            Engine::new(settings(Auto, threads, Detail::Canonical))
+                .solver()
+                .solve(&fewest_engine::cups::Cups::default(), &case)
+                .unwrap()
         });
         assert_eq!(alone.outcome.length(), Some(length));
         assert_eq!(alone.outcome, shared.outcome);
@@ -89,8 +92,8 @@ fn long_rows_agree_with_the_one_ended_search() {
     for (start, goal) in pairs("WWWWWWWWWWBBBBBBBBB*", 6) {
         let case = Case::new(start, goal, reach(3)).unwrap();
         assert_eq!(
-            two_ended.solver().cups(&case).unwrap().outcome,
-            one_ended.solver().cups(&case).unwrap().outcome
+            two_ended.solver().solve(&fewest_engine::cups::Cups::default(), &case).unwrap().outcome,
+            one_ended.solver().solve(&fewest_engine::cups::Cups::default(), &case).unwrap().outcome
         );
     }
 }
@@ -99,8 +102,12 @@ fn long_rows_agree_with_the_one_ended_search() {
 fn auto_takes_to_a_table_when_one_goal_keeps_coming() {
     let engine = Engine::new(settings(Auto, 1, Detail::Length));
     let (mut solver, goal) = (engine.solver(), "WWWW*BBBB".parse::<Row>().unwrap());
-    let mut solve =
-        |start| solver.cups(&Case::new(start, goal.clone(), reach(3)).unwrap()).unwrap().algorithm;
+    let mut solve = |start| {
+        solver
+            .solve(&fewest_engine::cups::Cups::default(), &Case::new(start, goal.clone(), reach(3)).unwrap())
+            .unwrap()
+            .algorithm
+    };
     let used: Vec<_> = rows("WWWW*BBBB").take(50).map(&mut solve).collect();
     assert_eq!((used[0], used[49]), (Bidirectional, Table));
 }

@@ -37,7 +37,12 @@ fn tile_layers_from_any_start() {
         let plain = tiles::Plain { shape: start.shape(), order: Direction::ALL };
         let wanted = plain_layers(&plain, tiles::Plain::spell(&start), deepest.unwrap_or(99) as usize);
         hold(
-            |engine| engine.explore_tiles(&start).unwrap().map(|board| tiles::Plain::spell(&board)),
+            |engine| {
+                engine
+                    .explore(&fewest_engine::tiles::SlidingTiles, &start)
+                    .unwrap()
+                    .map(|board| tiles::Plain::spell(&board))
+            },
             &wanted,
             deepest,
         );
@@ -51,7 +56,13 @@ fn cup_layers_under_any_rules() {
     {
         let (start, rules) = (row.parse::<Row>().unwrap(), Rules { reach, ring, over_empty: false });
         let wanted = plain_layers(&cups::Plain(rules), row.to_owned(), usize::MAX);
-        hold(|engine| engine.explore_cups(&start, rules).unwrap().map(|row| row.to_string()), &wanted, None);
+        hold(
+            |engine| {
+                engine.explore(&fewest_engine::cups::Cups(rules), &start).unwrap().map(|row| row.to_string())
+            },
+            &wanted,
+            None,
+        );
     }
 }
 
@@ -60,12 +71,20 @@ fn wide_layers_are_scanned_and_pulled() {
     let (start, rules) = ("ABCDE*FGH".parse::<Row>().unwrap(), Rules { reach: 8, ..Rules::default() });
     let wanted = plain_layers(&cups::Plain(rules), start.to_string(), usize::MAX);
     assert!(wanted.iter().any(|layer| layer.len() > 1 << 16));
-    hold(|engine| engine.explore_cups(&start, rules).unwrap().map(|row| row.to_string()), &wanted, None);
+    hold(
+        |engine| {
+            engine.explore(&fewest_engine::cups::Cups(rules), &start).unwrap().map(|row| row.to_string())
+        },
+        &wanted,
+        None,
+    );
 }
 
 #[test]
 fn the_3x4_space_has_its_published_shape() {
-    let census = engine(2, None).explore_tiles(&NamedGoal::Ordered.board(Shape::new(3, 4).unwrap())).unwrap();
+    let census = engine(2, None)
+        .explore(&fewest_engine::tiles::SlidingTiles, &NamedGoal::Ordered.board(Shape::new(3, 4).unwrap()))
+        .unwrap();
     assert_eq!((census.layers.iter().sum::<u64>(), census.layers.len() - 1), (239_500_800, 53));
     assert_eq!((census.layers[36], census.layers[53]), (21_841_159, 18));
 }
@@ -74,15 +93,26 @@ fn the_3x4_space_has_its_published_shape() {
 fn a_count_is_complete_only_if_nothing_lies_deeper() {
     for (shape, radius) in [((2, 3), 21), ((2, 2), 6)] {
         let start = NamedGoal::Ordered.board(Shape::new(shape.0, shape.1).unwrap());
-        assert_eq!(engine(1, Some(radius)).explore_tiles(&start).unwrap().stopped, None);
-        assert_eq!(engine(1, Some(radius - 1)).explore_tiles(&start).unwrap().stopped, Some(Limit::Length));
+        assert_eq!(
+            engine(1, Some(radius)).explore(&fewest_engine::tiles::SlidingTiles, &start).unwrap().stopped,
+            None
+        );
+        assert_eq!(
+            engine(1, Some(radius - 1)).explore(&fewest_engine::tiles::SlidingTiles, &start).unwrap().stopped,
+            Some(Limit::Length)
+        );
     }
 }
 
 #[test]
 fn a_space_that_cannot_fit_is_refused_with_its_size() {
     let refusal = |side| {
-        engine(1, None).explore_tiles(&NamedGoal::Ordered.board(Shape::new(side, side).unwrap())).unwrap_err()
+        engine(1, None)
+            .explore(
+                &fewest_engine::tiles::SlidingTiles,
+                &NamedGoal::Ordered.board(Shape::new(side, side).unwrap()),
+            )
+            .unwrap_err()
     };
     assert_eq!(refusal(4).states, Some(10_461_394_944_000));
     assert_eq!(refusal(128).states, None);

@@ -22,10 +22,13 @@ const UNIFORM: Recipe = Recipe { seed: 1, length: None };
 #[test]
 fn the_stream_is_pinned() {
     let (engine, goal, row) = (engine(1), ordered(3, 3), "WWW*BBB".parse().unwrap());
-    let boards: Vec<_> =
-        engine.generate_tiles(&goal, UNIFORM).take(3).map(|board| board.unwrap().tiles().to_vec()).collect();
+    let boards: Vec<_> = engine
+        .generate(&fewest_engine::tiles::SlidingTiles, &goal, UNIFORM)
+        .take(3)
+        .map(|board| board.unwrap().tiles().to_vec())
+        .collect();
     let rows: Vec<_> = engine
-        .generate_cups(&row, Rules::default(), UNIFORM)
+        .generate(&fewest_engine::cups::Cups(Rules::default()), &row, UNIFORM)
         .take(3)
         .map(|row| row.unwrap().to_string())
         .collect();
@@ -49,14 +52,18 @@ fn starts_are_uniform_over_the_solvable_ones() {
     let engine = engine(1);
     for goal in [ordered(1, 4), ordered(2, 2), ordered(3, 2)] {
         let plain = tiles::Plain { shape: goal.shape(), order: tiles::Direction::ALL };
-        let starts = engine.generate_tiles(&goal, UNIFORM).map(|board| tiles::Plain::spell(&board.unwrap()));
+        let starts = engine
+            .generate(&fewest_engine::tiles::SlidingTiles, &goal, UNIFORM)
+            .map(|board| tiles::Plain::spell(&board.unwrap()));
         assert_uniform(starts, plain_layers(&plain, tiles::Plain::spell(&goal), usize::MAX));
     }
     for (goal, reach, ring) in
         [("AB*C*", 2, false), ("AB*C*", 1, false), ("ABAB*C", 1, true), ("AB", 3, false)]
     {
         let (row, rules) = (goal.parse::<Row>().unwrap(), Rules { reach, ring, over_empty: false });
-        let starts = engine.generate_cups(&row, rules, UNIFORM).map(|row| row.unwrap().to_string());
+        let starts = engine
+            .generate(&fewest_engine::cups::Cups(rules), &row, UNIFORM)
+            .map(|row| row.unwrap().to_string());
         assert_uniform(starts, plain_layers(&cups::Plain(rules), goal.to_owned(), usize::MAX));
     }
 }
@@ -66,13 +73,20 @@ fn exact_lengths_are_exact_on_any_threads() {
     for (goal, length) in [(ordered(3, 3), 0), (ordered(3, 3), 20), (ordered(3, 3), 31), (ordered(4, 4), 26)]
     {
         let recipe = Recipe { seed: 5, length: Some(length) };
-        let [starts, again] =
-            [1, 2].map(|threads| engine(threads).generate_tiles(&goal, recipe).take(4).collect::<Vec<_>>());
+        let [starts, again] = [1, 2].map(|threads| {
+            engine(threads)
+                .generate(&fewest_engine::tiles::SlidingTiles, &goal, recipe)
+                .take(4)
+                .collect::<Vec<_>>()
+        });
         assert_eq!(starts, again);
         for start in starts {
             let case = tiles::Case::new(start.unwrap(), goal.clone()).unwrap();
             let checker = Engine::new(settings(Algorithm::Bidirectional, 1, Detail::Length));
-            assert_eq!(checker.solver().tiles(&case).unwrap().outcome.length(), Some(length));
+            assert_eq!(
+                checker.solver().solve(&fewest_engine::tiles::SlidingTiles, &case).unwrap().outcome.length(),
+                Some(length)
+            );
         }
     }
 }
@@ -80,7 +94,10 @@ fn exact_lengths_are_exact_on_any_threads() {
 #[test]
 fn a_length_that_cannot_exist_is_an_error_and_a_rare_one_is_a_limit() {
     let first = |engine: Engine, goal, length| {
-        engine.generate_tiles(&goal, Recipe { seed: 1, length: Some(length) }).next().unwrap()
+        engine
+            .generate(&fewest_engine::tiles::SlidingTiles, &goal, Recipe { seed: 1, length: Some(length) })
+            .next()
+            .unwrap()
     };
     assert_eq!(
         first(engine(1), ordered(3, 3), 32),

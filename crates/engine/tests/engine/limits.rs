@@ -27,7 +27,11 @@ fn running_out_is_a_limit_with_a_true_lower_bound() {
             vec![(Settings { timeout: Some(Duration::from_millis(1)), ..roomy.clone() }, Limit::Time)];
         tight.extend((algorithm != Auto).then_some((Settings { memory: 20 << 20, ..roomy }, Limit::Memory)));
         for (settings, wanted) in tight {
-            let outcome = Engine::new(settings).solver().tiles(&case).unwrap().outcome;
+            let outcome = Engine::new(settings)
+                .solver()
+                .solve(&fewest_engine::tiles::SlidingTiles, &case)
+                .unwrap()
+                .outcome;
             let Outcome::Stopped { limit, lower_bound } = outcome else { panic!("{algorithm}: {outcome:?}") };
             assert_eq!(limit, wanted);
             assert!((case.manhattan_distance()..=80).contains(&lower_bound));
@@ -42,7 +46,10 @@ fn a_table_build_goes_on_across_cases() {
         ..settings(Table, 2, Detail::Length)
     });
     let (mut solver, case) = (engine.solver(), full_swap(9));
-    let mut outcomes = std::iter::repeat_with(|| solver.cups(&case).unwrap().outcome).take(100_000);
+    let mut outcomes = std::iter::repeat_with(|| {
+        solver.solve(&fewest_engine::cups::Cups::default(), &case).unwrap().outcome
+    })
+    .take(100_000);
     assert_eq!(outcomes.find_map(|outcome| outcome.length()), Some(68));
 }
 
@@ -52,7 +59,15 @@ fn cases_that_fit_only_alone_are_all_solved() {
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| {
-                assert_eq!(engine.solver().cups(&full_swap(11)).unwrap().outcome.length(), Some(98))
+                assert_eq!(
+                    engine
+                        .solver()
+                        .solve(&fewest_engine::cups::Cups::default(), &full_swap(11))
+                        .unwrap()
+                        .outcome
+                        .length(),
+                    Some(98)
+                )
             });
         }
     });

@@ -37,7 +37,7 @@ fn routes_are_the_plain_ones() {
     agree(
         &cases,
         &[Auto, Baseline, Bfs],
-        |solver, maze| solver.maze(maze),
+        |solver, maze| solver.solve(&fewest_engine::maze::Mazes, maze),
         |known, state| known.plain().is_goal(state),
     );
 }
@@ -49,7 +49,8 @@ fn layers_are_the_plain_ones() {
         let wanted = plain_layers(&Plain::new(&maze), Plain::START.to_owned(), usize::MAX);
         assert!(
             engine
-                .explore_maze(&maze)
+                .explore(&fewest_engine::maze::Mazes, &maze.clone().into())
+                .map(|census| census.map(|place| place.walker))
                 .unwrap()
                 .layers
                 .into_iter()

@@ -15,7 +15,7 @@ use fewest_space::{Counters, Detail, Informed, Outcome, Resources, Staged};
 use crate::support::{Random, board, plain_layers, settings};
 
 fn resources(threads: usize) -> Resources {
-    Resources::new(u64::MAX, NonZeroUsize::new(threads).unwrap(), None)
+    Resources::new(u64::MAX, NonZeroUsize::new(threads).unwrap())
 }
 
 fn databases<const PARTS: usize>(target: Target, largest: usize) -> [Arc<Database>; PARTS] {
@@ -223,9 +223,9 @@ fn node_counts_on_one_thread_are_pinned() {
     let totals = [(4, 4, 20, 4000), (5, 3, 10, 1000), (6, 6, 5, 90)].map(|(rows, columns, count, steps)| {
         let goal = NamedGoal::Ordered.board(Shape::new(rows, columns).unwrap());
         let engine = Engine::new(settings(Ida, 1, Detail::Moves));
-        let answers = far_boards(&goal, count, steps)
-            .into_iter()
-            .map(|start| engine.solver().tiles(&case(&start, &goal)).unwrap());
+        let answers = far_boards(&goal, count, steps).into_iter().map(|start| {
+            engine.solver().solve(&fewest_engine::tiles::SlidingTiles, &case(&start, &goal)).unwrap()
+        });
         answers.fold((0, 0), |(moves, nodes), answer| {
             (moves + answer.outcome.length().unwrap(), nodes + answer.counters.generated)
         })

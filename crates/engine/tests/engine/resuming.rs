@@ -17,7 +17,7 @@ fn check<B, T: PartialEq>(
     run: impl Fn(&mut B, &Budget<'_>) -> Result<(), Limit>,
     finish: impl Fn(B) -> T,
 ) {
-    let resources = Resources::new(1 << 30, 2.try_into().unwrap(), None);
+    let resources = Resources::new(1 << 30, 2.try_into().unwrap());
     let (budget, mut whole, mut sliced) =
         (resources.budget(Detail::Length), begin(&resources), begin(&resources));
     let _permit = budget.threads().permit();

@@ -51,7 +51,7 @@ pub(crate) struct Known<C, S: Space> {
 
 impl<C, S: Space<Move: PartialEq>> Known<C, S> {
     pub(crate) fn new(case: C, plain: S, start: S::State, is_goal: impl Fn(&S::State) -> bool) -> Self {
-        let resources = Resources::new(u64::MAX, NonZeroUsize::MIN, None);
+        let resources = Resources::new(u64::MAX, NonZeroUsize::MIN);
         let outcome = baseline::search(
             &plain,
             &start,

@@ -47,14 +47,17 @@ fn goal() -> Board {
 fn lengths(engine: &Engine) -> Vec<Option<u32>> {
     let (mut random, mut solver) = (Random::new(3), engine.solver());
     let cases = (0..30).map(|_| Case::new(random.walk(&goal(), 3000), goal()).unwrap());
-    cases.map(|case| solver.tiles(&case).unwrap().outcome.length()).collect()
+    cases
+        .map(|case| solver.solve(&fewest_engine::tiles::SlidingTiles, &case).unwrap().outcome.length())
+        .collect()
 }
 
 #[test]
 fn built_tables_are_read_and_harmed_ones_are_built_again() {
     let folder = tempfile::tempdir().unwrap();
     let wanted = lengths(&Engine::new(Settings { tables: None, ..settings_in(folder.path()) }));
-    let files = engine_in(folder.path()).0.build_tiles_tables(&goal()).unwrap();
+    let files =
+        engine_in(folder.path()).0.build_tables(&fewest_engine::tiles::SlidingTiles, &goal()).unwrap();
     let (first, other) = (&files[0].path, fs::read(&files[1].path).unwrap());
     let sound = fs::read(first).unwrap();
     let mut flipped = sound.clone();
@@ -79,7 +82,8 @@ fn built_tables_are_read_and_harmed_ones_are_built_again() {
 #[cfg(target_endian = "little")]
 fn stored_tables_are_pinned() {
     let folder = tempfile::tempdir().unwrap();
-    let files = engine_in(folder.path()).0.build_tiles_tables(&goal()).unwrap();
+    let files =
+        engine_in(folder.path()).0.build_tables(&fewest_engine::tiles::SlidingTiles, &goal()).unwrap();
     let summary = |file: &tables::TableInfo| {
         format!(
             "{} {:08x}",
@@ -102,9 +106,9 @@ fn engines_that_start_together_build_each_table_once() {
     let folder = tempfile::tempdir().unwrap();
     let engines = [(); 3].map(|()| engine_in(folder.path()));
     std::thread::scope(|scope| {
-        engines
-            .iter()
-            .for_each(|(engine, _)| _ = scope.spawn(|| engine.build_tiles_tables(&goal()).unwrap()));
+        engines.iter().for_each(|(engine, _)| {
+            _ = scope.spawn(|| engine.build_tables(&fewest_engine::tiles::SlidingTiles, &goal()).unwrap())
+        });
     });
     assert_eq!(engines.iter().map(|(_, news)| news.built.lock().unwrap().len()).sum::<usize>(), 3);
     assert!(tables::check(folder.path()).unwrap().iter().all(|table| table.fault.is_none()));
@@ -113,7 +117,7 @@ fn engines_that_start_together_build_each_table_once() {
 #[test]
 fn remove_deletes_only_our_files() {
     let folder = tempfile::tempdir().unwrap();
-    engine_in(folder.path()).0.build_tiles_tables(&goal()).unwrap();
+    engine_in(folder.path()).0.build_tables(&fewest_engine::tiles::SlidingTiles, &goal()).unwrap();
     let theirs = ["notes.txt", "mine.fewest-table", "x.lock", "x.partial"];
     theirs.iter().for_each(|name| fs::write(folder.path().join(name), "kept").unwrap());
     assert_eq!(tables::remove(folder.path()).unwrap().len(), 3);
@@ -125,7 +129,10 @@ fn remove_deletes_only_our_files() {
 fn a_folder_that_cannot_be_made_costs_one_warning() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let (engine, news) = engine_in(&file.path().join("tables"));
-    assert!(matches!(engine.build_tiles_tables(&goal()), Err(BuildError::Io { .. })));
+    assert!(matches!(
+        engine.build_tables(&fewest_engine::tiles::SlidingTiles, &goal()),
+        Err(BuildError::Io { .. })
+    ));
     engine.expect_cases(10_000);
     assert!(lengths(&engine).iter().all(Option::is_some));
     assert_eq!(news.warnings.lock().unwrap().len(), 1);
@@ -141,7 +148,7 @@ fn building_ahead_keeps_to_its_limits() {
         (Settings { timeout: Some(Duration::ZERO), ..roomy }, Limit::Time),
     ];
     for (settings, wanted) in limits {
-        let result = Engine::new(settings).build_tiles_tables(&goal);
+        let result = Engine::new(settings).build_tables(&fewest_engine::tiles::SlidingTiles, &goal);
         assert!(matches!(result, Err(BuildError::Stopped(limit)) if limit == wanted), "{result:?}");
     }
 }

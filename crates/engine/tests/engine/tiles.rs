@@ -15,7 +15,7 @@ fn check(pairs: impl Iterator<Item = (Board, Board)>, algorithms: &[Algorithm]) 
     agree(
         &cases,
         algorithms,
-        |solver, case| solver.tiles(case),
+        |solver, case| solver.solve(&fewest_engine::tiles::SlidingTiles, case),
         |known, state| *state == Plain::spell(known.case.goal()),
     );
 }

@@ -6,7 +6,7 @@
 
 use fewest_encoding::combination::{self, SplitRank, binomial};
 use fewest_encoding::{low_bits, ones};
-use fewest_space::{Laned, Ranked, Space, Word};
+use fewest_space::{Laned, MaybeRanked, Ranked, Reversible, Space, Word};
 
 use super::{Jump, Row, Rules};
 use crate::Encodes;
@@ -118,6 +118,12 @@ fn first_to_back(colours: u32, first: u32, span: u32) -> u32 {
     colours ^ (frogs ^ (frogs >> 1 | (frogs & 1) << (span - 1))) << first
 }
 
+impl MaybeRanked for OneGap {
+    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
+        Some(self)
+    }
+}
+
 impl Space for OneGap {
     type State = GapState;
     type Move = Jump;
@@ -134,7 +140,7 @@ impl Space for OneGap {
     }
 }
 
-undoable_moves!([] OneGap);
+fewest_space::undoable_moves!([] OneGap);
 
 impl Ranked for OneGap {
     fn size(&self) -> u64 {

@@ -1,7 +1,7 @@
 //! Rows of any colours, gaps and rules, packed in bit planes.
 
 use fewest_encoding::{Multiset, low_bits, ones};
-use fewest_space::{Ranked, Space};
+use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
 
 use super::{Jump, Row, Rules};
 use crate::Encodes;
@@ -61,6 +61,12 @@ impl<const N: usize> Planes<N> {
     }
 }
 
+impl<const N: usize> MaybeRanked for Planes<N> {
+    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
+        Self::ranked(self)
+    }
+}
+
 impl<const N: usize> Space for Planes<N> {
     type State = [u64; N];
     type Move = Jump;
@@ -100,7 +106,7 @@ fn place<const N: usize>(state: &mut [u64; N], label: usize, cups: u64) {
     }
 }
 
-undoable_moves!([const N: usize] Planes<N>);
+fewest_space::undoable_moves!([const N: usize] Planes<N>);
 
 /// [`Planes`] with a multiset rank.
 #[derive(Clone, Debug)]
@@ -119,7 +125,7 @@ impl<const N: usize> Space for RankedPlanes<'_, N> {
     }
 }
 
-undoable_moves!([const N: usize] RankedPlanes<'_, N>);
+fewest_space::undoable_moves!([const N: usize] RankedPlanes<'_, N>);
 
 impl<const N: usize> Ranked for RankedPlanes<'_, N> {
     fn size(&self) -> u64 {

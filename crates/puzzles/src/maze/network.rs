@@ -1,6 +1,6 @@
 //! A maze as a graph of the crossings that its signs mention, whatever their coordinates.
 
-use fewest_space::{AnyOf, Ranked, Reversible, Space};
+use fewest_space::{AnyOf, MaybeRanked, Ranked, Reversible, Space};
 use foldhash::HashMap;
 
 use super::{Crossing, Heading, Maze, Turn, Walker};
@@ -144,6 +144,12 @@ fn link(nodes: &mut Vec<Node>) {
             nodes[from].next[heading as usize] = to as u32;
             nodes[to].next[behind(heading)] = from as u32;
         }
+    }
+}
+
+impl MaybeRanked for Network {
+    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
+        Some(self)
     }
 }
 

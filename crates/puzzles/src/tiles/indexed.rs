@@ -5,7 +5,7 @@
 
 use fewest_encoding::cpu::prefetch;
 use fewest_encoding::permutation::{self, factorial};
-use fewest_space::{Ranked, Space};
+use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
 
 use super::{Case, Direction, Frame, MoveOrder, Placement, Shape};
 
@@ -132,6 +132,12 @@ impl Indexed<'_> {
     }
 }
 
+impl MaybeRanked for Indexed<'_> {
+    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
+        Some(*self)
+    }
+}
+
 impl Space for Indexed<'_> {
     type State = u32;
     type Move = Direction;
@@ -170,7 +176,7 @@ impl Space for Indexed<'_> {
     }
 }
 
-undoable_moves!([] Indexed<'_>);
+fewest_space::undoable_moves!([] Indexed<'_>);
 
 impl Ranked for Indexed<'_> {
     fn size(&self) -> u64 {

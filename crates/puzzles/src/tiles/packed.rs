@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use fewest_encoding::permutation::{self, factorial};
 use fewest_encoding::{Multiset, ones};
-use fewest_space::{Ranked, Space};
+use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
 
 use super::solvable::{is_odd, order_parity_flips, tile_counts};
 use super::{Board, Direction, MoveOrder, Packing, Shape};
@@ -57,6 +57,12 @@ impl<P: Packing> Packed<P> {
     }
 }
 
+impl<P: Packing> MaybeRanked for Packed<P> {
+    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
+        Self::ranked(self)
+    }
+}
+
 impl<P: Packing> Space for Packed<P> {
     type State = P;
     type Move = Direction;
@@ -74,7 +80,7 @@ impl<P: Packing> Space for Packed<P> {
     }
 }
 
-undoable_moves!([P: Packing] Packed<P>);
+fewest_space::undoable_moves!([P: Packing] Packed<P>);
 
 impl<P: Packing> Encodes<Board> for Packed<P> {
     fn encode(&self, board: &Board) -> P {
@@ -119,7 +125,7 @@ impl<P: Packing> Space for RankedPacked<'_, P> {
     }
 }
 
-undoable_moves!([P: Packing] RankedPacked<'_, P>);
+fewest_space::undoable_moves!([P: Packing] RankedPacked<'_, P>);
 
 impl<P: Packing> Ranked for RankedPacked<'_, P> {
     fn size(&self) -> u64 {

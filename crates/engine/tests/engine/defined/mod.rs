@@ -34,7 +34,7 @@ fn starts(
     let case = |start| Case::new(definition, start, goal).unwrap();
     let engine = engine(Auto);
     engine
-        .generate_defined(definition, goal, Recipe { seed: 1, length })
+        .generate(&fewest_engine::defined::Defined(definition.clone()), goal, Recipe { seed: 1, length })
         .take(count)
         .map(|start| start.map(case))
         .collect()
@@ -51,7 +51,7 @@ fn every_algorithm_agrees_with_the_plain_search() {
         agree(
             &cases,
             &[Auto, Bidirectional, Bfs, Table, Ida],
-            |solver, case| solver.defined(&sample.definition, case),
+            |solver, case| solver.solve(&fewest_engine::defined::Defined(sample.definition.clone()), case),
             |known, end| Plain::is_goal(&known.case, end),
         );
     }
@@ -63,7 +63,9 @@ fn layers_are_those_of_the_plain_search() {
         let sample = Sample::new(seed);
         let start = Case::solved(&sample.definition, &sample.position(&mut Random::new(seed), true, false));
         let layers = plain_layers(&sample.plain(), Plain::start(&start), 1000);
-        let census = engine(Auto).explore_defined(&sample.definition, start.start()).unwrap();
+        let census = engine(Auto)
+            .explore(&fewest_engine::defined::Defined(sample.definition.clone()), start.start())
+            .unwrap();
         assert!(
             census.layers.iter().map(|&count| count as usize).eq(layers.iter().map(Vec::len)),
             "{sample:?}"
@@ -112,7 +114,10 @@ fn a_large_board_of_the_wrong_parity_is_proved_unsolvable() {
         let definition = sliding(side, side);
         let case = numbered(&definition, [0, 2, 1].into_iter().chain(3..usize::from(side * side)));
         for algorithm in [Auto, Bidirectional, Ida] {
-            let answer = engine(algorithm).solver().defined(&definition, &case).unwrap();
+            let answer = engine(algorithm)
+                .solver()
+                .solve(&fewest_engine::defined::Defined(definition.clone()), &case)
+                .unwrap();
             assert_eq!(answer.outcome, Outcome::Unsolvable(Proof::Group));
         }
     }
@@ -129,12 +134,23 @@ fn beyond_breadth_first_reach_the_tables_agree_with_a_search_from_both_ends() {
             ..settings(Auto, 2, Detail::Canonical)
         })
     };
-    assert_eq!(with_tables().build_defined_tables(&definition, &definition.goal()).unwrap().len(), 4);
+    assert_eq!(
+        with_tables()
+            .build_tables(&fewest_engine::defined::Defined(definition.clone()), &definition.goal())
+            .unwrap()
+            .len(),
+        4
+    );
     for case in starts(&definition, &definition.goal(), Some(28), 4).unwrap() {
-        let first = engine(Bidirectional).solver().defined(&definition, &case).unwrap().outcome;
+        let first = engine(Bidirectional)
+            .solver()
+            .solve(&fewest_engine::defined::Defined(definition.clone()), &case)
+            .unwrap()
+            .outcome;
         assert_eq!(first.length(), Some(28));
         for engine in [engine(Auto), with_tables()] {
-            let answer = engine.solver().defined(&definition, &case).unwrap();
+            let answer =
+                engine.solver().solve(&fewest_engine::defined::Defined(definition.clone()), &case).unwrap();
             assert_eq!((&answer.outcome, answer.algorithm), (&first, Ida));
         }
     }
@@ -150,7 +166,11 @@ fn a_case_too_hard_ends_at_its_limit_with_a_bound() {
         (Limit::Time, Settings { timeout, memory: 1 << 10, ..settings(Auto, 2, Detail::Moves) }),
         (Limit::Length, Settings { max_length: Some(50), ..settings(Auto, 2, Detail::Moves) }),
     ] {
-        let outcome = Engine::new(settings).solver().defined(&definition, &case).unwrap().outcome;
+        let outcome = Engine::new(settings)
+            .solver()
+            .solve(&fewest_engine::defined::Defined(definition.clone()), &case)
+            .unwrap()
+            .outcome;
         assert!(
             matches!(outcome, Outcome::Stopped { limit: met, lower_bound: 1.. } if met == limit),
             "{outcome:?}"

@@ -15,7 +15,7 @@ use super::samples::Sample;
 use crate::support::Random;
 
 fn resources() -> Resources {
-    Resources::new(1 << 30, NonZeroUsize::new(2).unwrap(), None)
+    Resources::new(1 << 30, NonZeroUsize::new(2).unwrap())
 }
 
 /// Calls `check` with each case whose pieces can reach their cells, and holds the others to be unsolvable.

@@ -3,25 +3,16 @@
 use fewest_puzzles::tiles::{BLANK, Board, Case, Direction, Tiles, reachable_positions};
 use fewest_space::{Budget, Census, Limit};
 
-use super::{COUNTABLE, GenerateError, Recipe, Sampler, SeededRandom, length_by, starts};
-use crate::{Engine, Solver};
+use super::SlidingTiles;
+use crate::{COUNTABLE, Domain, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
 
 /// The greatest distance from a goal whose blank is in a corner, by the shorter and the longer side: as
 /// `explore` counts it for 2x7, and as Korf and Schultze (2005) did for 4x4.
 const KNOWN_RADII: [([usize; 2], u32); 2] = [([2, 7], 108), ([4, 4], 80)];
 
-impl Engine {
-    /// An endless run of starts for `goal`.
-    pub fn generate_tiles<'a>(
-        &'a self,
-        goal: &'a Board,
-        recipe: Recipe,
-    ) -> impl Iterator<Item = Result<Board, GenerateError>> {
-        let budget = self.generating_budget();
-        starts(Boards { solver: self.solver(), budget, goal }, recipe, budget, |random| {
-            Ok(uniform(goal, random))
-        })
-    }
+pub(super) fn boards<'a>(goal: &'a Board, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Board> {
+    let budget = engine.generating_budget();
+    starts(Boards { solver: engine.solver(), budget, goal }, recipe, budget)
 }
 
 fn uniform(goal: &Board, random: &mut SeededRandom) -> Board {
@@ -54,6 +45,10 @@ struct Boards<'a> {
 impl Sampler for Boards<'_> {
     type Position = Board;
 
+    fn uniform(&mut self, random: &mut SeededRandom) -> Result<Board, Limit> {
+        Ok(uniform(self.goal, random))
+    }
+
     fn goal(&self) -> Board {
         self.goal.clone()
     }
@@ -63,13 +58,13 @@ impl Sampler for Boards<'_> {
     }
 
     fn distance(&mut self, board: &Board) -> Result<u32, Limit> {
-        length_by(self.budget, |job| self.solver.tiles_job(&case(board, self.goal), job))
+        self.solver.length(&SlidingTiles, &case(board, self.goal), self.budget)
     }
 
     fn census(&self, depth: u32) -> Option<Result<Census<Board>, Limit>> {
         reachable_positions(self.goal).filter(|&positions| positions <= COUNTABLE)?;
         let budget = Budget { max_length: Some(depth), ..self.budget };
-        Some(self.solver.engine.census_of_tiles(self.goal, &budget).map_err(|_| Limit::Memory))
+        Some(SlidingTiles.census(self.goal, self.solver.engine(), &budget).map_err(|_| Limit::Memory))
     }
 
     fn greatest_distance(&self) -> Option<u32> {

@@ -3,22 +3,12 @@
 use fewest_puzzles::cups::{Case, Plain, Row, Rules};
 use fewest_space::{Budget, Census, Limit, Space};
 
-use super::{COUNTABLE, GenerateError, Recipe, Sampler, SeededRandom, length_by, starts};
-use crate::{Engine, Solver};
+use super::Cups;
+use crate::{COUNTABLE, Domain, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
 
-impl Engine {
-    /// An endless run of starts for `goal`.
-    pub fn generate_cups<'a>(
-        &'a self,
-        goal: &'a Row,
-        rules: Rules,
-        recipe: Recipe,
-    ) -> impl Iterator<Item = Result<Row, GenerateError>> {
-        let budget = self.generating_budget();
-        starts(Rows { solver: self.solver(), budget, goal, rules }, recipe, budget, move |random| {
-            Ok(uniform(goal, rules, random))
-        })
-    }
+pub(super) fn rows<'a>(goal: &'a Row, rules: Rules, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Row> {
+    let budget = engine.generating_budget();
+    starts(Rows { solver: engine.solver(), budget, goal, rules }, recipe, budget)
 }
 
 fn uniform(goal: &Row, rules: Rules, random: &mut SeededRandom) -> Row {
@@ -51,6 +41,10 @@ struct Rows<'a> {
 impl Sampler for Rows<'_> {
     type Position = Row;
 
+    fn uniform(&mut self, random: &mut SeededRandom) -> Result<Row, Limit> {
+        Ok(uniform(self.goal, self.rules, random))
+    }
+
     fn goal(&self) -> Row {
         self.goal.clone()
     }
@@ -64,18 +58,14 @@ impl Sampler for Rows<'_> {
     fn distance(&mut self, position: &Row) -> Result<u32, Limit> {
         let case =
             Case::new(position.clone(), self.goal.clone(), self.rules).expect("a jump keeps the length");
-        length_by(self.budget, |job| self.solver.cups_job(&case, job))
+        self.solver.length(&Cups(self.rules), &case, self.budget)
     }
 
     fn census(&self, depth: u32) -> Option<Result<Census<Row>, Limit>> {
         let is_countable = self.goal.arrangements().is_some_and(|rows| rows <= COUNTABLE);
         let budget = Budget { max_length: Some(depth), ..self.budget };
         (is_countable || !self.goal.reaches_every_arrangement(self.rules)).then(|| {
-            self.solver.engine.census_of_cups(self.goal, self.rules, &budget).map_err(|_| Limit::Memory)
+            Cups(self.rules).census(self.goal, self.solver.engine(), &budget).map_err(|_| Limit::Memory)
         })
-    }
-
-    fn greatest_distance(&self) -> Option<u32> {
-        None
     }
 }

@@ -1,58 +1,60 @@
-//! A user's puzzle as a position for IDA*.
+//! IDA* on a space that makes each state anew.
 
-use fewest_space::Informed;
-
-use crate::{Estimate, Puzzle};
+use fewest_space::{Informed, Space};
 
 /// The states from the start to the present one, each among its siblings.
 ///
 /// Moves are numbered among those from one state. Those that lead straight back, or nowhere, are left out.
-pub(crate) struct Trail<'a, P: Puzzle, E> {
-    puzzle: &'a P,
-    estimate: &'a E,
+pub struct StatePath<'a, S: Space, E, G> {
+    space: &'a S,
+    heuristic: &'a E,
+    is_goal: &'a G,
     /// The start, its children, the children of one of those, and so on.
-    states: Vec<P::State>,
+    states: Vec<S::State>,
     /// The move to each state but the start.
-    moves: Vec<P::Move>,
+    moves: Vec<S::Move>,
     here: Place,
 }
 
-/// Places in [`Trail::states`].
+/// Places in [`StatePath::states`].
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
+pub struct Place {
     state: usize,
     parent: usize,
     /// Where the children begin, once they are listed. They run to the end.
     children: Option<usize>,
 }
 
-impl<P: Puzzle, E> Clone for Trail<'_, P, E> {
+impl<S: Space, E, G> Clone for StatePath<'_, S, E, G> {
     fn clone(&self) -> Self {
         Self { states: self.states.clone(), moves: self.moves.clone(), ..*self }
     }
 }
 
-impl<'a, P: Puzzle, E: Estimate<P::State>> Trail<'a, P, E> {
-    pub(crate) fn new(puzzle: &'a P, estimate: &'a E, start: &P::State) -> Self {
+impl<'a, S: Space<Move: Sync>, E: Fn(&S::State) -> Option<u32> + Sync, G: Fn(&S::State) -> bool + Sync>
+    StatePath<'a, S, E, G>
+{
+    /// The path that has not left `start`.
+    pub fn new(space: &'a S, heuristic: &'a E, is_goal: &'a G, start: &S::State) -> Self {
         let here = Place { state: 0, parent: 0, children: None };
-        Self { puzzle, estimate, states: vec![start.clone()], moves: Vec::new(), here }
+        Self { space, heuristic, is_goal, states: vec![start.clone()], moves: Vec::new(), here }
     }
 
     /// Makes a move for good, and names it.
-    pub(crate) fn play(&mut self, number: usize) -> P::Move {
+    pub fn play(&mut self, number: usize) -> S::Move {
         self.apply(number);
         self.moves[self.here.state - 1].clone()
     }
 
     #[inline(always)]
-    fn leads_on(&self, child: &P::State) -> bool {
+    fn leads_on(&self, child: &S::State) -> bool {
         *child != self.states[self.here.parent] && *child != self.states[self.here.state]
     }
 
     /// Lists the children of the present state, and tells where they begin.
     fn expand(&mut self) -> usize {
-        let (first, puzzle) = (self.states.len(), self.puzzle);
-        puzzle.moves(&self.states[self.here.state].clone(), |step, child| {
+        let (first, space) = (self.states.len(), self.space);
+        space.successors(&self.states[self.here.state].clone(), |step, child| {
             if self.leads_on(&child) {
                 self.states.push(child);
                 self.moves.push(step);
@@ -62,28 +64,30 @@ impl<'a, P: Puzzle, E: Estimate<P::State>> Trail<'a, P, E> {
     }
 }
 
-impl<P: Puzzle, E: Estimate<P::State>> Informed for Trail<'_, P, E> {
+impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<u32> + Sync, G: Fn(&S::State) -> bool + Sync> Informed
+    for StatePath<'_, S, E, G>
+{
     type Undo = Place;
 
     #[inline(always)]
     fn heuristic(&self, _: u32) -> Option<u32> {
-        Some(self.estimate.estimate(&self.states[self.here.state])).filter(|&moves| moves < u32::MAX)
+        (self.heuristic)(&self.states[self.here.state])
     }
 
     #[inline(always)]
     fn is_goal(&self) -> bool {
-        self.puzzle.is_goal(&self.states[self.here.state])
+        (self.is_goal)(&self.states[self.here.state])
     }
 
-    /// Most states are cut off by their estimate, so children are listed only by the first move that is made.
+    /// Most states are cut off by their heuristic, so children are listed only by the first move that is made.
     #[inline(always)]
     fn next_move(&self, from: usize) -> Option<usize> {
         let mut count = 0;
         match self.here.children {
             Some(first) => count = self.states.len() - first,
-            None => self
-                .puzzle
-                .moves(&self.states[self.here.state], |_, child| count += usize::from(self.leads_on(&child))),
+            None => self.space.successors(&self.states[self.here.state], |_, child| {
+                count += usize::from(self.leads_on(&child))
+            }),
         }
         (from < count).then_some(from)
     }

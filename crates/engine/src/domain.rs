@@ -1,0 +1,109 @@
+//! What the engine asks of a puzzle.
+
+use fewest_space::{Budget, Census, Counters, Outcome, Proof};
+
+use crate::tables::{BuildError, TableInfo};
+use crate::{Capabilities, Engine, Ida, Job, Key, Recipe, Search, Starts, TooLarge};
+
+/// A puzzle under one set of rules.
+pub trait Domain: Sync {
+    /// A start and its goals.
+    type Case;
+    /// An arrangement of the pieces.
+    type Position;
+    /// One move.
+    type Move;
+    /// What a thread keeps from one case to the next.
+    type Scratch: Default + Send + 'static;
+
+    /// The outcome from a table that is at hand, for cases so cheap that planning would be most of their cost.
+    #[inline(always)]
+    fn look_up(&self, _: &Self::Case, _: &Self::Scratch, _: &Budget<'_>) -> Option<Outcome<Self::Move>> {
+        None
+    }
+
+    /// Why the case is unsolvable, where that shows at a glance.
+    fn obstacle(&self, _: &Self::Case) -> Option<Proof> {
+        None
+    }
+
+    /// A length that no solution is shorter than, found without a search.
+    fn lower_bound(&self, _: &Self::Case) -> u32 {
+        0
+    }
+
+    /// Whether every algorithm ends the case well within a second, so that others may queue behind it.
+    fn is_small(&self, case: &Self::Case) -> bool;
+
+    /// The plain search, on rules that share no code with the fast ones.
+    fn baseline(
+        &self,
+        case: &Self::Case,
+        budget: &Budget<'_>,
+        counters: &mut Counters,
+    ) -> Outcome<Self::Move>;
+
+    /// The case in the form that searches use, or its outcome if making that form decides it.
+    fn problem<'a>(
+        &'a self,
+        case: &'a Self::Case,
+        scratch: &'a mut Self::Scratch,
+        job: &Job<'_>,
+    ) -> Encoded<'a, Self::Move>;
+
+    /// Counts the positions at each distance from `start`.
+    fn census(
+        &self,
+        start: &Self::Position,
+        engine: &Engine,
+        budget: &Budget<'_>,
+    ) -> Result<Census<Self::Position>, TooLarge>;
+
+    /// An endless run of seeded starts for `goal`, or none if the puzzle cannot make any.
+    fn starts<'a>(
+        &self,
+        goal: &'a Self::Position,
+        recipe: Recipe,
+        engine: &'a Engine,
+    ) -> Starts<'a, Self::Position>;
+
+    /// Builds and stores the strongest tables for `goal` that are worth having within the memory.
+    fn build_tables(&self, _goal: &Self::Position, _: &Engine) -> Result<Vec<TableInfo>, BuildError> {
+        Err(BuildError::Unsupported("it is searched breadth-first, which keeps nothing on disk"))
+    }
+}
+
+/// What [`Domain::problem`] gives.
+pub type Encoded<'a, Move> = Result<Box<dyn Problem<Move> + 'a>, Outcome<Move>>;
+
+/// One case, ready to be searched. The planner asks only for what its capabilities offer.
+///
+/// [`Graph`](crate::Graph) is one for any space. A puzzle that has kernels of its own wraps that.
+pub trait Problem<Move> {
+    /// What it offers.
+    fn capabilities(&self) -> Capabilities;
+
+    /// What the cases that would share a table of distances have in common.
+    fn table_key(&self) -> Option<Key> {
+        None
+    }
+
+    /// Runs a search within the job's budget. A* goes on from where an earlier call left it, and takes the
+    /// budget's most states for the most that this call may generate.
+    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Move>;
+
+    /// The share of the children in A*'s last turn that another path had reached before.
+    fn transposition_rate(&self) -> f64 {
+        0.0
+    }
+
+    /// The proof that there is no solution, if it holds and is found in time.
+    fn prove(&self, _: &Job<'_>) -> Option<Proof> {
+        None
+    }
+
+    /// Sets up a kernel of IDA* and passes it to [`Ida::run`]. After `None`, this is called again.
+    fn ida(&mut self, _: &mut Ida<'_, '_>) -> Option<Outcome<Move>> {
+        unreachable!("the planner asks for IDA* only where there is a heuristic")
+    }
+}

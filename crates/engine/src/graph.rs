@@ -1,0 +1,78 @@
+//! The breadth-first searches of any space.
+
+use std::borrow::Borrow;
+use std::marker::PhantomData;
+
+use fewest_parallel::TableBuild;
+use fewest_space::{Goal, MaybeRanked, Outcome, Ranked};
+
+use crate::{Capabilities, Job, Key, Problem, Search, Solvability, TableOffer, resume};
+
+/// A start and its goals in a space `S`, which is held as a `B`.
+pub struct Graph<S: MaybeRanked, G, B = S> {
+    /// The space.
+    pub space: B,
+    /// The start.
+    pub start: S::State,
+    /// The goals.
+    pub goal: G,
+    key: Result<Key, &'static str>,
+    kind: PhantomData<S>,
+}
+
+impl<S: MaybeRanked, G, B> Graph<S, G, B> {
+    /// `key` tells this space and goal from every other, or says why no other case shares them.
+    pub fn new(space: B, start: S::State, goal: G, key: Result<Key, &'static str>) -> Self {
+        Self { space, start, goal, key, kind: PhantomData }
+    }
+}
+
+impl<S: MaybeRanked, G: Goal<S::State>, B: Borrow<S>> Problem<S::Move> for Graph<S, G, B> {
+    fn capabilities(&self) -> Capabilities {
+        let space = self.space.borrow();
+        let ranks = space.ranked().map(|ranked| ranked.size());
+        let offer = |ranks| TableOffer { bytes: TableBuild::bytes(ranks), price: ranks, case_cost: None };
+        Capabilities {
+            positions: ranks.unwrap_or(u64::MAX),
+            state_bytes: (size_of::<S::State>() + space.heap_bytes()) as u64,
+            is_reversible: true,
+            table: self
+                .key
+                .as_ref()
+                .map_err(|&why| why)
+                .and(ranks.map(offer).ok_or("it has too many positions to number")),
+            heuristic: Err("the puzzle has no heuristic for the moves left"),
+            solvability: Solvability::Unknown,
+        }
+    }
+
+    fn table_key(&self) -> Option<Key> {
+        self.key.clone().ok()
+    }
+
+    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<S::Move> {
+        let (space, start, goal) = (self.space.borrow(), &self.start, &self.goal);
+        let Job { engine, budget, counters, bitset, .. } = job;
+        let is_goal = &|state: &S::State| goal.matches(state);
+        match (search, space.ranked(), &self.key) {
+            (Search::Bfs, Some(ranked), _) => {
+                fewest_parallel::path_ranked(space, &ranked, start, is_goal, budget, counters)
+            }
+            (Search::Bfs, None, _) => fewest_parallel::path_hashed(space, start, is_goal, budget, counters),
+            (Search::Bidirectional, Some(ranked), _) => {
+                fewest_bidirectional::ranked(space, &ranked, start, goal, bitset, budget, counters)
+            }
+            (Search::Bidirectional, None, _) => {
+                fewest_bidirectional::hashed(space, start, goal, budget, counters)
+            }
+            (Search::Table, Some(ranked), Ok(key)) => {
+                let table = engine.cache().entry(key).get_or_build(budget, |paused| {
+                    let begin = || TableBuild::new(&ranked, goal, budget.memory());
+                    resume(paused, begin, |build| build.run(&ranked, budget)).map(TableBuild::finish)
+                });
+                table.map_or_else(Outcome::stopped, |table| table.solve(&ranked, start, budget))
+            }
+            (Search::Table | Search::AStar, ..) => unreachable!("the planner asks only for what is offered"),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! IDA* in turns with searches that keep their states.
+//!
+//! None is best for every puzzle. IDA* meets a state again by every path that leads there, and never sees that
+//! a space with cycles is exhausted. A* may not fit, and a weak heuristic loses to a blind search from both
+//! ends. So each gets turns that grow, and the longer turns go to whichever has proved the higher bound.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use fewest_space::{Limit, Outcome};
+
+use crate::{Algorithm, Ida, Job, Problem, Search};
+
+/// While another search has proved more, the blind one gets a state for this many nodes of IDA*.
+const NODES_PER_TRAILING_STATE: u64 = 64;
+/// Above this share of known children, paths meet too often for IDA* to keep up with A*.
+const MOST_TRANSPOSITIONS: f64 = 0.25;
+/// The nodes that IDA* gets on each thread for one of A*, until it falls behind.
+const IDA_SHARE: f64 = 16.0;
+
+/// A search that races IDA*.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rival {
+    pub(crate) search: Search,
+    /// The states of its last turn or, for A*, of all of them.
+    pub(crate) states: u64,
+    pub(crate) lower_bound: u32,
+}
+
+impl Rival {
+    /// Searches within `states`, and breaks if that ends the case. Tells whether the search could use them.
+    pub(crate) fn turn<M>(
+        &mut self,
+        states: u64,
+        problem: &mut dyn Problem<M>,
+        job: &mut Job<'_>,
+    ) -> ControlFlow<Outcome<M>, bool> {
+        let (asked, before) =
+            (std::mem::replace(&mut job.algorithm, self.search.into()), job.counters.generated);
+        job.budget.most_states = Some(states);
+        let outcome = problem.search(self.search, job);
+        job.budget.most_states = None;
+        let Outcome::Stopped { limit: Limit::Memory, lower_bound } = outcome else { return Break(outcome) };
+        self.states = states + if self.search == Search::AStar { self.states } else { 0 };
+        (self.lower_bound, job.algorithm) = (lower_bound.max(self.lower_bound), asked);
+        Continue(job.counters.generated - before >= states)
+    }
+}
+
+pub(crate) fn run<M>(
+    problem: &mut dyn Problem<M>,
+    blind: Rival,
+    a_star: Option<Rival>,
+    job: &mut Job<'_>,
+) -> Outcome<M> {
+    job.algorithm = Algorithm::Ida;
+    let most_blind_states = job.budget.memory().total() / (4 * problem.capabilities().state_bytes.max(1));
+    let ida_share = IDA_SHARE * job.budget.threads().count() as f64;
+    let a_star_fits = a_star.is_some();
+    let mut race =
+        Race { problem, ida: Ida::new(job, true), blind, most_blind_states, a_star, a_star_fits, ida_share };
+    loop {
+        if let Break(outcome) = race.round() {
+            return outcome.at_least(race.informed_bound().max(race.blind.lower_bound));
+        }
+    }
+}
+
+struct Race<'p, 'j, 'e, M> {
+    problem: &'p mut dyn Problem<M>,
+    ida: Ida<'j, 'e>,
+    blind: Rival,
+    most_blind_states: u64,
+    a_star: Option<Rival>,
+    a_star_fits: bool,
+    ida_share: f64,
+}
+
+impl<M> Race<'_, '_, '_, M> {
+    fn informed_bound(&self) -> u32 {
+        self.ida.deepening.threshold().max(self.a_star.map_or(0, |a_star| a_star.lower_bound))
+    }
+
+    fn round(&mut self) -> ControlFlow<Outcome<M>> {
+        match self.a_star {
+            Some(a_star) => self.informed_turns(a_star)?,
+            None => self.problem.ida(&mut self.ida).map_or(Continue(()), Break)?,
+        }
+        self.blind_turn()
+    }
+
+    /// An iteration of IDA* may be a thousand times the last, so beside A* each has a most of nodes.
+    fn informed_turns(&mut self, mut a_star: Rival) -> ControlFlow<Outcome<M>> {
+        let (threshold, nodes) = (self.ida.deepening.threshold(), self.ida.nodes);
+        let earned = ((a_star.states as f64 * self.ida_share) as u64).saturating_sub(nodes);
+        let foreseen = 4 * self.ida.deepening.forecast() + nodes;
+        let most_nodes = match self.a_star_fits {
+            false => foreseen.max(a_star.states),
+            true if self.problem.transposition_rate() > MOST_TRANSPOSITIONS => 0,
+            true if a_star.lower_bound > threshold => earned,
+            true => earned.max(foreseen),
+        };
+        if most_nodes > 0 {
+            self.ida.deepening.most_nodes = Some(most_nodes);
+            self.problem.ida(&mut self.ida).map_or(Continue(()), Break)?;
+        }
+        let mut states = ((self.ida.nodes as f64 / self.ida_share) as u64).saturating_sub(a_star.states);
+        if self.ida.deepening.threshold() == threshold {
+            states = a_star.states;
+            if most_nodes > 0 && a_star.lower_bound > threshold {
+                self.ida_share /= 4.0;
+            }
+        }
+        if self.a_star_fits && states > 0 {
+            self.a_star_fits = a_star.turn(states, self.problem, self.ida.job)?;
+            self.a_star = Some(a_star);
+        }
+        Continue(())
+    }
+
+    /// The blind search starts afresh, so it waits for a turn that is well above its last.
+    fn blind_turn(&mut self) -> ControlFlow<Outcome<M>> {
+        let (ida_nodes, a_star_nodes) =
+            (self.ida.nodes + self.ida.deepening.forecast(), self.a_star.map_or(0, |a_star| a_star.states));
+        // From one end it cannot lead A*, and is there for when A* does not fit.
+        let states = match (self.blind.search, self.blind.lower_bound >= self.informed_bound()) {
+            (Search::Bidirectional, true) => ida_nodes + 2 * a_star_nodes,
+            (Search::Bidirectional, false) => ida_nodes / NODES_PER_TRAILING_STATE + a_star_nodes / 16,
+            _ if self.a_star_fits => 0,
+            (_, true) => ida_nodes + a_star_nodes,
+            (_, false) => ida_nodes / NODES_PER_TRAILING_STATE + a_star_nodes,
+        };
+        if states > 0 && states / 4 >= self.blind.states && self.blind.states <= self.most_blind_states {
+            self.blind.turn(states, self.problem, self.ida.job)?;
+        }
+        Continue(())
+    }
+}

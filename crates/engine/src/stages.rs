@@ -1,0 +1,90 @@
+//! Carries out the plan of a case.
+
+use std::ops::ControlFlow::Break;
+
+use fewest_space::{Event, Limit, Outcome};
+
+use crate::planner::{Means, Stage, plan};
+use crate::race::{self, Rival};
+use crate::{Algorithm, Ida, Job, Problem, Search, Unsupported};
+
+impl Job<'_> {
+    /// Plans the searches of a case, and runs them until one ends it.
+    pub fn solve<M>(&mut self, problem: &mut dyn Problem<M>) -> Result<Outcome<M>, Unsupported> {
+        let can = problem.capabilities();
+        let case_cost = can.table.ok().and_then(|table| table.case_cost);
+        let key = problem.table_key();
+        if self.streak.key != key {
+            (self.streak.key, self.streak.work) = (key, 0);
+        }
+        self.streak.work += case_cost.unwrap_or(0);
+        self.demand =
+            self.streak.work.max(self.engine.expected_cases().saturating_mul(case_cost.unwrap_or(0)));
+        let plan =
+            plan(&can, self.algorithm, Means { memory: self.budget.memory().total(), demand: self.demand })?;
+        self.budget.report(Event::Planned(&plan));
+        let outcome = self.run_stages(&plan.stages, problem);
+        self.streak.work += if case_cost.is_none() { self.counters.expanded } else { 0 };
+        Ok(outcome)
+    }
+
+    fn run_stages<M>(&mut self, stages: &[Stage], problem: &mut dyn Problem<M>) -> Outcome<M> {
+        let (mut tried, mut proved) = (None::<Rival>, 0);
+        for &stage in stages {
+            let rival = |search| {
+                tried.filter(|tried| tried.search == search).unwrap_or(Rival {
+                    search,
+                    states: 0,
+                    lower_bound: 0,
+                })
+            };
+            let outcome = match stage {
+                Stage::Try(search, states) => {
+                    let rival = tried.insert(rival(search));
+                    let Break(outcome) = rival.turn(states, problem, self) else {
+                        (proved, self.algorithm) = (proved.max(rival.lower_bound), search.into());
+                        continue;
+                    };
+                    outcome
+                }
+                Stage::Prove => match problem.prove(self) {
+                    Some(proof) => Outcome::Unsolvable(proof),
+                    None => continue,
+                },
+                Stage::TableInTime => {
+                    let whole = self.budget;
+                    self.budget = whole.halved();
+                    let outcome = self.search(Search::Table, problem);
+                    self.budget = whole;
+                    match outcome {
+                        Outcome::Stopped { limit: Limit::Time, .. } => continue,
+                        outcome => outcome,
+                    }
+                }
+                Stage::Run(search) => self.search(search, problem),
+                Stage::Ida => {
+                    self.algorithm = Algorithm::Ida;
+                    let mut ida = Ida::new(self, false);
+                    loop {
+                        if let Some(outcome) = problem.ida(&mut ida) {
+                            break outcome;
+                        }
+                    }
+                }
+                Stage::Race { blind, with_a_star } => {
+                    race::run(problem, rival(blind), with_a_star.then(|| rival(Search::AStar)), self)
+                }
+            };
+            match outcome.at_least(proved) {
+                Outcome::Stopped { limit: Limit::Memory, lower_bound } => proved = lower_bound,
+                outcome => return outcome,
+            }
+        }
+        Outcome::Stopped { limit: Limit::Memory, lower_bound: proved }
+    }
+
+    fn search<M>(&mut self, search: Search, problem: &mut dyn Problem<M>) -> Outcome<M> {
+        self.algorithm = search.into();
+        problem.search(search, self)
+    }
+}
