@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 
 use fewest_engine::{Algorithm, Engine, Settings};
 use fewest_parallel::{census_hashed, census_ranked};
-use fewest_puzzles::Encodes;
-use fewest_puzzles::tiles::{Board, Direction, NamedGoal, Packed, Shape};
+use fewest_space::Encodes;
 use fewest_space::{Census, Detail, Resources};
+use fewest_tiles::{Board, Direction, NamedGoal, Packed, Shape};
 
 use crate::rival;
 use crate::suite::{Suite, engine};
@@ -40,14 +40,14 @@ pub(crate) fn bench(suite: &mut Suite) {
     suite.group("explore 3x4", ALL_OF_3X4.states, || ALL_OF_3X4.states).time_threaded(
         "blocks",
         |threads| engine(Algorithm::Auto, threads),
-        |engine| ALL_OF_3X4.confirm(engine.explore(&fewest_engine::tiles::SlidingTiles, &start).unwrap()),
+        |engine| ALL_OF_3X4.confirm(engine.explore(&fewest_tiles::SlidingTiles, &start).unwrap()),
     );
     // No memory holds a bit for each 4x4 board, so the engine keeps the states themselves.
     let (start, max_length) = (ordered(4, 4), Some(NEAR_4X4.depth as u32));
     suite.group("explore 4x4, 20 deep", NEAR_4X4.states, || NEAR_4X4.states).time_threaded(
         "dashmap",
         |threads| Engine::new(Settings { threads, max_length, ..Settings::default() }),
-        |engine| NEAR_4X4.confirm(engine.explore(&fewest_engine::tiles::SlidingTiles, &start).unwrap()),
+        |engine| NEAR_4X4.confirm(engine.explore(&fewest_tiles::SlidingTiles, &start).unwrap()),
     );
 }
 
@@ -69,7 +69,7 @@ fn every_way(suite: &mut Suite) {
     group.time_threaded(
         "blocks",
         |threads| engine(Algorithm::Auto, threads),
-        |engine| ALL_OF_2X5.confirm(engine.explore(&fewest_engine::tiles::SlidingTiles, &board).unwrap()),
+        |engine| ALL_OF_2X5.confirm(engine.explore(&fewest_tiles::SlidingTiles, &board).unwrap()),
     );
 }
 

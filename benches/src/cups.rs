@@ -3,10 +3,10 @@
 use std::cell::LazyCell;
 use std::num::NonZeroUsize;
 
+use fewest_cups::{Case, GapState, OneGap, Row, Rules};
 use fewest_engine::Algorithm::{Baseline, Bfs, Bidirectional};
 use fewest_engine::Solver;
-use fewest_puzzles::Encodes;
-use fewest_puzzles::cups::{Case, GapState, OneGap, Row, Rules};
+use fewest_space::Encodes;
 
 use crate::random::Random;
 use crate::rival;
@@ -48,7 +48,7 @@ fn long_rows(suite: &mut Suite) {
 fn by_engine(cases: &[Case], solver: &mut Solver<'_>) -> Vec<Option<u32>> {
     cases
         .iter()
-        .map(|case| solver.solve(&fewest_engine::cups::Cups::default(), case).unwrap().outcome.length())
+        .map(|case| solver.solve(&fewest_cups::Cups::default(), case).unwrap().outcome.length())
         .collect()
 }
 

@@ -6,10 +6,10 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use fewest_defined::Definition;
+use fewest_defined::read_definition;
 use fewest_engine::{Algorithm, Engine, Recipe, Settings};
-use fewest_formats::defined::read_definition;
-use fewest_puzzles::tiles::{Board, Case, NamedGoal, Shape};
 use fewest_space::Space;
+use fewest_tiles::{Board, Case, NamedGoal, Shape};
 
 use crate::rival;
 use crate::suite::{Suite, engine};
@@ -38,7 +38,7 @@ fn whole_space(suite: &mut Suite, name: &str, text: &str, facts: (u64, usize, u6
         |threads| engine(Algorithm::Auto, threads),
         |engine| {
             let layers = engine
-                .explore(&fewest_engine::defined::Defined(definition.clone()), &definition.goal())
+                .explore(&fewest_defined::Defined(definition.clone()), &definition.goal())
                 .unwrap()
                 .layers;
             assert_eq!((layers.iter().sum(), layers.len() - 1, layers[layers.len() - 1]), facts);
@@ -62,9 +62,8 @@ fn small_boards(suite: &mut Suite) {
 fn large_boards(suite: &mut Suite) {
     let (goal, definition) = (NamedGoal::BlankFirst.board(Shape::new(4, 4).unwrap()), sliding(4));
     let maker = engine(Algorithm::Auto, NonZeroUsize::MIN);
-    let starts = maker
-        .generate(&fewest_engine::tiles::SlidingTiles, &goal, Recipe { seed: 1, length: None })
-        .take(100);
+    let starts =
+        maker.generate(&fewest_tiles::SlidingTiles, &goal, Recipe { seed: 1, length: None }).take(100);
     let cases: Vec<_> = starts.map(|start| Case::new(start.unwrap(), goal.clone()).unwrap()).collect();
     let defined: Vec<_> = cases.iter().map(|case| restated(&definition, case)).collect();
     let folder = tempfile::tempdir().unwrap();
@@ -74,14 +73,14 @@ fn large_boards(suite: &mut Suite) {
     };
     let ours = LazyCell::new(|| {
         let engine = within(MEMORY_FOR_BUILT_IN_TABLES);
-        assert_eq!(engine.build_tables(&fewest_engine::tiles::SlidingTiles, &goal).unwrap().len(), 3);
+        assert_eq!(engine.build_tables(&fewest_tiles::SlidingTiles, &goal).unwrap().len(), 3);
         engine
     });
     let derived = LazyCell::new(|| {
         let engine = within(MEMORY_FOR_DERIVED_TABLES);
         assert_eq!(
             engine
-                .build_tables(&fewest_engine::defined::Defined(definition.clone()), &definition.goal())
+                .build_tables(&fewest_defined::Defined(definition.clone()), &definition.goal())
                 .unwrap()
                 .len(),
             3
@@ -98,7 +97,7 @@ fn built_in(engine: &Engine, cases: &[Case]) -> Vec<Option<u32>> {
     let mut solver = engine.solver();
     cases
         .iter()
-        .map(|case| solver.solve(&fewest_engine::tiles::SlidingTiles, case).unwrap().outcome.length())
+        .map(|case| solver.solve(&fewest_tiles::SlidingTiles, case).unwrap().outcome.length())
         .collect()
 }
 
@@ -111,7 +110,7 @@ fn from_definition(
     cases
         .iter()
         .map(|case| {
-            solver.solve(&fewest_engine::defined::Defined(definition.clone()), case).unwrap().outcome.length()
+            solver.solve(&fewest_defined::Defined(definition.clone()), case).unwrap().outcome.length()
         })
         .collect()
 }

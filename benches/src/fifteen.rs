@@ -4,8 +4,8 @@
 use std::cell::LazyCell;
 
 use fewest_engine::Algorithm;
-use fewest_puzzles::Encodes;
-use fewest_puzzles::tiles::{Board, Case, Direction, NamedGoal, Packed, Packing, Shape};
+use fewest_space::Encodes;
+use fewest_tiles::{Board, Case, Direction, NamedGoal, Packed, Packing, Shape};
 use pathfinding::prelude::idastar;
 
 use crate::random::Random;

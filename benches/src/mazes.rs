@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::num::NonZeroUsize;
 
 use fewest_engine::Algorithm::{self, Baseline, Bfs, Bidirectional};
-use fewest_puzzles::maze::{Crossing, Heading, Maze, Network, Sign, Turn, Walker};
+use fewest_maze::{Crossing, Heading, Maze, Network, Sign, Turn, Walker};
 
 use crate::random::Random;
 use crate::rival;
@@ -33,7 +33,7 @@ fn race(suite: &mut Suite, name: &str, side: u16, count: usize, algorithms: &[Al
         group.time(algorithm.name(), || {
             mazes
                 .iter()
-                .map(|maze| solver.solve(&fewest_engine::maze::Mazes, maze).unwrap().outcome.length())
+                .map(|maze| solver.solve(&fewest_maze::Mazes, maze).unwrap().outcome.length())
                 .collect()
         });
     }

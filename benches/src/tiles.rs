@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 use std::num::NonZeroUsize;
 
 use fewest_engine::Algorithm::{self, Auto, Baseline, Bfs, Bidirectional, Table};
-use fewest_puzzles::Encodes;
-use fewest_puzzles::tiles::{Board, Case, Direction, Packed, Shape};
+use fewest_space::Encodes;
+use fewest_tiles::{Board, Case, Direction, Packed, Shape};
 
 use crate::random::Random;
 use crate::rival;
@@ -45,7 +45,7 @@ pub(crate) fn race(group: &mut Group<'_, Vec<Option<u32>>>, algorithms: &[Algori
         group.time(algorithm.name(), || {
             cases
                 .iter()
-                .map(|case| solver.solve(&fewest_engine::tiles::SlidingTiles, case).unwrap().outcome.length())
+                .map(|case| solver.solve(&fewest_tiles::SlidingTiles, case).unwrap().outcome.length())
                 .collect()
         });
     }

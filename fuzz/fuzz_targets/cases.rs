@@ -4,20 +4,21 @@
 
 use std::fmt::Debug;
 
+use fewest_cups as cups;
+use fewest_cups::CupsText;
 use fewest_formats::cases::{CaseFile, Parser, read_line, read_single};
-use fewest_formats::cups::CupsText;
 use fewest_formats::picture::Palette;
 use fewest_formats::record::{Claim, Format, Origin, Recorder, Searched, Status};
 use fewest_formats::text::{decode, tidy};
-use fewest_formats::tiles::{Notation, TilesText};
 use fewest_formats::{Named, Reading};
 use fewest_fuzz::model::cups::Jumping;
 use fewest_fuzz::model::tiles::Sliding;
 use fewest_fuzz::model::{self, Model};
 use fewest_fuzz::{Choices, Trickle};
-use fewest_puzzles::tiles::{Direction, Shape};
-use fewest_puzzles::{cups, tiles};
 use fewest_space::{Outcome, Proof};
+use fewest_tiles as tiles;
+use fewest_tiles::{Direction, Shape};
+use fewest_tiles::{Notation, TilesText};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let choices = &mut Choices::new(input);

@@ -5,11 +5,12 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use fewest_defined::DefinedText;
 use fewest_defined::{
-    Case, Cells, Definition, Heuristic, Move, Packed, PatternBuild, Collection, Rule, Sequences, Tables, Task, Wanted,
+    Case, Cells, Collection, Definition, Heuristic, Move, Packed, PatternBuild, Rule, Sequences, Tables,
+    Task, Wanted,
 };
 use fewest_engine::{Algorithm, Engine, Settings};
-use fewest_formats::defined::DefinedText;
 use fewest_formats::{Reading, Spelling};
 use fewest_fuzz::Choices;
 use fewest_ida::{Automaton, Deepening};
@@ -37,14 +38,16 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             threads,
             detail,
             memory: 1 << 30,
-            timeout: None,
+            timeout: None, stop: None,
             max_length: None,
             tables: None,
             observer: None,
             purge: || (),
         })
     };
-    let solve = |algorithm| engine(algorithm).solver().solve(&fewest_engine::defined::Defined(definition.clone()), &case).unwrap().outcome;
+    let solve = |algorithm| {
+        engine(algorithm).solver().solve(&fewest_defined::Defined(definition.clone()), &case).unwrap().outcome
+    };
     let (first, other) = (solve(Algorithm::Baseline), solve(choices.pick(&Algorithm::ALL)));
     assert!(other.moves() == first.moves() && !matches!(other, Outcome::Stopped { .. }), "{other:?}");
     if let Some(moves) = first.moves() {
@@ -78,13 +81,16 @@ fn definition(choices: &mut Choices<'_>, names: &[&str], padding: usize) -> Arc<
 
 fn check_small_tables(definition: &Definition, task: &Task, most_states: u64, first: Option<&[Move]>) {
     let (objective, resources) = (&task.objective, Resources::new(1 << 19, NonZeroUsize::MIN));
-    let (budget, collection) = (resources.budget(Detail::Canonical), Collection::new(definition, objective, most_states));
+    let (budget, collection) =
+        (resources.budget(Detail::Canonical), Collection::new(definition, objective, most_states));
     let build = |pattern| {
         let mut build = PatternBuild::<32>::new(definition, objective, pattern, budget.memory()).unwrap();
         build.run("", &budget).map(|()| build.finish()).unwrap()
     };
-    let tables = Tables::new(definition, objective, &collection, collection.patterns.iter().map(build).collect());
-    let (space, goal) = (Packed::<32>::new(definition, &objective.pieces), Wanted::new(definition, objective));
+    let tables =
+        Tables::new(definition, objective, &collection, collection.patterns.iter().map(build).collect());
+    let (space, goal) =
+        (Packed::<32>::new(definition, &objective.pieces), Wanted::new(definition, objective));
     let sequences = Sequences::new(definition, &objective.pieces, budget.memory());
     let shared = Heuristic::new(&space, &sequences, &goal, &tables);
     let (root, mut deepening) = (shared.cursor(Cells::new(&task.start)), Deepening::default());

@@ -2,8 +2,8 @@
 
 #![no_main]
 
+use fewest_defined::{DefinedText, read_definition};
 use fewest_formats::cases::read_line;
-use fewest_formats::defined::{DefinedText, read_definition};
 use fewest_formats::text::{decode, tidy};
 use fewest_formats::{ReadError, Reading, Spelling};
 use fewest_fuzz::Choices;

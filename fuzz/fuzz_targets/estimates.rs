@@ -12,11 +12,11 @@ use fewest_fuzz::model::Model;
 use fewest_fuzz::model::tiles::{self, Sliding};
 use fewest_ida::{Automaton, Deepening, StagedSearch};
 use fewest_parallel::Sweep;
-use fewest_puzzles::tiles::{
+use fewest_space::{Counters, Detail, Informed, Outcome, Resources, Staged};
+use fewest_tiles::{
     Board, Case, ConflictBoard, Database, Frame, Pattern, PatternBlocks, PatternLayout, PatternSpace,
     Redundancy, Target,
 };
-use fewest_space::{Counters, Detail, Informed, Outcome, Resources, Staged};
 
 /// A walk of up to this many moves is solved too.
 const LONGEST_SOLVED: usize = 24;

@@ -6,14 +6,16 @@ use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use fewest_cups as cups;
 use fewest_engine::{Algorithm, Answer, Engine, Settings, TooLarge, Unsupported};
 use fewest_fuzz::Choices;
 use fewest_fuzz::model::cups::Jumping;
 use fewest_fuzz::model::maze::Walking;
 use fewest_fuzz::model::tiles::Sliding;
 use fewest_fuzz::model::{self, Model};
-use fewest_puzzles::{cups, maze, tiles};
+use fewest_maze as maze;
 use fewest_space::{Census, Counters, Detail, Limit, Outcome, Resources, Space, baseline};
+use fewest_tiles as tiles;
 
 /// No puzzle here may run out of this much memory.
 const AMPLE_MEMORY: u64 = 1 << 30;
@@ -58,13 +60,17 @@ fn check_tiles(engine: &Engine, choices: &mut Choices<'_>) {
         let (plain, end) = (tiles::Plain { shape, order: model.0 }, tiles::Plain::spell(&goal));
         let truth = truth(&plain, tiles::Plain::spell(&start), |board| *board == end);
         let solves = |moves: &[_]| model.play(&start, moves).as_ref() == Some(&goal);
-        check_answer(engine.settings(), solver.solve(&fewest_engine::tiles::SlidingTiles, &case), &truth, solves);
+        check_answer(engine.settings(), solver.solve(&fewest_tiles::SlidingTiles, &case), &truth, solves);
         if choices.flag() {
             goal = start;
         }
     }
     if positions <= SMALL_SPACE && choices.flag() {
-        check_census(engine.settings(), engine.explore(&fewest_engine::tiles::SlidingTiles, &goal), model.layers(&goal).collect());
+        check_census(
+            engine.settings(),
+            engine.explore(&fewest_tiles::SlidingTiles, &goal),
+            model.layers(&goal).collect(),
+        );
     }
 }
 
@@ -85,10 +91,14 @@ fn check_cups(engine: &Engine, choices: &mut Choices<'_>) {
         let (case, end) = (cups::Case::new(start.clone(), goal.clone(), model.0).unwrap(), goal.to_string());
         let truth = truth(&cups::Plain(model.0), start.to_string(), |row| *row == end);
         let solves = |moves: &[_]| model.play(&start, moves).as_ref() == Some(&goal);
-        check_answer(engine.settings(), solver.solve(&fewest_engine::cups::Cups::default(), &case), &truth, solves);
+        check_answer(engine.settings(), solver.solve(&fewest_cups::Cups::default(), &case), &truth, solves);
     }
     if positions <= SMALL_SPACE && choices.flag() {
-        check_census(engine.settings(), engine.explore(&fewest_engine::cups::Cups(model.0), &goal), model.layers(&goal).collect());
+        check_census(
+            engine.settings(),
+            engine.explore(&fewest_cups::Cups(model.0), &goal),
+            model.layers(&goal).collect(),
+        );
     }
 }
 
@@ -99,11 +109,13 @@ fn check_maze(engine: &Engine, choices: &mut Choices<'_>) {
         let (model, plain) = (Walking(&maze), maze::Plain::new(&maze));
         let truth = truth(&plain, maze::Plain::START.to_owned(), |state| plain.is_goal(state));
         let solves = |moves: &[_]| model.play(&None, moves).flatten().is_some_and(|end| end.at == maze.goal);
-        check_answer(engine.settings(), solver.solve(&fewest_engine::maze::Mazes, &maze), &truth, solves);
+        check_answer(engine.settings(), solver.solve(&fewest_maze::Mazes, &maze), &truth, solves);
         let walkers = |layer: Vec<Option<_>>| layer.iter().map(|at| at.unwrap_or(maze.entrance)).collect();
         check_census(
             engine.settings(),
-            engine.explore(&fewest_engine::maze::Mazes, &maze.clone().into()).map(|census| census.map(|place| place.walker)),
+            engine
+                .explore(&fewest_maze::Mazes, &maze.clone().into())
+                .map(|census| census.map(|place| place.walker)),
             model.layers(&None).map(walkers).collect(),
         );
     }

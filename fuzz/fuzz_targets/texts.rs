@@ -5,16 +5,21 @@
 use std::fmt::{Debug, Write};
 use std::time::Duration;
 
-use fewest_formats::grid::{GridFile, MarkText, plain_opening};
-use fewest_formats::judge::{CupsCases, Format, GridCounts, PROBLEMS, TilesCases};
-use fewest_formats::maze::{MazeEntry, MazeFile, MazeText, spell_walker};
+use fewest::kinds::judges;
+use fewest_engine::{Engine, Settings};
+use fewest_formats::Source;
 use fewest_formats::text::{Lines, decode, printable, quoted, tidy};
-use fewest_formats::tiles::read_size;
 use fewest_formats::units::{read_bytes, read_duration, spell_bytes, spell_duration};
-use fewest_formats::{ReadError, Spelling};
+use fewest_formats::{Entry, ReadError, Spelling};
 use fewest_fuzz::{Choices, Trickle};
-use fewest_puzzles::maze::{Maze, Sign, Walker};
+use fewest_interface::pipeline::{self, Sink};
+use fewest_interface::{Failure, Judge, JudgeRun};
+use fewest_maze::{Maze, Sign, Walker};
+use fewest_maze::{MazeFile, MazeText, spell_walker};
 use fewest_regions::{Counter, Neighbours, count_file};
+use fewest_regions::{GridFile, MarkText, plain_opening};
+use fewest_tiles::read_size;
+use std::sync::LazyLock;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let choices = &mut Choices::new(input);
@@ -72,36 +77,66 @@ fn check_decoding(choices: &mut Choices<'_>) {
     assert_eq!(lines(Trickle { bytes: &bytes, step: 5 }), found);
 }
 
-fn check_judge(choices: &mut Choices<'_>) {
-    match choices.pick(&PROBLEMS).format {
-        Format::Tiles(format) => drop(read_both_ways(choices, |source| {
-            let mut cases = TilesCases::new(format, source);
-            drain(|| cases.next_case())
-        })),
-        Format::Cups => drop(read_both_ways(choices, |source| {
-            let mut cases = CupsCases::new(source);
-            drain(|| cases.next_case())
-        })),
-        Format::Regions(format) => drop(read_both_ways(choices, |source| {
-            let mut grids = GridCounts::new(format, source);
-            drain(|| grids.next_count())
-        })),
-        Format::Maze => check_mazes(choices),
+/// The answers and the messages of a judge.
+#[derive(Debug, Default, PartialEq)]
+struct Transcript(Vec<u8>, Vec<String>);
+
+impl Sink for Transcript {
+    fn write(&mut self, records: &[u8]) -> fewest_interface::Result<()> {
+        self.0.extend_from_slice(records);
+        Ok(())
+    }
+
+    fn complain(&mut self, message: &str) {
+        self.1.push(message.into());
+    }
+
+    fn progress(&mut self, _: u64, _: Option<u64>) {}
+
+    fn give_up(&mut self, failure: Failure) -> ! {
+        panic!("{failure}")
     }
 }
 
-fn mazes(source: Trickle<'_>) -> Vec<MazeEntry> {
+/// Runs a judge on an input, with searches too shallow to take any time.
+fn judged(judge: &Judge, source: Source<'_>) -> Transcript {
+    static ENGINE: LazyLock<Engine> =
+        LazyLock::new(|| Engine::new(Settings { max_length: Some(2), ..Settings::default() }));
+    let (engine, mut transcript) =
+        (&ENGINE.with(|settings| settings.detail = judge.detail), Transcript::default());
+    pipeline::run(engine, &mut transcript, |feeder| {
+        let run = JudgeRun { feeder, engine, name: "", may_wait: false, is_for_terminal: true };
+        (judge.read)(source, run).map_err(|error| Failure::reading("", error))
+    });
+    transcript
+}
+
+fn check_judge(choices: &mut Choices<'_>) {
+    let judge = choices.pick(&judges().collect::<Vec<_>>());
+    // Which search proves a bound depends on the cases before, so messages are compared up to the bound.
+    read_both_ways(choices, |source| {
+        let Transcript(answers, messages) = judged(judge, Box::new(source));
+        (
+            answers,
+            Vec::from_iter(
+                messages.into_iter().map(|message| safe(message).split(';').next().map(String::from)),
+            ),
+        )
+    });
+}
+
+fn mazes(source: Trickle<'_>) -> Vec<Entry<Maze>> {
     let mut file = MazeFile::new(source);
     drain(|| Ok(file.next_maze()?)).0
 }
 
 fn check_mazes(choices: &mut Choices<'_>) {
     for entry in read_both_ways(choices, mazes) {
-        match entry.maze {
+        match entry.case {
             Ok(maze) => {
                 let text = spell_maze(&maze);
                 let again = mazes(Trickle { bytes: text.as_bytes(), step: usize::MAX });
-                assert!(again.iter().map(|entry| &entry.maze).eq([&Ok(maze.clone())]), "{text}");
+                assert!(again.iter().map(|entry| &entry.case).eq([&Ok(maze.clone())]), "{text}");
                 if let Ok(svg) = MazeText.picture(&maze, &[], &format!("<script>{}", decode(&entry.name))) {
                     assert!(!svg.contains("<script"), "a name became markup");
                 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use fewest_puzzles::Encodes;
+use fewest_space::Encodes;
 use fewest_space::{Ranked, Reversible, Space};
 
 use crate::model::Model;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use fewest_formats::picture::Palette;
 use fewest_formats::text::{grouped, printable};
+use fewest_interface::{Exit, Failure};
 use fewest_space::{Event, Observer, lock};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -67,6 +68,13 @@ pub(crate) fn error(message: impl Display) {
     say("error", RED, message);
 }
 
+/// Reports a failure, and says how it ends the command.
+pub(crate) fn report(failure: Failure) -> Exit {
+    let Failure::Message(exit, message) = failure else { return Exit::Answered };
+    error(message);
+    exit
+}
+
 /// Points out what the user may not have meant.
 pub(crate) fn hint(message: impl Display) {
     say("hint", YELLOW, message);
@@ -112,13 +120,18 @@ pub(crate) fn clear() {
 }
 
 /// Passes on what the engine reports.
-pub(crate) struct Reporter;
+pub(crate) struct Reporter {
+    /// Whether to print the plan of each search.
+    pub(crate) explains: bool,
+}
 
 impl Observer for Reporter {
     fn notify(&self, event: Event<'_>) {
         let percent = |done: u64, total: u64| 100.0 * done as f64 / total.max(1) as f64;
         let news = match event {
             Event::Warning(message) => return say("warning", YELLOW, message),
+            Event::Hint(message) => return hint(message),
+            Event::Planned(plan) if self.explains => return say("plan", YELLOW, plan),
             Event::Planned(_) => return,
             _ if !is_terminal() => return,
             Event::Layer { depth, states, total } => {

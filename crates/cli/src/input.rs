@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use crate::console;
-use crate::failure::{Failure, Result};
+use fewest_interface::{Failure, NamedSource, Result};
 
 /// An open source of text.
 pub(crate) struct Input {
@@ -32,6 +32,15 @@ impl Input {
     /// The file, if it is a regular one: such a file has a length, and never keeps a reader waiting.
     pub(crate) fn regular_file(&self) -> Option<&File> {
         self.file.as_ref().filter(|file| is_regular(file))
+    }
+
+    /// The input as the puzzles read it.
+    pub(crate) fn named(self) -> NamedSource<'static> {
+        NamedSource {
+            name: self.name.clone(),
+            may_wait: self.regular_file().is_none(),
+            source: Box::new(self),
+        }
     }
 
     /// The length of a regular file.

@@ -4,13 +4,14 @@ mod allocator;
 mod args;
 mod commands;
 mod console;
-mod failure;
+
 mod input;
 mod output;
-mod pipeline;
+
 mod process;
-mod puzzle;
+
 mod results;
+mod sink;
 
 use std::process::ExitCode;
 
@@ -19,7 +20,7 @@ use clap::Parser;
 fn main() -> ExitCode {
     let command = args::Arguments::parse().command;
     process::watch();
-    let exit = commands::run(&command).unwrap_or_else(failure::Failure::report);
+    let exit = commands::run(&command).unwrap_or_else(console::report);
     console::clear();
     ExitCode::from(exit.code())
 }

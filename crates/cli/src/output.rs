@@ -11,8 +11,8 @@ use std::time::Duration;
 use fewest_space::lock;
 
 use crate::console;
-use crate::failure::{Failure, Result};
 use crate::input::{as_file, is_regular};
+use fewest_interface::{Failure, Result};
 
 /// A pipe takes this much whole or not at all (`PIPE_BUF` on Linux), even if its reader has stalled.
 const ATOMIC_BYTES: usize = 4096;

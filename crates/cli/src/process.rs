@@ -51,7 +51,7 @@ pub(crate) fn every_core() -> NonZeroUsize {
 }
 
 /// Starts the process's engine, with whatever else `adjust` sets.
-pub(crate) fn engine(limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Arc<Engine> {
+pub(crate) fn engine(limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Engine {
     let defaults = Settings::default();
     let mut settings = Settings {
         threads: limits.threads.unwrap_or(defaults.threads),
@@ -59,9 +59,9 @@ pub(crate) fn engine(limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Arc
         purge: allocator::purge,
         timeout: limits.timeout,
         tables: tables_folder(),
-        observer: Some(Arc::new(console::Reporter)),
+        observer: Some(Arc::new(console::Reporter { explains: false })),
         ..defaults
     };
     adjust(&mut settings);
-    Arc::new(Engine::new(settings))
+    Engine::new(settings)
 }

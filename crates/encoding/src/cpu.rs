@@ -44,12 +44,7 @@ pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {
 /// Asks the CPU to start loading `items[index]`. An index out of range does no harm.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {
-    prefetch_address(items.as_ptr().wrapping_add(index));
-}
-
-/// Asks the CPU to start loading what is at `address`, which need not be valid.
-#[inline(always)]
-pub fn prefetch_address<T>(address: *const T) {
+    let address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch neither reads nor faults, whatever the address.
     // It takes a quarter off IDA* on 4x4.

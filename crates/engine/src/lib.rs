@@ -4,21 +4,17 @@
 //! takes its own [`Solver`] from it. A puzzle joins in as a [`Domain`].
 
 mod cache;
-pub mod cups;
-pub mod defined;
 mod domain;
 mod explore;
 mod generate;
 mod graph;
 mod ida;
-pub mod maze;
 mod planner;
 mod race;
 mod settings;
 mod solver;
 mod stages;
 pub mod tables;
-pub mod tiles;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, RwLock};
@@ -121,6 +117,11 @@ impl Engine {
         goal: &D::Position,
     ) -> Result<Vec<tables::TableInfo>, tables::BuildError> {
         domain.build_tables(goal, self)
+    }
+
+    /// Tells the observer, if there is one.
+    pub fn report(&self, event: Event<'_>) {
+        self.budget().report(event);
     }
 
     /// Runs work that is no case, and counts its thread against the limit meanwhile.

@@ -68,7 +68,7 @@ impl<F: Fn(Progress<'_>) + Send + Sync> Observer for Callback<F> {
             Event::Layer { depth, states, .. } => Progress::Layer { depth, states },
             Event::Iteration { threshold, nodes, .. } => Progress::Threshold { length: threshold, nodes },
             Event::Building { table, done, total } => Progress::Table { name: table, done, total },
-            Event::Warning(message) => Progress::Warning(message),
+            Event::Warning(message) | Event::Hint(message) => Progress::Warning(message),
         });
     }
 }

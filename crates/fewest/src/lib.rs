@@ -41,6 +41,8 @@
 mod adapter;
 mod control;
 mod distances;
+#[doc(hidden)]
+pub mod kinds;
 mod options;
 mod outcome;
 mod puzzle;
@@ -54,7 +56,7 @@ pub use options::{CupRules, Options};
 pub use outcome::{Answer, Error, Layers, Limit, Outcome};
 pub use puzzle::{Estimate, Puzzle, Rank, Reverse};
 pub use solver::{Solver, solve};
-pub use text::Definition;
+pub use text::{Definition, TextPuzzle};
 
 /// Runs the examples of the guide.
 #[cfg(doctest)]

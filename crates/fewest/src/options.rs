@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use fewest_cups as cups;
 use fewest_engine::Settings;
-use fewest_puzzles::cups;
 use fewest_space::Detail;
 
 /// The limits and choices of a [`Solver`](crate::Solver). None of them changes the length of a solution.
@@ -70,10 +70,6 @@ impl Default for CupRules {
 
 impl CupRules {
     pub(crate) fn rules(self) -> cups::Rules {
-        cups::Rules {
-            reach: self.reach.min(cups::Row::MOST_CUPS),
-            ring: self.ring,
-            over_empty: self.over_empty,
-        }
+        cups::Rules { reach: self.reach, ring: self.ring, over_empty: self.over_empty }
     }
 }

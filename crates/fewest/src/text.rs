@@ -1,34 +1,101 @@
 //! The built-in puzzles and definitions, spelled as the command spells them.
 
 use std::str::FromStr;
+use std::sync::LazyLock;
 
-use fewest_engine::{Answer, Unsupported};
-use fewest_formats::cups::CupsText;
-use fewest_formats::defined::{DefinedText, read_definition};
-use fewest_formats::maze::{MazeFile, MazeText};
-use fewest_formats::text::tidy;
-use fewest_formats::tiles::{Notation, TilesText};
-use fewest_formats::{Reading, Spelling};
+use fewest_interface::{CaseInput, Kind, Name, NamedSource, Puzzle, Rules};
 
-use crate::{CupRules, Error, Outcome, Solver};
+use crate::kinds::KINDS;
+use crate::{Answer, CupRules, Error, Outcome, Solver};
+
+/// Any puzzle that the command knows, under one set of rules. See [`Solver::answer_text`].
+#[derive(Clone, Debug)]
+pub struct TextPuzzle(Puzzle);
+
+impl TextPuzzle {
+    /// The built-in puzzle that the command calls `name`. Each rule is a rule flag without its dashes, and its
+    /// value, which is empty for a switch.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such puzzle, or a rule is not one of its own.
+    pub fn new(name: &str, rules: &[(&str, &str)]) -> Result<Self, Error> {
+        let kind = KINDS.iter().find(|kind| matches!(kind.name, Name::Word(word) if word == name));
+        let kind = kind.ok_or_else(|| Error::new(format_args!("no puzzle is called {name:?}")))?;
+        Self::open(
+            kind,
+            Rules {
+                flags: rules.iter().map(|&(flag, value)| (flag.into(), value.into())).collect(),
+                file: None,
+            },
+        )
+    }
+
+    fn open(kind: &Kind, rules: Rules<'_>) -> Result<Self, Error> {
+        kind.open_among(KINDS, rules).map(Self).map_err(Error::new)
+    }
+}
+
+impl AsRef<TextPuzzle> for Definition {
+    fn as_ref(&self) -> &TextPuzzle {
+        &self.0
+    }
+}
 
 /// A puzzle whose moves rearrange labelled cells, parsed from TOML. See [`Solver::defined`].
 ///
 /// The solver finds its packing, its perfect hash, its moves backwards and its pattern databases.
 #[derive(Clone, Debug)]
-pub struct Definition(DefinedText);
+pub struct Definition(TextPuzzle);
 
 impl FromStr for Definition {
     type Err = Error;
 
     /// Fails with the line and the cause of the first mistake.
     fn from_str(toml: &str) -> Result<Self, Error> {
-        let definition = read_definition(toml.as_bytes()).map_err(Error::new)?;
-        DefinedText::new(definition.into(), None).map(Self).map_err(Error::new)
+        let rules = Rules { file: Some(NamedSource::of_text(toml)), ..Rules::default() };
+        TextPuzzle::open(&fewest_defined::KIND, rules).map(Self)
     }
 }
 
 impl Solver {
+    /// Solves a case of any puzzle that is text, and gives the counters of its search. Without a goal, that of the
+    /// puzzle's rules is meant, and `start` may be all that the file of `solve --file` holds.
+    ///
+    /// ```
+    /// let ring = fewest::TextPuzzle::new("cups", &[("reach", "2"), ("ring", "")])?;
+    /// let answer = fewest::Solver::default().answer_text(&ring, "*1234", Some("*4321"))?;
+    /// assert!(answer.outcome.length().is_some() && answer.generated > answer.expanded);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is no case of the puzzle.
+    pub fn answer_text(
+        &self,
+        puzzle: &TextPuzzle,
+        start: &str,
+        goal: Option<&str>,
+    ) -> Result<Answer<String>, Error> {
+        let is_file = goal.is_none() && start.trim().contains(['\n', '\r']);
+        self.call(
+            &puzzle.0,
+            if is_file {
+                CaseInput::File(NamedSource::of_text(start))
+            } else {
+                CaseInput::Parts(start, goal)
+            },
+        )
+    }
+
+    fn call(&self, puzzle: &Puzzle, input: CaseInput<'_>) -> Result<Answer<String>, Error> {
+        Ok(Answer::of(
+            puzzle.solve(input, &self.engine).map_err(Error::new)?.answer(),
+            self.engine.settings(),
+        ))
+    }
+
     /// Solves a sliding puzzle. Each move is `D`, `L`, `R` or `U`, the way that the blank goes.
     ///
     /// A board is numbers with `/` between its rows, or one word such as `12345678.`. The goal is a board, or
@@ -38,12 +105,8 @@ impl Solver {
     ///
     /// If either is no board, or the two hold different tiles.
     pub fn tiles(&self, start: &str, goal: &str) -> Result<Outcome<String>, Error> {
-        let text = TilesText::new(None, Notation::default(), None).map_err(Error::new)?;
-        spelled(
-            &self.engine,
-            &text,
-            self.engine.solver().solve(&fewest_engine::tiles::SlidingTiles, &case(&text, start, Some(goal))?),
-        )
+        static TILES: LazyLock<Result<TextPuzzle, Error>> = LazyLock::new(|| TextPuzzle::new("tiles", &[]));
+        Ok(self.answer_text(TILES.as_ref().map_err(Error::clone)?, start, Some(goal))?.outcome)
     }
 
     /// Solves a row of frogs in cups. Each move is `FROM>TO`, with cups counted from 1.
@@ -60,14 +123,8 @@ impl Solver {
     ///
     /// If either is no row, or the two differ in length.
     pub fn cups(&self, start: &str, goal: &str, rules: CupRules) -> Result<Outcome<String>, Error> {
-        let text = CupsText::new(rules.rules(), None).map_err(Error::new)?;
-        spelled(
-            &self.engine,
-            &text,
-            self.engine
-                .solver()
-                .solve(&fewest_engine::cups::Cups::default(), &case(&text, start, Some(goal))?),
-        )
+        let cups = rules.rules().open(&Rules::default()).map_err(Error::new)?;
+        Ok(self.call(&cups, CaseInput::Parts(start, Some(goal)))?.outcome)
     }
 
     /// Solves the first arrow maze in `text`. Each move is a heading: `N`, `E`, `S` or `W`.
@@ -83,10 +140,7 @@ impl Solver {
     ///
     /// If the text does not begin with a maze.
     pub fn maze(&self, text: &str) -> Result<Outcome<String>, Error> {
-        let entry = MazeFile::new(text.as_bytes()).next_maze().map_err(Error::new)?;
-        let maze = entry.ok_or_else(|| Error::new("the text holds no maze"))?.maze;
-        let maze = maze.map_err(|(line, fault)| Error::new(fault.at(line)))?;
-        spelled(&self.engine, &MazeText, self.engine.solver().solve(&fewest_engine::maze::Mazes, &maze))
+        Ok(self.call(&TextPuzzle::new("maze", &[])?.0, CaseInput::File(NamedSource::of_text(text)))?.outcome)
     }
 
     /// Solves a case of a definition. Each move is a name from the definition.
@@ -115,33 +169,6 @@ impl Solver {
         start: &str,
         goal: Option<&str>,
     ) -> Result<Outcome<String>, Error> {
-        let text = &definition.0;
-        spelled(
-            &self.engine,
-            text,
-            self.engine.solver().solve(
-                &fewest_engine::defined::Defined(text.definition().clone()),
-                &case(text, start, goal)?,
-            ),
-        )
+        Ok(self.call(&definition.0.0, CaseInput::Parts(start, goal))?.outcome)
     }
-}
-
-fn case<T: Reading>(text: &T, start: &str, goal: Option<&str>) -> Result<T::Case, Error> {
-    text.case(&tidy(start), goal.map(tidy).as_deref()).map_err(Error::new)
-}
-
-fn spelled<T: Spelling>(
-    engine: &fewest_engine::Engine,
-    text: &T,
-    answer: Result<Answer<T::Move>, Unsupported>,
-) -> Result<Outcome<String>, Error> {
-    let spell = |step| {
-        let mut name = Vec::new();
-        text.write_moves(&[step], &mut name);
-        String::from_utf8_lossy(&name).into_owned()
-    };
-    let Answer { outcome, algorithm, counters } = answer.map_err(Error::new)?;
-    Ok(crate::Answer::of(Answer { outcome: outcome.map(spell), algorithm, counters }, engine.settings())
-        .outcome)
 }

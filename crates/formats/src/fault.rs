@@ -16,7 +16,7 @@ impl Fault {
     }
 
     /// The same fault, followed by advice.
-    pub(crate) fn fix(self, advice: impl Display) -> Self {
+    pub fn fix(self, advice: impl Display) -> Self {
         Self::new(format_args!("{self}; {advice}"))
     }
 
@@ -32,10 +32,10 @@ impl Fault {
 }
 
 /// Formats a [`Fault`].
+#[macro_export]
 macro_rules! fault {
     ($($cause:tt)*) => { $crate::Fault::new(format_args!($($cause)*)) };
 }
-pub(crate) use fault;
 
 /// Why a reader stopped.
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,7 @@
 //! What the readers and writers ask of a puzzle.
 
 use std::borrow::Cow;
+use std::io::{self, Read};
 
 use crate::Fault;
 use crate::picture::Palette;
@@ -31,10 +32,16 @@ pub trait Spelling: Sync {
     fn picture(&self, case: &Self::Case, moves: &[Self::Move], caption: &str) -> Result<String, Fault>;
 }
 
-/// A puzzle whose cases fit on a line. All text has been through [`tidy`](crate::text::tidy).
-pub trait Reading: Spelling {
+/// How a puzzle's cases are read. All text has been through [`tidy`](crate::text::tidy).
+pub trait Reading: Spelling + Sized {
     /// An arrangement of the pieces.
     type Position;
+
+    /// The format of a puzzle whose cases do not fit on a line.
+    const OWN_FORMAT: Option<OwnFormat<Self::Case>> = None;
+
+    /// The start of a case.
+    fn start_of(&self, case: Self::Case) -> Self::Position;
 
     /// Appends a position in a spelling that reads back as the same, whatever the flags.
     fn write_position(&self, position: &Self::Position, out: &mut Vec<u8>);
@@ -46,7 +53,9 @@ pub trait Reading: Spelling {
     fn case(&self, start: &str, goal: Option<&str>) -> Result<Self::Case, Fault>;
 
     /// A case from a line that has no arrow, name or comment: a start, or two words.
-    fn case_without_arrow(&self, text: &str) -> Result<Self::Case, Fault>;
+    fn case_without_arrow(&self, text: &str) -> Result<Self::Case, Fault> {
+        self.case(text, None)
+    }
 
     /// Splits the running number of a published list from the start that follows it.
     fn running_number<'a>(&self, _start: &'a str) -> Option<(&'a str, &'a str)> {
@@ -59,10 +68,51 @@ pub trait Reading: Spelling {
     }
 
     /// A case that is spread over the lines of a file, none of them empty or a comment.
-    fn case_in_lines(&self, lines: &[&str]) -> Result<Self::Case, Fault>;
+    fn case_in_lines(&self, lines: &[&str]) -> Result<Self::Case, Fault> {
+        crate::cases::read_line(self, &lines.join(" ")).case
+    }
 
     /// Plays `moves` by rules that share no code with the searches, and counts them if they reach the goal.
     fn replay(&self, case: &Self::Case, moves: &str) -> Result<usize, Fault>;
+}
+
+/// Bytes to read.
+pub type Source<'a> = Box<dyn Read + Send + 'a>;
+
+/// Gives one entry after another, and then `None`.
+pub type Entries<'a, C> = Box<dyn FnMut() -> io::Result<Option<Entry<C>>> + Send + 'a>;
+
+/// A file format in which a case takes many lines.
+pub struct OwnFormat<C> {
+    /// What a case is called.
+    pub noun: &'static str,
+    /// Reads nothing yet.
+    pub open: for<'a> fn(Source<'a>) -> Entries<'a, C>,
+}
+
+/// One case of a file that is read a case at a time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry<C> {
+    /// The line on which it begins.
+    pub line: u64,
+    /// Its name as the file has it, or nothing.
+    pub name: Vec<u8>,
+    /// The case, or the line that spoils it and why.
+    pub case: Result<C, (u64, Fault)>,
+    /// The memory that the case owns.
+    pub heap_bytes: usize,
+}
+
+impl<C> Entry<C> {
+    /// A good case that is small and has no name.
+    pub fn anonymous((line, case): (u64, C)) -> Self {
+        Self { line, name: Vec::new(), case: Ok(case), heap_bytes: 0 }
+    }
+
+    /// The memory that the entry holds.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.name.len() + self.heap_bytes
+    }
 }
 
 /// A case as it was read.
@@ -88,13 +138,13 @@ impl<C> Named<'_, C> {
 }
 
 /// Text less the spaces and quotes round it, and the marks that keep a spreadsheet's cell text.
-pub(crate) fn unquoted(text: &str) -> &str {
+pub fn unquoted(text: &str) -> &str {
     let text = text.trim_ascii();
     text.strip_prefix("=\"").unwrap_or(text).trim_matches(['"', '\'', '`']).trim_ascii()
 }
 
 /// The two parts of a line that has exactly two: apart by tabs, else by spaces, else by a comma or semicolon.
-pub(crate) fn two_parts(text: &str) -> Option<(&str, &str)> {
+pub fn two_parts(text: &str) -> Option<(&str, &str)> {
     const SEPARATORS: [&[char]; 4] = [&['\t'], &[' ', '\t'], &[';'], &[',']];
     let is_padding = |character| matches!(character, ' ' | '\t' | ',' | ';');
     SEPARATORS.into_iter().find_map(|separators| {

@@ -6,10 +6,11 @@
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
+use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use dashmap::{DashMap, SharedValue};
-use fewest_encoding::cpu::prefetch_address;
+
 use fewest_space::{Lease, Limit, Space};
 use foldhash::fast::RandomState;
 
@@ -17,8 +18,8 @@ use crate::visited::Visited;
 
 const SHARDS_PER_THREAD: usize = 8;
 
-/// How many states ahead the buckets are asked for.
-const AHEAD: usize = 12;
+/// How many states have their buckets asked for together.
+const AHEAD: usize = 32;
 
 pub(crate) struct Hashed<State> {
     states: DashMap<State, (), RandomState>,
@@ -78,20 +79,14 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
             let more = self.shard_room.load(Relaxed).saturating_sub(table.len());
             table.reserve(more, rehash);
             let lot = &arrivals[bounds[shard]..bounds[shard + 1]];
-            for next in 0..lot.len() + AHEAD {
-                if let Some(coming) = lot.get(next) {
-                    // Control bytes run up from this address, and buckets down. Were that to change, only
-                    // speed would be lost.
-                    let (middle, bucket) =
-                        (table.data_end().as_ptr(), coming.hash as usize & (table.buckets() - 1));
-                    prefetch_address(middle.cast::<u8>().wrapping_add(bucket));
-                    prefetch_address(middle.wrapping_sub(bucket + 1));
-                }
-                if let Some(&Arrival { hash, place }) = lot.get(next.wrapping_sub(AHEAD))
-                    && table.find(hash, |(known, _)| *known == batch[place]).is_none()
-                {
-                    table.insert(hash, (batch[place].clone(), SharedValue::new(())), rehash);
-                    is_fresh[place] = true;
+            for arrivals in lot.chunks(AHEAD) {
+                // A look-up that matches nothing has no branch to guess wrong, so these reads overlap.
+                arrivals.iter().for_each(|arrival| _ = black_box(table.find(arrival.hash, |_| false)));
+                for &Arrival { hash, place } in arrivals {
+                    if table.find(hash, |(known, _)| *known == batch[place]).is_none() {
+                        table.insert(hash, (batch[place].clone(), SharedValue::new(())), rehash);
+                        is_fresh[place] = true;
+                    }
                 }
             }
         }

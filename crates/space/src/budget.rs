@@ -42,6 +42,8 @@ pub enum Event<'a> {
     },
     /// Something is amiss that does not cost the answer.
     Warning(&'a str),
+    /// The user may have meant something else.
+    Hint(&'a str),
 }
 
 /// Hears [`Event`]s, on any thread.

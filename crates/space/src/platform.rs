@@ -30,8 +30,8 @@ pub fn is_in_a_pool() -> bool {
     rayon::current_thread_index().is_some()
 }
 
-/// Work for one helper.
-pub(crate) type Help<'a> = Box<dyn FnOnce() + Send + 'a>;
+/// Starts a helper on some work.
+pub(crate) type Start<'s, 'a> = &'s dyn Fn(Box<dyn FnOnce() + Send + 'a>);
 
 /// Threads that join a search. None starts until one is needed.
 #[derive(Debug, Default)]
@@ -39,7 +39,7 @@ pub(crate) struct Helpers(std::sync::OnceLock<Option<ThreadPool>>);
 
 impl Helpers {
     /// Runs `lead` here, with a function that starts a helper, and returns when all of them have ended.
-    pub(crate) fn scope<'a>(&self, most: usize, lead: &mut dyn FnMut(&dyn Fn(Help<'a>))) {
+    pub(crate) fn scope<'a>(&self, most: usize, lead: &mut dyn FnMut(Start<'_, 'a>)) {
         if is_in_a_pool() {
             // A wait for our pool would run the caller's next task, which may wait for what this one holds.
             return std::thread::scope(|scope| {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use fewest_cups::{GapState, OneGap, Plain, Planes, Row};
 use fewest_fuzz::Choices;
 use fewest_fuzz::model::Model;
 use fewest_fuzz::model::cups::{self, Jumping};
 use fewest_fuzz::spaces::{check_moves, check_packed, successors};
-use fewest_puzzles::Encodes;
-use fewest_puzzles::cups::{GapState, OneGap, Plain, Planes, Row};
+use fewest_space::Encodes;
 use fewest_space::{Laned, Word};
 
 pub fn check(choices: &mut Choices<'_>) {

@@ -6,7 +6,7 @@ use fewest_fuzz::Choices;
 use fewest_fuzz::model::Model;
 use fewest_fuzz::model::maze::{self, Walking};
 use fewest_fuzz::spaces::{check_rank, check_undoing, successors};
-use fewest_puzzles::maze::{Network, Plain};
+use fewest_maze::{Network, Plain};
 use fewest_space::Goal;
 
 pub fn check(choices: &mut Choices<'_>) {

@@ -7,10 +7,10 @@ use fewest_fuzz::Choices;
 use fewest_fuzz::model::Model;
 use fewest_fuzz::model::tiles::{self, Sliding};
 use fewest_fuzz::spaces::{check_moves, check_packed, check_rank, check_undoing, successors};
-use fewest_puzzles::tiles::{
+use fewest_space::{Blocked, Space};
+use fewest_tiles::{
     Board, Case, Frame, Indexed, OrderMoves, Packed, Packing, Placement, Plain, Shape, Target, WholeBoard,
 };
-use fewest_space::{Blocked, Space};
 
 /// The move tables of 15 cells take too long to build and too much memory to keep.
 const MOST_BLOCKED_CELLS: usize = 14;

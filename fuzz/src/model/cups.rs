@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fewest_puzzles::cups::{Jump, Row, Rules};
+use fewest_cups::{Jump, Row, Rules};
 
 use super::Model;
 use crate::Choices;

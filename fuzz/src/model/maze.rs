@@ -1,6 +1,6 @@
 //! Arrow mazes.
 
-use fewest_puzzles::maze::{Crossing, Heading, Maze, Sign, Turn, Walker};
+use fewest_maze::{Crossing, Heading, Maze, Sign, Turn, Walker};
 
 use super::Model;
 use crate::Choices;

@@ -1,6 +1,6 @@
 //! Sliding tiles.
 
-use fewest_puzzles::tiles::{BLANK, Board, Direction, MoveOrder, Shape};
+use fewest_tiles::{BLANK, Board, Direction, MoveOrder, Shape};
 
 use super::Model;
 use crate::Choices;

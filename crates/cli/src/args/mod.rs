@@ -2,18 +2,18 @@
 
 mod examples;
 mod options;
-mod puzzle_name;
+mod puzzle;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use fewest_formats::judge::{PROBLEMS, Problem};
+use fewest::kinds::judges;
 use fewest_formats::record::Format;
 use fewest_regions::Neighbours;
-pub(crate) use options::{Limits, PuzzleArgs, Search};
-pub(crate) use puzzle_name::PuzzleName;
+pub(crate) use options::{Limits, Search};
+pub(crate) use puzzle::PuzzleArgs;
 
 use self::options::{choice, format, picture_file, threads};
 use crate::results::Shard;
@@ -113,7 +113,7 @@ pub(crate) struct Batch {
 pub(crate) struct Judge {
     /// The problem
     #[arg(value_parser = problem(), ignore_case = true)]
-    pub(crate) problem: Problem,
+    pub(crate) problem: &'static fewest_interface::Judge,
     /// Its input; - is standard input
     #[arg(default_value = "-")]
     pub(crate) file: PathBuf,
@@ -121,15 +121,20 @@ pub(crate) struct Judge {
     pub(crate) limits: Limits,
 }
 
-fn problem() -> impl TypedValueParser<Value = Problem> {
-    let names = PROBLEMS.map(|problem| {
+fn problem() -> impl TypedValueParser<Value = &'static fewest_interface::Judge> {
+    let names = judges().map(|problem| {
         let help = match problem.aliases {
             [] => problem.about.to_owned(),
             aliases => format!("{} (also {})", problem.about, aliases.join(", ")),
         };
         PossibleValue::new(problem.name).aliases(problem.aliases).help(help)
     });
-    PossibleValuesParser::new(names).try_map(|name| Problem::named(&name).ok_or("no such problem"))
+    PossibleValuesParser::new(names).try_map(|name| {
+        let is_it = |known: &&str| known.eq_ignore_ascii_case(&name);
+        judges()
+            .find(|problem| is_it(&problem.name) || problem.aliases.iter().any(is_it))
+            .ok_or("no such problem")
+    })
 }
 
 #[derive(Args)]

@@ -8,42 +8,13 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fewest_engine::{Algorithm, Engine};
 use fewest_formats::record::Format;
-use fewest_formats::tiles::{Notation, read_size};
 use fewest_formats::units::{read_bytes, read_duration};
-use fewest_puzzles::tiles::Shape;
 use fewest_space::Detail;
 
-use super::puzzle_name::{PuzzleName, PuzzleNameParser};
 use crate::input::is_standard;
-use crate::process;
+use crate::{console, process};
 
 const MOST_THREADS: usize = 4096;
-
-/// A puzzle and its rules.
-#[derive(Args)]
-pub(crate) struct PuzzleArgs {
-    /// Sliding tiles, frogs that jump between cups, arrow mazes, or the path of a .toml definition of your own
-    #[arg(value_name = "PUZZLE", value_parser = PuzzleNameParser)]
-    pub(crate) name: PuzzleName,
-    /// The goal of cases that bring none: a position, or ordered, blank-first, snail (tiles) or mirror (cups)
-    #[arg(long, value_name = "POSITION|NAME", help_heading = "Rules")]
-    pub(crate) goal: Option<String>,
-    /// Tiles: the shape of boards whose rows are not marked [default: square]
-    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = read_size, help_heading = "Rules")]
-    pub(crate) size: Option<Shape>,
-    /// Tiles: whose way the letters tell [default: blank]
-    #[arg(long, value_parser = choice([("blank", Notation::Blank), ("tile", Notation::Tile)]), help_heading = "Rules")]
-    pub(crate) notation: Option<Notation>,
-    /// Cups: how many cups away a frog may land [default: 3]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Rules")]
-    pub(crate) reach: Option<u32>,
-    /// Cups: join the ends of the row
-    #[arg(long, help_heading = "Rules")]
-    pub(crate) ring: bool,
-    /// Cups: let frogs pass over empty cups
-    #[arg(long, help_heading = "Rules")]
-    pub(crate) over_empty: bool,
-}
 
 /// What a search may use.
 #[derive(Args)]
@@ -71,6 +42,9 @@ pub(crate) struct Search {
     /// Add the algorithm, the states expanded and generated, and the time
     #[arg(long)]
     pub(crate) stats: bool,
+    /// Say on standard error which searches a case gets, and why
+    #[arg(long)]
+    explain: bool,
     /// How to search; every way gives the same length
     #[arg(long, default_value = "auto", value_parser = algorithm())]
     pub(crate) algorithm: Algorithm,
@@ -83,9 +57,10 @@ pub(crate) struct Search {
 
 impl Search {
     /// Starts the engine. Moves are sought only if the format prints them or `draws` says that a picture does.
-    pub(crate) fn engine(&self, draws: bool) -> Arc<Engine> {
+    pub(crate) fn engine(&self, draws: bool) -> Engine {
         process::engine(&self.limits, |settings| {
             settings.algorithm = self.algorithm;
+            settings.observer = Some(Arc::new(console::Reporter { explains: self.explain }));
             settings.max_length = self.max_length;
             settings.detail = match self.format {
                 Format::Lengths if !draws => Detail::Length,

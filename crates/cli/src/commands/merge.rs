@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::args::Merge;
-use crate::failure::{Exit, Failure, Result};
 use crate::output::Output;
 use crate::results::{Fingerprint, Run, run_path};
+use fewest_interface::{Exit, Failure, Result};
 
 /// The read buffers of all shards together.
 const BUFFER_BYTES: usize = 8 << 20;

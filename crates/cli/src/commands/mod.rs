@@ -6,7 +6,7 @@ mod generate;
 mod judge;
 mod merge;
 mod regions;
-mod single;
+
 mod solve;
 mod tables;
 mod verify;
@@ -14,19 +14,18 @@ mod verify;
 use clap::CommandFactory;
 
 use crate::args::{Arguments, Command};
-use crate::failure::{Exit, Result};
 use crate::output;
-use crate::puzzle::PuzzleCommand;
+use fewest_interface::{Exit, Result};
 
 pub(crate) fn run(command: &Command) -> Result<Exit> {
     match command {
-        Command::Solve(args) => args.run(),
-        Command::Batch(args) => args.run(),
+        Command::Solve(args) => solve::run(args),
+        Command::Batch(args) => batch::run(args),
         Command::Judge(args) => judge::run(args),
         Command::Regions(args) => regions::run(args),
-        Command::Explore(args) => args.run(),
-        Command::Generate(args) => args.run(),
-        Command::Verify(args) => args.run(),
+        Command::Explore(args) => explore::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Tables(action) => tables::run(action),
         Command::Completions { shell } => {

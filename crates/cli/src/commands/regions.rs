@@ -3,16 +3,16 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 
-use fewest_formats::grid::{GridFile, MarkText, plain_opening};
-use fewest_formats::picture;
+use fewest_regions::{GridFile, MarkText, plain_opening};
+
 use fewest_formats::text::{counted, grouped, quoted};
 use fewest_regions::{Areas, Counter, Labeller, Labels, RaggedRow, count_file};
 
 use crate::args::{Regions, RegionsFormat};
-use crate::failure::{Exit, Failure, Result};
 use crate::input::Input;
 use crate::output::{self, Output};
 use crate::{console, process};
+use fewest_interface::{Exit, Failure, Result};
 
 const MOST_DRAWN_CELLS: u64 = 1 << 22;
 
@@ -168,7 +168,10 @@ impl Report<'_> {
         self.text.extend(json_labels.then_some(b']'));
         self.end(&areas[1..])?;
         if let Some(path) = &args.svg {
-            output::save(path, &picture::regions(&drawn, columns.unwrap_or(0), &counted(regions, "region")))?;
+            output::save(
+                path,
+                &fewest_regions::picture(&drawn, columns.unwrap_or(0), &counted(regions, "region")),
+            )?;
         }
         Ok(regions)
     }

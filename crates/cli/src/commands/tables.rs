@@ -3,21 +3,24 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use fewest_engine::tables::{self, BuildError, TableInfo};
+use fewest_engine::tables::{self, TableInfo};
 use fewest_formats::text::{counted, printable};
 use fewest_formats::units::spell_bytes;
-use fewest_space::Limit;
 
-use crate::args::{BuildTables, PuzzleArgs, Tables};
-use crate::failure::{Exit, Failure, Result};
-use crate::puzzle::{Puzzle, PuzzleCommand};
+use crate::args::Tables;
+use fewest_interface::{Exit, Failure, Result};
+
 use crate::{console, output, process};
 
 pub(super) fn run(action: &Tables) -> Result<Exit> {
     let folder = folder()?;
     let unreadable = |error: io::Error| Failure::unreadable(folder.display(), error);
     match action {
-        Tables::Build(args) => return args.run(),
+        Tables::Build(args) => print(
+            &args.puzzle.open()?.build_tables(&process::engine(&args.limits, |_| {}))?,
+            " ready",
+            &folder,
+        )?,
         Tables::List => print(&tables::list(&folder).map_err(unreadable)?, "", &folder)?,
         Tables::Check => return check(&tables::check(&folder).map_err(unreadable)?, &folder),
         Tables::Remove => {
@@ -29,34 +32,6 @@ pub(super) fn run(action: &Tables) -> Result<Exit> {
     Ok(Exit::Answered)
 }
 
-impl PuzzleCommand for BuildTables {
-    fn puzzle_args(&self) -> &PuzzleArgs {
-        &self.puzzle
-    }
-
-    fn run_on<P: Puzzle>(&self, puzzle: &P) -> Result<Exit> {
-        let built = puzzle.build_tables(&process::engine(&self.limits, |_| {}))?;
-        print(&built, " ready", &folder()?).map(|()| Exit::Answered)
-    }
-
-    fn run_on_mazes(&self) -> Result<Exit> {
-        Err(BuildError::Unsupported("a maze is searched afresh, in time that grows only as its signs do")
-            .into())
-    }
-}
-
-impl From<BuildError> for Failure {
-    fn from(error: BuildError) -> Self {
-        let (exit, fix) = match error {
-            BuildError::Io { .. } => (Exit::Fault, "; set FEWEST_CACHE_DIR to a folder that can be written"),
-            BuildError::Stopped(Limit::Time) => (Exit::Limit, "; raise --timeout"),
-            BuildError::Stopped(_) => (Exit::Limit, "; raise --memory"),
-            BuildError::Unsupported(_) => (Exit::BadInput, ""),
-        };
-        Self::new(exit, format_args!("{error}{fix}"))
-    }
-}
-
 fn folder() -> Result<PathBuf> {
     process::tables_folder()
         .ok_or_else(|| Failure::new(Exit::Fault, "this user has no cache folder; set FEWEST_CACHE_DIR"))
@@ -66,7 +41,8 @@ fn check(tables: &[TableInfo], folder: &Path) -> Result<Exit> {
     let mut exit = Exit::Answered;
     for table in tables {
         if let Some(fault) = &table.fault {
-            exit = Failure::new(Exit::Fault, format_args!("{}: {fault}", table.path.display())).report();
+            exit =
+                console::report(Failure::new(Exit::Fault, format_args!("{}: {fault}", table.path.display())));
         }
     }
     if exit == Exit::Answered {

@@ -6,8 +6,8 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::{Ending, Fingerprint, Run};
-use crate::failure::{Failure, Result};
 use crate::output::Output;
+use fewest_interface::{Failure, Result};
 
 /// A locked result file, and the records in it that are still to be looked at.
 pub(crate) struct ResultFile {

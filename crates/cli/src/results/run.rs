@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
-use crate::failure::{Failure, Result};
+use fewest_interface::{Failure, Result};
 
 const VERSION: u32 = 1;
 

@@ -1,13 +1,13 @@
 //! `fewest judge`, and the mistakes that other solvers have made.
 
-use fewest_formats::judge::PROBLEMS;
+use fewest::kinds::judges;
 
 use crate::scratch::{Scratch, case_file, feed, run};
 
 #[test]
 fn every_problem_answers_its_case_file_under_every_name() {
     let scratch = Scratch::new();
-    for problem in PROBLEMS {
+    for problem in judges() {
         let [input, answers] = ["in", "out"].map(|end| case_file(&format!("judges/{}.{end}", problem.name)));
         for name in [problem.name].iter().chain(problem.aliases) {
             assert_eq!(scratch.feed(&format!("judge {name}"), &input).success(), answers, "{name}");
@@ -18,7 +18,7 @@ fn every_problem_answers_its_case_file_under_every_name() {
 #[test]
 fn every_problem_reads_a_file_saved_on_windows() {
     let scratch = Scratch::new();
-    for problem in PROBLEMS {
+    for problem in judges() {
         let [input, answers] = ["in", "out"].map(|end| case_file(&format!("judges/{}.{end}", problem.name)));
         let text = format!("\u{FEFF}{}", input.trim_end().replace('\n', " \r\n"));
         scratch.write("input", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());

@@ -64,7 +64,9 @@ fn a_maze_record_has_its_name_and_headings() {
 
 #[test]
 fn each_limit_is_named_and_gives_a_true_bound() {
-    for (flags, limit, least) in [("--max-length 25", "length", 26), ("--memory 1K", "memory", 21)] {
+    for (flags, limit, least) in
+        [("--max-length 25", "length", 26), ("--memory 1K --algorithm bidirectional", "memory", 21)]
+    {
         let record = run(&format!("solve tiles 867254301 --format jsonl {flags}")).exits(3).record();
         assert_eq!(record["limit"], limit);
         assert!((least..=31).contains(&record["lower_bound"].as_u64().unwrap()), "{record}");

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use super::chunk::{Chunk, Dialect};
 use super::doubts::{foreign_file, other_layout};
 use super::line::{read_line, split_at_arrow, without_comment};
-use super::table::{Columns, Quoting};
+use super::table::{Columns, Quoting, Splitter};
 use crate::puzzle::two_parts;
 use crate::text::{LONGEST_LINE, Line, Lines, decode, is_fence};
 use crate::{ReadError, Reading};
@@ -33,6 +33,7 @@ pub struct CaseFile<'p, P, R> {
     header: Vec<u8>,
     /// The lines of an entry that is not yet whole.
     held: Vec<(u64, Vec<u8>)>,
+    splitter: Splitter,
     hints: Vec<Hint>,
     /// Whether starts without goals are expected, so that they are no sign of a forgotten `--pairs`.
     has_goal: bool,
@@ -48,6 +49,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
             dialect: Dialect::Lines,
             header: Vec::new(),
             held: Vec::new(),
+            splitter: Splitter::default(),
             hints: Vec::new(),
             has_goal: false,
             overlong: None,
@@ -189,12 +191,14 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         {
             return;
         }
-        let quoting = columns.quoting(line.bytes, is_inside);
-        if !is_inside && quoting != Quoting::Open {
+        let has_quote = memchr::memchr(b'"', line.bytes).is_some();
+        if !is_inside && !has_quote {
             return chunk.push(line.number, line.bytes);
         }
         self.held.push((line.number, line.bytes.to_vec()));
         let bytes: usize = self.held.iter().map(|(_, text)| text.len()).sum();
+        let row = || self.held.iter().map(|(_, text)| decode(text)).collect::<Vec<_>>().join("\n");
+        let quoting = if has_quote { columns.quoting(&row(), &mut self.splitter) } else { Quoting::Open };
         match quoting {
             Quoting::Closed => self.join_held(chunk),
             Quoting::Open if self.held.len() < LONGEST_CELL.0 && bytes < LONGEST_CELL.1 => {}

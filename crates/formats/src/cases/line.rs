@@ -58,7 +58,7 @@ fn split_name<'a, 'b>(line: &'a str, tidied: &'b str) -> (Option<Cow<'a, str>>, 
 }
 
 /// What stands before and after the first `->`, `-->`, `=>` or `→`.
-pub(crate) fn split_at_arrow(text: &str) -> Option<(&str, &str)> {
+pub fn split_at_arrow(text: &str) -> Option<(&str, &str)> {
     let (at, head) = text
         .match_indices(['>', '→', '⇒', '⟶', '➔', '\u{F0E0}'])
         .find(|&(at, head)| head != ">" || text[..at].ends_with(['-', '=']))?;

@@ -11,5 +11,5 @@ mod table;
 pub use chunk::{Chunk, Parser};
 pub use file::{CaseFile, Hint};
 pub use line::read_line;
-pub(crate) use line::split_at_arrow;
+pub use line::split_at_arrow;
 pub use single::read_single;

@@ -14,6 +14,9 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The most columns that a table may have, which is also the most that spreadsheets allow.
 const MOST_COLUMNS: usize = 1 << 14;
 
+/// No text holds this byte.
+const ROW_END: u8 = 0xFF;
+
 /// What a header says of the rows below it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Columns {
@@ -50,7 +53,7 @@ impl Columns {
         }
         let mut splitter = Splitter::default();
         DELIMITERS.into_iter().find_map(|delimiter| {
-            let cells = splitter.split(&tidied, delimiter).ok()?;
+            let cells = splitter.split(&tidied, delimiter).ok()??;
             let names: Vec<String> = cells.map(|cell| unquoted(cell).to_lowercase()).collect();
             let find = |wanted| names.iter().position(|name| name == wanted);
             let wide = names.len() > 1 && !line.as_bytes().contains(&delimiter);
@@ -87,25 +90,18 @@ impl Columns {
             || line.trim_ascii_start().strip_prefix('#').is_some_and(is_comment)
     }
 
-    /// How a line ends that began inside quotes or not.
-    pub(super) fn quoting(self, line: &[u8], mut inside: bool) -> Quoting {
-        let mut quotes = memchr::memchr_iter(b'"', line);
-        while let Some(at) = quotes.next() {
-            if !inside {
-                inside = at == 0 || line[at - 1] == self.delimiter;
-            } else if line.get(at + 1) == Some(&b'"') {
-                quotes.next();
-            } else if line[at + 1..]
-                .iter()
-                .find(|&&byte| byte != b' ')
-                .is_none_or(|&byte| byte == self.delimiter)
-            {
-                inside = false;
-            } else {
-                return Quoting::Broken;
-            }
+    /// How the lines of a row end.
+    pub(super) fn quoting(self, row: &str, splitter: &mut Splitter) -> Quoting {
+        let Ok(cells) = splitter.split(row, self.delimiter) else { return Quoting::Broken };
+        let Some(mut cells) = cells else { return Quoting::Open };
+        // The parser forgives text after a closing quote, which shows when the cell is quoted again.
+        let is_as_written = |cell: &str| row.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        match cells.all(|cell| {
+            !cell.contains('\n') || is_as_written(cell) || is_as_written(cell.trim_end_matches(' '))
+        }) {
+            true => Quoting::Closed,
+            false => Quoting::Broken,
         }
-        if inside { Quoting::Open } else { Quoting::Closed }
     }
 
     /// Reads one row.
@@ -119,11 +115,13 @@ impl Columns {
         if self.count == 1 {
             return Named::anonymous(puzzle.case(tidy(&row).trim_end_matches([',', ';']), None));
         }
-        if self.quoting(row.as_bytes(), false) == Quoting::Open {
-            return Named::anonymous(Err(fault!("a quote opens and never closes; close it or remove it")));
-        }
         let cells = match splitter.split(&row, self.delimiter) {
-            Ok(cells) => cells.map(str::trim),
+            Ok(Some(cells)) => cells.map(str::trim),
+            Ok(None) => {
+                return Named::anonymous(Err(fault!(
+                    "a quote opens and never closes; close it or remove it"
+                )));
+            }
             Err(fault) => return Named::anonymous(Err(fault)),
         };
         let cell = |column: Option<usize>| cells.clone().nth(column?).filter(|cell| !cell.is_empty());
@@ -157,14 +155,18 @@ pub(super) struct Splitter {
 }
 
 impl Splitter {
+    /// `None` if the row ends inside quotes.
     fn split<'a>(
         &'a mut self,
         row: &str,
         delimiter: u8,
-    ) -> Result<impl Iterator<Item = &'a str> + Clone + use<'a>, Fault> {
+    ) -> Result<Option<impl Iterator<Item = &'a str> + Clone + use<'a>>, Fault> {
         self.parser.take_if(|(built_for, _)| *built_for != delimiter);
         let (_, parser) = self.parser.get_or_insert_with(|| {
-            (delimiter, ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(0xFF)).build())
+            (
+                delimiter,
+                ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(ROW_END)).build(),
+            )
         });
         parser.reset();
         self.text.resize(row.len() + 1, 0);
@@ -173,9 +175,15 @@ impl Splitter {
         if result != ReadRecordResult::InputEmpty || cells == self.ends.len() {
             return Err(fault!("the row has more than {MOST_COLUMNS} cells"));
         }
+        if !row.is_empty() && parser.read_record(&[ROW_END], &mut [0], &mut [0]).0 != ReadRecordResult::Record
+        {
+            return Ok(None);
+        }
         self.ends[cells] = written;
         let (text, ends) = (std::str::from_utf8(&self.text[..written]).map_err(Fault::new)?, &self.ends);
-        Ok((0..=cells)
-            .map(move |cell| &text[cell.checked_sub(1).map_or(0, |before| ends[before])..ends[cell]]))
+        Ok(Some(
+            (0..=cells)
+                .map(move |cell| &text[cell.checked_sub(1).map_or(0, |before| ends[before])..ends[cell]]),
+        ))
     }
 }

@@ -7,7 +7,7 @@ use super::svg::{ACCENT, FAINT, GROUND, INK, Svg, colour, escaped};
 
 /// The distance between cells.
 const PITCH: usize = 64;
-/// The room above a row of cups for jumps.
+/// The room above a row of discs for jumps.
 const SKY: usize = 56;
 const STEP_SECONDS: f64 = 0.5;
 /// The share of a step in which its piece moves.
@@ -17,13 +17,13 @@ const PAUSE: usize = 3;
 
 impl Scene {
     /// The solution in a loop, with the goal in small beside it. A viewer without animation shows the start.
-    pub(crate) fn animation(&self, caption: &str) -> String {
+    pub fn animation(&self, caption: &str) -> String {
         let (width, height) = (self.columns * PITCH + 8, self.start.len() / self.columns * PITCH + 8);
         let (sky, goal_at, extent) = match self.look {
-            Look::Tiles => {
+            Look::Squares => {
                 (0, (width + 28, 22), (width + 28 + (width / 2).max(32), height.max(22 + height / 2) + 40))
             }
-            Look::Cups => (SKY, (0, SKY + height + 72), (width, SKY + height + 72 + height / 2)),
+            Look::Discs => (SKY, (0, SKY + height + 72), (width, SKY + height + 72 + height / 2)),
         };
         let mut svg = Svg::new(extent.0, extent.1, caption);
         let colours = self.colours();
@@ -38,15 +38,15 @@ impl Scene {
         svg.finish()
     }
 
-    /// A tile has the colour of its row in the goal, so that order can be seen to grow. Frogs have their own.
+    /// A square has the colour of its row in the goal, so that order can be seen to grow. Discs have their own.
     fn colours(&self) -> HashMap<&str, (String, &str)> {
         let mut colours = HashMap::new();
         for (cell, label) in self.goal.iter().chain(&self.start).enumerate() {
             let Some(label) = label.as_deref() else { continue };
-            let index = if self.look == Look::Tiles { cell / self.columns } else { colours.len() };
+            let index = if self.look == Look::Squares { cell / self.columns } else { colours.len() };
             colours.entry(label).or_insert_with(|| match (self.look, label) {
-                (Look::Cups, "W") => ("#fff".into(), INK),
-                (Look::Cups, "B") => (INK.into(), "#fff"),
+                (Look::Discs, "W") => ("#fff".into(), INK),
+                (Look::Discs, "B") => (INK.into(), "#fff"),
                 _ => (colour(index as u64, 80), INK),
             });
         }
@@ -76,7 +76,7 @@ impl Scene {
         colours: &HashMap<&str, (String, &str)>,
         tracks: &HashMap<usize, Vec<usize>>,
     ) {
-        if self.look == Look::Tiles {
+        if self.look == Look::Squares {
             let (width, height) = (self.columns * PITCH + 8, pieces.len() / self.columns * PITCH + 8);
             svg.add(format_args!(r#"<rect width="{width}" height="{height}" rx="12" fill="{GROUND}"/>"#));
         } else {
@@ -95,10 +95,10 @@ impl Scene {
             };
             let ((x, y), label) = (self.centre(cell), escaped(label));
             let body = match self.look {
-                Look::Tiles => {
+                Look::Squares => {
                     format!(r#"<rect x="-29" y="-29" width="58" height="58" rx="9" fill="{fill}"/>"#)
                 }
-                Look::Cups => format!(r#"<circle r="21" fill="{fill}" stroke="{INK}" stroke-width="2"/>"#),
+                Look::Discs => format!(r#"<circle r="21" fill="{fill}" stroke="{INK}" stroke-width="2"/>"#),
             };
             let motion = tracks.get(&cell).map(|track| self.motion(cell, track)).unwrap_or_default();
             svg.add(format_args!(
@@ -117,7 +117,7 @@ impl Scene {
     }
 
     fn motion(&self, cell: usize, track: &[usize]) -> String {
-        let (height, parts) = if self.look == Look::Cups { (SKY as f64, 6) } else { (0.0, 1) };
+        let (height, parts) = if self.look == Look::Discs { (SKY as f64, 6) } else { (0.0, 1) };
         let mut keys = vec![(0.0, self.centre(cell))];
         for &index in track {
             let (from, to) = (self.centre(self.steps[index].from), self.centre(self.steps[index].to));

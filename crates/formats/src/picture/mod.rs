@@ -1,14 +1,11 @@
-//! Positions drawn for the terminal, and pictures as SVG.
+//! What puzzles draw with, for the terminal and as SVG.
 
 mod animation;
-mod charts;
-mod maze;
+mod layers;
 mod rows;
 mod scene;
-mod svg;
+pub mod svg;
 
-pub use charts::{layers, regions};
-pub(crate) use maze::maze;
-pub(crate) use rows::{Row, rows};
-pub use scene::Palette;
-pub(crate) use scene::{Look, Scene};
+pub use layers::layers;
+pub use rows::{Row, rows};
+pub use scene::{Look, Palette, Scene};

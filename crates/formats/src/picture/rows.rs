@@ -3,21 +3,24 @@
 use std::collections::HashMap;
 
 use super::svg::{ACCENT, FAINT, GROUND, INK, Svg, colour, escaped};
+use crate::text;
 
 const ROW_HEIGHT: usize = 40;
 const STEP_SECONDS: f64 = 0.6;
 
 /// One position and what to call it.
-pub(crate) struct Row<'a> {
-    pub(crate) title: String,
-    pub(crate) labels: Vec<&'a str>,
+pub struct Row<'a> {
+    /// What to call it.
+    pub title: String,
+    /// The label on each cell.
+    pub labels: Vec<&'a str>,
 }
 
 /// Every step, with a mark that runs down them, and the goal below. Cells that a move changed have a border.
-pub(crate) fn rows(steps: &[Row<'_>], goal: &Row<'_>, caption: &str) -> String {
+pub fn rows(steps: &[Row<'_>], goal: &Row<'_>, caption: &str) -> String {
     let all = || steps.iter().chain([goal]);
-    let margin = 24 + 8 * all().map(|row| row.title.chars().count()).max().unwrap_or(0);
-    let pitch = 28 + 10 * steps[0].labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+    let margin = 24 + 8 * all().map(|row| text::width(&row.title)).max().unwrap_or(0);
+    let pitch = 28 + 10 * steps[0].labels.iter().map(|label| text::width(label)).max().unwrap_or(0);
     let mut svg = Svg::new(margin + pitch * goal.labels.len(), (steps.len() + 1) * ROW_HEIGHT + 12, caption);
     let mut colours = HashMap::from([("?", GROUND.to_owned())]);
     for label in goal.labels.iter().chain(&steps[0].labels) {

@@ -1,6 +1,6 @@
 //! A solution as pieces that move between cells, and its drawing for the terminal.
 
-use crate::text::printable;
+use crate::text::{self, printable};
 
 const LINE_WIDTH: usize = 80;
 
@@ -15,7 +15,7 @@ pub enum Palette {
 
 impl Palette {
     /// What goes before and after the pieces that moved.
-    pub(crate) fn brackets(self) -> [&'static str; 2] {
+    pub fn brackets(self) -> [&'static str; 2] {
         match self {
             Self::Plain => ["[", "]"],
             Self::Colour => ["\x1b[1;33m[", "]\x1b[0m"],
@@ -25,11 +25,11 @@ impl Palette {
 
 /// What the pieces look like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Look {
+pub enum Look {
     /// Squares that slide.
-    Tiles,
-    /// Frogs that hop.
-    Cups,
+    Squares,
+    /// Discs that hop between holders.
+    Discs,
 }
 
 /// The label of the piece on each cell.
@@ -37,7 +37,7 @@ pub(super) type Pieces = Vec<Option<String>>;
 
 /// A start, a goal and the steps between them.
 #[derive(Clone, Debug)]
-pub(crate) struct Scene {
+pub struct Scene {
     pub(super) look: Look,
     pub(super) columns: usize,
     pub(super) start: Pieces,
@@ -54,22 +54,17 @@ pub(super) struct Step {
 
 impl Scene {
     /// A scene without steps, whose cells stand in rows of `columns`.
-    pub(crate) fn new(
-        look: Look,
-        columns: usize,
-        start: Vec<Option<String>>,
-        goal: Vec<Option<String>>,
-    ) -> Self {
+    pub fn new(look: Look, columns: usize, start: Vec<Option<String>>, goal: Vec<Option<String>>) -> Self {
         Self { look, columns, start, goal, steps: Vec::new() }
     }
 
     /// Adds a step in which the piece on `from` goes to the empty cell `to`.
-    pub(crate) fn push_step(&mut self, name: String, from: usize, to: usize) {
+    pub fn push_step(&mut self, name: String, from: usize, to: usize) {
         self.steps.push(Step { name, from, to });
     }
 
     /// The start and the goal, side by side if they fit.
-    pub(crate) fn draw_ends(&self) -> String {
+    pub fn draw_ends(&self) -> String {
         let [start, goal] = [&self.start, &self.goal].map(|pieces| self.rows(pieces, None, Palette::Plain));
         if 2 * self.frame_width() + 4 > LINE_WIDTH {
             let block = |rows: Vec<String>| {
@@ -89,7 +84,7 @@ impl Scene {
     }
 
     /// Each position in turn, with brackets round the piece that moved.
-    pub(crate) fn draw_steps(&self, palette: Palette) -> String {
+    pub fn draw_steps(&self, palette: Palette) -> String {
         let mut pieces = self.start.clone();
         let mut frames = vec![("start".to_owned(), self.rows(&pieces, None, palette))];
         for (number, step) in (1..).zip(&self.steps) {
@@ -119,7 +114,7 @@ impl Scene {
     }
 
     pub(super) fn label_width(&self) -> usize {
-        self.start.iter().flatten().map(|label| label.chars().count()).max().unwrap_or(1)
+        self.start.iter().flatten().map(|label| text::width(label)).max().unwrap_or(1)
     }
 
     fn frame_width(&self) -> usize {
@@ -129,7 +124,7 @@ impl Scene {
     /// The rows of one position, each [`Self::frame_width`] wide. The brackets take the place of spaces.
     fn rows(&self, pieces: &Pieces, moved: Option<usize>, palette: Palette) -> Vec<String> {
         let width = self.label_width();
-        let empty = if self.look == Look::Cups { "*" } else { "." };
+        let empty = if self.look == Look::Discs { "*" } else { "." };
         let [open, close] = palette.brackets();
         let mut rows = Vec::new();
         for (first, cells) in (0..).step_by(self.columns).zip(pieces.chunks(self.columns)) {
@@ -137,7 +132,8 @@ impl Scene {
             for (cell, piece) in (first..).zip(cells) {
                 let has_moved = moved == Some(cell);
                 row += if has_moved { open } else { before };
-                row += &format!("{:>width$}", printable(piece.as_deref().unwrap_or(empty)));
+                let label = printable(piece.as_deref().unwrap_or(empty));
+                row += &(text::padding(&label, width) + &label);
                 before = if has_moved { close } else { " " };
             }
             rows.push(row + before);

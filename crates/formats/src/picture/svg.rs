@@ -4,26 +4,30 @@ use std::fmt::{Arguments, Write};
 
 use crate::text::printable;
 
-pub(super) const INK: &str = "#1f2937";
-pub(super) const FAINT: &str = "#6b7280";
-pub(super) const GROUND: &str = "#e5e7eb";
-pub(super) const ACCENT: &str = "#2563eb";
+/// The colour of text.
+pub const INK: &str = "#1f2937";
+/// The colour of small print.
+pub const FAINT: &str = "#6b7280";
+/// The colour of a board.
+pub const GROUND: &str = "#e5e7eb";
+/// The colour of what matters most.
+pub const ACCENT: &str = "#2563eb";
 
 const MARGIN: usize = 24;
 const CAPTION_HEIGHT: usize = 36;
 
 /// A white card with a caption. The origin is the top left of the space below that.
-pub(super) struct Svg(String);
+pub struct Svg(String);
 
 impl Svg {
-    pub(super) fn new(width: usize, height: usize, caption: &str) -> Self {
+    /// A card with room for a drawing of this size.
+    pub fn new(width: usize, height: usize, caption: &str) -> Self {
         let caption = printable(caption);
         let caption = match caption.char_indices().nth(100) {
             Some((end, _)) => format!("{}...", &caption[..end]),
             None => caption.into_owned(),
         };
-        let caption_width: usize =
-            caption.chars().map(|character| if character.len_utf8() < 3 { 10 } else { 17 }).sum();
+        let caption_width = 10 * crate::text::width(&caption);
         let (width, height) = (width.max(caption_width) + 2 * MARGIN, height + CAPTION_HEIGHT + 2 * MARGIN);
         let (caption, baseline, top) = (escaped(&caption), MARGIN + 14, MARGIN + CAPTION_HEIGHT);
         Self(format!(
@@ -37,29 +41,30 @@ impl Svg {
     }
 
     /// Adds a line of markup.
-    pub(super) fn add(&mut self, markup: Arguments<'_>) {
+    pub fn add(&mut self, markup: Arguments<'_>) {
         let _ = writeln!(self.0, "{markup}");
     }
 
     /// Adds small print. `anchor` is `start`, `middle` or `end`.
-    pub(super) fn note(&mut self, x: usize, y: usize, anchor: &str, text: &str) {
+    pub fn note(&mut self, x: usize, y: usize, anchor: &str, text: &str) {
         self.add(format_args!(
             r#"<text x="{x}" y="{y}" font-size="13" text-anchor="{anchor}" fill="{FAINT}">{}</text>"#,
             escaped(text)
         ));
     }
 
-    pub(super) fn finish(self) -> String {
+    /// The whole file.
+    pub fn finish(self) -> String {
         self.0 + "</g>\n</svg>\n"
     }
 }
 
 /// Text that stays text inside an element.
-pub(super) fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// One of endlessly many colours, far from its neighbours since hues step by the golden angle.
-pub(super) fn colour(index: u64, lightness: u8) -> String {
+pub fn colour(index: u64, lightness: u8) -> String {
     format!("hsl({},70%,{lightness}%)", (215 + index % 720 * 275 / 2) % 360)
 }

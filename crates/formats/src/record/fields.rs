@@ -74,7 +74,7 @@ impl Syntax for Csv {
     }
 }
 
-/// A row of cups such as 1234, 1E5 or MAR1 would become a number or a date.
+/// A position such as 1234, 1E5 or MAR1 would become a number or a date.
 fn is_formula_or_value(position: &[u8]) -> bool {
     position.first().is_some_and(|first| b"=+-@".contains(first))
         || position.iter().all(u8::is_ascii_alphanumeric)

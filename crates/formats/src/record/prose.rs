@@ -61,15 +61,7 @@ pub(super) fn write_line<P: Spelling>(
         (None, Some(line)) => out.extend("line ".bytes().chain(itoa::Buffer::new().format(line).bytes())),
         (None, None) => {}
     }
-    // Characters of three bytes or more are mostly Chinese or Japanese, and twice as wide.
-    let width: usize = out[start..]
-        .iter()
-        .map(|byte| match byte {
-            0x80..0xC0 => 0,
-            0xE3.. => 2,
-            _ => 1,
-        })
-        .sum();
+    let width = std::str::from_utf8(&out[start..]).map_or(0, crate::text::width);
     out.resize(out.len() + NAME_WIDTH.saturating_sub(width) + 1, b' ');
     let searched = match result {
         Ok(searched) => searched,

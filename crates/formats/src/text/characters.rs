@@ -3,17 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use encoding_rs::{GBK, WINDOWS_1252};
-
-/// Reads a line as UTF-8 or, failing that, as the likelier of Windows' Chinese and Western encodings.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = std::str::from_utf8(bytes) {
-        return Cow::Borrowed(text);
-    }
-    let in_pairs = bytes.split(u8::is_ascii).all(|run| run.len() % 2 == 0 && !run.starts_with(&[0xA0]));
-    let chinese = in_pairs.then(|| GBK.decode_without_bom_handling_and_without_replacement(bytes)).flatten();
-    chinese.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)
-}
+use unicode_width::UnicodeWidthStr;
 
 /// Replaces odd spaces, full-width forms and typographic marks by ASCII, one character for one.
 pub fn tidy(text: &str) -> Cow<'_, str> {
@@ -66,6 +56,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(safe)
 }
 
+/// The columns that a terminal gives to some text.
+pub fn width(text: &str) -> usize {
+    text.width()
+}
+
+/// The spaces that bring `text` to a width of `columns`.
+pub fn padding(text: &str, columns: usize) -> String {
+    " ".repeat(columns.saturating_sub(text.width()))
+}
+
 /// A short, printable excerpt in quotes, for a message.
 pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(40) {
@@ -92,6 +92,8 @@ pub fn counted(count: impl Display, noun: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::decode;
+    use encoding_rs::GBK;
 
     #[test]
     fn legacy_encodings_keep_their_names() {

@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-use super::utf8::Utf8Source;
+use super::encodings::{self, READ_SIZE, Utf8Source};
 use super::{decode, tidy};
 use crate::{Fault, ReadError, fault};
 
 /// The most bytes that a line may hold.
-pub(crate) const LONGEST_LINE: usize = 16 << 20;
+pub const LONGEST_LINE: usize = 16 << 20;
 
 /// One line, without its end.
 #[derive(Clone, Copy, Debug)]
@@ -33,13 +33,15 @@ impl<'a> Line<'a> {
 }
 
 /// Whether a line opens or closes a block of code in Markdown.
-pub(crate) fn is_fence(line: &[u8]) -> bool {
+pub fn is_fence(line: &[u8]) -> bool {
     line.strip_prefix(b"```").is_some_and(|language| language.trim_ascii().iter().all(u8::is_ascii_lowercase))
 }
 
 /// Splits a source at LF, CRLF and CR. It never waits for more than the line that it was asked for.
 pub struct Lines<R> {
-    source: Utf8Source<R>,
+    unopened: Option<R>,
+    source: Option<Utf8Source<R>>,
+    buffer: Vec<u8>,
     /// Decoded text in which every line ends in LF.
     text: Vec<u8>,
     /// Where the next line begins.
@@ -58,7 +60,9 @@ impl<R: Read> Lines<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Self {
         Self {
-            source: Utf8Source::new(source),
+            unopened: Some(source),
+            source: None,
+            buffer: vec![0; READ_SIZE],
             text: Vec::new(),
             next: 0,
             whole: 0,
@@ -89,12 +93,12 @@ impl<R: Read> Lines<R> {
 
     /// The line that was read last.
     #[inline]
-    pub(crate) fn current(&self) -> Line<'_> {
+    pub fn current(&self) -> Line<'_> {
         Line { number: self.number, bytes: &self.text[self.current.clone()] }
     }
 
     /// Makes the line that was just read the next one again.
-    pub(crate) fn unread(&mut self) {
+    pub fn unread(&mut self) {
         self.next = self.current.start;
         self.number -= 1;
     }
@@ -136,7 +140,7 @@ impl<R: Read> Lines<R> {
                 // Doubling would copy a long line, and so hold it twice.
                 self.text.reserve_exact((LONGEST_LINE + (1 << 20)).saturating_sub(held));
             }
-            self.ended = !self.source.append_to(&mut self.text)?;
+            self.ended = self.read()? == 0;
             self.unify_line_ends(held);
             if self.dropping {
                 let end = memchr(b'\n', &self.text);
@@ -154,6 +158,16 @@ impl<R: Read> Lines<R> {
             }
         }
         Ok(())
+    }
+
+    /// Appends what one read brings.
+    fn read(&mut self) -> io::Result<usize> {
+        if let Some(source) = self.unopened.take() {
+            self.source = Some(encodings::open(source)?);
+        }
+        let count = self.source.as_mut().map_or(Ok(0), |source| source.read(&mut self.buffer))?;
+        self.text.extend_from_slice(&self.buffer[..count]);
+        Ok(count)
     }
 
     /// Turns CRLF and CR into LF. A CR ends its line at once, so that nobody waits to see what follows it.

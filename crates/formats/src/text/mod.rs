@@ -1,13 +1,13 @@
 //! The decoding step that every reader shares, and safe ways to print what was read.
 
 mod characters;
+mod encodings;
 mod lines;
 mod spreadsheet;
-mod utf8;
 mod words;
 
-pub use characters::{counted, decode, grouped, printable, quoted, tidy};
-pub(crate) use lines::{LONGEST_LINE, is_fence};
-pub use lines::{Line, Lines};
+pub use characters::{counted, grouped, padding, printable, quoted, tidy, width};
+pub use encodings::decode;
+pub use lines::{LONGEST_LINE, Line, Lines, is_fence};
 pub(crate) use spreadsheet::{needs_guard, unguarded};
-pub(crate) use words::Words;
+pub use words::Words;

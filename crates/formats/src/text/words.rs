@@ -6,24 +6,25 @@ use super::Lines;
 use crate::{ReadError, fault};
 
 /// The words of a source, tidied.
-pub(crate) struct Words<R> {
+pub struct Words<R> {
     lines: Lines<R>,
     line: String,
     taken: usize,
 }
 
 impl<R: Read> Words<R> {
-    pub(crate) fn new(source: R) -> Self {
+    /// Reads nothing yet.
+    pub fn new(source: R) -> Self {
         Self { lines: Lines::new(source), line: String::new(), taken: 0 }
     }
 
     /// The number of the line that the last word stood on.
-    pub(crate) fn line_number(&self) -> u64 {
+    pub fn line_number(&self) -> u64 {
         self.lines.number().max(1)
     }
 
     /// Goes to the next word, and tells whether there is one.
-    pub(crate) fn any_left(&mut self) -> Result<bool, ReadError> {
+    pub fn any_left(&mut self) -> Result<bool, ReadError> {
         loop {
             self.taken = self.line.len() - self.line[self.taken..].trim_ascii_start().len();
             if self.taken < self.line.len() {
@@ -37,12 +38,12 @@ impl<R: Read> Words<R> {
     }
 
     /// The next word, which is part of `what`.
-    pub(crate) fn word(&mut self, what: &str) -> Result<&str, ReadError> {
+    pub fn word(&mut self, what: &str) -> Result<&str, ReadError> {
         self.take(what, |rest| rest.bytes().position(|byte| byte.is_ascii_whitespace()))
     }
 
     /// From the next word to the end of its line.
-    pub(crate) fn rest_of_line(&mut self, what: &str) -> Result<&str, ReadError> {
+    pub fn rest_of_line(&mut self, what: &str) -> Result<&str, ReadError> {
         self.take(what, |_| None)
     }
 

@@ -4,35 +4,34 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use fewest_formats::record::{Origin, Recorder};
+use fewest_formats::record::Recorder;
+use fewest_interface::pipeline::{Block, Results, Worker};
+use fewest_interface::{CaseReader, Cases, Exit, Failure, Layout, Puzzle, located};
 use fewest_space::lock;
 
-use super::sources::Source;
-use crate::failure::{Exit, Failure};
+use crate::args::Batch;
+use crate::console;
 use crate::input::{Input, is_standard};
-use crate::pipeline::Block;
 use crate::results::{Fingerprint, Shard};
 
-/// Some cases, and the name of their file.
-pub(super) struct Portion<E> {
+/// Some cases, and what their records need.
+pub(super) struct Portion<'a> {
     pub(super) file: Arc<str>,
-    pub(super) entries: E,
+    pub(super) cases: Box<dyn Cases + 'a>,
+    recorder: Recorder,
 }
 
-impl<E> Portion<E> {
-    #[inline]
-    pub(super) fn origin<'a>(&'a self, recorder: Recorder, line: u64, id: Option<&'a str>) -> Origin<'a> {
-        Origin { file: recorder.with_file.then_some(&self.file), line: Some(line), id }
-    }
-}
-
-impl<E: Block> Block for Portion<E> {
+impl Block for Portion<'_> {
     fn cases(&self) -> usize {
-        self.entries.cases()
+        self.cases.count()
     }
 
     fn bytes(&self) -> usize {
-        self.entries.bytes()
+        self.cases.bytes()
+    }
+
+    fn work(&self, worker: &mut Worker<'_>, results: &mut Results<'_, '_>) {
+        self.cases.answer(&self.file, self.recorder, worker, results);
     }
 }
 
@@ -50,24 +49,25 @@ impl Read for Traced {
     }
 }
 
-struct OpenFile<S: Source> {
+struct OpenFile<'a> {
     name: Arc<str>,
-    reader: S::Reader<Traced>,
+    reader: Box<dyn CaseReader<'a> + 'a>,
     seen: Arc<Mutex<Fingerprint>>,
 }
 
-impl<S: Source> OpenFile<S> {
+impl OpenFile<'_> {
     fn seen(&self) -> Fingerprint {
         *lock(&self.seen)
     }
 }
 
-pub(super) struct Feed<'a, S: Source> {
-    source: &'a S,
+pub(super) struct Feed<'a> {
+    puzzle: &'a Puzzle,
+    args: &'a Batch,
     paths: std::slice::Iter<'a, PathBuf>,
     shard: Shard,
-    open: Option<OpenFile<S>>,
-    put_back: Option<Portion<S::Entries>>,
+    open: Option<OpenFile<'a>>,
+    put_back: Option<Portion<'a>>,
     finished: Vec<Fingerprint>,
     /// The length of all the files, unless one is a pipe.
     total_bytes: Option<u64>,
@@ -75,8 +75,9 @@ pub(super) struct Feed<'a, S: Source> {
     worst_error: Exit,
 }
 
-impl<'a, S: Source> Feed<'a, S> {
-    pub(super) fn new(source: &'a S, paths: &'a [PathBuf], shard: Shard) -> Self {
+impl<'a> Feed<'a> {
+    pub(super) fn new(puzzle: &'a Puzzle, args: &'a Batch) -> Self {
+        let (paths, shard) = (&args.files, args.shard);
         // The length of standard input is added when it is opened.
         let length = |path: &PathBuf| {
             if is_standard(path) {
@@ -87,7 +88,8 @@ impl<'a, S: Source> Feed<'a, S> {
         };
         let total_bytes = paths.iter().map(length).sum();
         Self {
-            source,
+            puzzle,
+            args,
             paths: paths.iter(),
             shard,
             open: None,
@@ -100,7 +102,7 @@ impl<'a, S: Source> Feed<'a, S> {
     }
 
     /// The next cases. A file that cannot be read is reported, and costs the others nothing.
-    pub(super) fn next_portion(&mut self) -> Option<Portion<S::Entries>> {
+    pub(super) fn next_portion(&mut self) -> Option<Portion<'a>> {
         if let Some(portion) = self.put_back.take() {
             return Some(portion);
         }
@@ -109,22 +111,27 @@ impl<'a, S: Source> Feed<'a, S> {
                 self.open_next()?;
                 continue;
             };
-            match S::read(&mut file.reader, &file.name) {
-                Ok(Some(mut entries)) => {
+            let mut hints = Vec::new();
+            let next = file.reader.next_cases(&mut hints);
+            hints.iter().for_each(|hint| console::hint(located(&file.name, hint.line, &hint.text)));
+            match next {
+                Ok(Some(mut cases)) => {
                     let mut before = self.cases..;
-                    self.cases += entries.cases() as u64;
+                    self.cases += cases.count() as u64;
                     if self.shard.count > 1 {
-                        S::retain(&mut entries, || {
-                            before.next().is_some_and(|before| self.shard.has(before))
-                        });
+                        cases.retain(&mut || before.next().is_some_and(|before| self.shard.has(before)));
                     }
-                    if entries.cases() > 0 {
-                        return Some(Portion { file: file.name.clone(), entries });
+                    if cases.count() > 0 {
+                        return Some(Portion {
+                            file: file.name.clone(),
+                            cases,
+                            recorder: self.args.recorder(),
+                        });
                     }
                     continue;
                 }
                 Ok(None) => self.finished.push(file.seen()),
-                Err(error) => self.worst_error = Failure::unreadable(&file.name, error).report(),
+                Err(error) => self.worst_error = console::report(Failure::unreadable(&file.name, error)),
             }
             self.open = None;
         }
@@ -138,19 +145,17 @@ impl<'a, S: Source> Feed<'a, S> {
                     self.total_bytes = self.total_bytes.zip(input.length()).map(|(others, own)| others + own);
                 }
                 let (name, seen) = (input.name.as_str().into(), Arc::<Mutex<_>>::default());
-                self.open = Some(OpenFile {
-                    name,
-                    reader: self.source.open(Traced { input, seen: seen.clone() }),
-                    seen,
-                });
+                let layout = Layout { pairs: self.args.pairs, has_goal: self.args.puzzle.has_goal() };
+                let reader = self.puzzle.case_file(Box::new(Traced { input, seen: seen.clone() }), layout);
+                self.open = Some(OpenFile { name, reader, seen });
             }
-            Err(failure) => self.worst_error = failure.report(),
+            Err(failure) => self.worst_error = console::report(failure),
         }
         Some(())
     }
 
     /// Makes these the next cases again.
-    pub(super) fn put_back(&mut self, portion: Portion<S::Entries>) {
+    pub(super) fn put_back(&mut self, portion: Portion<'a>) {
         self.put_back = Some(portion);
     }
 

@@ -3,29 +3,26 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use fewest_formats::cases::Parser;
 use fewest_formats::record::Format;
-use fewest_formats::tiles::Notation;
-use fewest_puzzles::cups::Rules;
 
 use super::feed::Feed;
-use super::sources::Source;
 use crate::args::Batch;
 use crate::console;
-use crate::failure::{Exit, Failure, Result};
 use crate::input::is_standard;
 use crate::output::Output;
-use crate::pipeline::{Block, Tally};
-use crate::puzzle::cups_rules;
 use crate::results::{Fingerprint, Purpose, ResultFile, Run, run_path};
+use fewest_interface::pipeline::{Block, Tally};
+use fewest_interface::{Exit, Failure, Puzzle, Result};
 
 /// Opens the output. Cases that it already answers are taken from `feed` and counted in `kept`.
-pub(super) fn open<S: Source>(
+pub(super) fn open(
     args: &Batch,
-    source: &S,
-    feed: &mut Feed<'_, S>,
+    puzzle: &Puzzle,
+    feed: &mut Feed<'_>,
     kept: &mut Tally,
 ) -> Result<(Option<ResultFile>, Output)> {
-    let (header, purpose) = (args.recorder().header(), purpose(args)?);
+    let (header, purpose) = (args.recorder().header(), purpose(args, puzzle));
     if args.resume && !purpose.has_records() {
         return Err(Failure::usage("--resume needs --format jsonl or --format csv"));
     }
@@ -43,7 +40,7 @@ pub(super) fn open<S: Source>(
             let inputs = args.files.iter().map(|path| fingerprint(path)).collect::<Result<_>>()?;
             let mut results =
                 ResultFile::open(path, Run::new(purpose, args.shard, inputs), args.resume, args.force)?;
-            keep_records(args, source, feed, &mut results, kept)?;
+            keep_records(args, feed, &mut results, kept)?;
             // Their messages went to the earlier run, and nothing else would explain this one's exit code.
             if kept.exit() != Exit::Answered {
                 let name = path.display();
@@ -78,33 +75,23 @@ fn fingerprint(path: &Path) -> Result<Option<Fingerprint>> {
 }
 
 /// Limits and the algorithm are left out: they may differ between shards, and from one try to the next.
-fn purpose(args: &Batch) -> Result<Purpose> {
-    let (puzzle, search, rules) = (&args.puzzle, &args.search, cups_rules(&args.puzzle));
-    let switch = |is_on: bool| is_on.then(String::new);
-    let flags = [
-        ("goal", puzzle.goal.clone().filter(|goal| goal != "ordered")),
-        ("size", puzzle.size.map(|size| size.to_string())),
-        ("notation", (puzzle.notation == Some(Notation::Tile)).then(|| "tile".into())),
-        ("reach", (rules.reach != Rules::default().reach).then(|| rules.reach.to_string())),
-        ("ring", switch(rules.ring)),
-        ("over-empty", switch(rules.over_empty)),
-        ("pairs", switch(args.pairs)),
-        ("canonical", switch(search.canonical)),
-        ("stats", switch(search.stats && search.format == Format::Csv)),
+fn purpose(args: &Batch, puzzle: &Puzzle) -> Purpose {
+    let search = &args.search;
+    let switches = [
+        ("pairs", args.pairs),
+        ("canonical", search.canonical),
+        ("stats", search.stats && search.format == Format::Csv),
     ];
-    let flags = flags.into_iter().filter_map(|(flag, value)| Some((flag.to_owned(), value?))).collect();
-    Ok(Purpose { puzzle: puzzle.name.identity()?, format: search.format.name().into(), flags })
+    let mut flags = puzzle.flags.clone();
+    flags.extend(
+        switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| (flag.into(), String::new())),
+    );
+    Purpose { puzzle: puzzle.identity.clone(), format: search.format.name().into(), flags }
 }
 
 /// Holds each whole record against the case in its place, which also guards input from a pipe.
-fn keep_records<S: Source>(
-    args: &Batch,
-    source: &S,
-    feed: &mut Feed<'_, S>,
-    results: &mut ResultFile,
-    kept: &mut Tally,
-) -> Result<()> {
-    let (recorder, mut scratch, mut record) = (args.recorder(), S::Scratch::default(), Vec::new());
+fn keep_records(args: &Batch, feed: &mut Feed<'_>, results: &mut ResultFile, kept: &mut Tally) -> Result<()> {
+    let (recorder, mut parser, mut record) = (args.recorder(), Parser::default(), Vec::new());
     let header = recorder.header();
     if !header.is_empty() && results.keep_line(&mut record)? && record != header.as_bytes() {
         return Err(results.written_for("other columns"));
@@ -114,14 +101,7 @@ fn keep_records<S: Source>(
         let mut portion = feed.next_portion().ok_or_else(|| results.written_for("more cases"))?;
         let mut answered = 0;
         while has_record && answered < portion.cases() {
-            let status = source.visit(&mut scratch, &portion.entries, answered, |entry| {
-                recorder.status_in(
-                    &record,
-                    source.puzzle(),
-                    portion.origin(recorder, entry.line, entry.id),
-                    entry.case.ok(),
-                )
-            });
+            let status = portion.cases.status_in(&record, answered, &portion.file, recorder, &mut parser);
             kept.count(status.ok_or_else(|| {
                 results.written_for(format_args!("another case in record {}", kept.cases() + 1))
             })?);
@@ -130,7 +110,7 @@ fn keep_records<S: Source>(
         }
         if answered < portion.cases() {
             let mut indices = 0..;
-            S::retain(&mut portion.entries, || indices.next() >= Some(answered));
+            portion.cases.retain(&mut || indices.next() >= Some(answered));
             feed.put_back(portion);
         }
     }

@@ -1,0 +1,128 @@
+//! The argument `PUZZLE` and the rule flags, as the list of puzzles gives them.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValue, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use fewest::kinds::KINDS;
+use fewest_formats::text::quoted;
+use fewest_interface::{Kind, Name, Puzzle, Result, RuleFlag, Rules};
+
+use crate::input::Input;
+
+/// A puzzle and its rules.
+pub(crate) struct PuzzleArgs {
+    name: PuzzleName,
+    flags: BTreeMap<String, String>,
+}
+
+#[derive(Clone)]
+struct PuzzleName {
+    kind: &'static Kind,
+    path: Option<PathBuf>,
+}
+
+impl PuzzleArgs {
+    pub(crate) fn open(&self) -> Result<Puzzle> {
+        let file = self.name.path.as_deref().map(Input::open).transpose()?.map(Input::named);
+        self.name.kind.open_among(KINDS, Rules { flags: self.flags.clone(), file })
+    }
+
+    pub(crate) fn has_goal(&self) -> bool {
+        self.flags.contains_key("goal")
+    }
+}
+
+/// Each flag once.
+fn rule_flags() -> Vec<&'static RuleFlag> {
+    let all = || KINDS.iter().flat_map(|kind| kind.flags).enumerate();
+    all()
+        .filter(|(place, flag)| all().take(*place).all(|(_, earlier)| earlier.name != flag.name))
+        .map(|(_, flag)| flag)
+        .collect()
+}
+
+fn every_name() -> String {
+    let (words, files): (Vec<&Kind>, Vec<&Kind>) =
+        KINDS.iter().partition(|kind| matches!(kind.name, Name::Word(_)));
+    let list = |kinds: Vec<&Kind>, between| {
+        kinds.iter().map(|kind| kind.name.to_string()).collect::<Vec<_>>().join(between)
+    };
+    format!("{}, or the path of {}", list(words, ", "), list(files, " or "))
+}
+
+impl Args for PuzzleArgs {
+    fn augment_args(command: Command) -> Command {
+        let named = KINDS.iter().filter(|kind| !kind.goal_names.is_empty());
+        let names: Vec<_> =
+            named.map(|kind| format!("{} ({})", kind.goal_names.join(", "), kind.name)).collect();
+        let goal = format!("The goal of cases that bring none: a position, or {}", names.join(" or "));
+        let rule = |name: &'static str| Arg::new(name).long(name).help_heading("Rules");
+        let flags = rule_flags().into_iter().map(|flag| match flag.value {
+            Some(value) => rule(flag.name).value_name(value).help(flag.help),
+            None => {
+                rule(flag.name).action(ArgAction::Set).num_args(0).default_missing_value("").help(flag.help)
+            }
+        });
+        let puzzle = Arg::new("puzzle").value_name("PUZZLE").required(true).value_parser(NameParser);
+        command
+            .arg(puzzle.help(every_name()).hide_possible_values(true))
+            .arg(rule("goal").value_name("POSITION|NAME").help(goal))
+            .args(flags)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for PuzzleArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let name = matches
+            .get_one("puzzle")
+            .cloned()
+            .ok_or_else(|| clap::Error::new(ErrorKind::MissingRequiredArgument))?;
+        let names = rule_flags().into_iter().map(|flag| flag.name).chain(["goal"]);
+        Ok(Self {
+            name,
+            flags: names.filter_map(|flag| Some((flag.into(), matches.get_one(flag).cloned()?))).collect(),
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|new| *self = new)
+    }
+}
+
+/// Reads a [`PuzzleName`], and offers the built-in names to completions.
+#[derive(Clone)]
+struct NameParser;
+
+impl TypedValueParser for NameParser {
+    type Value = PuzzleName;
+
+    fn parse_ref(&self, command: &Command, _: Option<&Arg>, word: &OsStr) -> Result<PuzzleName, clap::Error> {
+        let path = Path::new(word);
+        let found = KINDS.iter().find_map(|&kind| match (kind.name, path.extension()) {
+            (Name::Word(name), _) => (word == name).then_some(PuzzleName { kind, path: None }),
+            (Name::Extension(wanted), extension) => {
+                // A shell's `<(...)` is a path without an extension, which the first kind of file gets.
+                let fits = extension
+                    .map_or(path.is_absolute() && path.exists(), |end| end.eq_ignore_ascii_case(wanted));
+                fits.then(|| PuzzleName { kind, path: Some(path.into()) })
+            }
+        });
+        let message =
+            || format!("{} is not a puzzle; choose {}", quoted(&word.to_string_lossy()), every_name());
+        found.ok_or_else(|| command.clone().error(ErrorKind::InvalidValue, message()))
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let words =
+            KINDS.iter().filter_map(|kind| if let Name::Word(word) = kind.name { Some(word) } else { None });
+        Some(Box::new(words.map(PossibleValue::new)))
+    }
+}

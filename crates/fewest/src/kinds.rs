@@ -1,0 +1,11 @@
+//! The one list of puzzles. It is for the command and the other faces in this repository, and is no promise.
+
+use fewest_interface::{Judge, Kind};
+
+pub const KINDS: &[&Kind] =
+    &[&fewest_tiles::KIND, &fewest_cups::KIND, &fewest_maze::KIND, &fewest_defined::KIND];
+
+/// Every problem of an online judge.
+pub fn judges() -> impl Iterator<Item = &'static Judge> {
+    KINDS.iter().flat_map(|kind| kind.judges).chain(&fewest_regions::JUDGES)
+}

@@ -1,0 +1,139 @@
+//! Exit codes, and the errors that lead to them.
+
+use std::fmt::Display;
+use std::io;
+
+use fewest_engine::tables::BuildError;
+use fewest_engine::{GenerateError, TooLarge, Unsupported};
+use fewest_formats::text::grouped;
+use fewest_formats::units::spell_bytes;
+use fewest_formats::{Fault, ReadError};
+use fewest_space::Limit;
+
+/// How a command ends, from best to worst. Of several that apply, the worst is reported.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    /// Every case was answered.
+    #[default]
+    Answered,
+    /// A limit stopped a case.
+    Limit,
+    /// Bad usage or bad input.
+    BadInput,
+    /// A file could not be read or written, or a check found a fault.
+    Fault,
+}
+
+impl Exit {
+    /// The exit code.
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Answered => 0,
+            Self::Fault => 1,
+            Self::BadInput => 2,
+            Self::Limit => 3,
+        }
+    }
+}
+
+/// What ends a command early.
+#[derive(Debug)]
+pub enum Failure {
+    /// Something to tell the user.
+    Message(Exit, String),
+    /// Whoever read the output has had enough, which is no error.
+    PipeClosed,
+}
+
+/// What a call gives.
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+impl Failure {
+    /// A message, and how it ends the command.
+    pub fn new(exit: Exit, message: impl Display) -> Self {
+        Self::Message(exit, message.to_string())
+    }
+
+    /// Bad usage or bad input.
+    pub fn usage(message: impl Display) -> Self {
+        Self::new(Exit::BadInput, message)
+    }
+
+    /// The file called `name` could not be read.
+    pub fn unreadable(name: impl Display, error: io::Error) -> Self {
+        Self::new(Exit::Fault, format_args!("cannot read {name}: {error}"))
+    }
+
+    /// The file called `name` could not be written.
+    pub fn unwritable(name: impl Display, error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::PipeClosed,
+            _ => Self::new(Exit::Fault, format_args!("cannot write {name}: {error}")),
+        }
+    }
+
+    /// An error from reading the file called `name`.
+    pub fn reading(name: &str, error: ReadError) -> Self {
+        match error {
+            ReadError::Io(error) => Self::unreadable(name, error),
+            ReadError::Input { line, fault } => Self::usage(located(name, line, fault)),
+        }
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::usage(fault)
+    }
+}
+
+impl From<Unsupported> for Failure {
+    fn from(error: Unsupported) -> Self {
+        Self::usage(error)
+    }
+}
+
+impl From<BuildError> for Failure {
+    fn from(error: BuildError) -> Self {
+        let (exit, fix) = match error {
+            BuildError::Io { .. } => (Exit::Fault, "; set FEWEST_CACHE_DIR to a folder that can be written"),
+            BuildError::Stopped(Limit::Time) => (Exit::Limit, "; raise --timeout"),
+            BuildError::Stopped(_) => (Exit::Limit, "; raise --memory"),
+            BuildError::Unsupported(_) => (Exit::BadInput, ""),
+        };
+        Self::new(exit, format_args!("{error}{fix}"))
+    }
+}
+
+impl From<GenerateError> for Failure {
+    fn from(error: GenerateError) -> Self {
+        Self::new(
+            if matches!(error, GenerateError::Stopped(_)) { Exit::Limit } else { Exit::BadInput },
+            error,
+        )
+    }
+}
+
+impl From<TooLarge> for Failure {
+    fn from(TooLarge { states, bytes, allowed }: TooLarge) -> Self {
+        let cause = match states.zip(bytes) {
+            Some((states, bytes)) => {
+                let (states, bytes, allowed) = (grouped(states), spell_bytes(bytes), spell_bytes(allowed));
+                format!("the {states} positions need {bytes} of memory, and {allowed} is allowed")
+            }
+            None => "there are over 10^35 positions, which no memory holds".into(),
+        };
+        Self::new(Exit::Limit, cause + "; --max-length counts the nearest ones")
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(if let Self::Message(_, message) = self { message } else { "the output was closed" })
+    }
+}
+
+/// A message about a line of a file, or of text that has no name.
+pub fn located(name: &str, line: u64, message: impl Display) -> String {
+    format!("{name}{}line {line}: {message}", if name.is_empty() { "" } else { ", " })
+}

@@ -1,0 +1,181 @@
+//! An open puzzle: its rules in the engine, joined to its text.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Deref;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use fewest_engine::tables::TableInfo;
+use fewest_engine::{Domain, Engine, Recipe};
+use fewest_formats::text::tidy;
+use fewest_formats::{Reading, Source};
+use fewest_space::Census;
+
+use crate::pipeline::{Results, Worker};
+use crate::{CaseInput, CaseReader, Failure, Layout, NamedSource, Result, Solved};
+
+/// A puzzle under one set of rules.
+#[derive(Clone)]
+pub struct Puzzle {
+    /// What tells it from every other puzzle. A definition may be moved, but not changed.
+    pub identity: String,
+    /// The rule flags that are not at their defaults, each in one spelling. That of a switch is empty.
+    pub flags: BTreeMap<String, String>,
+    calls: Arc<dyn Calls>,
+}
+
+impl Puzzle {
+    /// Joins a puzzle's two halves. Each flag has `None` at its default.
+    pub fn new<D, T>(
+        domain: D,
+        text: T,
+        identity: impl Into<String>,
+        flags: &[(&str, Option<String>)],
+    ) -> Self
+    where
+        D: Domain + Send + RefUnwindSafe + 'static,
+        T: Reading<Case = D::Case, Move = D::Move, Position = D::Position> + Send + RefUnwindSafe + 'static,
+    {
+        let flags =
+            flags.iter().filter_map(|(flag, value)| Some((flag.to_string(), value.clone()?))).collect();
+        Self { identity: identity.into(), flags, calls: Arc::new(Typed { domain, text }) }
+    }
+}
+
+impl Deref for Puzzle {
+    type Target = dyn Calls;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.calls
+    }
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Puzzle").field(&self.identity).field(&self.flags).finish()
+    }
+}
+
+/// Where `explore` starts.
+pub enum Start<'a> {
+    /// At the goal.
+    Goal,
+    /// At a position.
+    Text(&'a str),
+    /// At the start of the case in a file.
+    File(NamedSource<'a>),
+}
+
+/// What can be asked of any puzzle.
+pub trait Calls: Send + Sync + RefUnwindSafe {
+    /// Solves one case.
+    fn solve<'p>(&'p self, input: CaseInput<'_>, engine: &Engine) -> Result<Box<dyn Solved + 'p>>;
+
+    /// Opens a file of cases.
+    fn case_file<'p>(&'p self, source: Source<'p>, layout: Layout) -> Box<dyn CaseReader<'p> + 'p>;
+
+    /// Counts the positions at each distance from a start.
+    fn explore(&self, start: Start<'_>, engine: &Engine) -> Result<Census<String>>;
+
+    /// Gives `count` seeded cases to `write`, each as a line.
+    fn generate(
+        &self,
+        recipe: Recipe,
+        count: usize,
+        engine: &Engine,
+        write: &mut dyn FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()>;
+
+    /// Replays a JSON Lines record and, if it should be `optimal`, solves its case again.
+    fn verify(
+        &self,
+        record: &[u8],
+        optimal: bool,
+        worker: &mut Worker<'_>,
+        results: &mut Results<'_, '_>,
+    ) -> Result<()>;
+
+    /// Builds and stores the tables of the goal that the rules name.
+    fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>>;
+
+    /// Fails if a case takes many lines, since `what` needs it on one.
+    fn require_lines(&self, what: &str) -> Result<()>;
+}
+
+/// The one implementation of [`Calls`].
+pub(crate) struct Typed<D, T> {
+    pub(crate) domain: D,
+    pub(crate) text: T,
+}
+
+impl<D, T> Calls for Typed<D, T>
+where
+    D: Domain + Send + RefUnwindSafe,
+    T: Reading<Case = D::Case, Move = D::Move, Position = D::Position> + Send + RefUnwindSafe,
+{
+    fn solve<'p>(&'p self, input: CaseInput<'_>, engine: &Engine) -> Result<Box<dyn Solved + 'p>> {
+        self.solve_one(input, engine)
+    }
+
+    fn case_file<'p>(&'p self, source: Source<'p>, layout: Layout) -> Box<dyn CaseReader<'p> + 'p> {
+        self.open_cases(source, layout)
+    }
+
+    fn explore(&self, start: Start<'_>, engine: &Engine) -> Result<Census<String>> {
+        let start = match start {
+            Start::Goal => self.text.position(None)?,
+            Start::Text(text) => self.text.position(Some(&tidy(text)))?,
+            Start::File(file) => self.text.start_of(self.read_case(CaseInput::File(file), engine)?.1),
+        };
+        Ok(engine.explore(&self.domain, &start)?.map(|position| {
+            let mut text = Vec::new();
+            self.text.write_position(&position, &mut text);
+            String::from_utf8_lossy(&text).into_owned()
+        }))
+    }
+
+    fn generate(
+        &self,
+        recipe: Recipe,
+        count: usize,
+        engine: &Engine,
+        write: &mut dyn FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        self.require_lines("generate")?;
+        let goal = self.text.position(None)?;
+        let (mut line, mut line_end) = (Vec::new(), b" -> ".to_vec());
+        self.text.write_position(&goal, &mut line_end);
+        line_end.push(b'\n');
+        engine.generate(&self.domain, &goal, recipe).take(count).try_for_each(|start| {
+            line.clear();
+            self.text.write_position(&start?, &mut line);
+            line.extend_from_slice(&line_end);
+            write(&line)
+        })
+    }
+
+    fn verify(
+        &self,
+        record: &[u8],
+        optimal: bool,
+        worker: &mut Worker<'_>,
+        results: &mut Results<'_, '_>,
+    ) -> Result<()> {
+        self.verify_record(record, optimal, worker, results)
+    }
+
+    fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>> {
+        self.require_lines("tables build")?;
+        Ok(engine.build_tables(&self.domain, &self.text.position(None)?)?)
+    }
+
+    fn require_lines(&self, what: &str) -> Result<()> {
+        T::OWN_FORMAT.map_or(Ok(()), |format| {
+            let noun = format.noun;
+            Err(Failure::usage(format_args!(
+                "{what} does not apply to {noun}s, since no line or record holds a whole {noun}"
+            )))
+        })
+    }
+}

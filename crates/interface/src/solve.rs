@@ -1,0 +1,168 @@
+//! One case.
+
+use std::path::Path;
+use std::time::Duration;
+
+use fewest_engine::{Answer, Domain, Engine};
+use fewest_formats::cases::{read_line, read_single};
+use fewest_formats::picture::Palette;
+use fewest_formats::record::{Format, Origin, Recorder, Searched, Stats, Status, headline, write_answer};
+use fewest_formats::text::{decode, tidy};
+use fewest_formats::{Fault, Named, OwnFormat, Reading, Source, Spelling};
+use fewest_space::Event;
+use fewest_space::platform::Instant;
+
+use crate::puzzle::Typed;
+use crate::{Failure, Result, located};
+
+/// A file, or other text.
+pub struct NamedSource<'a> {
+    /// What messages call it, or nothing.
+    pub name: String,
+    /// Its bytes.
+    pub source: Source<'a>,
+    /// Whether a read may wait, as on a pipe.
+    pub may_wait: bool,
+}
+
+impl<'a> NamedSource<'a> {
+    /// Text that has no name.
+    pub fn of_text(text: &'a str) -> Self {
+        Self { name: String::new(), source: Box::new(text.as_bytes()), may_wait: false }
+    }
+}
+
+/// The ways to give one case.
+pub enum CaseInput<'a> {
+    /// A start, and perhaps a goal.
+    Parts(&'a str, Option<&'a str>),
+    /// A line of a case file.
+    Line(&'a str),
+    /// A file that holds one case.
+    File(NamedSource<'a>),
+}
+
+/// A case and its answer.
+pub trait Solved {
+    /// How it ended.
+    fn status(&self) -> Status;
+
+    /// The answer, with each move spelled.
+    fn answer(self: Box<Self>) -> Answer<String>;
+
+    /// Appends the record or, as text, the answer for people, with every step if a palette is given.
+    fn write(&self, recorder: Recorder, steps: Option<Palette>, out: &mut Vec<u8>);
+
+    /// An SVG picture of the solution.
+    fn picture(&self) -> Result<String, Fault>;
+}
+
+struct Answered<'p, T: Spelling> {
+    text: &'p T,
+    id: Option<String>,
+    case: T::Case,
+    answer: Answer<T::Move>,
+    elapsed: Duration,
+}
+
+/// An answer as a record wants it. It has statistics if its time is given.
+#[inline(always)]
+pub(crate) fn searched<'a, T: Spelling>(
+    case: &'a T::Case,
+    answer: &'a Answer<T::Move>,
+    elapsed: Option<Duration>,
+) -> Searched<'a, T> {
+    let stats = |elapsed| Stats { algorithm: answer.algorithm.name(), counters: answer.counters, elapsed };
+    Searched { case, outcome: &answer.outcome, stats: elapsed.map(stats) }
+}
+
+impl<T: Spelling> Solved for Answered<'_, T> {
+    fn status(&self) -> Status {
+        Status::of(&self.answer.outcome)
+    }
+
+    fn answer(self: Box<Self>) -> Answer<String> {
+        let Answer { outcome, algorithm, counters } = self.answer;
+        let spell = |step| {
+            let mut name = Vec::new();
+            self.text.write_moves(&[step], &mut name);
+            String::from_utf8(name).unwrap_or_default()
+        };
+        Answer { outcome: outcome.map(spell), algorithm, counters }
+    }
+
+    fn write(&self, recorder: Recorder, steps: Option<Palette>, out: &mut Vec<u8>) {
+        let (id, searched) = (
+            self.id.as_deref(),
+            searched(&self.case, &self.answer, recorder.with_stats.then_some(self.elapsed)),
+        );
+        match recorder.format {
+            Format::Text => write_answer(self.text, id, searched, steps, out),
+            _ => recorder.write(self.text, Origin { id, ..Origin::default() }, Ok(searched), out),
+        }
+    }
+
+    fn picture(&self) -> Result<String, Fault> {
+        let caption = self.id.as_ref().map(|id| format!("{id}: ")).unwrap_or_default()
+            + &headline(&self.answer.outcome);
+        self.text.picture(&self.case, self.answer.outcome.moves().unwrap_or_default(), &caption)
+    }
+}
+
+impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
+    pub(crate) fn solve_one<'p>(
+        &'p self,
+        input: CaseInput<'_>,
+        engine: &Engine,
+    ) -> Result<Box<dyn Solved + 'p>> {
+        let ((id, case), began) = (self.read_case(input, engine)?, Instant::now());
+        let answer = engine.solver().solve(&self.domain, &case)?;
+        Ok(Box::new(Answered { text: &self.text, id, case, answer, elapsed: began.elapsed() }))
+    }
+
+    /// The name, if any, and the case.
+    pub(crate) fn read_case(
+        &self,
+        input: CaseInput<'_>,
+        engine: &Engine,
+    ) -> Result<(Option<String>, T::Case)> {
+        match (input, T::OWN_FORMAT) {
+            (CaseInput::File(file), Some(format)) => first_entry(file, &format, engine),
+            (CaseInput::File(NamedSource { name, source, .. }), None) => {
+                let (line, named) =
+                    read_single(&self.text, source).map_err(|error| Failure::reading(&name, error))?;
+                let case = named.case.map_err(|fault| Failure::usage(located(&name, line, fault)))?;
+                Ok((named.id.map(Into::into), case))
+            }
+            (CaseInput::Parts(start, goal), _) => {
+                Ok((None, self.text.case(&tidy(start), goal.map(tidy).as_deref())?))
+            }
+            (CaseInput::Line(line), _) => match read_line(&self.text, line) {
+                Named { id, case: Ok(case) } => Ok((id.map(Into::into), case)),
+                _ if Path::new(line).is_file() => Err(Failure::usage(format_args!(
+                    "{line} is a file, not a position; put --file before it"
+                ))),
+                Named { case: Err(fault), .. } => Err(fault.into()),
+            },
+        }
+    }
+}
+
+fn first_entry<C>(
+    file: NamedSource<'_>,
+    format: &OwnFormat<C>,
+    engine: &Engine,
+) -> Result<(Option<String>, C)> {
+    let (name, noun, mut next) = (file.name, format.noun, (format.open)(file.source));
+    let entry = next().map_err(|error| Failure::unreadable(&name, error))?;
+    let whole = if name.is_empty() { "the text" } else { &name };
+    let entry = entry.ok_or_else(|| Failure::usage(format_args!("{whole} holds no {noun}")))?;
+    let case = entry.case.map_err(|(line, fault)| Failure::usage(located(&name, line, fault)))?;
+    if !file.may_wait
+        && let Ok(Some(second)) = next()
+    {
+        let hint = format!("only the first {noun} is read; `fewest batch` solves them all");
+        engine.report(Event::Hint(&located(&name, second.line, hint)));
+    }
+    Ok((Some(decode(&entry.name).into_owned()), case))
+}

@@ -1,0 +1,81 @@
+//! Records held against the rules, and against a second search.
+
+use fewest_engine::Domain;
+use fewest_formats::Reading;
+use fewest_formats::record::{Claim, Verdict, limit_reason};
+use fewest_formats::text::counted;
+use fewest_space::Outcome;
+
+use crate::pipeline::{Block, Results, Worker};
+use crate::puzzle::Typed;
+use crate::{Exit, Failure, Puzzle, Result, located};
+
+/// Lines of records to verify.
+pub struct Records<'p> {
+    /// Their puzzle.
+    pub puzzle: &'p Puzzle,
+    /// What messages call their file.
+    pub file: &'p str,
+    /// Whether each case is solved again.
+    pub optimal: bool,
+    /// Each with its number.
+    pub lines: Vec<(u64, Vec<u8>)>,
+}
+
+impl Block for Records<'_> {
+    fn cases(&self) -> usize {
+        self.lines.len()
+    }
+
+    fn bytes(&self) -> usize {
+        self.lines.iter().map(|record| size_of_val(record) + record.1.len()).sum()
+    }
+
+    fn work(&self, worker: &mut Worker<'_>, results: &mut Results<'_, '_>) {
+        results.for_each(|index, results| {
+            let (line, record) = &self.lines[index];
+            if let Err(Failure::Message(exit, message)) =
+                self.puzzle.verify(record, self.optimal, worker, results)
+            {
+                results.complain(exit, located(self.file, *line, message));
+            }
+        });
+    }
+}
+
+impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
+    pub(crate) fn verify_record(
+        &self,
+        record: &[u8],
+        optimal: bool,
+        worker: &mut Worker<'_>,
+        results: &mut Results<'_, '_>,
+    ) -> Result<()> {
+        let claim = Claim::read(record)?;
+        let verdict = claim.replay(&self.text).map_err(|fault| Failure::new(Exit::Fault, fault))?;
+        if let Some(Verdict { case, length }) = verdict.filter(|_| optimal) {
+            if !self.domain.is_small(&case) {
+                results.make_way();
+            }
+            compare(length, worker.solver.solve(&self.domain, &case)?.outcome.map(drop))?;
+        }
+        results.count(claim.status);
+        Ok(())
+    }
+}
+
+fn compare(length: Option<u32>, outcome: Outcome<()>) -> Result<()> {
+    let spell = |length: Option<u32>| length.map_or("no solution".into(), |length| counted(length, "move"));
+    match outcome {
+        // The moves are legal, so a bound that reaches their length proves them the fewest.
+        Outcome::Stopped { lower_bound, .. } if length == Some(lower_bound) => Ok(()),
+        Outcome::Stopped { limit, lower_bound } => {
+            Err(Failure::new(Exit::Limit, format!("not confirmed. {}", limit_reason(limit, lower_bound))))
+        }
+        _ if outcome.length() == length => Ok(()),
+        _ => Err(Failure::new(
+            Exit::Fault,
+            format!("the record says {}, but solving again gives {}", spell(length), spell(outcome.length())),
+        )),
+    }
+}

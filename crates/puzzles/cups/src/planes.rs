@@ -1,0 +1,146 @@
+//! Rows of any colours, gaps and rules, packed in bit planes.
+
+use fewest_encoding::{Multiset, low_bits, ones};
+use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
+
+use super::{Jump, Row, Rules};
+use fewest_space::Encodes;
+
+/// A state is `N` words. Bit `c` of each spells the label of cup `c`, and label 0 is an empty cup.
+#[derive(Clone, Debug)]
+pub struct Planes<const N: usize> {
+    sample: Row,
+    contents: Vec<(u8, usize)>,
+    all_cups: u64,
+    over_empty: bool,
+    /// For each cup, those within reach going up, and going down.
+    within: Vec<[u64; 2]>,
+}
+
+impl<const N: usize> Planes<N> {
+    /// The space of the rows with `sample`'s frogs, unless `N` bits cannot tell them apart.
+    pub fn new(sample: &Row, rules: Rules) -> Option<Self> {
+        let cups = sample.cups().len();
+        let within = |cup: usize, stride: isize| {
+            let targets = (1..=rules.reach.min(cups - 1) as isize).map(|span| cup as isize + span * stride);
+            let on_row = targets.filter(|target| rules.ring || (0..cups as isize).contains(target));
+            on_row.fold(0, |mask, target| mask | 1 << target.rem_euclid(cups as isize))
+        };
+        Some(sample.contents()).filter(|contents| contents.len() <= 1 << N).map(|contents| Self {
+            sample: sample.clone(),
+            contents,
+            all_cups: low_bits(cups),
+            over_empty: rules.over_empty,
+            within: (0..cups).map(|cup| [within(cup, 1), within(cup, -1)]).collect(),
+        })
+    }
+
+    /// The same space with a perfect hash, if one fits 64 bits.
+    pub fn ranked(&self) -> Option<RankedPlanes<'_, N>> {
+        let counts: Vec<usize> = self.contents.iter().map(|&(_, count)| count).collect();
+        Some(RankedPlanes { planes: self, multiset: Multiset::new(&counts)? })
+    }
+
+    #[inline(always)]
+    fn cups_with(&self, state: &[u64; N], label: usize) -> u64 {
+        let matching = |bit: usize| if label >> bit & 1 == 1 { state[bit] } else { !state[bit] };
+        (0..N).fold(self.all_cups, |cups, bit| cups & matching(bit))
+    }
+
+    /// The empty cups that the frog in `from` can land in.
+    #[inline(always)]
+    fn landings(&self, from: usize, empty: u64) -> u64 {
+        let [up, down] = self.within[from].map(|within| within & empty);
+        if self.over_empty {
+            return up | down;
+        }
+        // Turned so that the frog is at bit 0, the nearest cups are the lowest and the highest, ring or not.
+        let [up, down] = [up, down].map(|cups| cups.rotate_right(from as u32));
+        let nearest = up & up.wrapping_neg() | down.checked_ilog2().map_or(0, |bit| 1 << bit);
+        nearest.rotate_left(from as u32)
+    }
+}
+
+impl<const N: usize> MaybeRanked for Planes<N> {
+    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
+        Self::ranked(self)
+    }
+}
+
+impl<const N: usize> Space for Planes<N> {
+    type State = [u64; N];
+    type Move = Jump;
+
+    #[inline(always)]
+    fn successors(&self, state: &[u64; N], mut visit: impl FnMut(Jump, [u64; N])) {
+        let empty = self.cups_with(state, 0);
+        let near_a_gap = ones(empty).fold(0, |near, gap| near | self.within[gap][0] | self.within[gap][1]);
+        for from in ones(near_a_gap & !empty) {
+            for to in ones(self.landings(from, empty)) {
+                let after = state.map(|plane| plane ^ ((plane >> from & 1) * (1 << from | 1 << to)));
+                visit(Jump { from: from as u8, to: to as u8 }, after);
+            }
+        }
+    }
+}
+
+impl<const N: usize> Encodes<Row> for Planes<N> {
+    fn encode(&self, row: &Row) -> [u64; N] {
+        let mut state = [0; N];
+        for (cup, &character) in row.cups().iter().enumerate() {
+            place(&mut state, self.contents.partition_point(|&(other, _)| other < character), 1 << cup);
+        }
+        state
+    }
+
+    fn decode(&self, state: &[u64; N]) -> Row {
+        let label = |cup: usize| (0..N).fold(0, |label, bit| label | (state[bit] >> cup & 1) << bit);
+        self.sample.refilled(|cup| self.contents[label(cup) as usize].0)
+    }
+}
+
+#[inline]
+fn place<const N: usize>(state: &mut [u64; N], label: usize, cups: u64) {
+    for (bit, plane) in state.iter_mut().enumerate() {
+        *plane |= cups * (label as u64 >> bit & 1);
+    }
+}
+
+fewest_space::undoable_moves!([const N: usize] Planes<N>);
+
+/// [`Planes`] with a multiset rank.
+#[derive(Clone, Debug)]
+pub struct RankedPlanes<'a, const N: usize> {
+    planes: &'a Planes<N>,
+    multiset: Multiset,
+}
+
+impl<const N: usize> Space for RankedPlanes<'_, N> {
+    type State = [u64; N];
+    type Move = Jump;
+
+    #[inline(always)]
+    fn successors(&self, state: &[u64; N], visit: impl FnMut(Jump, [u64; N])) {
+        self.planes.successors(state, visit);
+    }
+}
+
+fewest_space::undoable_moves!([const N: usize] RankedPlanes<'_, N>);
+
+impl<const N: usize> Ranked for RankedPlanes<'_, N> {
+    fn size(&self) -> u64 {
+        self.multiset.size()
+    }
+
+    #[inline(always)]
+    fn rank(&self, state: &[u64; N]) -> u64 {
+        self.multiset.rank(|label| self.planes.cups_with(state, label))
+    }
+
+    #[inline]
+    fn unrank(&self, rank: u64) -> [u64; N] {
+        let mut state = [0; N];
+        self.multiset.unrank(rank, |label, cups| place(&mut state, label, cups));
+        state
+    }
+}

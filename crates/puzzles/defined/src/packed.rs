@@ -1,0 +1,154 @@
+//! The space of a definition, for one pieces of pieces.
+
+use fewest_space::Encodes;
+use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
+
+use crate::moves::{Moves, Step};
+use crate::ranking::Ranking;
+use crate::{Cells, Definition, Move, PieceCounts, lehmer};
+
+/// The arrangements of a pieces, a byte a cell.
+#[derive(Clone, Debug)]
+pub struct Packed<const N: usize> {
+    pub(crate) forward: Moves<N>,
+    pub(crate) backward: Moves<N>,
+    cells: usize,
+    ranking: Option<Ranking<N>>,
+    /// Whether the pieces all differ, and are few enough for [`lehmer`].
+    is_permutation: bool,
+}
+
+impl<const N: usize> Packed<N> {
+    /// The space of a definition that has at most `N` cells.
+    pub fn new(definition: &Definition, pieces: &PieceCounts) -> Self {
+        let mut kinds: Vec<(u8, u16)> = pieces.kinds().map(|(index, kind)| (index, kind.count)).collect();
+        // The last kind of an orbit costs nothing to rank.
+        kinds.sort_by_key(|&(_, count)| count);
+        let [forward, backward] = moves(definition, pieces, |kind| kind);
+        Self {
+            forward,
+            backward,
+            cells: definition.cells(),
+            ranking: Ranking::new(definition, pieces, &kinds),
+            is_permutation: N == lehmer::LONGEST
+                && pieces.0.iter().all(|kind| kind.count == 1 && kind.orbit == 0),
+        }
+    }
+
+    /// The space in which every move runs the other way.
+    pub fn reversed(&self) -> Self {
+        Self { forward: self.backward.clone(), backward: self.forward.clone(), ..self.clone() }
+    }
+
+    /// The same space with a perfect hash, if its arrangements are few enough to number.
+    pub fn ranked(&self) -> Option<RankedPacked<'_, N>> {
+        Some(RankedPacked { packed: self, ranking: self.ranking.as_ref()? })
+    }
+}
+
+/// The moves forwards and backwards, for positions in which `merged(kind)` stands for each kind.
+pub(crate) fn moves<const N: usize>(
+    definition: &Definition,
+    pieces: &PieceCounts,
+    merged: impl Fn(u8) -> u8,
+) -> [Moves<N>; 2] {
+    let mut counts = vec![0; pieces.0.len()];
+    pieces.kinds().for_each(|(index, kind)| counts[usize::from(merged(index))] += kind.count);
+    let (mut forward, mut backward) = (Vec::new(), Vec::new());
+    for (name, mut conditions) in pieces.conditions(definition) {
+        conditions.iter_mut().for_each(|(_, kind)| *kind = merged(*kind));
+        backward.push(Step::backwards(name, definition.effect(name), &conditions));
+        forward.push(Step::new(name, definition.effect(name), conditions));
+    }
+    [forward, backward].map(|steps| Moves::new(steps, &counts))
+}
+
+impl<const N: usize> MaybeRanked for Packed<N> {
+    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
+        Self::ranked(self)
+    }
+}
+
+impl<const N: usize> Space for Packed<N> {
+    type State = Cells<N>;
+    type Move = Move;
+
+    #[inline(always)]
+    fn successors(&self, cells: &Cells<N>, mut visit: impl FnMut(Move, Cells<N>)) {
+        self.forward.for_each_legal(
+            cells,
+            #[inline(always)]
+            |step| visit(step.name, self.forward.play(cells, step)),
+        );
+    }
+}
+
+impl<const N: usize> Reversible for Packed<N> {
+    #[inline(always)]
+    fn predecessors(&self, cells: &Cells<N>, mut visit: impl FnMut(Cells<N>)) {
+        self.backward.for_each_legal(
+            cells,
+            #[inline(always)]
+            |step| visit(self.backward.play(cells, step)),
+        );
+    }
+}
+
+impl<const N: usize> Encodes<Vec<u8>> for Packed<N> {
+    fn encode(&self, kinds: &Vec<u8>) -> Cells<N> {
+        Cells::new(kinds)
+    }
+
+    fn decode(&self, cells: &Cells<N>) -> Vec<u8> {
+        cells.0[..self.cells].to_vec()
+    }
+}
+
+/// [`Packed`] with a perfect hash.
+#[derive(Clone, Copy, Debug)]
+pub struct RankedPacked<'a, const N: usize> {
+    packed: &'a Packed<N>,
+    ranking: &'a Ranking<N>,
+}
+
+impl<const N: usize> Space for RankedPacked<'_, N> {
+    type State = Cells<N>;
+    type Move = Move;
+
+    #[inline(always)]
+    fn successors(&self, cells: &Cells<N>, visit: impl FnMut(Move, Cells<N>)) {
+        self.packed.successors(cells, visit);
+    }
+}
+
+impl<const N: usize> Reversible for RankedPacked<'_, N> {
+    #[inline(always)]
+    fn predecessors(&self, cells: &Cells<N>, visit: impl FnMut(Cells<N>)) {
+        self.packed.predecessors(cells, visit);
+    }
+}
+
+impl<const N: usize> Ranked for RankedPacked<'_, N> {
+    fn size(&self) -> u64 {
+        self.ranking.size()
+    }
+
+    #[inline(always)]
+    fn rank(&self, cells: &Cells<N>) -> u64 {
+        match cells.0[..].try_into() {
+            Ok(items) if self.packed.is_permutation => lehmer::rank(self.packed.forward.cpu, items),
+            _ => self.ranking.rank(cells),
+        }
+    }
+
+    #[inline(always)]
+    fn unrank(&self, rank: u64) -> Cells<N> {
+        if N == lehmer::LONGEST && self.packed.is_permutation {
+            let mut cells = [0; N];
+            cells[..lehmer::LONGEST].copy_from_slice(&lehmer::unrank(rank));
+            Cells(cells)
+        } else {
+            self.ranking.unrank(rank)
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Counts the positions of a defined puzzle.
+
+use crate::{Packed, Pieces, Position, Task, with_width};
+use fewest_space::{Budget, Census, Ranked};
+
+use super::{Defined, ObjectiveKey};
+use fewest_engine::{Engine, TooLarge, census_hashed};
+
+pub(super) fn census(
+    domain: &Defined,
+    start: &Position,
+    engine: &Engine,
+    budget: &Budget<'_>,
+) -> Result<Census<Position>, TooLarge> {
+    let (definition, task) = (&domain.0, Task::of_position(&domain.0, start));
+    let census = match Pieces::new(definition, &task.start) {
+        Some(pieces) if pieces.size() / 4 <= budget.memory().free() => {
+            engine.census_over(&pieces, Some(&pieces), &task.start, Some(pieces.size().into()), budget)
+        }
+        _ => with_width!(definition.cells(), |N| {
+            let key = ObjectiveKey(definition.clone(), task.objective.clone());
+            let known_size = || Option::as_ref(&*key.round_trips(engine, budget).ok()?)?.positions();
+            census_packed(
+                &domain.packed::<N>(&task.objective.pieces, engine),
+                &task.start,
+                &known_size,
+                engine,
+                budget,
+            )
+        }),
+    };
+    Ok(census?.map(|kinds| task.position(start, &kinds)))
+}
+
+/// Moves may reach few of the arrangements, so a count is refused only for a size that is known.
+pub(super) fn census_packed<const N: usize>(
+    space: &Packed<N>,
+    start: &Vec<u8>,
+    known_size: &dyn Fn() -> Option<u128>,
+    engine: &Engine,
+    budget: &Budget<'_>,
+) -> Result<Census<Vec<u8>>, TooLarge> {
+    const SMALL_BITS: u64 = 16 << 20;
+    let (ranked, free) = (space.ranked(), u128::from(budget.memory().free()));
+    let bits = ranked.map(|ranked| u128::from(ranked.size() / 4));
+    let is_small = bits.is_some_and(|bits| bits <= free.min(SMALL_BITS.into()));
+    let size = if is_small || budget.max_length.is_some() { None } else { known_size() };
+    let listed = size.and_then(|size| size.checked_mul(3 * N as u128));
+    let ranked = ranked.filter(|_| listed.is_none_or(|listed| bits <= Some(listed)));
+    if size.is_none() && bits.is_none_or(|bits| bits + (2 << 20) > free) && !is_small {
+        return Ok(census_hashed(space, start, budget));
+    }
+    let states = size.or(ranked.map(|ranked| ranked.size().into()));
+    engine.census_over(space, ranked.as_ref(), start, states, budget)
+}

@@ -1,0 +1,164 @@
+//! Puzzles that come from a definition, in the engine.
+
+mod builder;
+mod explore;
+mod generate;
+
+use std::sync::Arc;
+
+use crate::{
+    Case, Cells, Collection, Definition, Heuristic, Move, Objective, Packed, PieceCounts, Plain, Position,
+    RoundTrips, Sequences, Tables, Task, Wanted, with_width,
+};
+use fewest_ida::Automaton;
+use fewest_space::{Budget, Census, Counters, Limit, Outcome, Proof, baseline};
+
+use builder::DefinedBuilder;
+use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
+use fewest_engine::{
+    Cached, Capabilities, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Problem, Recipe,
+    Search, Solvability, Starts, TooLarge,
+};
+
+/// Up to this many arrangements, a search from both ends is quick, and ends unsolvable cases too.
+const FEW_ARRANGEMENTS: u64 = 1 << 26;
+/// The bytes that may be shuffled to find the group of a puzzle before a search: a few tenths of a second.
+const GROUP_WORK: u64 = 1 << 28;
+
+/// The puzzle of one definition.
+#[derive(Clone, Debug)]
+pub struct Defined(pub Arc<Definition>);
+
+/// Tells what is kept for one objective of one definition from all else.
+#[derive(Clone, PartialEq)]
+struct ObjectiveKey(Arc<Definition>, Objective);
+
+impl ObjectiveKey {
+    /// Holds `None` where the round trips are too hard to find.
+    fn cached_round_trips(&self, engine: &Engine) -> Arc<Cached<Option<RoundTrips>>> {
+        engine.cache().entry(&Key::new(self.clone()))
+    }
+
+    /// Half of the time is kept for a search.
+    fn round_trips(&self, engine: &Engine, budget: &Budget<'_>) -> Result<Arc<Option<RoundTrips>>, Limit> {
+        let budget = &budget.halved();
+        self.cached_round_trips(engine)
+            .get_or_build(budget, |_| RoundTrips::new(&self.0, &self.1, GROUP_WORK, budget))
+    }
+}
+
+impl Defined {
+    fn pieces_key(&self, pieces: &PieceCounts) -> Key {
+        Key::new((self.0.clone(), pieces.clone()))
+    }
+
+    fn packed<const N: usize>(&self, pieces: &PieceCounts, engine: &Engine) -> Arc<Packed<N>> {
+        engine.cache().get(&self.pieces_key(pieces), || Packed::new(&self.0, pieces))
+    }
+}
+
+impl Domain for Defined {
+    type Case = Case;
+    type Position = Position;
+    type Move = Move;
+    type Scratch = ();
+
+    fn is_small(&self, _: &Case) -> bool {
+        self.0.cells() <= 9 && self.0.rules().len() <= 64
+    }
+
+    fn baseline(&self, case: &Case, budget: &Budget<'_>, counters: &mut Counters) -> Outcome<Move> {
+        let is_goal = |position: &String| Plain::is_goal(case, position);
+        baseline::search(&Plain(&self.0), &Plain::start(case), is_goal, budget, counters)
+    }
+
+    fn problem<'a>(&'a self, case: &Case, (): &mut (), job: &Job<'_>) -> Encoded<'a, Move> {
+        let Task { start, objective, .. } =
+            Task::new(&self.0, case).ok_or(Outcome::Unsolvable(Proof::Abstraction))?;
+        let key = ObjectiveKey(self.0.clone(), objective);
+        let is_ready = key.cached_round_trips(job.engine).get().is_some();
+        Ok(with_width!(self.0.cells(), |N| {
+            let (space, goal) = (self.packed::<N>(&key.1.pieces, job.engine), Wanted::new(&self.0, &key.1));
+            let graph = Graph::new(space, Cells::new(&start), goal, Ok(Key::new(key.clone())));
+            Box::new(DefinedProblem {
+                domain: self,
+                graph,
+                key,
+                solvability: Solvability::Provable { is_ready },
+            })
+        }))
+    }
+
+    /// In `start`, `?` is a label like any other.
+    fn census(
+        &self,
+        start: &Position,
+        engine: &Engine,
+        budget: &Budget<'_>,
+    ) -> Result<Census<Position>, TooLarge> {
+        explore::census(self, start, engine, budget)
+    }
+
+    /// The open cells of `goal` are filled as [`Case::solved`] says.
+    fn starts<'a>(&self, goal: &'a Position, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Position> {
+        generate::positions(self, goal, recipe, engine)
+    }
+
+    fn build_tables(&self, goal: &Position, engine: &Engine) -> Result<Vec<TableInfo>, BuildError> {
+        let task = Task::new(&self.0, &Case::solved(&self.0, goal)).expect("a solved case has its pieces");
+        let key = ObjectiveKey(self.0.clone(), task.objective);
+        with_width!(self.0.cells(), |N| build_ahead::<DefinedBuilder<N>>(engine, &key))
+    }
+}
+
+struct DefinedProblem<'a, const N: usize> {
+    domain: &'a Defined,
+    graph: Graph<Packed<N>, Wanted<N>, Arc<Packed<N>>>,
+    key: ObjectiveKey,
+    solvability: Solvability,
+}
+
+impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
+    fn capabilities(&self) -> Capabilities {
+        let heuristic = Ok(HeuristicOffer { needed_above: FEW_ARRANGEMENTS, serves_a_star: false });
+        Capabilities { heuristic, solvability: self.solvability, ..self.graph.capabilities() }
+    }
+
+    fn table_key(&self) -> Option<Key> {
+        self.graph.table_key()
+    }
+
+    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Move> {
+        self.graph.search(search, job)
+    }
+
+    fn prove(&self, job: &Job<'_>) -> Option<Proof> {
+        let round_trips = self.key.round_trips(job.engine, &job.budget).ok()?;
+        let is_solvable =
+            Option::as_ref(&round_trips)?.is_solvable(&self.graph.start.bytes()[..self.key.0.cells()])?;
+        (!is_solvable).then_some(Proof::Group)
+    }
+
+    fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Move>> {
+        let (ObjectiveKey(definition, objective), Graph { space, start, goal, .. }) =
+            (&self.key, &self.graph);
+        let make = || Sequences::new(definition, &objective.pieces, ida.job.budget.memory());
+        let sequences = ida.job.engine.cache().get(&self.domain.pieces_key(&objective.pieces), make);
+        let (tier, no_tables);
+        tier = ida.tables::<DefinedBuilder<N>>(&self.key);
+        let tables = match &tier {
+            Some(tier) => &tier.tables,
+            None => {
+                no_tables = Tables::new(definition, objective, &Collection::default(), Vec::new());
+                &no_tables
+            }
+        };
+        let heuristic = Heuristic::new(space, &sequences, goal, tables);
+        let (root, automaton) = (heuristic.cursor(*start), Automaton::default());
+        let outcome = ida.run(
+            |deepening, budget, counters| deepening.iterate(&root, &automaton, budget, counters),
+            |_| false,
+        );
+        Some(outcome?.map(heuristic.moves()))
+    }
+}

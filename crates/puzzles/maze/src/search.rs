@@ -1,0 +1,104 @@
+//! Mazes in the engine.
+
+use std::sync::Arc;
+
+use crate::{Heading, Maze, Network, Plain, Walker};
+use fewest_space::{AnyOf, Budget, Census, Counters, Lease, Outcome, baseline};
+
+use fewest_engine::{
+    Capabilities, Domain, Encoded, Engine, Graph, Job, Problem, Recipe, Search, Starts, TooLarge,
+};
+
+/// Abbott's arrow mazes.
+#[derive(Clone, Copy, Debug)]
+pub struct Mazes;
+
+/// A walker in a maze.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The maze.
+    pub maze: Arc<Maze>,
+    /// Where the walker stands.
+    pub walker: Walker,
+}
+
+impl From<Maze> for Place {
+    fn from(maze: Maze) -> Self {
+        Self { walker: maze.entrance, maze: Arc::new(maze) }
+    }
+}
+
+fn sign_bytes(maze: &Maze) -> u64 {
+    size_of_val(maze.signs.as_slice()) as u64
+}
+
+impl Domain for Mazes {
+    type Case = Maze;
+    type Position = Place;
+    type Move = Heading;
+    type Scratch = ();
+
+    /// The first step is forced.
+    fn lower_bound(&self, _: &Maze) -> u32 {
+        1
+    }
+
+    fn is_small(&self, maze: &Maze) -> bool {
+        maze.signs.len() <= 100_000
+    }
+
+    fn baseline(&self, maze: &Maze, budget: &Budget<'_>, counters: &mut Counters) -> Outcome<Heading> {
+        budget.memory().lease(sign_bytes(maze) * 32).map_or_else(Outcome::stopped, |_lease| {
+            let plain = Plain::new(maze);
+            baseline::search(&plain, &Plain::START.to_owned(), |state| plain.is_goal(state), budget, counters)
+        })
+    }
+
+    fn problem<'a>(&self, maze: &'a Maze, (): &mut (), job: &Job<'_>) -> Encoded<'a, Heading> {
+        let lease = job
+            .budget
+            .memory()
+            .lease(sign_bytes(maze) + Network::bytes_to_build(maze))
+            .map_err(Outcome::stopped)?;
+        let network = Network::new(maze);
+        let (start, goal) = (network.start(), network.goal());
+        let graph =
+            Graph::new(network, start, goal, Err("a maze has one start, so a table would be read once"));
+        Ok(Box::new(Leased { graph, _lease: lease }))
+    }
+
+    /// The count begins at the entrance, which is alone at depth 0.
+    fn census(
+        &self,
+        Place { maze, .. }: &Place,
+        engine: &Engine,
+        budget: &Budget<'_>,
+    ) -> Result<Census<Place>, TooLarge> {
+        let bytes = Network::bytes_to_build(maze);
+        let too_large = |_| engine.too_large(Some(maze.signs.len() as u128), Some(bytes.into()));
+        let _lease = budget.memory().lease(bytes).map_err(too_large)?;
+        let network = Network::new(maze);
+        let census = fewest_parallel::census_ranked(&network, &network.start(), budget).map_err(too_large)?;
+        Ok(census.map(|state| Place { maze: maze.clone(), walker: network.walker(state) }))
+    }
+
+    fn starts<'a>(&self, _: &'a Place, _: Recipe, _: &'a Engine) -> Starts<'a, Place> {
+        Box::new(std::iter::empty())
+    }
+}
+
+/// A network, and the memory that it takes.
+struct Leased {
+    graph: Graph<Network, AnyOf<u32>>,
+    _lease: Lease,
+}
+
+impl Problem<Heading> for Leased {
+    fn capabilities(&self) -> Capabilities {
+        self.graph.capabilities()
+    }
+
+    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Heading> {
+        self.graph.search(search, job)
+    }
+}

@@ -1,0 +1,188 @@
+//! Boards of any shape and tiles, packed as tightly as their size allows.
+
+use std::marker::PhantomData;
+
+use fewest_encoding::permutation::{self, factorial};
+use fewest_encoding::{Multiset, ones};
+use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
+
+use super::solvable::{is_odd, order_parity_flips, tile_counts};
+use super::{Board, Direction, MoveOrder, Packing, Shape};
+use fewest_space::Encodes;
+
+/// The boards that have one sample's shape and tiles.
+#[derive(Clone, Debug)]
+pub struct Packed<P> {
+    sample: Board,
+    /// The tile and the count of each label.
+    labels: Vec<(u16, usize)>,
+    /// For each blank cell, its moves in order.
+    steps: Vec<[Option<(Direction, u16)>; 4]>,
+    packing: PhantomData<P>,
+}
+
+impl<P: Packing> Packed<P> {
+    /// `None` if the board is too large for this packing.
+    pub fn new(sample: &Board, order: MoveOrder) -> Option<Self> {
+        let shape = sample.shape();
+        let steps = |blank| order.map(|direction| Some((direction, shape.step(blank, direction)? as u16)));
+        (shape.cells() <= P::MOST_CELLS).then(|| Self {
+            sample: sample.clone(),
+            labels: tile_counts(sample),
+            steps: (0..shape.cells()).map(steps).collect(),
+            packing: PhantomData,
+        })
+    }
+
+    /// The boards that the sample can reach, with a perfect hash, if one fits 64 bits.
+    pub fn ranked(&self) -> Option<RankedPacked<'_, P>> {
+        let shape = self.shape();
+        let ranking = if shape.is_line() {
+            Ranking::Blank
+        } else if self.labels.len() < shape.cells() {
+            Ranking::Multiset(Multiset::new(
+                &self.labels.iter().map(|&(_, count)| count).collect::<Vec<_>>(),
+            )?)
+        } else if shape.cells() <= permutation::LONGEST {
+            Ranking::Halved { orders: factorial(shape.cells() - 1) / 2, sample_is_odd: is_odd(&self.sample) }
+        } else {
+            return None;
+        };
+        Some(RankedPacked { packed: self, ranking })
+    }
+
+    #[inline(always)]
+    fn shape(&self) -> Shape {
+        self.sample.shape()
+    }
+}
+
+impl<P: Packing> MaybeRanked for Packed<P> {
+    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
+        Self::ranked(self)
+    }
+}
+
+impl<P: Packing> Space for Packed<P> {
+    type State = P;
+    type Move = Direction;
+
+    #[inline(always)]
+    fn successors(&self, board: &P, mut visit: impl FnMut(Direction, P)) {
+        let blank = board.blank();
+        for &(direction, from) in self.steps[blank].iter().flatten() {
+            visit(direction, board.slid(from.into(), blank));
+        }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        P::HEAP_BYTES_PER_CELL * self.shape().cells()
+    }
+}
+
+fewest_space::undoable_moves!([P: Packing] Packed<P>);
+
+impl<P: Packing> Encodes<Board> for Packed<P> {
+    fn encode(&self, board: &Board) -> P {
+        P::pack(
+            board.tiles().iter().map(|&tile| self.labels.partition_point(|&(other, _)| other < tile) as u16),
+        )
+    }
+
+    fn decode(&self, board: &P) -> Board {
+        self.sample.refilled(board.blank(), |cell| self.labels[usize::from(board.label(cell))].0)
+    }
+}
+
+/// [`Packed`] with a perfect hash.
+#[derive(Clone, Debug)]
+pub struct RankedPacked<'a, P> {
+    packed: &'a Packed<P>,
+    ranking: Ranking,
+}
+
+#[derive(Clone, Debug)]
+enum Ranking {
+    /// In a line only the blank's cell changes.
+    Blank,
+    /// The blank's cell, and the rank of the tiles without it, halved by parity.
+    Halved { orders: u64, sample_is_odd: bool },
+    /// Repeated tiles reach every arrangement.
+    Multiset(Multiset),
+}
+
+impl<P: Packing> Space for RankedPacked<'_, P> {
+    type State = P;
+    type Move = Direction;
+
+    #[inline(always)]
+    fn successors(&self, board: &P, visit: impl FnMut(Direction, P)) {
+        self.packed.successors(board, visit);
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.packed.heap_bytes()
+    }
+}
+
+fewest_space::undoable_moves!([P: Packing] RankedPacked<'_, P>);
+
+impl<P: Packing> Ranked for RankedPacked<'_, P> {
+    fn size(&self) -> u64 {
+        let cells = self.packed.shape().cells() as u64;
+        match &self.ranking {
+            Ranking::Blank => cells,
+            Ranking::Halved { orders, .. } => cells * orders,
+            Ranking::Multiset(multiset) => multiset.size(),
+        }
+    }
+
+    #[inline(always)]
+    fn rank(&self, board: &P) -> u64 {
+        let (cells, blank) = (self.packed.shape().cells(), board.blank());
+        match &self.ranking {
+            Ranking::Blank => blank as u64,
+            Ranking::Halved { orders, .. } => {
+                let order = &mut [0; permutation::LONGEST][..cells - 1];
+                for (place, tile) in order.iter_mut().enumerate() {
+                    *tile = board.label(place + usize::from(place >= blank)) as u8 - 1;
+                }
+                blank as u64 * orders + permutation::rank(order) / 2
+            }
+            Ranking::Multiset(multiset) => {
+                let mut cells_of = [0; 32];
+                // At most 20 labels have a rank.
+                (0..cells).for_each(|cell| cells_of[usize::from(board.label(cell)) % 32] |= 1 << cell);
+                multiset.rank(|label| cells_of[label])
+            }
+        }
+    }
+
+    fn unrank(&self, rank: u64) -> P {
+        let Packed { sample, .. } = self.packed;
+        let cells = sample.shape().cells();
+        let around = |blank: usize, tile: &dyn Fn(usize) -> u16| {
+            P::pack(
+                (0..cells).map(|cell| if cell == blank { 0 } else { tile(cell - usize::from(cell > blank)) }),
+            )
+        };
+        match &self.ranking {
+            Ranking::Blank => {
+                let line = self.packed.encode(sample);
+                around(rank as usize, &|place| line.label(place + usize::from(place >= sample.blank())))
+            }
+            Ranking::Halved { orders, sample_is_odd } => {
+                let (blank, order) = ((rank / orders) as usize, &mut [0; permutation::LONGEST][..cells - 1]);
+                let odd = sample_is_odd ^ order_parity_flips(sample.shape(), sample.blank(), blank);
+                permutation::unrank_halved(rank % orders, odd, order);
+                around(blank, &|place| u16::from(order[place]) + 1)
+            }
+            Ranking::Multiset(multiset) => {
+                let mut labels = [0; 64];
+                multiset
+                    .unrank(rank, |label, cells| ones(cells).for_each(|cell| labels[cell] = label as u16));
+                P::pack(labels[..cells].iter().copied())
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Seeded boards.
+
+use crate::{BLANK, Board, Case, Direction, Tiles, reachable_positions};
+use fewest_space::{Budget, Census, Limit};
+
+use super::SlidingTiles;
+use fewest_engine::{COUNTABLE, Domain, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
+
+/// The greatest distance from a goal whose blank is in a corner, by the shorter and the longer side: as
+/// `explore` counts it for 2x7, and as Korf and Schultze (2005) did for 4x4.
+const KNOWN_RADII: [([usize; 2], u32); 2] = [([2, 7], 108), ([4, 4], 80)];
+
+pub(super) fn boards<'a>(goal: &'a Board, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Board> {
+    let budget = engine.generating_budget();
+    starts(Boards { solver: engine.solver(), budget, goal }, recipe, budget)
+}
+
+fn uniform(goal: &Board, random: &mut SeededRandom) -> Board {
+    let mut tiles = Tiles::from_slice(goal.tiles());
+    if goal.shape().is_line() {
+        tiles.remove(goal.blank());
+        tiles.insert(random.below(goal.shape().cells()), BLANK);
+    } else {
+        random.shuffle(&mut tiles);
+    }
+    let board = Board::new(goal.shape(), tiles).expect("a shuffle keeps the blank");
+    if case(&board, goal).obstacle().is_none() {
+        return board;
+    }
+    // Exchanging the first two tiles pairs the unsolvable boards with the solvable ones.
+    let first_two = [0, 1].map(|place| place + usize::from(place >= board.blank()));
+    board.swapped(first_two[0], first_two[1])
+}
+
+fn case(start: &Board, goal: &Board) -> Case {
+    Case::new(start.clone(), goal.clone()).expect("the start has the goal's tiles")
+}
+
+struct Boards<'a> {
+    solver: Solver<'a>,
+    budget: Budget<'a>,
+    goal: &'a Board,
+}
+
+impl Sampler for Boards<'_> {
+    type Position = Board;
+
+    fn uniform(&mut self, random: &mut SeededRandom) -> Result<Board, Limit> {
+        Ok(uniform(self.goal, random))
+    }
+
+    fn goal(&self) -> Board {
+        self.goal.clone()
+    }
+
+    fn before(&self, board: &Board) -> Vec<Board> {
+        Direction::ALL.into_iter().filter_map(|direction| board.after(direction)).collect()
+    }
+
+    fn distance(&mut self, board: &Board) -> Result<u32, Limit> {
+        self.solver.length(&SlidingTiles, &case(board, self.goal), self.budget)
+    }
+
+    fn census(&self, depth: u32) -> Option<Result<Census<Board>, Limit>> {
+        reachable_positions(self.goal).filter(|&positions| positions <= COUNTABLE)?;
+        let budget = Budget { max_length: Some(depth), ..self.budget };
+        Some(SlidingTiles.census(self.goal, self.solver.engine(), &budget).map_err(|_| Limit::Memory))
+    }
+
+    fn greatest_distance(&self) -> Option<u32> {
+        let (shape, (row, column)) = (self.goal.shape(), self.goal.shape().locate(self.goal.blank()));
+        let sides = [shape.rows().min(shape.columns()), shape.rows().max(shape.columns())];
+        let (_, radius) = KNOWN_RADII.into_iter().find(|&(known, _)| known == sides)?;
+        Some(radius + (row.min(shape.rows() - 1 - row) + column.min(shape.columns() - 1 - column)) as u32)
+    }
+}

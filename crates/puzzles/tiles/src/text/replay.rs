@@ -1,0 +1,31 @@
+//! The rules of sliding, written again as plainly as possible, so that `verify` need not trust the searches.
+
+use crate::Case;
+
+use super::Notation;
+use fewest_formats::{Fault, fault};
+
+pub(super) fn replay(case: &Case, moves: &str, notation: Notation) -> Result<usize, Fault> {
+    let (rows, columns) = (case.shape().rows() as isize, case.shape().columns() as isize);
+    let mut tiles = case.start().tiles().to_vec();
+    let mut blank = tiles.iter().take_while(|&&tile| tile != 0).count() as isize;
+    let mut count = 0;
+    for letter in moves.chars().filter(|letter| !letter.is_whitespace()) {
+        count += 1;
+        let (down, right) = match letter.to_ascii_uppercase() {
+            'D' => (1, 0),
+            'L' => (0, -1),
+            'R' => (0, 1),
+            'U' => (-1, 0),
+            _ => return Err(fault!("move {count} is {letter:?}, which is none of D, L, R and U")),
+        };
+        let sign = if notation == Notation::Tile { -1 } else { 1 };
+        let (row, column) = (blank / columns + sign * down, blank % columns + sign * right);
+        if !(0..rows).contains(&row) || !(0..columns).contains(&column) {
+            return Err(fault!("move {count}, {letter}, takes the blank off the board"));
+        }
+        tiles.swap(blank as usize, (row * columns + column) as usize);
+        blank = row * columns + column;
+    }
+    if tiles == case.goal().tiles() { Ok(count) } else { Err(fault!("the moves do not end at the goal")) }
+}
