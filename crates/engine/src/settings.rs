@@ -19,7 +19,7 @@ pub enum Algorithm {
     Baseline,
     /// Breadth-first search from both ends.
     Bidirectional,
-    /// Parallel, index-synchronous breadth-first search.
+    /// Parallel, level-synchronous breadth-first search.
     Bfs,
     /// IDA*.
     Ida,

@@ -42,7 +42,7 @@ pub trait Staged: Sync {
     /// The heuristic in one view.
     fn heuristic(&self, node: &Self::Node, view: usize) -> u32;
 
-    /// TableBuilder out a legal move in one view.
+    /// Works out a legal move in one view.
     fn begin(&self, node: &Self::Node, step: usize, view: usize, change: &mut Self::Change);
 
     /// Finds the table entry of a change that is begun, and asks the CPU to load it.

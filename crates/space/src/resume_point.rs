@@ -7,8 +7,8 @@ use crate::{Budget, Limit, Share};
 pub struct ResumePoint(usize);
 
 impl ResumePoint {
-    /// Like [`ThreadLimit::share`](crate::ThreadLimit::share) for the tasks after the resume_point, but hands none out past the
-    /// deadline. `work` must finish each that it draws. After the last, the resume_point is ready for another list.
+    /// Like [`ThreadLimit::share`](crate::ThreadLimit::share) for the tasks after this point, but hands none out past the
+    /// deadline. `work` must finish each that it draws. After the last, it is ready for another list.
     pub fn share<'a, I, R>(
         &'a mut self,
         mut tasks: I,

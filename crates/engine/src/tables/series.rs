@@ -128,7 +128,7 @@ impl<W: TableBuilder> TableSeries<W> {
         self.offers.get_or_init(|| W::designs(&self.subject, false).into_iter().map(priced).collect())
     }
 
-    /// The index that saves the most, if any saves.
+    /// The tier that saves the most, if any saves.
     fn worthwhile(
         &self,
         engine: &Engine,

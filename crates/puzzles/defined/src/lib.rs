@@ -1,6 +1,6 @@
 //! Internal to fewest: puzzles that come from a definition.
 //!
-//! A [`Case`] of a [`Definition`] is renamed into a [`Task`], whose [`PieceCounts`] of pieces decides the packing
+//! A [`Case`] of a [`Definition`] is renamed into a [`Task`], whose [`PieceCounts`] decide the packing
 //! and the perfect hash of its space, [`Packed`]. Beyond the reach of breadth-first search, a [`Collection`]
 //! chooses pattern databases, [`Sequences`] prunes moves, and [`RoundTrips`] proves cases unsolvable.
 

@@ -1,4 +1,4 @@
-//! The space of a definition, for one pieces of pieces.
+//! The space of a definition, for one set of pieces.
 
 use fewest_space::Encodes;
 use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
@@ -7,7 +7,7 @@ use crate::moves::{Moves, Step};
 use crate::ranking::Ranking;
 use crate::{Cells, Definition, Move, PieceCounts, lehmer};
 
-/// The arrangements of a pieces, a byte a cell.
+/// The arrangements of those pieces, a byte a cell.
 #[derive(Clone, Debug)]
 pub struct Packed<const N: usize> {
     pub(crate) forward: Moves<N>,

@@ -18,7 +18,7 @@ const MOST_WORK: usize = 1 << 22;
 /// A move that may come next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edge {
-    /// The move's place among those that the pieces allows.
+    /// The move's place among those that the pieces allow.
     pub(crate) step: u16,
     /// The state after it.
     pub(crate) state: u16,
