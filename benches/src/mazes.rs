@@ -50,6 +50,7 @@ fn maze(side: u16, random: &mut Random) -> Maze {
     let arrivals = crossings.flat_map(|at| Heading::ALL.map(|heading| Walker { at, heading }));
     let signs = arrivals.flat_map(|arrival| Turn::ALL.map(|turn| Sign { arrival, turn }));
     Maze {
+        is_too_large: false,
         entrance: Walker { at: Crossing { row: 1, column: 1 }, heading: Heading::East },
         goal: Crossing { row: side, column: side },
         signs: signs.filter(|_| random.below(5) < 3).collect(),

@@ -30,8 +30,16 @@ if [[ -z ${FEWEST_SHARDS:-} ]] && ((SLURM_ARRAY_TASK_MIN != 1 || SLURM_ARRAY_TAS
 fi
 
 # Not every cluster confines a task, and an unconfined one would take the whole node. The user's flags win.
-threads=${SLURM_CPUS_PER_TASK:-1}
-megabytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * threads))}
+# SLURM_CPUS_PER_TASK is set only by --cpus-per-task, whereas SLURM_CPUS_ON_NODE counts CPUs however they were
+# asked for. A memory of 0 means the whole node.
+threads=${SLURM_CPUS_ON_NODE:-${SLURM_CPUS_PER_TASK:-1}}
+if [[ -n ${SLURM_MEM_PER_NODE:-} ]]; then
+    megabytes=$SLURM_MEM_PER_NODE
+elif [[ -n ${SLURM_MEM_PER_CPU:-} ]]; then
+    megabytes=$((SLURM_MEM_PER_CPU * threads))
+else
+    megabytes=$((${SLURM_MEM_PER_GPU:-0} * ${SLURM_GPUS_ON_NODE:-0}))
+fi
 flags=("$@")
 [[ " $* " == *" --threads"* ]] || flags+=(--threads "$threads")
 [[ " $* " == *" --memory"* ]] || ((megabytes == 0)) || flags+=(--memory "$((megabytes * 9 / 10))M")

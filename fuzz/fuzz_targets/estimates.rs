@@ -93,7 +93,9 @@ fn build(target: Target, pattern: Pattern) -> Arc<Database> {
     let blocks = PatternBlocks::new(layout.clone(), memory).unwrap();
     let mut sweep = Sweep::recording(&blocks, blocks.goal(pattern), memory).unwrap();
     while sweep.advance(&blocks, &budget).unwrap().states > 0 {}
-    let depth_bits = layout.rows(&sweep.into_depth_bits(), &budget).unwrap();
+    let mut rows = fewest_tiles::PatternRows::new(&layout, sweep.into_depth_bits(), budget.memory()).unwrap();
+rows.run(&layout, &budget).unwrap();
+let depth_bits = rows.finish();
     Arc::new(Database { pattern, layout, depth_bits })
 }
 

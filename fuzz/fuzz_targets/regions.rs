@@ -6,7 +6,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 
 use fewest_fuzz::Choices;
-use fewest_regions::{Areas, Counter, Labeller, Marks, Neighbours, count_file};
+use fewest_regions::{Areas, Counter, Labeller, Marks, Neighbours, Row, count_file};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let choices = &mut Choices::new(input);
@@ -18,16 +18,16 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let rows: Vec<&[u8]> = cells.chunks_exact(width).collect();
     let (labels, areas) = flood(&rows, &marked, neighbours);
 
-    let marks = Marks::new(&marked);
+    let (marks, memory) = (Marks::new(&marked), fewest_space::Memory::new(1 << 30));
     let mut counter = Counter::new(&marks, neighbours);
-    let (mut measurer, mut labeller) = (Areas::new(&marks, neighbours), Labeller::new(&marks, neighbours));
+    let (mut measurer, mut labeller) = (Areas::new(&marks, neighbours, &memory), Labeller::new(&marks, neighbours, &memory));
     for row in &rows {
         counter.push_row(row).unwrap();
-        measurer.push_row(row).unwrap();
-        labeller.push_row(row).unwrap();
+        measurer.push_row(Row::Bytes(row)).unwrap();
+        labeller.push_row(Row::Bytes(row)).unwrap();
     }
     assert_eq!(counter.finish(), areas.len() as u64);
-    assert_eq!(measurer.finish(), areas);
+    assert_eq!(Vec::from_iter(measurer.finish().iter()), areas);
     let mut labelled = labeller.finish();
     assert_eq!(labelled.regions(), areas.len() as u64);
     labels.iter().for_each(|row| assert_eq!(labelled.next_row(), Some(&row[..])));

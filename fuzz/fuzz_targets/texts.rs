@@ -17,7 +17,7 @@ use fewest_interface::{Failure, Judge, JudgeRun};
 use fewest_maze::{Maze, Sign, Walker};
 use fewest_maze::{MazeFile, MazeText, spell_walker};
 use fewest_regions::{Counter, Neighbours, count_file};
-use fewest_regions::{GridFile, MarkText, plain_opening};
+use fewest_regions::{GridFile, Selection, plain_opening};
 use fewest_tiles::read_size;
 use std::sync::LazyLock;
 
@@ -156,22 +156,22 @@ fn spell_maze(maze: &Maze) -> String {
 }
 
 fn check_grid(choices: &mut Choices<'_>) {
-    let mark_text = MarkText::new(choices.pick(&["@", "1", " ", ",#", "█"])).unwrap();
+    let selection = Selection::new(Some(choices.pick(&["@", "1", " ", ",#", "█", "1,2"])), None, false).unwrap();
     let (step, bytes) = (choices.byte(), choices.rest());
     let (rows, fault) = read_both_ways(&mut Choices::new(&[&[step], bytes].concat()), |source| {
-        let mut grid = GridFile::new(source, mark_text.clone());
-        drain(|| Ok(grid.next_row()?.map(<[u8]>::to_vec)))
+        let mut grid = GridFile::new(source, selection.clone());
+        drain(|| Ok(grid.next_row()?.and_then(|row| if let fewest_regions::Row::Bytes(bytes) = row { Some(bytes.to_vec()) } else { None })))
     });
-    let marks = mark_text.marks();
+    let marks = selection.marks();
     let mut counter = Counter::new(&marks, Neighbours::Eight);
     rows.iter().for_each(|row| counter.push_row(row).expect("the reader gives rows of one width"));
 
     // Where the fast path for plain files gives a count, the full reader gives the same.
-    let Some((offset, size)) = plain_opening(bytes, &mark_text) else { return };
+    let Some((offset, size)) = plain_opening(bytes, &selection) else { return };
     let mut file = tempfile::tempfile().unwrap();
     std::io::Write::write_all(&mut file, bytes).unwrap();
     if let Some(count) = count_file(&file, offset, &marks, Neighbours::Eight, 1.try_into().unwrap()).unwrap()
-        && size.is_none_or(|size| (size.rows, size.columns) == (count.rows, count.columns))
+        && size.is_none_or(|size| size.fits(count.rows, count.columns))
     {
         assert_eq!((count.regions, None), (counter.finish(), fault));
     }

@@ -75,6 +75,11 @@ pub(crate) fn report(failure: Failure) -> Exit {
     exit
 }
 
+/// Reports something amiss that does not end the command.
+pub(crate) fn warn(message: impl Display) {
+    say("warning", YELLOW, message);
+}
+
 /// Points out what the user may not have meant.
 pub(crate) fn hint(message: impl Display) {
     say("hint", YELLOW, message);
@@ -129,7 +134,7 @@ impl Observer for Reporter {
     fn notify(&self, event: Event<'_>) {
         let percent = |done: u64, total: u64| 100.0 * done as f64 / total.max(1) as f64;
         let news = match event {
-            Event::Warning(message) => return say("warning", YELLOW, message),
+            Event::Warning(message) => return warn(message),
             Event::Hint(message) => return hint(message),
             Event::Planned(plan) if self.explains => return say("plan", YELLOW, plan),
             Event::Planned(_) => return,

@@ -5,6 +5,8 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use crate::console;
+use fewest_formats::Source;
+use fewest_formats::text::{Encoding, Watched};
 use fewest_interface::{Failure, NamedSource, Result};
 
 /// An open source of text.
@@ -35,11 +37,11 @@ impl Input {
     }
 
     /// The input as the puzzles read it.
-    pub(crate) fn named(self) -> NamedSource<'static> {
+    pub(crate) fn named(self, encoding: Option<Encoding>) -> NamedSource<'static> {
         NamedSource {
             name: self.name.clone(),
             may_wait: self.regular_file().is_none(),
-            source: Box::new(self),
+            source: as_text(self.name.clone(), self, encoding),
         }
     }
 
@@ -55,6 +57,22 @@ impl Read for Input {
             Some(file) => file.read(buffer),
             None => io::stdin().read(buffer),
         }
+    }
+}
+
+/// The source in UTF-8 if its encoding is given, and otherwise with a warning if that must be guessed.
+pub(crate) fn as_text(
+    name: String,
+    source: impl Read + Send + 'static,
+    encoding: Option<Encoding>,
+) -> Source<'static> {
+    match encoding {
+        Some(encoding) => Box::new(encoding.read(source)),
+        None => Box::new(Watched::new(source, move |taken: &str| {
+            console::warn(format_args!(
+                "{name} is not UTF-8, and is read as {taken}; if that garbles it, name its encoding with --encoding"
+            ));
+        })),
     }
 }
 

@@ -8,9 +8,11 @@ mod console;
 mod input;
 mod output;
 
+mod overlap;
 mod process;
 
 mod results;
+mod signals;
 mod sink;
 
 use std::process::ExitCode;
@@ -19,8 +21,10 @@ use clap::Parser;
 
 fn main() -> ExitCode {
     let command = args::Arguments::parse().command;
-    process::watch();
-    let exit = commands::run(&command).unwrap_or_else(console::report);
+    process::watch_for_bugs();
+    signals::watch();
+    let exit =
+        overlap::check(&command).and_then(|()| commands::run(&command)).unwrap_or_else(console::report);
     console::clear();
     ExitCode::from(exit.code())
 }

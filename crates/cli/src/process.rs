@@ -3,22 +3,23 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::LazyLock;
 
 use etcetera::BaseStrategy;
 use fewest_engine::tables::discard_partial;
 use fewest_engine::{Engine, Settings};
+use fewest_space::Memory;
 
 use crate::args::Limits;
 use crate::{allocator, console, output};
 
-const INTERRUPTED: u8 = 130;
 /// The code that Rust gives a panic.
 const BUG: i32 = 101;
 
-/// Makes Ctrl-C, and a bug on any thread, end the process.
-pub(crate) fn watch() {
-    // Without a handler Ctrl-C still ends the process, only less tidily.
-    let _ = ctrlc::set_handler(|| quit(INTERRUPTED));
+static DEFAULTS: LazyLock<Settings> = LazyLock::new(Settings::default);
+
+/// Makes a bug on any thread end the process.
+pub(crate) fn watch_for_bugs() {
     std::panic::set_hook(Box::new(|panic| {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
         let cause = panic.payload_as_str().unwrap_or_default();
@@ -32,10 +33,29 @@ pub(crate) fn watch() {
 
 /// Ends the process between two records, without waiting for searches, tables or input.
 pub(crate) fn quit(code: u8) -> ! {
-    let _silence = output::silence();
+    let _silence = tidy_up();
+    std::process::exit(code.into())
+}
+
+/// Leaves whole records and no half-written table. Nothing more is written while the result is held.
+pub(crate) fn tidy_up() -> impl Sized {
+    let silence = output::silence();
     console::clear();
     discard_partial();
-    std::process::exit(code.into())
+    silence
+}
+
+/// The memory of work that needs no engine, given the flag.
+pub(crate) fn memory(flag: Option<u64>) -> Memory {
+    let engine =
+        Engine::new(Settings { memory: allowance(flag), purge: allocator::purge, ..DEFAULTS.clone() });
+    engine.budget().memory().clone()
+}
+
+fn allowance(flag: Option<u64>) -> u64 {
+    let memory = flag.unwrap_or(DEFAULTS.memory);
+    allocator::limit_huge_pages(memory);
+    memory
 }
 
 /// The folder of the tables: `FEWEST_CACHE_DIR`, else the platform's.
@@ -52,10 +72,10 @@ pub(crate) fn every_core() -> NonZeroUsize {
 
 /// Starts the process's engine, with whatever else `adjust` sets.
 pub(crate) fn engine(limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Engine {
-    let defaults = Settings::default();
+    let defaults = DEFAULTS.clone();
     let mut settings = Settings {
         threads: limits.threads.unwrap_or(defaults.threads),
-        memory: limits.memory.unwrap_or(defaults.memory),
+        memory: allowance(limits.memory),
         purge: allocator::purge,
         timeout: limits.timeout,
         tables: tables_folder(),

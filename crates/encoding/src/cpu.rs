@@ -55,3 +55,27 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
 }
+
+/// Proof that the CPU has `pdep`, and that it is fast. AMD's before Zen 3 take up to hundreds of cycles.
+#[derive(Clone, Copy, Debug)]
+pub struct FastDeposit(());
+
+impl FastDeposit {
+    /// Probes the CPU, once.
+    pub fn detect() -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        {
+            static IS_SLOW: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+                use std::arch::x86_64::__cpuid;
+                const ZEN_3: u32 = 0x19;
+                let (vendor, signature) = (__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax);
+                matches!(&vendor, b"Auth" | b"Hygo")
+                    && (signature >> 8 & 0xF) + (signature >> 20 & 0xFF) < ZEN_3
+            });
+            if Avx2::detect().is_some() && !*IS_SLOW {
+                return Some(Self(()));
+            }
+        }
+        None
+    }
+}

@@ -103,12 +103,27 @@ pub fn resume<W>(
 
 type AnyCached = Arc<dyn Any + Send + Sync>;
 
-/// [`Cached`] values by key and type. Past a few dozen, the one unused for longest is dropped.
-#[derive(Default)]
-pub struct Cache(Mutex<Vec<(TypeId, Key, AnyCached)>>);
+struct Entry {
+    kind: TypeId,
+    key: Key,
+    cached: AnyCached,
+    /// The memory of a value that holds no lease.
+    bytes: usize,
+}
+
+/// [`Cached`] values by key and type. Past a few dozen, or past a share of the memory in values that hold no
+/// lease, the one unused for longest is dropped.
+pub struct Cache {
+    entries: Mutex<Vec<Entry>>,
+    most_bytes: usize,
+}
 
 impl Cache {
     const MOST_ENTRIES: usize = 64;
+
+    pub(crate) fn new(memory: u64) -> Self {
+        Self { entries: Mutex::default(), most_bytes: usize::try_from(memory / 16).unwrap_or(usize::MAX) }
+    }
 
     /// The place of the value under `key`.
     pub fn entry<T: Any + Send + Sync, Paused: Any + Send>(&self, key: &Key) -> Arc<Cached<T, Paused>> {
@@ -121,19 +136,52 @@ impl Cache {
         self.entry::<T, ()>(key).value.get_or_init(|| Arc::new(make())).clone()
     }
 
+    /// The same for a value of which every case may make another, and whose size is `bytes`.
+    pub fn get_counted<T: Any + Send + Sync>(
+        &self,
+        key: &Key,
+        make: impl FnOnce() -> T,
+        bytes: fn(&T) -> usize,
+    ) -> Arc<T> {
+        self.get(key, || {
+            let value = make();
+            self.count(TypeId::of::<Cached<T>>(), key, bytes(&value));
+            value
+        })
+    }
+
+    fn count(&self, kind: TypeId, key: &Key, bytes: usize) {
+        let mut entries = lock(&self.entries);
+        let mut total = bytes + entries.iter().map(|entry| entry.bytes).sum::<usize>();
+        // What the newest case has made stays, however large.
+        let mut spare = entries.iter().filter(|entry| entry.bytes > 0).count().saturating_sub(1);
+        entries.retain_mut(|entry| {
+            if entry.kind == kind && entry.key == *key {
+                entry.bytes = bytes;
+            } else if entry.bytes > 0 && spare > 0 && total > self.most_bytes {
+                (total, spare) = (total - entry.bytes, spare - 1);
+                return false;
+            }
+            true
+        });
+    }
+
     fn find(&self, kind: TypeId, key: &Key, empty: fn() -> AnyCached) -> AnyCached {
-        let mut entries = lock(&self.0);
-        let found = entries.iter().rposition(|entry| entry.0 == kind && entry.1 == *key);
-        let entry = found.map_or_else(|| (kind, key.clone(), empty()), |place| entries.remove(place));
+        let mut entries = lock(&self.entries);
+        let found = entries.iter().rposition(|entry| entry.kind == kind && entry.key == *key);
+        let entry = found.map_or_else(
+            || Entry { kind, key: key.clone(), cached: empty(), bytes: 0 },
+            |place| entries.remove(place),
+        );
         if entries.len() == Self::MOST_ENTRIES {
             entries.remove(0);
         }
-        entries.push_mut(entry).2.clone()
+        entries.push_mut(entry).cached.clone()
     }
 
     /// Forgets every value. Each is freed once no search holds it.
     pub(crate) fn clear(&self) {
-        lock(&self.0).clear();
+        lock(&self.entries).clear();
     }
 }
 

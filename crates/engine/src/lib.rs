@@ -3,6 +3,7 @@
 //! An [`Engine`] holds what the cases of a run share: memory, cores and tables. Each thread that solves cases
 //! takes its own [`Solver`] from it. A puzzle joins in as a [`Domain`].
 
+mod available;
 mod cache;
 mod domain;
 mod explore;
@@ -20,6 +21,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, RwLock};
 
 use fewest_space::platform::Instant;
+use fewest_space::useful_threads;
 use fewest_space::{Budget, Census, Memory, Resources, ThreadLimit};
 pub use fewest_space::{Event, Observer};
 
@@ -54,11 +56,13 @@ struct Shared {
 
 impl Engine {
     /// An engine that has built nothing yet.
-    pub fn new(settings: Settings) -> Self {
+    pub fn new(mut settings: Settings) -> Self {
+        settings.threads = useful_threads(settings.threads);
+        settings.memory = settings.memory.min(available::addresses().unwrap_or(u64::MAX));
         let memory = Memory::purging(settings.search_memory(), settings.purge);
         let shared = Shared {
             resources: Resources { memory, threads: ThreadLimit::new(settings.threads) },
-            cache: Cache::default(),
+            cache: Cache::new(settings.memory),
             store: tables::Store::new(settings.tables.clone()),
             workspaces: Mutex::default(),
             turn: RwLock::default(),
@@ -141,7 +145,7 @@ impl Engine {
 
     /// The budget of a search that starts now.
     #[inline(always)]
-    fn budget(&self) -> Budget<'_> {
+    pub fn budget(&self) -> Budget<'_> {
         Budget {
             deadline: self.settings.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             stop: self.settings.stop.as_ref(),

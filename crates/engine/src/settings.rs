@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fewest_space::{Detail, Observer, StopToken};
-use sysinfo::{MemoryRefreshKind, System};
+
+use crate::available;
 
 /// A way to search. It displays as it is spelled on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -81,7 +82,7 @@ pub struct Settings {
 
 impl Settings {
     /// The part of [`Settings::memory`] that searches and tables may lease.
-    pub(crate) fn search_memory(&self) -> u64 {
+    pub fn search_memory(&self) -> u64 {
         self.memory - (self.memory / 4 * 3).min(16 << 20)
     }
 }
@@ -92,7 +93,7 @@ impl Default for Settings {
         Self {
             algorithm: Algorithm::Auto,
             threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
-            memory: available_memory() / 4 * 3,
+            memory: available::memory() / 4 * 3,
             purge: || (),
             timeout: None,
             stop: None,
@@ -102,18 +103,4 @@ impl Default for Settings {
             observer: None,
         }
     }
-}
-
-/// What the system has free, or a container allows, or a guess where the system does not say.
-fn available_memory() -> u64 {
-    const GUESS: u64 = 2 << 30;
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    if system.available_memory() == 0 {
-        return GUESS;
-    }
-    // A container's file cache counts as used, but gives way.
-    let allowed =
-        system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    system.available_memory().min(allowed)
 }

@@ -60,5 +60,5 @@ pub use text::{Definition, TextPuzzle};
 
 /// Runs the examples of the guide.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../guide.md")]
 struct Guide;

@@ -26,7 +26,7 @@ impl TextPuzzle {
             kind,
             Rules {
                 flags: rules.iter().map(|&(flag, value)| (flag.into(), value.into())).collect(),
-                file: None,
+                ..Rules::default()
             },
         )
     }
@@ -90,6 +90,7 @@ impl Solver {
     }
 
     fn call(&self, puzzle: &Puzzle, input: CaseInput<'_>) -> Result<Answer<String>, Error> {
+        puzzle.doubt.iter().for_each(|doubt| self.engine.report(fewest_space::Event::Warning(doubt)));
         Ok(Answer::of(
             puzzle.solve(input, &self.engine).map_err(Error::new)?.answer(),
             self.engine.settings(),

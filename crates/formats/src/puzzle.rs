@@ -22,6 +22,11 @@ pub trait Spelling: Sync {
     /// Appends a sequence of moves, on one line.
     fn write_moves(&self, moves: &[Self::Move], out: &mut Vec<u8>);
 
+    /// What the names of moves mean, where people often take them the other way.
+    fn legend(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The start and the goal for people, as whole lines.
     fn draw_case(&self, case: &Self::Case) -> String;
 
@@ -67,9 +72,25 @@ pub trait Reading: Spelling + Sized {
         None
     }
 
-    /// A case that is spread over the lines of a file, none of them empty or a comment.
+    /// A case that is spread over the lines of a file, none of them empty or a comment. Tabs at their ends are kept.
     fn case_in_lines(&self, lines: &[&str]) -> Result<Self::Case, Fault> {
         crate::cases::read_line(self, &lines.join(" ")).case
+    }
+
+    /// Which of the lines that [`Reading::case_in_lines`] refused is to blame, if one is.
+    fn line_at_fault(&self, _lines: &[&str]) -> Option<usize> {
+        None
+    }
+
+    /// What the first lines of a file may mean instead of what they are read as.
+    fn doubt_about_lines(&self, _lines: &[&str]) -> Option<&'static str> {
+        None
+    }
+
+    /// What a user may have meant instead of a case.
+    #[inline(always)]
+    fn doubt(&self, _case: &Self::Case, _is_unsolvable: bool) -> Option<&'static str> {
+        None
     }
 
     /// Plays `moves` by rules that share no code with the searches, and counts them if they reach the goal.
@@ -86,8 +107,8 @@ pub type Entries<'a, C> = Box<dyn FnMut() -> io::Result<Option<Entry<C>>> + Send
 pub struct OwnFormat<C> {
     /// What a case is called.
     pub noun: &'static str,
-    /// Reads nothing yet.
-    pub open: for<'a> fn(Source<'a>) -> Entries<'a, C>,
+    /// Reads nothing yet. It is told the bytes that one case may take.
+    pub open: for<'a> fn(Source<'a>, u64) -> Entries<'a, C>,
 }
 
 /// One case of a file that is read a case at a time.

@@ -21,6 +21,8 @@ pub struct Layout {
     pub pairs: bool,
     /// Whether a goal was given for the cases that bring none.
     pub has_goal: bool,
+    /// The memory of the whole run, which one large case may take a part of.
+    pub memory: u64,
 }
 
 /// An open file of cases.
@@ -195,7 +197,7 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>, L: List<T>> Cases fo
                         let origin = found.origin(file, recorder);
                         let unanswered = match found.case {
                             Ok(case) => puzzle
-                                .answer(solver, recorder, origin, case, results)
+                                .answer(solver, recorder, (file, origin), case, results)
                                 .err()
                                 .map(|fault| (found.line, fault)),
                             Err((line, fault)) => Some((line, fault.clone())),
@@ -234,7 +236,7 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
     ) -> Box<dyn CaseReader<'p> + 'p> {
         // A constant test, so that only one of the readers is compiled for each puzzle.
         if const { T::OWN_FORMAT.is_some() } {
-            Box::new(With(self, (T::OWN_FORMAT.expect("it was just seen").open)(source)))
+            Box::new(With(self, (T::OWN_FORMAT.expect("it was just seen").open)(source, layout.memory)))
         } else {
             Box::new(With(
                 self,
@@ -249,7 +251,7 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
         &self,
         solver: &mut Solver<'_>,
         recorder: Recorder,
-        origin: Origin<'_>,
+        (file, origin): (&str, Origin<'_>),
         case: &T::Case,
         results: &mut Results<'_, '_>,
     ) -> Result<(), Fault> {
@@ -259,7 +261,11 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
         let began = recorder.with_stats.then(Instant::now);
         let result = solver.solve(&self.domain, case);
         let answer = result.as_ref().map_err(Fault::new)?;
-        results.count(Status::of(&answer.outcome));
+        let status = Status::of(&answer.outcome);
+        results.count(status);
+        if let Some(doubt) = self.text.doubt(case, status == Status::Unsolvable) {
+            self.report_doubt(doubt, origin.line.map(|line| (file, line)), solver.engine());
+        }
         recorder.write(
             &self.text,
             origin,

@@ -57,6 +57,8 @@ pub struct Rules<'a> {
     pub flags: BTreeMap<String, String>,
     /// The definition, for a kind that is named by one.
     pub file: Option<NamedSource<'a>>,
+    /// The memory that reading the definition may take.
+    pub memory: Option<u64>,
 }
 
 impl Rules<'_> {

@@ -5,13 +5,16 @@ use std::fmt;
 use std::ops::Deref;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
+use std::sync::Mutex;
 
 use fewest_engine::tables::TableInfo;
 use fewest_engine::{Domain, Engine, Recipe};
 use fewest_formats::text::tidy;
 use fewest_formats::{Reading, Source};
 use fewest_space::Census;
+use fewest_space::{Event, lock};
 
+use crate::located;
 use crate::pipeline::{Results, Worker};
 use crate::{CaseInput, CaseReader, Failure, Layout, NamedSource, Result, Solved};
 
@@ -22,6 +25,8 @@ pub struct Puzzle {
     pub identity: String,
     /// The rule flags that are not at their defaults, each in one spelling. That of a switch is empty.
     pub flags: BTreeMap<String, String>,
+    /// What the author of a definition may have meant instead.
+    pub doubt: Option<String>,
     calls: Arc<dyn Calls>,
 }
 
@@ -39,7 +44,12 @@ impl Puzzle {
     {
         let flags =
             flags.iter().filter_map(|(flag, value)| Some((flag.to_string(), value.clone()?))).collect();
-        Self { identity: identity.into(), flags, calls: Arc::new(Typed { domain, text }) }
+        Self {
+            identity: identity.into(),
+            flags,
+            doubt: None,
+            calls: Arc::new(Typed { domain, text, doubts: Mutex::default() }),
+        }
     }
 }
 
@@ -107,6 +117,21 @@ pub trait Calls: Send + Sync + RefUnwindSafe {
 pub(crate) struct Typed<D, T> {
     pub(crate) domain: D,
     pub(crate) text: T,
+    /// Those that were reported, since each is said once.
+    doubts: Mutex<Vec<&'static str>>,
+}
+
+impl<D, T> Typed<D, T> {
+    #[cold]
+    pub(crate) fn report_doubt(&self, doubt: &'static str, place: Option<(&str, u64)>, engine: &Engine) {
+        let mut reported = lock(&self.doubts);
+        if !reported.contains(&doubt) {
+            reported.push(doubt);
+            drop(reported);
+            engine
+                .report(Event::Hint(&place.map_or(doubt.into(), |(file, line)| located(file, line, doubt))));
+        }
+    }
 }
 
 impl<D, T> Calls for Typed<D, T>

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use fewest_engine::{Answer, Domain, Engine};
+use fewest_formats::cases::Single;
 use fewest_formats::cases::{read_line, read_single};
 use fewest_formats::picture::Palette;
 use fewest_formats::record::{Format, Origin, Recorder, Searched, Stats, Status, headline, write_answer};
@@ -117,6 +118,9 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
     ) -> Result<Box<dyn Solved + 'p>> {
         let ((id, case), began) = (self.read_case(input, engine)?, Instant::now());
         let answer = engine.solver().solve(&self.domain, &case)?;
+        if let Some(doubt) = self.text.doubt(&case, Status::of(&answer.outcome) == Status::Unsolvable) {
+            self.report_doubt(doubt, None, engine);
+        }
         Ok(Box::new(Answered { text: &self.text, id, case, answer, elapsed: began.elapsed() }))
     }
 
@@ -129,16 +133,23 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
         match (input, T::OWN_FORMAT) {
             (CaseInput::File(file), Some(format)) => first_entry(file, &format, engine),
             (CaseInput::File(NamedSource { name, source, .. }), None) => {
-                let (line, named) =
+                let Single { line, named, doubt } =
                     read_single(&self.text, source).map_err(|error| Failure::reading(&name, error))?;
                 let case = named.case.map_err(|fault| Failure::usage(located(&name, line, fault)))?;
+                doubt.into_iter().for_each(|doubt| self.report_doubt(doubt, Some((&name, line)), engine));
                 Ok((named.id.map(Into::into), case))
             }
             (CaseInput::Parts(start, goal), _) => {
                 Ok((None, self.text.case(&tidy(start), goal.map(tidy).as_deref())?))
             }
             (CaseInput::Line(line), _) => match read_line(&self.text, line) {
-                Named { id, case: Ok(case) } => Ok((id.map(Into::into), case)),
+                Named { id, case: Ok(case) } => {
+                    self.text
+                        .doubt_about_lines(&[&tidy(line)])
+                        .into_iter()
+                        .for_each(|doubt| self.report_doubt(doubt, None, engine));
+                    Ok((id.map(Into::into), case))
+                }
                 _ if Path::new(line).is_file() => Err(Failure::usage(format_args!(
                     "{line} is a file, not a position; put --file before it"
                 ))),
@@ -153,7 +164,8 @@ fn first_entry<C>(
     format: &OwnFormat<C>,
     engine: &Engine,
 ) -> Result<(Option<String>, C)> {
-    let (name, noun, mut next) = (file.name, format.noun, (format.open)(file.source));
+    let (name, noun, mut next) =
+        (file.name, format.noun, (format.open)(file.source, engine.settings().search_memory()));
     let entry = next().map_err(|error| Failure::unreadable(&name, error))?;
     let whole = if name.is_empty() { "the text" } else { &name };
     let entry = entry.ok_or_else(|| Failure::usage(format_args!("{whole} holds no {noun}")))?;

@@ -2,8 +2,10 @@
 
 use fewest_engine::Domain;
 use fewest_formats::Reading;
-use fewest_formats::record::{Claim, Verdict, limit_reason};
+use fewest_formats::record::Status;
+use fewest_formats::record::{Claim, Unconfirmed, limit_reason};
 use fewest_formats::text::counted;
+use fewest_space::Budget;
 use fewest_space::Outcome;
 
 use crate::pipeline::{Block, Results, Worker};
@@ -53,29 +55,44 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
     ) -> Result<()> {
         let claim = Claim::read(record)?;
         let verdict = claim.replay(&self.text).map_err(|fault| Failure::new(Exit::Fault, fault))?;
-        if let Some(Verdict { case, length }) = verdict.filter(|_| optimal) {
+        if let Some((case, unconfirmed)) =
+            verdict.filter(|&(_, claim)| optimal && claim != Unconfirmed::AtLeast(0))
+        {
             if !self.domain.is_small(&case) {
                 results.make_way();
             }
-            compare(length, worker.solver.solve(&self.domain, &case)?.outcome.map(drop))?;
+            let outcome = match unconfirmed {
+                // The case may be too hard to solve, and only what is shorter matters.
+                Unconfirmed::AtLeast(bound) if claim.status != Status::Solved => {
+                    let budget = Budget { max_length: Some(bound - 1), ..worker.solver.engine().budget() };
+                    worker.solver.solve_within(&self.domain, &case, budget)
+                }
+                _ => worker.solver.solve(&self.domain, &case)?.outcome,
+            };
+            compare(unconfirmed, outcome.map(drop))?;
         }
         results.count(claim.status);
         Ok(())
     }
 }
 
-fn compare(length: Option<u32>, outcome: Outcome<()>) -> Result<()> {
-    let spell = |length: Option<u32>| length.map_or("no solution".into(), |length| counted(length, "move"));
-    match outcome {
-        // The moves are legal, so a bound that reaches their length proves them the fewest.
-        Outcome::Stopped { lower_bound, .. } if length == Some(lower_bound) => Ok(()),
-        Outcome::Stopped { limit, lower_bound } => {
+fn compare(claim: Unconfirmed, outcome: Outcome<()>) -> Result<()> {
+    let said = match claim {
+        Unconfirmed::AtLeast(bound) => format!("that it takes at least {}", counted(bound, "move")),
+        Unconfirmed::Unsolvable => "that there is no solution".into(),
+    };
+    match (claim, outcome) {
+        (_, Outcome::Unsolvable(_)) => Ok(()),
+        (
+            Unconfirmed::AtLeast(bound),
+            Outcome::Stopped { lower_bound: proved, .. } | Outcome::Solved { length: proved, .. },
+        ) if proved >= bound => Ok(()),
+        (_, Outcome::Stopped { limit, lower_bound }) => {
             Err(Failure::new(Exit::Limit, format!("not confirmed. {}", limit_reason(limit, lower_bound))))
         }
-        _ if outcome.length() == length => Ok(()),
-        _ => Err(Failure::new(
+        (_, Outcome::Solved { length, .. }) => Err(Failure::new(
             Exit::Fault,
-            format!("the record says {}, but solving again gives {}", spell(length), spell(outcome.length())),
+            format!("the record says {said}, but solving again gives {}", counted(length, "move")),
         )),
     }
 }

@@ -22,6 +22,7 @@ pub use lanes::{Laned, Word};
 pub use locking::lock;
 pub use memory::{Lease, Memory, Pages};
 pub use outcome::{Census, Counters, Detail, FARTHEST_KEPT, Limit, Outcome, Proof};
+pub use platform::useful_threads;
 pub use resume_point::ResumePoint;
 pub use threads::{Permit, Share, ThreadLimit};
 pub use traits::{Encodes, MaybeRanked, Ranked, Reversible, Space};

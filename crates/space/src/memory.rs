@@ -62,7 +62,7 @@ impl Memory {
 
     fn take(&self, bytes: u64) -> Result<(), Limit> {
         let Account { free, lingering, purge, .. } = &*self.0;
-        let before = free.fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes));
+        let before = free.try_update(Relaxed, Relaxed, |free| free.checked_sub(bytes));
         let left = before.map_err(|_| Limit::Memory)? - bytes;
         if lingering.load(Relaxed) > left.max(FEWEST_PURGED) {
             lingering.store(0, Relaxed);

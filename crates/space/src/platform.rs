@@ -1,6 +1,7 @@
 //! All that the searches ask of the operating system: clocks, threads, huge pages and file locks.
 
 use std::fs::{File, TryLockError};
+use std::num::NonZeroUsize;
 use std::ops::Range;
 pub use std::thread::sleep;
 pub use std::time::Instant;
@@ -20,14 +21,28 @@ pub(crate) fn map_huge_pages(bytes: usize) -> Option<(MmapMut, Range<usize>)> {
     Some((map, offset..offset + bytes))
 }
 
-/// Locks a file until it is closed, and fails only if another process holds it. Some file systems have no locks.
-pub fn try_lock_file(file: &File) -> bool {
-    !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+/// Locks a file until it is closed. `None` means that another process holds it, and `false` that the file
+/// system has no locks.
+pub fn try_lock_file(file: &File) -> Option<bool> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => None,
+        result => Some(result.is_ok()),
+    }
 }
 
 /// Whether this thread belongs to a rayon pool, where a wait for rayon runs other tasks of that pool.
 pub fn is_in_a_pool() -> bool {
     rayon::current_thread_index().is_some()
+}
+
+/// At most a few threads for each core. More only take turns, and pay to wake each other.
+pub fn useful_threads(asked: NonZeroUsize) -> NonZeroUsize {
+    const ALWAYS: NonZeroUsize = NonZeroUsize::new(16).unwrap();
+    let most = || {
+        std::thread::available_parallelism()
+            .map_or(ALWAYS, |cores| cores.saturating_add(cores.get()).max(ALWAYS))
+    };
+    if asked <= ALWAYS { asked } else { asked.min(most()) }
 }
 
 /// Starts a helper on some work.

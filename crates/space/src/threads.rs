@@ -10,6 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::lock;
 use crate::platform::Helpers;
+use crate::platform::useful_threads;
 
 /// The cores of a process.
 #[derive(Debug)]
@@ -31,12 +32,9 @@ impl Drop for Permit<'_> {
 }
 
 impl ThreadLimit {
-    /// More threads than this only cost memory.
-    const MOST_THREADS: usize = 1024;
-
     /// A limit that keeps at most `threads` cores busy. No thread starts until one is needed.
     pub fn new(threads: NonZeroUsize) -> Self {
-        let threads = threads.get().min(Self::MOST_THREADS);
+        let threads = useful_threads(threads).get();
         Self { threads, free_permits: AtomicIsize::new(threads as isize), helpers: Helpers::default() }
     }
 
@@ -72,7 +70,7 @@ impl ThreadLimit {
     }
 
     fn free_permit(&self) -> Option<Permit<'_>> {
-        self.free_permits.fetch_update(Relaxed, Relaxed, |free| (free > 0).then_some(free - 1)).ok()?;
+        self.free_permits.try_update(Relaxed, Relaxed, |free| (free > 0).then_some(free - 1)).ok()?;
         Some(Permit(self))
     }
 

@@ -44,7 +44,7 @@ pub fn maze(choices: &mut Choices<'_>) -> Maze {
         Crossing { row: top + (cell / side) as u16, column: left + (cell % side) as u16 }
     };
     let entrance = Walker { at: crossing(choices), heading: choices.pick(&Heading::ALL) };
-    let mut maze = Maze { entrance, goal: crossing(choices), signs: Vec::new() };
+    let mut maze = Maze { entrance, goal: crossing(choices), signs: Vec::new(), is_too_large: false };
     for _ in 0..choices.below(64) {
         let at = crossing(choices);
         for heading in Heading::ALL {

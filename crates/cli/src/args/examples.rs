@@ -41,7 +41,8 @@ Examples:
 pub(super) const REGIONS: &str = "\
 Examples:
   fewest regions grid.txt
-  fewest regions map.txt --mark '#' --neighbours 4 --areas --svg islands.svg";
+  fewest regions map.txt --mark '#' --neighbours 4 --areas --svg islands.svg
+  fewest regions mask.csv --background 0 --equal --labels";
 
 pub(super) const EXPLORE: &str = "\
 Examples:

@@ -11,12 +11,16 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use fewest::kinds::judges;
 use fewest_formats::record::Format;
+use fewest_formats::text::Encoding;
 use fewest_regions::Neighbours;
 pub(crate) use options::{Limits, Search};
 pub(crate) use puzzle::PuzzleArgs;
 
 use self::options::{choice, format, picture_file, threads};
 use crate::results::Shard;
+
+const ENCODING_HELP: &str =
+    "The encoding of the input, such as big5 or windows-1252 [default: UTF-8 or UTF-16]";
 
 /// Finds the fewest moves that solve a puzzle, and proves that none are fewer
 #[derive(Parser)]
@@ -117,6 +121,8 @@ pub(crate) struct Judge {
     /// Its input; - is standard input
     #[arg(default_value = "-")]
     pub(crate) file: PathBuf,
+    #[arg(long, value_name = "LABEL", help = ENCODING_HELP)]
+    pub(crate) encoding: Option<Encoding>,
     #[command(flatten)]
     pub(crate) limits: Limits,
 }
@@ -139,12 +145,18 @@ fn problem() -> impl TypedValueParser<Value = &'static fewest_interface::Judge> 
 
 #[derive(Args)]
 pub(crate) struct Regions {
-    /// A grid of characters, perhaps under a line ROWS COLUMNS; - is standard input
+    /// A grid of characters or values, or an array, perhaps under a line ROWS COLUMNS; - is standard input
     #[arg(default_value = "-")]
     pub(crate) file: PathBuf,
-    /// The characters that belong to regions
-    #[arg(long, value_name = "CHARS", default_value = "@", allow_hyphen_values = true)]
-    pub(crate) mark: String,
+    /// The characters, or the values apart by commas, that belong to regions [default: @]
+    #[arg(long, value_name = "CHARS|VALUES", allow_hyphen_values = true)]
+    pub(crate) mark: Option<String>,
+    /// The characters or values that do not, so that all others do
+    #[arg(long, value_name = "CHARS|VALUES", allow_hyphen_values = true, conflicts_with = "mark")]
+    pub(crate) background: Option<String>,
+    /// Join only cells that are equal; without --mark or --background, count them all
+    #[arg(long)]
+    pub(crate) equal: bool,
     /// How many cells touch a cell: 8 with corners, or 4 without
     #[arg(long, visible_alias = "neighbors", value_name = "N", default_value = "8")]
     #[arg(value_parser = choice([("4", Neighbours::Four), ("8", Neighbours::Eight)]))]
@@ -164,6 +176,11 @@ pub(crate) struct Regions {
     /// The number of threads [default: every core]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub(crate) threads: Option<NonZeroUsize>,
+    /// Memory for areas, labels and pictures, such as 512M or 4G [default: three quarters of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = options::memory)]
+    pub(crate) memory: Option<u64>,
+    #[arg(long, value_name = "LABEL", help = ENCODING_HELP)]
+    pub(crate) encoding: Option<Encoding>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fewest_engine::{Algorithm, Engine};
+use fewest_formats::Fault;
 use fewest_formats::record::Format;
 use fewest_formats::units::{read_bytes, read_duration};
 use fewest_space::Detail;
@@ -23,7 +24,7 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "N", value_parser = threads, help_heading = "Limits")]
     pub(crate) threads: Option<NonZeroUsize>,
     /// Memory for the whole process, such as 512M or 4G [default: three quarters of what is available]
-    #[arg(long, value_name = "SIZE", value_parser = read_bytes, help_heading = "Limits")]
+    #[arg(long, value_name = "SIZE", value_parser = memory, help_heading = "Limits")]
     pub(crate) memory: Option<u64>,
     /// Time for each case, such as 500ms, 10s or 2h
     #[arg(long, value_name = "TIME", value_parser = read_duration, help_heading = "Limits")]
@@ -92,6 +93,15 @@ fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
 pub(super) fn picture_file() -> impl TypedValueParser<Value = std::path::PathBuf> {
     clap::builder::PathBufValueParser::new()
         .try_map(|path| if is_standard(&path) { Err("name a file, such as picture.svg") } else { Ok(path) })
+}
+
+/// A bare number is bytes, which few people mean.
+pub(super) fn memory(text: &str) -> Result<u64, Fault> {
+    let bytes = read_bytes(text)?;
+    if bytes < 1 << 20 && !text.contains(char::is_alphabetic) {
+        console::warn(format_args!("--memory {text} is {text} bytes; add a unit, as in {text}M or {text}G"));
+    }
+    Ok(bytes)
 }
 
 pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {

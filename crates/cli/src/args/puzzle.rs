@@ -3,20 +3,26 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use fewest::kinds::KINDS;
+use fewest_formats::text::Encoding;
 use fewest_formats::text::quoted;
+use fewest_interface::Failure;
 use fewest_interface::{Kind, Name, Puzzle, Result, RuleFlag, Rules};
 
+use super::Limits;
 use crate::input::Input;
+use crate::{allocator, console, process};
 
 /// A puzzle and its rules.
 pub(crate) struct PuzzleArgs {
     name: PuzzleName,
     flags: BTreeMap<String, String>,
+    pub(crate) encoding: Option<Encoding>,
 }
 
 #[derive(Clone)]
@@ -26,14 +32,36 @@ struct PuzzleName {
 }
 
 impl PuzzleArgs {
-    pub(crate) fn open(&self) -> Result<Puzzle> {
-        let file = self.name.path.as_deref().map(Input::open).transpose()?.map(Input::named);
-        self.name.kind.open_among(KINDS, Rules { flags: self.flags.clone(), file })
+    pub(crate) fn open(&self, limits: &Limits) -> Result<Puzzle> {
+        let file = self
+            .definition()
+            .map(|path| Ok::<_, Failure>(Input::open(path)?.named(self.encoding.filter(|_| !is_utf8(path)))))
+            .transpose()?;
+        let memory = file.is_some().then(|| process::memory(limits.memory).total());
+        let puzzle = self.name.kind.open_among(KINDS, Rules { flags: self.flags.clone(), file, memory })?;
+        if let Some(path) = self.definition() {
+            puzzle
+                .doubt
+                .iter()
+                .for_each(|doubt| console::warn(format_args!("in {}, {doubt}", path.display())));
+            allocator::purge();
+        }
+        Ok(puzzle)
+    }
+
+    pub(crate) fn definition(&self) -> Option<&Path> {
+        self.name.path.as_deref()
     }
 
     pub(crate) fn has_goal(&self) -> bool {
         self.flags.contains_key("goal")
     }
+}
+
+/// A definition in UTF-8 may go with cases that are not.
+fn is_utf8(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() < 16 << 20)
+        && std::fs::read_to_string(path).is_ok()
 }
 
 /// Each flag once.
@@ -72,6 +100,13 @@ impl Args for PuzzleArgs {
             .arg(puzzle.help(every_name()).hide_possible_values(true))
             .arg(rule("goal").value_name("POSITION|NAME").help(goal))
             .args(flags)
+            .arg(
+                Arg::new("encoding")
+                    .long("encoding")
+                    .value_name("LABEL")
+                    .value_parser(Encoding::from_str)
+                    .help(super::ENCODING_HELP),
+            )
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -88,6 +123,7 @@ impl FromArgMatches for PuzzleArgs {
         let names = rule_flags().into_iter().map(|flag| flag.name).chain(["goal"]);
         Ok(Self {
             name,
+            encoding: matches.get_one("encoding").copied(),
             flags: names.filter_map(|flag| Some((flag.into(), matches.get_one(flag).cloned()?))).collect(),
         })
     }

@@ -9,9 +9,9 @@ use crate::input::Input;
 use crate::{output, process};
 
 pub(super) fn run(args: &Explore) -> Result<Exit> {
-    let puzzle = args.puzzle.open()?;
+    let puzzle = args.puzzle.open(&args.limits)?;
     let start = match (&args.file, &args.start) {
-        (Some(path), _) => Start::File(Input::open(path)?.named()),
+        (Some(path), _) => Start::File(Input::open(path)?.named(args.puzzle.encoding)),
         (None, Some(text)) => Start::Text(text),
         (None, None) => Start::Goal,
     };

@@ -8,7 +8,7 @@ use crate::output::Output;
 use crate::process;
 
 pub(super) fn run(args: &Generate) -> Result<Exit> {
-    let (puzzle, engine) = (args.puzzle.open()?, process::engine(&args.limits, |_| {}));
+    let (puzzle, engine) = (args.puzzle.open(&args.limits)?, process::engine(&args.limits, |_| {}));
     let (mut output, mut text) = (Output::standard(), Vec::new());
     let recipe = Recipe { seed: args.seed, length: args.length };
     let ending = puzzle.generate(recipe, args.count, &engine, &mut |line| {

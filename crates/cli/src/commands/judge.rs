@@ -8,7 +8,7 @@ use crate::output::Output;
 use crate::{console, process, sink};
 
 pub(super) fn run(args: &Judge) -> Result<Exit> {
-    let NamedSource { name, source, may_wait } = Input::open(&args.file)?.named();
+    let NamedSource { name, source, may_wait } = Input::open(&args.file)?.named(args.encoding);
     let engine = &process::engine(&args.limits, |settings| settings.detail = args.problem.detail);
     let (name, output) = (&name, Output::standard());
     let is_for_terminal = output.is_terminal();

@@ -68,12 +68,12 @@ fn check(shards: &[(&Path, Run)]) -> Result<u64> {
         if let Some((twin, _)) = shards[..place].last().filter(|(_, before)| before.shard == shard) {
             return refuse(format!("{} and {name} both hold shard {shard}; leave one out", twin.display()));
         }
-        let Some(ending) = run.finished else {
+        let Some(ending) = &run.finished else {
             return refuse(format!("{name} is unfinished; run shard {shard} again with --resume"));
         };
         if Fingerprint::of_file(path)? != ending.output {
             return refuse(format!(
-                "{name} has changed since it was written, so a case may be missing or doubled; run shard {shard} again with --resume"
+                "{name} has changed since it was written, so a case may be missing or doubled; run shard {shard} again, with --resume if it was only cut short, and otherwise with --force"
             ));
         }
         cases = ending.cases;

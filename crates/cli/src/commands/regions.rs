@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 
-use fewest_regions::{GridFile, MarkText, plain_opening};
+use fewest_interface::NamedSource;
+use fewest_regions::{GridFile, Row, RowError, Selection, plain_opening};
+use fewest_space::useful_threads;
 
-use fewest_formats::text::{counted, grouped, quoted};
-use fewest_regions::{Areas, Counter, Labeller, Labels, RaggedRow, count_file};
+use fewest_formats::text::{counted, grouped};
+use fewest_regions::{Areas, Counter, Labeller, Labels, count_file};
 
 use crate::args::{Regions, RegionsFormat};
 use crate::input::Input;
@@ -15,56 +17,69 @@ use crate::{console, process};
 use fewest_interface::{Exit, Failure, Result};
 
 const MOST_DRAWN_CELLS: u64 = 1 << 22;
+/// A label, and its share of the markup.
+const BYTES_PER_DRAWN_CELL: u64 = 100;
 
 pub(super) fn run(args: &Regions) -> Result<Exit> {
-    let mark_text = MarkText::new(&args.mark)?;
-    let (input, marks) = (Input::open(&args.file)?, mark_text.marks());
-    let name = input.name.clone();
+    let selection = Selection::new(args.mark.as_deref(), args.background.as_deref(), args.equal)?;
+    selection.doubt().into_iter().for_each(console::hint);
+    let (input, marks) = (Input::open(&args.file)?, selection.marks());
+    let (name, memory) = (input.name.clone(), || process::memory(args.memory));
     let mut report = Report { args, output: Output::standard(), text: Vec::new() };
     let regions = if args.labels || args.svg.is_some() {
-        let mut labeller = Labeller::new(&marks, args.neighbours);
-        read_rows(input, args, &mark_text, |row| labeller.push_row(row))?;
+        let (memory, mut cells) = (memory(), 0);
+        let (mut labeller, mut lease) =
+            (Labeller::new(&marks, args.neighbours, &memory), memory.empty_lease());
+        read_rows(input, args, &selection, |row| {
+            cells += row.width() as u64;
+            lease
+                .grow_to(if args.svg.is_some() { cells * BYTES_PER_DRAWN_CELL } else { 0 })
+                .map_err(|_| RowError::Memory)?;
+            labeller.push_row(row)
+        })?;
         report.of_labels(labeller.finish())?
-    } else if args.areas {
-        let mut areas = Areas::new(&marks, args.neighbours);
-        read_rows(input, args, &mark_text, |row| areas.push_row(row))?;
+    } else if args.areas || args.equal {
+        let areas = Areas::new(&marks, args.neighbours, &memory());
+        let mut areas = if args.areas { areas } else { areas.counting_only() };
+        read_rows(input, args, &selection, |row| areas.push_row(row))?;
         let areas = areas.finish();
-        report.begin(areas.len() as u64);
-        report.end(&areas)?;
-        areas.len() as u64
+        report.begin(areas.regions());
+        report.end(areas.iter())?;
+        areas.regions()
     } else {
-        let plain = input.regular_file().map(|file| count_plain(file, args, &mark_text)).transpose();
+        let file = input.regular_file().filter(|_| args.encoding.is_none());
+        let plain = file.map(|file| count_plain(file, args, &selection)).transpose();
         let regions = match plain.map_err(|error| Failure::unreadable(&name, error))?.flatten() {
             Some(regions) => regions,
             None => {
                 let mut counter = Counter::new(&marks, args.neighbours);
-                read_rows(input, args, &mark_text, |row| counter.push_row(row))?;
+                read_rows(input, args, &selection, |row| match row {
+                    Row::Bytes(bytes) => Ok(counter.push_row(bytes)?),
+                    Row::Cells(_) => unreachable!("only --equal gives cells"),
+                })?;
                 counter.finish()
             }
         };
         report.begin(regions);
-        report.end(&[])?;
+        report.end([])?;
         regions
     };
     if regions == 0 {
-        console::hint(format_args!(
-            "no cell of {name} is marked {}; say which characters belong to regions with --mark",
-            quoted(&args.mark)
-        ));
+        console::hint(format_args!("in {name}, {}", selection.advice()));
     }
     Ok(Exit::Answered)
 }
 
 /// Counts on every core if the file is plain. Otherwise it is left as it was, for the reader to explain.
-fn count_plain(mut file: &File, args: &Regions, marks: &MarkText) -> io::Result<Option<u64>> {
+fn count_plain(mut file: &File, args: &Regions, selection: &Selection) -> io::Result<Option<u64>> {
     let (start, mut opening) = (file.stream_position()?, Vec::new());
     file.take(256).read_to_end(&mut opening)?;
     let mut regions = None;
-    if let Some((offset, size)) = plain_opening(&opening, marks) {
-        let threads = args.threads.unwrap_or_else(process::every_core);
-        let count = count_file(file, start + offset, &marks.marks(), args.neighbours, threads)?;
+    if let Some((offset, size)) = plain_opening(&opening, selection) {
+        let threads = args.threads.map_or_else(process::every_core, useful_threads);
+        let count = count_file(file, start + offset, &selection.ascii_marks(), args.neighbours, threads)?;
         regions = count
-            .filter(|count| size.is_none_or(|size| (size.rows, size.columns) == (count.rows, count.columns)))
+            .filter(|count| size.is_none_or(|size| size.fits(count.rows, count.columns)))
             .map(|count| count.regions);
     }
     file.seek(io::SeekFrom::Start(start))?;
@@ -75,24 +90,31 @@ fn count_plain(mut file: &File, args: &Regions, marks: &MarkText) -> io::Result<
 fn read_rows(
     input: Input,
     args: &Regions,
-    marks: &MarkText,
-    mut push: impl FnMut(&[u8]) -> Result<(), RaggedRow>,
+    selection: &Selection,
+    mut push: impl FnMut(Row<'_>) -> Result<(), RowError>,
 ) -> Result<()> {
-    let name = input.name.clone();
-    let (mut grid, mut cells, mut all_marked) = (GridFile::new(input, marks.clone()), 0, true);
+    let NamedSource { name, source, .. } = input.named(args.encoding);
+    let (mut grid, mut cells) = (GridFile::new(source, selection.clone()), 0);
     while let Some(row) = grid.next_row().map_err(|error| Failure::reading(&name, error))? {
-        cells += row.len() as u64;
+        cells += row.width() as u64;
         if args.svg.is_some() && cells > MOST_DRAWN_CELLS {
             let most = grouped(MOST_DRAWN_CELLS);
             return Err(Failure::usage(format_args!(
                 "a picture holds at most {most} cells, but {name} has more; leave out --svg"
             )));
         }
-        all_marked =
-            all_marked && row.iter().all(|cell| !cell.is_ascii() || args.mark.as_bytes().contains(cell));
-        push(row).map_err(Failure::usage)?;
+        push(row).map_err(|error| match error {
+            RowError::Ragged(_) => Failure::usage(error),
+            RowError::Memory => Failure::new(
+                Exit::Limit,
+                format_args!(
+                    "{error} after {} of {name}; raise --memory, or ask for the count alone",
+                    counted(cells, "cell")
+                ),
+            ),
+        })?;
     }
-    if all_marked && grid.is_separated() {
+    if grid.may_lack_gaps() {
         console::hint(format_args!(
             "the spaces or commas in {name} are taken to part its cells; if they are cells, put a line ROWS COLUMNS first"
         ));
@@ -120,10 +142,14 @@ impl Report<'_> {
         };
     }
 
-    fn add_list(&mut self, before: &str, numbers: &[u64]) -> Result<()> {
+    fn add_list(&mut self, before: &str, numbers: impl IntoIterator<Item = u64>) -> Result<()> {
         let (open, between, close) = if self.is_json() { ("[", b',', "]") } else { ("", b' ', "\n") };
         self.text.extend(before.bytes().chain(open.bytes()));
-        for (index, &number) in numbers.iter().enumerate() {
+        for (index, number) in numbers.into_iter().enumerate() {
+            // A list may be too long to hold as text.
+            if self.text.len() >= 1 << 20 {
+                self.output.write_if_full(&mut self.text)?;
+            }
             self.text.extend((index > 0).then_some(between));
             self.text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
         }
@@ -131,7 +157,7 @@ impl Report<'_> {
         self.output.write_if_full(&mut self.text)
     }
 
-    fn end(&mut self, areas: &[u64]) -> Result<()> {
+    fn end(&mut self, areas: impl IntoIterator<Item = u64>) -> Result<()> {
         if self.args.areas {
             let before = if self.is_json() {
                 r#","areas":"#
@@ -156,7 +182,7 @@ impl Report<'_> {
         while let Some(row) = labels.next_row() {
             let is_first = columns.replace(row.len()).is_none();
             if args.labels {
-                self.add_list(if json_labels && !is_first { "," } else { "" }, row)?;
+                self.add_list(if json_labels && !is_first { "," } else { "" }, row.iter().copied())?;
             }
             if args.areas {
                 row.iter().for_each(|&region| areas[region as usize] += 1);
@@ -166,7 +192,7 @@ impl Report<'_> {
             }
         }
         self.text.extend(json_labels.then_some(b']'));
-        self.end(&areas[1..])?;
+        self.end(areas[1..].iter().copied())?;
         if let Some(path) = &args.svg {
             output::save(
                 path,

@@ -10,12 +10,13 @@ use crate::input::Input;
 use crate::{console, output};
 
 pub(super) fn run(args: &Solve) -> Result<Exit> {
-    let (puzzle, format, line) = (args.puzzle.open()?, args.search.format, args.case.join(" "));
+    let (puzzle, format, line) =
+        (args.puzzle.open(&args.search.limits)?, args.search.format, args.case.join(" "));
     if args.show && format != Format::Text {
         return Err(Failure::usage("--show draws for people, so it needs --format text"));
     }
     let input = match (&args.file, args.case.as_slice()) {
-        (Some(path), _) => CaseInput::File(Input::open(path)?.named()),
+        (Some(path), _) => CaseInput::File(Input::open(path)?.named(args.puzzle.encoding)),
         (None, []) => {
             return Err(Failure::usage("no case is given; write a start and perhaps a goal, or give --file"));
         }

@@ -17,7 +17,7 @@ pub(super) fn run(action: &Tables) -> Result<Exit> {
     let unreadable = |error: io::Error| Failure::unreadable(folder.display(), error);
     match action {
         Tables::Build(args) => print(
-            &args.puzzle.open()?.build_tables(&process::engine(&args.limits, |_| {}))?,
+            &args.puzzle.open(&args.limits)?.build_tables(&process::engine(&args.limits, |_| {}))?,
             " ready",
             &folder,
         )?,

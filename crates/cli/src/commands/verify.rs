@@ -1,6 +1,7 @@
 //! `fewest verify`.
 
 use fewest_formats::ReadError;
+use fewest_formats::Source;
 use fewest_formats::record::Status;
 use fewest_formats::text::{Lines, counted, grouped};
 use fewest_interface::pipeline::Tally;
@@ -13,9 +14,9 @@ use crate::output::{self, Output};
 use crate::{console, process, sink};
 
 pub(super) fn run(args: &Verify) -> Result<Exit> {
-    let puzzle = &args.puzzle.open()?;
+    let puzzle = &args.puzzle.open(&args.limits)?;
     puzzle.require_lines("verify")?;
-    let input = Input::open(&args.file)?;
+    let input = Input::open(&args.file)?.named(args.puzzle.encoding);
     let (file, engine) =
         (&input.name.clone(), process::engine(&args.limits, |settings| settings.detail = Detail::Length));
     let tally = sink::run(&engine, Output::standard(), |feeder| {
@@ -23,7 +24,7 @@ pub(super) fn run(args: &Verify) -> Result<Exit> {
             engine.expect_cases(count);
             feeder.push(Records { puzzle, file, optimal: args.optimal, lines });
         };
-        read_records(input, push).map_err(|error| Failure::reading(file, error))
+        read_records(input.source, push).map_err(|error| Failure::reading(file, error))
     });
     if tally.worst_error() == Exit::Answered {
         if tally.cases() == 0 {
@@ -35,7 +36,7 @@ pub(super) fn run(args: &Verify) -> Result<Exit> {
 }
 
 /// Gives `push` the lines that each read brings, and the number of lines so far.
-fn read_records(input: Input, push: impl Fn(Vec<(u64, Vec<u8>)>, u64)) -> Result<(), ReadError> {
+fn read_records(input: Source<'_>, push: impl Fn(Vec<(u64, Vec<u8>)>, u64)) -> Result<(), ReadError> {
     let (mut lines, mut records) = (Lines::new(input), Vec::new());
     loop {
         let goes_on = lines.next_line().map(|line| {

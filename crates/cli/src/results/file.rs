@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use super::checksums::{Checksums, Condition};
 use super::{Ending, Fingerprint, Run};
 use crate::output::Output;
 use fewest_interface::{Failure, Result};
@@ -18,6 +20,9 @@ pub(crate) struct ResultFile {
     earlier: Option<Run>,
     /// The length of the whole lines read so far.
     kept_bytes: u64,
+    kept_lines: u64,
+    /// The lines of a finished file that its checksums vouch for.
+    sound_lines: Option<u64>,
 }
 
 impl ResultFile {
@@ -45,12 +50,14 @@ impl ResultFile {
             )));
         }
         let earlier = (resume && !is_empty).then(|| Run::load(path)).transpose()?;
-        let results = Self {
+        let mut results = Self {
             path: path.into(),
             run,
             file: BufReader::with_capacity(1 << 17, file),
             earlier,
             kept_bytes: 0,
+            kept_lines: 0,
+            sound_lines: None,
         };
         let difference = results.earlier.as_ref().and_then(|earlier| {
             let shard = (earlier.shard != results.run.shard).then(|| format!("shard {}", earlier.shard));
@@ -58,8 +65,64 @@ impl ResultFile {
         });
         match difference {
             Some(difference) => Err(results.written_for(difference)),
-            None => Ok(results),
+            None => results.check_for_edits().map(|()| results),
         }
+    }
+
+    /// A finished file may have been cut short, but if it was changed, going on would vouch for the change.
+    fn check_for_edits(&mut self) -> Result<()> {
+        let Some(ending) = self.earlier.as_ref().and_then(|earlier| earlier.finished.clone()) else {
+            return Ok(());
+        };
+        let lines = self.run.shard.share_of(ending.cases) + u64::from(self.run.purpose.has_header());
+        let mut read = || {
+            let condition = match &ending.checksums {
+                Some(checksums) => checksums.check(&mut self.file, lines)?,
+                None => match Checksums::of(&mut self.file, 0)? {
+                    (sums, whole)
+                        if whole == ending.output
+                            || whole.bytes < ending.output.bytes && sums.stretches() < lines =>
+                    {
+                        Condition::Sound(lines)
+                    }
+                    _ => Condition::Changed(1..=lines),
+                },
+            };
+            self.file.rewind().map(|()| condition)
+        };
+        match read().map_err(|error| Failure::unreadable(self.path.display(), error))? {
+            Condition::Sound(lines) => self.sound_lines = Some(lines),
+            Condition::Changed(lines) => return Err(self.damaged(lines, "has changed since it was finished")),
+        }
+        Ok(())
+    }
+
+    /// The refusal of the line that was read last, which is no record of the case in its place.
+    pub(crate) fn wrong_record(&self) -> Failure {
+        let is_same_input =
+            self.earlier.iter().chain([&self.run]).all(|run| run.inputs.iter().all(Option::is_some));
+        self.damaged(
+            self.kept_lines..=self.kept_lines,
+            if is_same_input { "is damaged" } else { "is damaged, or was written for another case," },
+        )
+    }
+
+    fn damaged(&self, lines: RangeInclusive<u64>, how: &str) -> Failure {
+        let (name, (first, last)) = (self.path.display(), lines.into_inner());
+        let place = if first == last {
+            format!("on line {first}")
+        } else {
+            format!("within lines {first} to {last}")
+        };
+        let way_on = match first - 1 {
+            0 => String::new(),
+            sound => format!(
+                "keep the lines before it with `head -n {sound} {name} > {name}.cut && mv {name}.cut {name}` and --resume, or "
+            ),
+        };
+        Failure::usage(format_args!(
+            "{name} {how} {place}, so the records from line {first} on are lost; {way_on}solve all again with --force"
+        ))
     }
 
     /// The refusal of a file that belongs to another run.
@@ -72,19 +135,20 @@ impl ResultFile {
 
     /// The number of cases in all shards, if the earlier run reached its end.
     pub(crate) fn earlier_cases(&self) -> Option<u64> {
-        Some(self.earlier.as_ref()?.finished?.cases)
+        Some(self.earlier.as_ref()?.finished.as_ref()?.cases)
     }
 
     /// Reads the next whole line of an earlier run into `line`, and tells whether there is one.
     pub(crate) fn keep_line(&mut self, line: &mut Vec<u8>) -> Result<bool> {
         line.clear();
-        if self.earlier.is_some() {
+        if self.earlier.is_some() && self.sound_lines != Some(self.kept_lines) {
             self.file
                 .read_until(b'\n', line)
                 .map_err(|error| Failure::unreadable(self.path.display(), error))?;
         }
         let is_whole = line.ends_with(b"\n");
         self.kept_bytes += if is_whole { line.len() as u64 } else { 0 };
+        self.kept_lines += u64::from(is_whole);
         Ok(is_whole)
     }
 
@@ -109,12 +173,12 @@ impl ResultFile {
         let settle = |mut file: &File| {
             file.sync_data()?;
             file.rewind()?;
-            Fingerprint::of(file)
+            Checksums::of(BufReader::with_capacity(1 << 17, file), self.run.shard.share_of(cases))
         };
-        let output =
+        let (checksums, output) =
             settle(self.file.get_ref()).map_err(|error| Failure::unwritable(self.path.display(), error))?;
         self.run.inputs = inputs.iter().copied().map(Some).collect();
-        self.run.finished = Some(Ending { cases, output });
+        self.run.finished = Some(Ending { cases, output, checksums: Some(checksums) });
         self.run.save(&self.path)
     }
 }

@@ -1,9 +1,10 @@
 //! Result files that outlive a run: shards, the `.run` file beside each, and going on after a stop.
 
+mod checksums;
 mod file;
 mod run;
 mod shard;
 
 pub(crate) use file::ResultFile;
-pub(crate) use run::{Ending, Fingerprint, Purpose, Run, run_path};
+pub(crate) use run::{Ending, Fingerprint, Purpose, Run, draft_path, run_path};
 pub(crate) use shard::Shard;

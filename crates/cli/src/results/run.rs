@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
+use super::checksums::Checksums;
 use fewest_interface::{Failure, Result};
 
 const VERSION: u32 = 1;
@@ -33,11 +34,13 @@ pub(crate) struct Purpose {
     pub(crate) flags: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Ending {
     /// The cases of all shards together.
     pub(crate) cases: u64,
     pub(crate) output: Fingerprint,
+    /// The first release wrote none.
+    pub(crate) checksums: Option<Checksums>,
 }
 
 /// Tells one file's contents from another's.
@@ -92,6 +95,11 @@ pub(crate) fn run_path(results: &Path) -> PathBuf {
     results.with_added_extension("run")
 }
 
+/// Where the next `.run` file is written before it takes that name.
+pub(crate) fn draft_path(results: &Path) -> PathBuf {
+    results.with_added_extension("run.new")
+}
+
 impl Run {
     pub(crate) fn new(purpose: Purpose, shard: Shard, inputs: Vec<Option<Fingerprint>>) -> Self {
         Self { version: VERSION, purpose, shard, inputs, finished: None }
@@ -124,7 +132,7 @@ impl Run {
     pub(super) fn save(&self, results: &Path) -> Result<()> {
         let path = run_path(results);
         // The lock on the results keeps other writers from this name.
-        let draft = path.with_added_extension("new");
+        let draft = draft_path(results);
         let write = || {
             let mut file = File::create(&draft)?;
             file.write_all((serde_json::to_string_pretty(self)? + "\n").as_bytes())?;

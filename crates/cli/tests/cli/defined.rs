@@ -95,3 +95,12 @@ fn tables_are_built_ahead_and_change_no_answer() {
     scratch.run("tables check").exits(0);
     assert_eq!(solve(), before);
 }
+
+#[test]
+fn a_length_that_a_spare_piece_would_shorten_is_still_generated() {
+    let scratch = Scratch::new();
+    scratch.write("p.toml", "goal = 'A A B'\nmoves = [{ name = 'a', cycles = [[1, 2]] }]");
+    let cases = scratch.run("generate p.toml --goal A?? --length 1").success();
+    assert_eq!(scratch.feed("batch p.toml --format lengths", cases).success(), "1\n");
+    scratch.run("generate p.toml --goal A?? --length 2").exits(2).says("more than 1");
+}

@@ -4,10 +4,12 @@ mod batch;
 mod defined;
 #[cfg(unix)]
 mod docs;
+mod doubts;
 mod judges;
 #[cfg(target_os = "linux")]
 mod memory;
 mod node_counts;
+mod overlap;
 mod pictures;
 mod records;
 mod regions;

@@ -34,3 +34,31 @@ fn a_search_that_has_earned_deeper_pruning_goes_without_if_it_does_not_fit() {
     let board = "22 18 5 21 12/6 0 17 14 4/19 13 16 10 1/9 2 15 11 7/24 3 20 23 8\n";
     stays_within(100, "tiles --max-length 96", &board.repeat(7));
 }
+
+#[test]
+fn a_maze_that_does_not_fit_is_not_kept() {
+    let crossings = (1..=900)
+        .flat_map(|row| (1..=900).map(move |column| format!("{row} {column} NLFR ELFR SLFR WLFR *\n")));
+    let scratch = Scratch::new();
+    scratch.write(
+        "mazes",
+        format!("large\n1 1 E 900 900\n{}0\nsmall\n1 1 E 1 2\n0\n", crossings.collect::<String>()),
+    );
+    assert_eq!(scratch.run("batch maze mazes --memory 64M --format lengths").exits(3).output, "?\n1\n");
+}
+
+#[test]
+fn a_definition_that_does_not_fit_is_not_parsed() {
+    let (scratch, cycle) = (Scratch::new(), Vec::from_iter(1..=256));
+    let moves: String =
+        (0..1000).map(|name| format!("[[moves]]\nname = 'm{name}'\ncycles = [{cycle:?}]\n")).collect();
+    scratch.write("p.toml", format!("goal = '{}B'\n{moves}", "A".repeat(255)));
+    scratch.run("explore p.toml --memory 64M").exits(3).says("raise --memory");
+}
+
+#[test]
+fn the_default_memory_heeds_a_limit_on_addresses() {
+    Scratch::new()
+        .shell("ulimit -v 400000; fewest explore tiles --size 4x4 --max-length 30 --threads 2")
+        .exits(3);
+}

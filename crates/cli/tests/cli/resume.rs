@@ -90,11 +90,51 @@ fn a_full_disk_loses_no_answer() {
     let scratch = Scratch::new();
     scratch.generate_cases(300);
     let batch = format!("{BATCH} --format jsonl --algorithm bidirectional --resume");
-    scratch.shell(&format!("trap '' XFSZ; ulimit -f 8; fewest {batch}")).exits(1).says("cannot write out");
+    scratch.shell(&format!("ulimit -f 8; fewest {batch}")).exits(1).says("cannot write out");
     assert!((1..300).contains(&scratch.read("out").lines().count()));
     scratch.run(&batch).exits(0);
     assert_eq!(
         scratch.read("out"),
         scratch.run("batch tiles cases.txt --canonical --format jsonl").success()
     );
+}
+
+#[test]
+fn an_edited_file_is_refused_with_its_line_and_a_way_on() {
+    let scratch = Scratch::new();
+    scratch.write("cases.txt", "1234567.8\n867254301\n123456.78\n");
+    let resume = || scratch.run(&format!("{BATCH} --format jsonl --resume"));
+    resume().exits(0);
+    let (whole, run) = (scratch.read("out"), scratch.read("out.run"));
+    let (edited, first_line) =
+        (whole.replace(r#""length":31"#, r#""length":7"#), whole.split_inclusive('\n').next().unwrap());
+    for text in [&edited[..], &edited[..edited.len() - 20]] {
+        scratch.write("out", text);
+        resume().exits(2).says("on line 2").says("head -n 1 out");
+        scratch.run("merge out").exits(2).says("--force");
+        assert_eq!([scratch.read("out"), scratch.read("out.run")], [text, &run]);
+    }
+    // The first release wrote no checksums of stretches.
+    scratch.write("out.run", run.replace("checksums", "unknown"));
+    scratch.write("out", &edited);
+    resume().exits(2).says("has changed");
+    scratch.write("out.run", run.replace("finished", "unknown"));
+    scratch.write("out", whole.replace("31", "\0\0"));
+    resume().exits(2).says("damaged on line 2");
+    scratch.write("out", first_line);
+    resume().exits(0);
+    assert_eq!(scratch.read("out"), whole);
+}
+
+#[test]
+fn a_name_that_an_earlier_release_left_unguarded_still_resumes() {
+    let scratch = Scratch::new();
+    scratch.write("cases.txt", "TRUE: 1234567.8\n123456.78\n");
+    let resume = || scratch.run(&format!("{BATCH} --format csv --resume")).exits(0);
+    resume();
+    let whole = scratch.read("out").replace("'TRUE", "TRUE");
+    scratch.write("out.run", scratch.read("out.run").replace("finished", "unknown"));
+    scratch.write("out", &whole[..whole.len() - 5]);
+    resume();
+    assert_eq!(scratch.read("out"), whole);
 }

@@ -9,8 +9,10 @@ use serde_json::Value;
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_fewest");
 
+/// The folder of `data`, `docs` and the README. A packaged crate has its own copies.
 pub(crate) fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    let own = Path::new(env!("CARGO_MANIFEST_DIR"));
+    own.join(if own.join("README.md").exists() { "." } else { "../.." })
 }
 
 /// The text of a file under `data/cases`.

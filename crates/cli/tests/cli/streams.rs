@@ -93,3 +93,22 @@ fn a_run_that_is_killed_and_interrupted_resumes_to_the_same_file() {
     scratch.feed(batch, &cases).exits(0);
     assert_eq!(scratch.read("out"), scratch.feed("batch tiles --canonical --format jsonl", cases).success());
 }
+
+#[test]
+fn a_signal_ends_the_process_unless_it_was_ignored() {
+    use std::os::unix::process::ExitStatusExt;
+    for (trap, signals, last) in [("", "TERM", 15), ("trap '' HUP INT;", "HUP INT TERM", 15)] {
+        let scratch = Scratch::new();
+        let mut shell = scratch.program("sh");
+        shell.args(["-c", &format!("{trap} exec '{}' batch tiles --format lengths", crate::scratch::BINARY)]);
+        let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut input, mut output) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        for signal in signals.split(' ') {
+            input.write_all(b"1234567.8\n").unwrap();
+            assert_eq!(output.next().unwrap().unwrap(), "1");
+            scratch.shell(&format!("kill -{signal} {}", child.id())).exits(0);
+        }
+        assert_eq!(child.wait().unwrap().signal(), Some(last));
+    }
+}

@@ -34,6 +34,16 @@ pub enum GenerateError {
         /// No position needs more than this.
         most: u32,
     },
+    /// The goal leaves open which pieces there are, and those that were tried have no such position.
+    #[error(
+        "no start of {length} moves was found: the pieces that were tried for the goal's open cells need at most {most}, though others may need more; name them in the goal"
+    )]
+    NoneFound {
+        /// The length asked for.
+        length: u32,
+        /// The most that was found.
+        most: u32,
+    },
     /// A limit came first.
     #[error("the {} ran out before enough cases were found", if *.0 == Limit::Time { "time" } else { "memory" })]
     Stopped(Limit),

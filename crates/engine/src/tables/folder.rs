@@ -1,9 +1,11 @@
 //! The names of our files in the folder of tables, and their upkeep.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use fewest_space::lock;
 
@@ -26,36 +28,41 @@ fn parse_name(name: &str) -> Option<(&str, u32)> {
     Some((stem, version.parse().ok()?)).filter(|_| is_hash)
 }
 
-/// A file that goes with a table.
-#[derive(Clone, Copy)]
-pub(super) enum Companion {
-    Lock,
-    Partial,
+const LOCK: &str = ".lock";
+const PARTIAL: &str = ".partial";
+
+pub(super) fn lock_path(table: &Path) -> PathBuf {
+    table.with_added_extension(&LOCK[1..])
 }
 
-impl Companion {
-    fn suffix(self) -> &'static str {
-        match self {
-            Self::Lock => ".lock",
-            Self::Partial => ".partial",
-        }
-    }
-
-    pub(super) fn of(self, table: &Path) -> PathBuf {
-        let mut name = table.as_os_str().to_owned();
-        name.push(self.suffix());
-        name.into()
-    }
+/// The table that a partial file is for. Between the two there may be its writer's random number.
+fn table_of_partial(name: &str) -> Option<&str> {
+    let rest = name.strip_suffix(PARTIAL)?;
+    [Some(rest), rest.rsplit_once('.').map(|(table, _)| table)]
+        .into_iter()
+        .flatten()
+        .find(|table| parse_name(table).is_some())
 }
 
-/// A table being written. Its name is fixed, so the next build takes over what a killed one left.
+/// A table being written, under a name that no other builder has.
 pub(super) struct Partial(PathBuf);
 
 impl Partial {
-    pub(super) fn create(table: &Path) -> io::Result<(Self, File)> {
-        let path = Companion::Partial.of(table);
+    /// It first deletes what killed builders left: everything if this one `is_alone`, and otherwise what is old.
+    pub(super) fn create(table: &Path, is_alone: bool) -> io::Result<(Self, File)> {
+        const ABANDONED: Duration = Duration::from_secs(3600);
+        let is_ours =
+            |name: &str| table_of_partial(name).is_some_and(|name| table.file_name() == Some(name.as_ref()));
+        for left in files(table.parent().unwrap_or(table), is_ours)? {
+            let age =
+                left.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
+            if is_alone || age > Some(ABANDONED) {
+                let _ = fs::remove_file(left);
+            }
+        }
+        let path =
+            table.with_added_extension(format!("{:016x}{PARTIAL}", RandomState::new().hash_one(table)));
         let mut partials = lock(&PARTIALS);
-        let _ = fs::remove_file(&path);
         let file = File::create_new(&path)?;
         partials.push(path.clone());
         Ok((Self(path), file))
@@ -142,9 +149,9 @@ pub fn check(folder: &Path) -> io::Result<Vec<TableInfo>> {
 /// Deletes the tables in a folder, with their locks and leftovers and nothing else, and returns the tables.
 pub fn remove(folder: &Path) -> io::Result<Vec<TableInfo>> {
     let tables = list(folder)?;
-    let suffixes = ["", Companion::Lock.suffix(), Companion::Partial.suffix()];
-    let is_ours =
-        |name: &str| suffixes.iter().any(|suffix| name.strip_suffix(suffix).and_then(parse_name).is_some());
+    let is_ours = |name: &str| {
+        parse_name(name.strip_suffix(LOCK).unwrap_or(name)).is_some() || table_of_partial(name).is_some()
+    };
     files(folder, is_ours)?.iter().try_for_each(fs::remove_file)?;
     Ok(tables)
 }

@@ -5,13 +5,13 @@ mod format;
 mod reading;
 mod series;
 mod store;
+mod writing;
 
 pub use folder::{TableInfo, check, discard_partial, list, remove};
 pub use format::{TableFault, verify};
-pub use reading::Reading;
 pub(crate) use series::{Account, TableSeries};
 pub use series::{TableBuilder, Tier, build_ahead};
-pub use store::{Store, TableKey};
+pub use store::{Store, TableKey, Transfer};
 
 use fewest_space::Limit;
 

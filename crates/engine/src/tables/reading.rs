@@ -41,7 +41,7 @@ impl From<std::io::Error> for ReadFailure {
 }
 
 /// A table that is partly read.
-pub struct Reading {
+pub(super) struct Reading {
     path: PathBuf,
     header: Header,
     words: Pages<u64>,

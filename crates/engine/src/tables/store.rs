@@ -1,19 +1,17 @@
 //! Gets a table from its file, or has it built by one process and written for the rest.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{self};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
 
-use fewest_space::platform::try_lock_file;
 use fewest_space::{Budget, Event, Limit, Pages, lock};
 
-use super::folder::{self, Companion, Partial};
-use super::format::Header;
+use super::folder::{self};
 use super::reading::{ReadFailure, Reading};
+use super::writing::{BuildLock, Writing};
 use super::{BuildError, TableInfo};
-use crate::cache::wait_for;
 
 /// What a table is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +26,20 @@ impl TableKey {
     /// Words are stored in the machine's byte order, so a rare order makes another table.
     fn stored_parameters(&self) -> String {
         self.parameters.clone() + if cfg!(target_endian = "big") { "\nbig-endian" } else { "" }
+    }
+}
+
+/// A read or a write that met a deadline.
+#[derive(Default)]
+pub struct Transfer {
+    reading: Option<Reading>,
+    writing: Option<Writing>,
+}
+
+impl Transfer {
+    /// Whether it holds the memory of a table.
+    pub fn is_begun(&self) -> bool {
+        self.reading.is_some() || self.writing.is_some()
     }
 }
 
@@ -60,30 +72,41 @@ impl Store {
 
     /// The table of `length` words from its file, or else from `build`, and then written if `worth_keeping`.
     ///
-    /// After a time limit, `reading` holds what a later call for the same key can go on from. Processes that
+    /// After a time limit, `transfer` holds what a later call for the same key can go on from. Processes that
     /// want the same table wait for the first, and read what it wrote.
     pub fn obtain(
         &self,
         key: &TableKey,
         length: u64,
         worth_keeping: bool,
-        reading: &mut Option<Reading>,
+        transfer: &mut Transfer,
         budget: &Budget<'_>,
         build: impl FnOnce() -> Result<Pages<u64>, Limit>,
     ) -> Result<Pages<u64>, Limit> {
         let Some(path) = self.path(key) else { return build() };
-        if let Some(words) = self.load(&path, key, length, reading, budget)? {
-            return Ok(words);
+        let Transfer { reading, writing } = transfer;
+        let mut table = match writing.take() {
+            Some(begun) => begun,
+            None => {
+                if let Some(words) = self.load(&path, key, length, reading, budget)? {
+                    return Ok(words);
+                }
+                if !worth_keeping && !path.exists() {
+                    return build();
+                }
+                let lock = BuildLock::take(&path, budget)?;
+                if let Some(words) = self.load(&path, key, length, reading, budget)? {
+                    return Ok(words);
+                }
+                Writing::new(build()?, lock)
+            }
+        };
+        let written = table.advance(&path, &key.stored_parameters(), budget);
+        if let Ok(false) = written {
+            *writing = Some(table);
+            return Err(Limit::Time);
         }
-        if !worth_keeping && !path.exists() {
-            return build();
-        }
-        let _lock = lock_file(&path, budget)?;
-        if let Some(words) = self.load(&path, key, length, reading, budget)? {
-            return Ok(words);
-        }
-        let words = build()?;
-        if let Err(cause) = write(&path, key, &words) {
+        if let Err(cause) = written {
             let mut failure = lock(&self.write_failure);
             if failure.is_none() {
                 let warning = format!(
@@ -94,7 +117,7 @@ impl Store {
             }
             *failure = Some((path, cause));
         }
-        Ok(words)
+        Ok(table.words)
     }
 
     fn load(
@@ -141,23 +164,4 @@ impl Store {
     pub fn info(&self, key: &TableKey) -> Option<TableInfo> {
         self.path(key).filter(|path| path.exists()).map(TableInfo::glance)
     }
-}
-
-/// Waits for any other process that is building the table. Where there are no locks, each builds its own.
-fn lock_file(path: &Path, budget: &Budget<'_>) -> Result<Option<File>, Limit> {
-    let _ = path.parent().map(fs::create_dir_all);
-    let Ok(file) = File::options().create(true).append(true).open(Companion::Lock.of(path)) else {
-        return Ok(None);
-    };
-    wait_for(budget, || try_lock_file(&file).then_some(()))?;
-    Ok(Some(file))
-}
-
-/// The checksum makes up for not waiting until the disk has the bytes.
-fn write(path: &Path, key: &TableKey, words: &[u64]) -> io::Result<()> {
-    let (partial, mut file) = Partial::create(path)?;
-    file.write_all(&Header::describing(&key.stored_parameters(), words).to_bytes())?;
-    file.write_all(bytemuck::cast_slice(words))?;
-    drop(file);
-    partial.rename(path)
 }

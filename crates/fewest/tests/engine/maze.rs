@@ -20,6 +20,7 @@ fn mazes() -> impl Iterator<Item = Maze> {
         signs.retain(|_| random.below(10) < 6);
         let signs = if number % 2 == 0 { signs } else { random.shuffled(&signs) };
         Maze {
+            is_too_large: false,
             entrance: walkers[random.below(walkers.len())],
             goal: walkers[random.below(walkers.len())].at,
             signs,

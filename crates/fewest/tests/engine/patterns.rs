@@ -25,7 +25,10 @@ fn databases<const PARTS: usize>(target: Target, largest: usize) -> [Arc<Databas
         let blocks = PatternBlocks::new(layout.clone(), &resources.memory).unwrap();
         let mut sweep = Sweep::recording(&blocks, blocks.goal(pattern), &resources.memory).unwrap();
         while sweep.advance(&blocks, &resources.budget(Detail::Length)).unwrap().states > 0 {}
-        let depth_bits = layout.rows(&sweep.into_depth_bits(), &resources.budget(Detail::Length)).unwrap();
+        let mut rows =
+            fewest_tiles::PatternRows::new(&layout, sweep.into_depth_bits(), &resources.memory).unwrap();
+        rows.run(&layout, &resources.budget(Detail::Length)).unwrap();
+        let depth_bits = rows.finish();
         Arc::new(Database { pattern, layout, depth_bits })
     };
     Vec::from_iter(Pattern::partition(target, largest).into_iter().map(build)).try_into().unwrap()

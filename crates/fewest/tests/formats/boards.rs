@@ -48,7 +48,7 @@ proptest! {
         prop_assume!(!board.shape().is_line());
         let rows: String = board.tiles().chunks(board.shape().columns()).map(|row| joined(row, " ") + "\n").collect();
         let text = if with_goal { format!("{rows}\n{rows}") } else { rows };
-        let case = read_single(&TilesText::default(), text.as_bytes()).unwrap().1.case;
+        let case = read_single(&TilesText::default(), text.as_bytes()).unwrap().named.case;
         prop_assert_eq!(case.as_ref().map(|case| case.start()), Ok(&board), "{}", text);
         prop_assert!(!with_goal || case.unwrap().goal() == &board);
     }
@@ -91,7 +91,7 @@ fn every_layout_of_a_file_gives_the_same_board() {
         "start:\n1 2 3\n4 5 6\n7 0 8\ngoal:\n1 2 3\n4 5 6\n7 8 0\n",
         "1234567.8\nordered\n",
     ] {
-        let case = read_single(&puzzle, text.as_bytes()).unwrap().1.case.unwrap();
+        let case = read_single(&puzzle, text.as_bytes()).unwrap().named.case.unwrap();
         assert_eq!(spelled(&puzzle, &case), "1 2 3/4 5 6/7 0 8 -> 1 2 3/4 5 6/7 8 0", "{text:?}");
     }
 }

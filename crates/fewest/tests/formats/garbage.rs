@@ -9,7 +9,7 @@ use fewest_formats::cases::read_single;
 use fewest_interface::pipeline::{self, Sink};
 use fewest_interface::{Failure, Judge, JudgeRun};
 use fewest_maze::MazeFile;
-use fewest_regions::{GridFile, MarkText};
+use fewest_regions::{GridFile, Selection};
 use fewest_tiles::TilesText;
 use proptest::prelude::*;
 use std::sync::LazyLock;
@@ -88,7 +88,7 @@ proptest! {
             let line = message.strip_prefix("line ").and_then(|rest| rest.split(':').next()?.parse().ok());
             prop_assert!(line.is_some_and(|line| (1..=text.len() + 1).contains(&line)), "{message}");
         }
-        let (mut mazes, mut grid) = (MazeFile::new(source), GridFile::new(source, MarkText::new("@").unwrap()));
+        let (mut mazes, mut grid) = (MazeFile::new(source), GridFile::new(source, Selection::new(None, None, false).unwrap()));
         drain(source, || Ok(mazes.next_maze()?.is_some()));
         drain(source, || Ok(grid.next_row()?.is_some()));
     }

@@ -40,12 +40,15 @@ pub(super) fn foreign_line(line: &[u8]) -> Option<Fault> {
 /// A likelier meaning of the first lines of a file than a case a line. `has_goal` says that the user gave one.
 pub(super) fn other_layout<P: Reading>(puzzle: &P, chunk: &Chunk, has_goal: bool) -> Option<&'static str> {
     let entries = (0..chunk.len().min(SAMPLE.0)).map(|index| chunk.text(index));
-    if chunk.len() < 2 || entries.clone().any(|bytes| bytes.len() >= SAMPLE.1) {
+    if chunk.is_empty() || entries.clone().any(|bytes| bytes.len() >= SAMPLE.1) {
         return None;
     }
     let tidied: Vec<_> = entries.map(|bytes| Line { number: 0, bytes }.tidied()).collect();
     let lines: Vec<&str> = tidied.iter().map(|line| without_comment(line)).collect();
-    let second = read_line(puzzle, lines[1]);
+    if let Some(doubt) = puzzle.doubt_about_lines(&lines) {
+        return Some(doubt);
+    }
+    let second = read_line(puzzle, lines.get(1)?);
     if second.id.is_some_and(|name| names_a_goal(&name)) || !has_goal && come_in_twos(puzzle, chunk, &lines) {
         return Some("each line is solved as a case of its own; if starts and goals alternate, add --pairs");
     }

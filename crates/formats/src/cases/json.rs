@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use crate::text::tidy;
@@ -32,7 +33,14 @@ pub(super) fn is_object(line: &str) -> bool {
 
 /// Fails only if the line is not JSON.
 pub(super) fn read<'a, P: Reading>(puzzle: &P, line: &'a str) -> Result<Named<'a, P::Case>, Fault> {
-    let object: Object = serde_json::from_str(line.trim_end().trim_end_matches(',')).map_err(not_json)?;
+    let line = line.trim_end().trim_end_matches(',');
+    let object: Object = match serde_json::from_str(line) {
+        Ok(object) => object,
+        Err(error) => {
+            return without_nan(line)
+                .map_or_else(|| Err(not_json(error)), |line| read(puzzle, &line).map(Named::into_owned));
+        }
+    };
     let [id, start, goal] =
         [object.id, object.start, object.goal].map(|value| value.map(text_of).transpose());
     let (id, start, goal) = (id?, start?, goal?);
@@ -54,6 +62,24 @@ pub(super) fn read<'a, P: Reading>(puzzle: &P, line: &'a str) -> Result<Named<'a
         None => Err(fault!("the object has no \"start\"")),
     };
     Ok(Named { id: id.filter(|id| !id.is_empty()), case })
+}
+
+/// Python writes `NaN` and `Infinity`, which JSON lacks, for values that are missing. If there are any, the line with
+/// `null` for each.
+pub(crate) fn without_nan(line: &str) -> Option<String> {
+    let (mut mended, mut rest) = (String::new(), line);
+    while let Some(first) = rest.chars().next() {
+        let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        let odd = ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| rest.starts_with(word));
+        let length = if first == '"' {
+            strings.next()?.ok().map(|_| strings.byte_offset())?
+        } else {
+            odd.map_or(first.len_utf8(), str::len)
+        };
+        mended += odd.map_or(&rest[..length], |_| "null");
+        rest = &rest[length..];
+    }
+    (mended != line).then_some(mended)
 }
 
 fn text_of(value: &RawValue) -> Result<Cow<'_, str>, Fault> {

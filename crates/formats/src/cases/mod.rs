@@ -10,6 +10,7 @@ mod table;
 
 pub use chunk::{Chunk, Parser};
 pub use file::{CaseFile, Hint};
+pub(crate) use json::without_nan;
 pub use line::read_line;
 pub use line::split_at_arrow;
-pub use single::read_single;
+pub use single::{Single, read_single};

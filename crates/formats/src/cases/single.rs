@@ -10,11 +10,18 @@ use crate::{Named, ReadError, Reading, fault};
 /// More lines and bytes than any start and goal need.
 const LARGEST_CASE: (usize, usize) = (1 << 16, 4 << 20);
 
-/// Reads the case of a file, and the line on which it begins.
-pub fn read_single<P: Reading>(
-    puzzle: &P,
-    source: impl Read,
-) -> Result<(u64, Named<'static, P::Case>), ReadError> {
+/// The case of a file.
+pub struct Single<C> {
+    /// The line that spoils it, or else on which it begins.
+    pub line: u64,
+    /// The case.
+    pub named: Named<'static, C>,
+    /// What the file may mean instead.
+    pub doubt: Option<&'static str>,
+}
+
+/// Reads the case of a file.
+pub fn read_single<P: Reading>(puzzle: &P, source: impl Read) -> Result<Single<P::Case>, ReadError> {
     let mut lines = Lines::new(source);
     let (mut first, mut kept, mut bytes) = (None, Vec::new(), 0);
     while let Some(line) = lines.next_line()? {
@@ -29,24 +36,39 @@ pub fn read_single<P: Reading>(
                 fault!("the file is too long for one case; solve many with `fewest batch`").at(line.number)
             );
         }
-        first.get_or_insert_with(|| (line.number, decode(line.bytes).into_owned()));
-        kept.push(text.to_owned());
+        first.get_or_insert_with(|| decode(line.bytes).into_owned());
+        // Labels such as `start:` and `goal:` say nothing that the order does not. A tab may stand by an empty cell.
+        let text = match text.rsplit_once(':') {
+            Some((_, rest)) if !text.starts_with(['|', ':']) => rest.trim_ascii(),
+            _ if text.contains('\t') && !tidied.contains('#') => tidied.trim_matches(' '),
+            _ => text,
+        };
+        kept.push((line.number, text.to_owned()));
     }
-    let Some((number, first)) = first else {
-        return Err(fault!("the file holds no case").at(lines.number().max(1)));
-    };
-    if kept.len() == 1 {
-        return Ok((number, read_line(puzzle, &first).into_owned()));
+    let Some(first) = first else { return Err(fault!("the file holds no case").at(lines.number().max(1))) };
+    let (mut line, is_one_line) = (kept[0].0, kept.len() == 1);
+    let (numbers, kept): (Vec<u64>, Vec<&str>) = kept
+        .iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(number, text)| (*number, text.as_str()))
+        .unzip();
+    if is_one_line {
+        return Ok(Single {
+            line,
+            named: read_line(puzzle, &first).into_owned(),
+            doubt: puzzle.doubt_about_lines(&kept),
+        });
     }
-    // Labels such as `start:` and `goal:` say nothing that the order does not.
-    let unlabelled = kept.iter().map(|line| line.rsplit(':').next().unwrap_or(line).trim_ascii());
-    let kept: Vec<&str> = unlabelled.filter(|line| !line.is_empty()).collect();
     let case = puzzle.case_in_lines(&kept).map_err(|fault| {
-        let mut cases = kept.iter().filter(|line| read_line(puzzle, line).case.is_ok());
-        match cases.nth(2) {
-            Some(_) => fault!("the file holds several cases; solve those with `fewest batch`"),
-            None => kept.iter().find_map(|line| foreign_line(line.as_bytes())).unwrap_or(fault),
+        if kept.iter().filter(|line| read_line(puzzle, line).case.is_ok()).nth(2).is_some() {
+            return fault!("the file holds several cases; solve those with `fewest batch`");
         }
+        let foreign =
+            kept.iter().enumerate().find_map(|(place, line)| Some((place, foreign_line(line.as_bytes())?)));
+        let (place, fault) = foreign
+            .map_or_else(|| (puzzle.line_at_fault(&kept), fault), |(place, fault)| (Some(place), fault));
+        line = place.map_or(line, |place| numbers[place]);
+        fault
     });
-    Ok((number, Named::anonymous(case)))
+    Ok(Single { line, named: Named::anonymous(case), doubt: None })
 }

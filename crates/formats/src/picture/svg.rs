@@ -66,5 +66,22 @@ pub fn escaped(text: &str) -> String {
 
 /// One of endlessly many colours, far from its neighbours since hues step by the golden angle.
 pub fn colour(index: u64, lightness: u8) -> String {
-    format!("hsl({},70%,{lightness}%)", (215 + index % 720 * 275 / 2) % 360)
+    // Some readers know no `hsl()`.
+    let (hue, lightness) = (((215 + index % 720 * 275 / 2) % 360) as f64, f64::from(lightness) / 100.0);
+    let [red, green, blue] = [0.0, 8.0, 4.0].map(|offset| {
+        let sector = (offset + hue / 30.0) % 12.0;
+        let swing = 0.7 * lightness.min(1.0 - lightness) * (sector - 3.0).min(9.0 - sector).clamp(-1.0, 1.0);
+        (255.0 * (lightness - swing)).round() as u8
+    });
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_colour_is_its_hue_in_hexadecimal() {
+        assert_eq!(colour(0, 50), "#2671d9");
+    }
 }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::Status;
+use crate::cases::without_nan;
 use crate::text::{counted, decode, tidy};
 use crate::{Fault, Reading, fault};
 
@@ -13,45 +14,75 @@ pub struct Claim {
     pub status: Status,
     start: Option<String>,
     goal: Option<String>,
-    length: Option<u32>,
+    length: Option<Whole>,
     moves: Option<String>,
+    lower_bound: Option<Whole>,
 }
 
-/// A claim that replaying has not refuted.
-#[derive(Clone, Debug)]
-pub struct Verdict<C> {
-    /// The case.
-    pub case: C,
-    /// The length of its solution, or `None` if it is said to have none.
-    pub length: Option<u32>,
+/// A length, which a data frame writes as `2.0` in a column that has gaps.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+struct Whole(u32);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        (f64::from(number as u32) == number)
+            .then_some(Self(number as u32))
+            .ok_or_else(|| format!("{number} is no length"))
+    }
+}
+
+/// What only a search can confirm of a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unconfirmed {
+    /// No solution is shorter than this.
+    AtLeast(u32),
+    /// There is no solution.
+    Unsolvable,
 }
 
 impl Claim {
     /// Reads one line.
     pub fn read(line: &[u8]) -> Result<Self, Fault> {
         let text = decode(line);
-        serde_json::from_str(text.trim_matches(|edge: char| edge.is_whitespace() || edge == '\u{FEFF}')).map_err(|error| {
-            let error = error.to_string().replace(" at line 1 column", " at column");
-            fault!("the line is not a record ({error}); verify reads what `fewest batch --format jsonl` writes")
-        })
+        let text = text.trim_matches(|edge: char| edge.is_whitespace() || edge == '\u{FEFF}');
+        serde_json::from_str(text).or_else(|error| without_nan(text).map_or(Err(error), |text| serde_json::from_str(&text))).map_err(|error| {
+let error = error.to_string().replace(" at line 1 column", " at column");
+fault!("the line is not a record ({error}); verify reads what `fewest batch --format jsonl` writes")
+})
     }
 
-    /// Replays a solved record. A record that claims no answer gives `None`, and a false one a fault.
-    pub fn replay<P: Reading>(&self, puzzle: &P) -> Result<Option<Verdict<P::Case>>, Fault> {
-        if matches!(self.status, Status::Limit | Status::Invalid) {
+    /// Replays the moves of a record. One that claims nothing gives `None`, and a false one a fault.
+    pub fn replay<P: Reading>(&self, puzzle: &P) -> Result<Option<(P::Case, Unconfirmed)>, Fault> {
+        if self.status == Status::Invalid
+            || self.status == Status::Limit && (self.lower_bound.is_none() || self.start.is_none())
+        {
             return Ok(None);
         }
         let start = self.start.as_deref().ok_or_else(|| fault!("the record has no start"))?;
         let case = puzzle.case(&tidy(start), self.goal.as_deref().map(tidy).as_deref())?;
-        if self.status == Status::Unsolvable {
-            return Ok(Some(Verdict { case, length: None }));
-        }
-        let (Some(length), Some(moves)) = (self.length, &self.moves) else {
-            return Err(fault!("the record is solved, but lacks its length or its moves"));
+        let lower_bound = self.lower_bound.map_or(0, |Whole(bound)| bound);
+        let unconfirmed = match (self.status, self.length, &self.moves) {
+            (Status::Unsolvable, ..) => Unconfirmed::Unsolvable,
+            (Status::Solved, Some(Whole(length)), Some(moves)) => match puzzle.replay(&case, moves)? {
+                count if count != length as usize => {
+                    return Err(fault!(
+                        "the record has {}, but its length is {length}",
+                        counted(count, "move")
+                    ));
+                }
+                _ if lower_bound > length => {
+                    return Err(fault!("the record's lower bound is above its length"));
+                }
+                _ => Unconfirmed::AtLeast(length),
+            },
+            (Status::Solved, ..) => {
+                return Err(fault!("the record is solved, but lacks its length or its moves"));
+            }
+            _ => Unconfirmed::AtLeast(lower_bound),
         };
-        match puzzle.replay(&case, moves)? {
-            count if count == length as usize => Ok(Some(Verdict { case, length: Some(length) })),
-            count => Err(fault!("the record has {}, but its length is {length}", counted(count, "move"))),
-        }
+        Ok(Some((case, unconfirmed)))
     }
 }

@@ -78,7 +78,8 @@ impl Syntax for Csv {
 fn is_formula_or_value(position: &[u8]) -> bool {
     position.first().is_some_and(|first| b"=+-@".contains(first))
         || position.iter().all(u8::is_ascii_alphanumeric)
-            && (position.iter().any(u8::is_ascii_digit) || position == b"TRUE" || position == b"FALSE")
+            && (position.iter().any(u8::is_ascii_digit) || needs_guard(position))
+        || position.len() < 10 && position.iter().any(u8::is_ascii_alphabetic) && needs_guard(position)
 }
 
 struct Fields<'a, S> {
@@ -212,6 +213,10 @@ pub(super) fn status_in<P: Spelling, S: Syntax>(
         opening.clear();
         let case = case.filter(|_| status != Status::Invalid);
         Fields::<S>::begin(&mut opening, puzzle, origin, case).name("status", Some(status.name()));
+        // An earlier release guarded fewer names.
+        let is_text = |byte: &&u8| **byte != b'\'';
+        let mut found = record.iter().filter(is_text);
         record.starts_with(&opening)
+            || S::HAS_COLUMNS && opening.iter().filter(is_text).all(|byte| found.next() == Some(byte))
     })
 }

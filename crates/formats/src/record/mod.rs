@@ -6,7 +6,7 @@ mod prose;
 
 use std::time::Duration;
 
-pub use claim::{Claim, Verdict};
+pub use claim::{Claim, Unconfirmed};
 use fewest_space::{Counters, Limit, Outcome};
 pub use prose::{headline, limit_reason, write_answer};
 
@@ -152,7 +152,11 @@ impl Recorder {
         case: Option<&P::Case>,
     ) -> Option<Status> {
         match self.format {
-            Format::Jsonl if record.ends_with(b"}\n") => {
+            _ if record.iter().rev().skip(1).any(|&byte| byte < b' ') => None,
+            Format::Jsonl
+                if record.ends_with(b"}\n")
+                    && serde_json::from_slice::<serde::de::IgnoredAny>(record).is_ok() =>
+            {
                 fields::status_in::<P, fields::Json>(record, puzzle, origin, case)
             }
             Format::Csv => fields::status_in::<P, fields::Csv>(record, puzzle, origin, case),

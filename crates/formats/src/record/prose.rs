@@ -102,7 +102,12 @@ pub fn write_answer<P: Spelling>(
     };
     let _ = match *outcome {
         Outcome::Solved { length: 0, .. } => write!(out, "{drawing}\n0 moves: the start is the goal."),
-        Outcome::Solved { .. } => write!(out, "{drawing}\n{}: ", headline(outcome)),
+        Outcome::Solved { .. } => write!(
+            out,
+            "{drawing}\n{}{}: ",
+            puzzle.legend().map(|legend| format!("{legend}\n")).unwrap_or_default(),
+            headline(outcome)
+        ),
         Outcome::Unsolvable(proof) => write!(out, "{drawing}\nProved unsolvable. {proof}"),
         Outcome::Stopped { limit, lower_bound } => {
             write!(out, "{drawing}\nStopped at a limit. {}", limit_reason(limit, lower_bound))

@@ -4,10 +4,12 @@ mod characters;
 mod encodings;
 mod lines;
 mod spreadsheet;
+mod watched;
 mod words;
 
 pub use characters::{counted, grouped, padding, printable, quoted, tidy, width};
-pub use encodings::decode;
+pub use encodings::{Encoding, decode};
 pub use lines::{LONGEST_LINE, Line, Lines, is_fence};
 pub(crate) use spreadsheet::{needs_guard, unguarded};
+pub use watched::Watched;
 pub use words::Words;

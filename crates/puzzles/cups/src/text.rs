@@ -119,6 +119,9 @@ impl Reading for CupsText {
     }
 
     fn case(&self, start: &str, goal: Option<&str>) -> Result<Case, Fault> {
+        let mixes_cases = start.bytes().any(|letter| {
+            letter.is_ascii_lowercase() && start.as_bytes().contains(&letter.to_ascii_uppercase())
+        });
         let start = read_row(start)?;
         let goal = match goal.map(Goal::read).transpose()?.or_else(|| self.goal.clone()) {
             Some(Goal::Row(row)) => row,
@@ -128,7 +131,27 @@ impl Reading for CupsText {
                     .fix("add a row or `mirror` after it, give --goal, or use --pairs if goals have lines of their own"));
             }
         };
-        Case::new(start, goal, self.rules).map_err(|error| Fault::new(error).fix("both must be equally long"))
+        let mut case = Case::new(start, goal, self.rules)
+            .map_err(|error| Fault::new(error).fix("both must be equally long"))?;
+        case.mixes_cases = mixes_cases;
+        Ok(case)
+    }
+
+    #[inline]
+    fn doubt(&self, case: &Case, is_unsolvable: bool) -> Option<&'static str> {
+        if case.mixes_cases {
+            return Some(
+                "a small letter and its capital are the same frog; give different frogs different letters",
+            );
+        }
+        (is_unsolvable && ![case.start(), case.goal()].iter().all(|row| row.cups().contains(&Row::EMPTY)))
+            .then_some(
+                "a row has no empty cup, since every letter and digit is a frog; write an empty cup as *",
+            )
+    }
+
+    fn line_at_fault(&self, lines: &[&str]) -> Option<usize> {
+        lines.iter().position(|line| split_at_arrow(line).is_none() && Goal::read(line).is_err())
     }
 
     fn case_without_arrow(&self, text: &str) -> Result<Case, Fault> {

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use fewest_formats::units::spell_bytes;
+use fewest_interface::Exit;
 use fewest_interface::{Failure, Kind, Name, Puzzle};
 
-use crate::{Defined, DefinedText, read_definition};
+use crate::text::{DefinitionFile, doubt_about_separators};
+use crate::{Defined, DefinedText};
 
 /// A `.toml` definition.
 pub const KIND: Kind = Kind {
@@ -15,12 +18,26 @@ pub const KIND: Kind = Kind {
     open: |rules| {
         let (goal, flags) = (rules.goal(), [("goal", rules.flags.get("goal").cloned())]);
         let file = rules.file.ok_or_else(|| Failure::usage("no definition is given"))?;
-        let definition =
-            Arc::new(read_definition(file.source).map_err(|error| Failure::reading(&file.name, error))?);
+        let in_file = |error| Failure::reading(&file.name, error);
+        let text = DefinitionFile::read(file.source).map_err(in_file)?;
+        // A small one fits what is kept aside from any allowance.
+        if let Some(allowed) = rules.memory
+            && let needed = text.bytes_to_parse()
+            && needed > allowed.max(4 << 20)
+        {
+            return Err(Failure::new(
+                Exit::Limit,
+                format_args!("reading {} takes {} of memory; raise --memory", file.name, spell_bytes(needed)),
+            ));
+        }
+        let definition = Arc::new(text.parse().map_err(in_file)?);
+        let doubt = doubt_about_separators(&definition);
         let (identity, text) = (
             format!("definition-{}", definition.digest()),
             DefinedText::new(definition.clone(), goal.as_deref())?,
         );
-        Ok(Puzzle::new(Defined(definition), text, identity, &flags))
+        let mut puzzle = Puzzle::new(Defined(definition), text, identity, &flags);
+        puzzle.doubt = doubt;
+        Ok(puzzle)
     },
 };

@@ -80,6 +80,20 @@ impl<const N: usize> Moves<N> {
         Self { steps, index, index_decides, cpu: Avx2::detect() }
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        let index = match &self.index {
+            Index::None(_) => 0,
+            Index::OnePiece { by_cell, .. } => by_cell.iter().map(|list| size_of_val(&**list)).sum(),
+            Index::Merged { by_kind_and_cell, .. } => by_kind_and_cell.len() * N * size_of::<Vec<u16>>(),
+        };
+        index
+            + self
+                .steps
+                .iter()
+                .map(|step| 2 * size_of_val(step) + size_of_val(&*step.conditions))
+                .sum::<usize>()
+    }
+
     fn by_one_piece(steps: &[Step<N>], counts: &[u16]) -> Option<Index> {
         let mut named = vec![0; counts.len()];
         steps.iter().flat_map(|step| &step.conditions).for_each(|&(_, kind)| named[usize::from(kind)] += 1);

@@ -35,6 +35,11 @@ impl<const N: usize> Packed<N> {
         }
     }
 
+    /// Roughly the memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        self.forward.bytes() + self.backward.bytes()
+    }
+
     /// The space in which every move runs the other way.
     pub fn reversed(&self) -> Self {
         Self { forward: self.backward.clone(), backward: self.forward.clone(), ..self.clone() }

@@ -51,7 +51,7 @@ impl Position {
         Self { cells, foreign: self.foreign.clone() }
     }
 
-    fn filled(&self, definition: &Definition) -> Self {
+    fn filled(&self, definition: &Definition, may_fill: impl Fn(Label) -> bool) -> Self {
         let placed = |cells: &[Label]| -> Vec<(u8, Label)> {
             let labels = cells.iter().enumerate().filter(|(_, label)| **label != Label::ANY);
             labels.map(|(cell, &label)| (definition.orbit(cell), label)).collect()
@@ -60,6 +60,7 @@ impl Position {
         for used in placed(&self.cells) {
             spare.iter().position(|&piece| piece == used).map(|place| spare.remove(place));
         }
+        spare.retain(|&(_, label)| may_fill(label));
         let mut filler = String::from("_");
         while definition.labels().contains(&filler) || self.foreign.contains(&filler) {
             filler.push('_');
@@ -128,7 +129,16 @@ impl Case {
     /// The case whose start is `goal` with its open cells filled. Each takes a label of the definition's goal
     /// that can reach it and that `goal` leaves over or, when those run out, one that nothing else names.
     pub fn solved(definition: &Definition, goal: &Position) -> Self {
-        Self { start: goal.filled(definition), goal: goal.cells.clone() }
+        Self::filled_with(definition, goal, |_| true)
+    }
+
+    /// The same with only some of the definition's labels.
+    pub(crate) fn filled_with(
+        definition: &Definition,
+        goal: &Position,
+        may_fill: impl Fn(Label) -> bool,
+    ) -> Self {
+        Self { start: goal.filled(definition, may_fill), goal: goal.cells.clone() }
     }
 
     /// The start.

@@ -3,7 +3,7 @@
 //! Each kind in turn chooses its cells among those of its orbit that are still free. The rank of that
 //! combination is one digit, and the first kind's is the most significant.
 
-use fewest_encoding::cpu::Avx2;
+use fewest_encoding::cpu::FastDeposit;
 use fewest_encoding::ones;
 
 use crate::task::binomial;
@@ -30,7 +30,7 @@ pub(crate) struct Ranking<const N: usize> {
     /// On each cell, the kind that takes what is left of its orbit.
     background: Cells<N>,
     size: u64,
-    cpu: Option<Avx2>,
+    cpu: Option<FastDeposit>,
 }
 
 impl<const N: usize> Ranking<N> {
@@ -55,7 +55,7 @@ impl<const N: usize> Ranking<N> {
                 (1..=count).flat_map(|nth| (0..free).map(move |cell| binomial(cell, nth))).collect();
             digits.push(Digit { kind, count, choices, orbit, free: free.into(), binomials });
         }
-        Some(Self { digits, background, size, cpu: Avx2::detect() })
+        Some(Self { digits, background, size, cpu: FastDeposit::detect() })
     }
 
     pub(crate) fn size(&self) -> u64 {
@@ -157,7 +157,7 @@ impl<const N: usize> Ranking<N> {
 }
 
 #[inline(always)]
-fn nth_one(cpu: Option<Avx2>, bits: u64, before: u32) -> u32 {
+fn nth_one(cpu: Option<FastDeposit>, bits: u64, before: u32) -> u32 {
     #[cfg(target_arch = "x86_64")]
     if cpu.is_some() {
         // SAFETY: `cpu` proves BMI2, and the instruction touches no memory. It takes 1.3 ns, against
@@ -176,7 +176,7 @@ mod tests {
     fn both_paths_find_the_same_bit() {
         let bits = 0x9e37_79b9_7f4a_7c15;
         for (before, bit) in (0..).zip(ones(bits)) {
-            assert_eq!([None, Avx2::detect()].map(|cpu| nth_one(cpu, bits, before)), [bit as u32; 2]);
+            assert_eq!([None, FastDeposit::detect()].map(|cpu| nth_one(cpu, bits, before)), [bit as u32; 2]);
         }
     }
 }

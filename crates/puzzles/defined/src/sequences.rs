@@ -86,6 +86,11 @@ impl Sequences {
         automaton
     }
 
+    /// The memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        self.firsts.capacity() * size_of::<u32>() + self.edges.capacity() * size_of::<Edge>()
+    }
+
     /// The moves to try in a state, in move order.
     #[inline(always)]
     pub(crate) fn after(&self, state: u16) -> &[Edge] {

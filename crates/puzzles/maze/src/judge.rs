@@ -14,7 +14,8 @@ pub(crate) const ABBOTT: Judge = Judge {
     about: "UVa 816: arrow mazes",
     detail: Detail::Canonical,
     read: |source, run| {
-        let (mut mazes, is_for_terminal) = (MazeFile::new(source), run.is_for_terminal);
+        let (mut mazes, is_for_terminal) =
+            (MazeFile::new(source).within(run.engine.settings().search_memory()), run.is_for_terminal);
         let safe = |name: Vec<u8>| {
             if is_for_terminal { printable(&decode(&name)).into_owned().into() } else { name }
         };

@@ -70,7 +70,7 @@ mod tests {
         let arrival = Walker { at: Crossing { row: 2, column: 2 }, heading: Heading::North };
         let signs = [Turn::Left, Turn::Forward, Turn::Left].map(|turn| Sign { arrival, turn }).to_vec();
         let mut moves = Vec::new();
-        Plain::new(&Maze { entrance: arrival, goal: arrival.at, signs })
+        Plain::new(&Maze { entrance: arrival, goal: arrival.at, signs, is_too_large: false })
             .successors(&spell(arrival), |heading, _| moves.push(heading));
         assert_eq!(moves, [Heading::North, Heading::West]);
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::{Heading, Maze, Network, Plain, Walker};
+use fewest_space::Limit;
 use fewest_space::{AnyOf, Budget, Census, Counters, Lease, Outcome, baseline};
 
 use fewest_engine::{
@@ -28,8 +29,9 @@ impl From<Maze> for Place {
     }
 }
 
+/// More than any memory, for a maze that was not kept.
 fn sign_bytes(maze: &Maze) -> u64 {
-    size_of_val(maze.signs.as_slice()) as u64
+    if maze.is_too_large { 1 << 56 } else { size_of_val(maze.signs.as_slice()) as u64 }
 }
 
 impl Domain for Mazes {
@@ -74,7 +76,10 @@ impl Domain for Mazes {
         engine: &Engine,
         budget: &Budget<'_>,
     ) -> Result<Census<Place>, TooLarge> {
-        let bytes = Network::bytes_to_build(maze);
+        if maze.is_too_large {
+            return Ok(Census { layers: vec![1], farthest: Vec::new(), stopped: Some(Limit::Memory) });
+        }
+        let bytes = sign_bytes(maze) + Network::bytes_to_build(maze);
         let too_large = |_| engine.too_large(Some(maze.signs.len() as u128), Some(bytes.into()));
         let _lease = budget.memory().lease(bytes).map_err(too_large)?;
         let network = Network::new(maze);

@@ -96,4 +96,6 @@ pub struct Maze {
     pub goal: Crossing,
     /// The signs, in any order. Repeats do no harm.
     pub signs: Vec<Sign>,
+    /// Whether there were more signs than memory allows, so that none were kept and no search can answer.
+    pub is_too_large: bool,
 }

@@ -51,9 +51,9 @@ impl Forest {
     }
 
     /// Unites the sets of all these nodes, and returns one of the nodes if there are any.
-    pub(crate) fn join_all(&mut self, nodes: &[usize]) -> Option<usize> {
-        let (&first, others) = nodes.split_first()?;
-        for &other in others {
+    pub(crate) fn join_all(&mut self, mut nodes: impl Iterator<Item = usize>) -> Option<usize> {
+        let first = nodes.next()?;
+        for other in nodes {
             self.join(first, other);
         }
         Some(first)

@@ -21,7 +21,6 @@ mod bits;
 mod counter;
 mod file;
 mod forest;
-mod grid;
 mod judge;
 mod labels;
 mod marks;
@@ -32,16 +31,17 @@ mod seams;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod text;
 
-pub use areas::Areas;
+pub use areas::{AreaList, Areas};
 pub use counter::Counter;
 pub use file::{FileCount, count_file};
-pub use grid::{GridFile, GridSize, MarkText, plain_opening};
 pub use judge::JUDGES;
 pub use labels::{Labeller, Labels};
 pub use marks::Marks;
 pub use picture::picture;
-pub use rows::RaggedRow;
+pub use rows::{Cell, RaggedRow, Row, RowError};
+pub use text::{GridFile, GridSize, Selection, plain_opening};
 
 /// Which cells touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,7 +20,7 @@ impl Marks {
         Self { table, only }
     }
 
-    fn contains(&self, byte: u8) -> bool {
+    pub(crate) fn contains(&self, byte: u8) -> bool {
         self.table[usize::from(byte / 128)][usize::from(byte % 16)] >> (byte / 16 % 8) & 1 == 1
     }
 

@@ -4,12 +4,14 @@ use std::fs::{self, File};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use fewest_space::Memory;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::bits::words_for;
 use crate::file::PlainGrid;
 use crate::{Areas, Counter, FileCount, Labeller, Marks, Neighbours, RaggedRow, count_file};
+use crate::{Cell, Row};
 
 type Grid = Vec<Vec<u8>>;
 
@@ -75,15 +77,15 @@ fn check(grid: &Grid) {
         let (labels, areas) = flood(grid, neighbours);
         let regions = areas.len() as u64;
         let mut counter = Counter::new(&marks(), neighbours);
-        let mut measurer = Areas::new(&marks(), neighbours);
-        let mut labeller = Labeller::new(&marks(), neighbours);
+        let mut measurer = Areas::new(&marks(), neighbours, &Memory::new(1 << 30));
+        let mut labeller = Labeller::new(&marks(), neighbours, &Memory::new(1 << 30));
         for row in grid {
             counter.push_row(row).unwrap();
-            measurer.push_row(row).unwrap();
-            labeller.push_row(row).unwrap();
+            measurer.push_row(Row::Bytes(row)).unwrap();
+            labeller.push_row(Row::Bytes(row)).unwrap();
         }
         assert_eq!(counter.finish(), regions, "{neighbours:?}");
-        assert_eq!(measurer.finish(), areas, "{neighbours:?}");
+        assert_eq!(Vec::from_iter(measurer.finish().iter()), areas, "{neighbours:?}");
         let mut labelled = labeller.finish();
         assert_eq!(labelled.regions(), regions);
         for row in &labels {
@@ -229,4 +231,32 @@ fn a_ragged_row_is_refused_and_left_out() {
     counter.push_row(b"@*@").unwrap();
     assert_eq!(counter.push_row(b"@@"), Err(RaggedRow { expected: 3, found: 2 }));
     assert_eq!(counter.finish(), 2);
+}
+
+proptest! {
+/// The regions of equal cells are those of each value on its own.
+#[test]
+fn equal_cells_join_as_each_value_does_alone(columns in 1..9_usize, values in prop::collection::vec(0..4_i64, 8..80)) {
+let (rows, memory) = (Vec::from_iter(values.chunks_exact(columns)), Memory::new(1 << 30));
+for neighbours in BOTH {
+let (mut areas, mut labeller) = (Areas::new(&marks(), neighbours, &memory), Labeller::new(&marks(), neighbours, &memory));
+for row in &rows {
+let cells = Vec::from_iter(row.iter().map(|&value| if value == 0 { Cell::Outside } else { Cell::Integer(value) }));
+areas.push_row(Row::Cells(&cells)).unwrap();
+labeller.push_row(Row::Cells(&cells)).unwrap();
+}
+let alone = [1, 2, 3].map(|wanted| flood(&rows.iter().map(|row| row.iter().map(|&value| if value == wanted { b'@' } else { b'.' }).collect()).collect(), neighbours).0);
+let (mut labels, mut seen, mut sizes) = (labeller.finish(), Vec::new(), Vec::new());
+for (index, row) in rows.iter().enumerate() {
+for (column, &label) in labels.next_row().unwrap().iter().enumerate() {
+let region = (row[column] > 0).then(|| (row[column], alone[row[column] as usize - 1][index][column]));
+if region.is_some() && !seen.contains(&region) { seen.push(region); sizes.push(0); }
+let place = seen.iter().position(|known| *known == region);
+prop_assert_eq!(label, place.map_or(0, |place| place as u64 + 1));
+place.into_iter().for_each(|place| sizes[place] += 1);
+}
+}
+prop_assert_eq!(Vec::from_iter(areas.finish().iter()), sizes);
+}
+}
 }

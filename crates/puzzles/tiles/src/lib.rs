@@ -28,7 +28,7 @@ pub use indexed::{Indexed, OrderMoves};
 pub use kind::KIND;
 pub use packed::{Packed, RankedPacked};
 pub use packing::Packing;
-pub use patterns::{Database, Pattern, PatternBlocks, PatternLayout, PatternSpace};
+pub use patterns::{Database, Pattern, PatternBlocks, PatternLayout, PatternRows, PatternSpace};
 pub use plain::Plain;
 pub use redundant::Redundancy;
 pub use search::SlidingTiles;

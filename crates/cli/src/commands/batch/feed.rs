@@ -11,6 +11,7 @@ use fewest_space::lock;
 
 use crate::args::Batch;
 use crate::console;
+use crate::input::as_text;
 use crate::input::{Input, is_standard};
 use crate::results::{Fingerprint, Shard};
 
@@ -72,11 +73,12 @@ pub(super) struct Feed<'a> {
     /// The length of all the files, unless one is a pipe.
     total_bytes: Option<u64>,
     cases: u64,
+    memory: u64,
     worst_error: Exit,
 }
 
 impl<'a> Feed<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle, args: &'a Batch) -> Self {
+    pub(super) fn new(puzzle: &'a Puzzle, args: &'a Batch, memory: u64) -> Self {
         let (paths, shard) = (&args.files, args.shard);
         // The length of standard input is added when it is opened.
         let length = |path: &PathBuf| {
@@ -97,6 +99,7 @@ impl<'a> Feed<'a> {
             finished: Vec::new(),
             total_bytes,
             cases: 0,
+            memory,
             worst_error: Exit::Answered,
         }
     }
@@ -145,8 +148,17 @@ impl<'a> Feed<'a> {
                     self.total_bytes = self.total_bytes.zip(input.length()).map(|(others, own)| others + own);
                 }
                 let (name, seen) = (input.name.as_str().into(), Arc::<Mutex<_>>::default());
-                let layout = Layout { pairs: self.args.pairs, has_goal: self.args.puzzle.has_goal() };
-                let reader = self.puzzle.case_file(Box::new(Traced { input, seen: seen.clone() }), layout);
+                let layout = Layout {
+                    pairs: self.args.pairs,
+                    has_goal: self.args.puzzle.has_goal(),
+                    memory: self.memory,
+                };
+                let text = as_text(
+                    input.name.clone(),
+                    Traced { input, seen: seen.clone() },
+                    self.args.puzzle.encoding,
+                );
+                let reader = self.puzzle.case_file(text, layout);
                 self.open = Some(OpenFile { name, reader, seen });
             }
             Err(failure) => self.worst_error = console::report(failure),

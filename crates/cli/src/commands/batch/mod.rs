@@ -26,13 +26,15 @@ impl Batch {
 }
 
 pub(super) fn run(args: &Batch) -> Result<Exit> {
-    let (began, puzzle) = (Instant::now(), args.puzzle.open()?);
+    let (began, puzzle) = (Instant::now(), args.puzzle.open(&args.search.limits)?);
     if args.pairs {
         puzzle.require_lines("--pairs")?;
     }
-    let (mut feed, mut tally) = (Feed::new(&puzzle, args), Tally::default());
+    let engine = args.search.engine(false);
+    let (mut feed, mut tally) =
+        (Feed::new(&puzzle, args, engine.settings().search_memory()), Tally::default());
     let (results, output) = output_file::open(args, &puzzle, &mut feed, &mut tally)?;
-    let (engine, kept) = (args.search.engine(false), tally.cases());
+    let kept = tally.cases();
     tally += sink::run(&engine, output, |feeder| {
         while let Some(portion) = feed.next_portion() {
             engine.expect_cases(feed.estimate().unwrap_or(feed.taken()).saturating_sub(kept));

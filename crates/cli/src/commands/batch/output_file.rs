@@ -1,7 +1,7 @@
 //! `--output`, `--resume` and `--force`.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::path::Path;
 
 use fewest_formats::cases::Parser;
 use fewest_formats::record::Format;
@@ -11,7 +11,7 @@ use crate::args::Batch;
 use crate::console;
 use crate::input::is_standard;
 use crate::output::Output;
-use crate::results::{Fingerprint, Purpose, ResultFile, Run, run_path};
+use crate::results::{Fingerprint, Purpose, ResultFile, Run};
 use fewest_interface::pipeline::{Block, Tally};
 use fewest_interface::{Exit, Failure, Puzzle, Result};
 
@@ -36,7 +36,6 @@ pub(super) fn open(
             Output::to_file(path.display().to_string(), device)
         }
         Some(path) => {
-            refuse_to_overwrite_input(&args.files, path)?;
             let inputs = args.files.iter().map(|path| fingerprint(path)).collect::<Result<_>>()?;
             let mut results =
                 ResultFile::open(path, Run::new(purpose, args.shard, inputs), args.resume, args.force)?;
@@ -57,17 +56,6 @@ pub(super) fn open(
     Ok((None, stream))
 }
 
-fn refuse_to_overwrite_input(inputs: &[PathBuf], output: &Path) -> Result<()> {
-    let written: Vec<PathBuf> = [output, &run_path(output)].into_iter().flat_map(fs::canonicalize).collect();
-    match inputs.iter().find(|input| fs::canonicalize(input).is_ok_and(|input| written.contains(&input))) {
-        Some(input) => Err(Failure::usage(format_args!(
-            "{} is an input, and would be overwritten; choose another --output",
-            input.display()
-        ))),
-        None => Ok(()),
-    }
-}
-
 /// `None` for a pipe, which can be read only once.
 fn fingerprint(path: &Path) -> Result<Option<Fingerprint>> {
     let is_pipe = is_standard(path) || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
@@ -86,6 +74,7 @@ fn purpose(args: &Batch, puzzle: &Puzzle) -> Purpose {
     flags.extend(
         switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| (flag.into(), String::new())),
     );
+    flags.extend(args.puzzle.encoding.map(|encoding| ("encoding".into(), encoding.to_string())));
     Purpose { puzzle: puzzle.identity.clone(), format: search.format.name().into(), flags }
 }
 
@@ -102,9 +91,7 @@ fn keep_records(args: &Batch, feed: &mut Feed<'_>, results: &mut ResultFile, kep
         let mut answered = 0;
         while has_record && answered < portion.cases() {
             let status = portion.cases.status_in(&record, answered, &portion.file, recorder, &mut parser);
-            kept.count(status.ok_or_else(|| {
-                results.written_for(format_args!("another case in record {}", kept.cases() + 1))
-            })?);
+            kept.count(status.ok_or_else(|| results.wrong_record())?);
             answered += 1;
             has_record = results.keep_line(&mut record)?;
         }

@@ -5,7 +5,7 @@ use fewest_space::{Budget, Limit, Pages};
 
 use super::ObjectiveKey;
 use fewest_engine::resume;
-use fewest_engine::tables::{Reading, Store, TableBuilder, TableInfo, TableKey};
+use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
 
 /// The states that a table's build may visit, on each tier.
 const TIERS: [u64; 9] = [1 << 10, 1 << 14, 1 << 17, 1 << 20, 1 << 23, 1 << 26, 1 << 29, 1 << 32, 1 << 35];
@@ -25,7 +25,7 @@ pub(super) struct DefinedBuilder<const N: usize> {
     keys: Vec<TableKey>,
     keeps_all: bool,
     done: Vec<Pages<u64>>,
-    reading: Option<Reading>,
+    transfer: Transfer,
     build: Option<PatternBuild<N>>,
 }
 
@@ -60,7 +60,7 @@ impl<const N: usize> TableBuilder for DefinedBuilder<N> {
             keys,
             keeps_all,
             done: Vec::new(),
-            reading: None,
+            transfer: Transfer::default(),
             build: None,
         }
     }
@@ -89,7 +89,7 @@ impl<const N: usize> TableBuilder for DefinedBuilder<N> {
                 .map(|left| words(left, objective) * 8)
                 .sum::<u64>()
                 + if store.has(key) { 0 } else { states / 4 };
-            if self.reading.is_none() && self.build.is_none() && bytes > budget.memory().free() {
+            if !self.transfer.is_begun() && self.build.is_none() && bytes > budget.memory().free() {
                 return Err(Limit::Memory);
             }
             let worth_keeping = self.keeps_all || states >= STATES_WORTH_KEEPING;
@@ -97,7 +97,7 @@ impl<const N: usize> TableBuilder for DefinedBuilder<N> {
                 key,
                 words(pattern, objective),
                 worth_keeping,
-                &mut self.reading,
+                &mut self.transfer,
                 budget,
                 || {
                     let begin = || PatternBuild::new(definition, objective, pattern, budget.memory());

@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use crate::Label;
 use crate::{Case, Cells, Packed, Position, RoundTrips, Task, Wanted, with_width};
+use fewest_engine::GenerateError;
 use fewest_space::Encodes;
 use fewest_space::{Budget, Census, FARTHEST_KEPT, Goal, Lease, Limit, Outcome, Reversible};
 use foldhash::HashSet;
@@ -15,14 +17,52 @@ use fewest_engine::{COUNTABLE, Engine, Recipe, Sampler, SeededRandom, Solver, St
 /// The solvable starts are listed if they have no more cells than this in all. Seeds depend on it.
 const MOST_LISTED_CELLS: usize = 1 << 23;
 
+/// A spare piece on an open cell can only shorten a solution, unless a condition names it. So where the usual
+/// filling of those cells has no start of some length, fillings with fewer spare pieces are tried.
 pub(super) fn positions<'a>(
     domain: &Defined,
     goal: &'a Position,
     recipe: Recipe,
     engine: &'a Engine,
 ) -> Starts<'a, Position> {
-    let (definition, case) = (&*domain.0, Case::solved(&domain.0, goal));
-    let task = Task::unmerged(definition, &case).expect("a solved case has its pieces");
+    let (domain, definition) = (domain.clone(), &*domain.0);
+    let is_named = |label| definition.guards().iter().any(|&(_, named)| named == label);
+    let mut fillings = vec![
+        Case::filled_with(definition, goal, |_| false),
+        Case::filled_with(definition, goal, is_named),
+        Case::solved(definition, goal),
+    ];
+    fillings.dedup();
+    let is_partial = goal.cells.contains(&Label::ANY) && !definition.guards().is_empty();
+    let mut next_filling = move || Some(arrangements(&domain, &fillings.pop()?, goal, recipe, engine));
+    let (mut starts, mut farthest) = (next_filling(), 0);
+    Box::new(std::iter::from_fn(move || {
+        loop {
+            let next = starts.as_mut()?.next();
+            let Some(Err(GenerateError::NoSuchLength { length, most })) = next else { return next };
+            farthest = most.max(farthest);
+            starts = next_filling();
+            if starts.is_none() {
+                return Some(Err(if is_partial {
+                    GenerateError::NoneFound { length, most: farthest }
+                } else {
+                    GenerateError::NoSuchLength { length, most: farthest }
+                }));
+            }
+        }
+    }))
+}
+
+/// The starts that have the pieces of a solved case.
+fn arrangements<'a>(
+    domain: &Defined,
+    case: &Case,
+    goal: &'a Position,
+    recipe: Recipe,
+    engine: &'a Engine,
+) -> Starts<'a, Position> {
+    let definition = &*domain.0;
+    let task = Task::unmerged(definition, case).expect("a solved case has its pieces");
     let (solved, budget) = (case.start().clone(), engine.generating_budget());
     let made = with_width!(definition.cells(), |N| {
         let sampler = Arrangements::<N> {

@@ -53,7 +53,7 @@ impl Defined {
     }
 
     fn packed<const N: usize>(&self, pieces: &PieceCounts, engine: &Engine) -> Arc<Packed<N>> {
-        engine.cache().get(&self.pieces_key(pieces), || Packed::new(&self.0, pieces))
+        engine.cache().get_counted(&self.pieces_key(pieces), || Packed::new(&self.0, pieces), Packed::bytes)
     }
 }
 
@@ -143,7 +143,11 @@ impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
         let (ObjectiveKey(definition, objective), Graph { space, start, goal, .. }) =
             (&self.key, &self.graph);
         let make = || Sequences::new(definition, &objective.pieces, ida.job.budget.memory());
-        let sequences = ida.job.engine.cache().get(&self.domain.pieces_key(&objective.pieces), make);
+        let sequences = ida.job.engine.cache().get_counted(
+            &self.domain.pieces_key(&objective.pieces),
+            make,
+            Sequences::bytes,
+        );
         let (tier, no_tables);
         tier = ida.tables::<DefinedBuilder<N>>(&self.key);
         let tables = match &tier {

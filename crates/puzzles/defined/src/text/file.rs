@@ -38,24 +38,68 @@ type Mistake = (Range<usize>, Fault);
 
 /// Reads a definition.
 pub fn read_definition(source: impl Read) -> Result<Definition, ReadError> {
-    let (mut lines, mut text) = (Lines::new(source), String::new());
-    while let Some(line) = lines.next_line()? {
-        if text.len() + line.bytes.len() > LARGEST_FILE {
-            return Err(fault!("the definition is longer than {} MiB", LARGEST_FILE >> 20).at(line.number));
+    DefinitionFile::read(source)?.parse()
+}
+
+/// The text of a definition.
+pub(crate) struct DefinitionFile(String);
+
+impl DefinitionFile {
+    pub(crate) fn read(source: impl Read) -> Result<Self, ReadError> {
+        let (mut lines, mut text) = (Lines::new(source), String::new());
+        while let Some(line) = lines.next_line()? {
+            if text.len() + line.bytes.len() > LARGEST_FILE {
+                return Err(
+                    fault!("the definition is longer than {} MiB", LARGEST_FILE >> 20).at(line.number)
+                );
+            }
+            text += &decode(line.bytes);
+            text.push('\n');
         }
-        text += &decode(line.bytes);
-        text.push('\n');
+        if is_pasted(&text) {
+            text = tidy(&text)
+                .lines()
+                .flat_map(|line| [if is_fence(line.as_bytes()) { "" } else { line }, "\n"])
+                .collect();
+        }
+        Ok(Self(text))
     }
-    if is_pasted(&text) {
-        text = tidy(&text)
-            .lines()
-            .flat_map(|line| [if is_fence(line.as_bytes()) { "" } else { line }, "\n"])
-            .collect();
+
+    /// The memory that the TOML parser takes, which holds every token, then events, and then a tree.
+    pub(crate) fn bytes_to_parse(&self) -> u64 {
+        const BYTES_PER_TOKEN: usize = 140;
+        (2 * self.0.len() + BYTES_PER_TOKEN * toml_parser::Source::new(&self.0).lex().count()) as u64
     }
-    parse(&text).map_err(|(span, fault)| {
-        let before = &text.as_bytes()[..span.start.min(text.len().saturating_sub(1))];
-        fault.at(1 + memchr::memchr_iter(b'\n', before).count() as u64)
-    })
+
+    pub(crate) fn parse(&self) -> Result<Definition, ReadError> {
+        let text = &self.0;
+        parse(text).map_err(|(span, fault)| {
+            let before = &text.as_bytes()[..span.start.min(text.len().saturating_sub(1))];
+            fault.at(1 + memchr::memchr_iter(b'\n', before).count() as u64)
+        })
+    }
+}
+
+/// A goal such as `1,2,3` has five cells. That is likely a mistake if the moves would fit it without the marks
+/// between its labels, and no condition names one.
+pub(crate) fn doubt_about_separators(definition: &Definition) -> Option<String> {
+    let goal = definition.goal();
+    let names: Vec<&str> = goal.names(definition).collect();
+    let is_mark = |name: &str| {
+        name != "?" && name.chars().all(|mark| mark.is_ascii_punctuation() || "、·•→".contains(mark))
+    };
+    let labels = names.iter().filter(|name| !is_mark(name)).count();
+    let inner = names
+        .get(names.iter().position(|name| !is_mark(name))?..names.iter().rposition(|name| !is_mark(name))?)?;
+    let mark = inner.iter().find(|name| is_mark(name))?;
+    let fits = |rule: &Rule| {
+        rule.cycles.iter().flatten().all(|&cell| {
+            usize::from(cell) < labels + names.iter().filter(|name| is_mark(name) && *name != mark).count()
+        }) && rule.when.iter().all(|&(_, label)| definition.label_name(label) != *mark)
+    };
+    definition.rules().iter().all(fits).then(|| {
+format!("the goal has {}, since each {} is a cell too; if that only parts the labels, write a space for it", counted(names.len(), "cell"), quoted(mark))
+})
 }
 
 /// What is pasted from a page has odd spaces and quotes, and perhaps a fence round it. Inside a string that is

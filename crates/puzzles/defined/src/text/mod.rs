@@ -14,6 +14,7 @@ use fewest_formats::text::{counted, printable, quoted};
 use fewest_formats::{Fault, Reading, Spelling, fault};
 use fewest_formats::{two_parts, unquoted};
 pub use file::read_definition;
+pub(crate) use file::{DefinitionFile, doubt_about_separators};
 use replay::Frames;
 
 /// Reads and writes the cases of one definition.
@@ -164,6 +165,7 @@ impl Reading for DefinedText {
     }
 
     fn case_in_lines(&self, lines: &[&str]) -> Result<Case, Fault> {
+        let lines: Vec<&str> = lines.iter().map(|line| line.trim_ascii()).collect();
         let whole = lines.join(" ");
         if let Some((start, goal)) = split_at_arrow(&whole) {
             return self.case(start, Some(goal));
@@ -176,8 +178,19 @@ impl Reading for DefinedText {
         if self.position(Some(&join(start))).is_ok() {
             self.case(&join(start), Some(&join(goal)))
         } else {
-            self.case(&join(lines), None)
+            self.case(&join(&lines), None)
         }
+    }
+
+    fn line_at_fault(&self, lines: &[&str]) -> Option<usize> {
+        let is_known = |word: &str| self.definition.label(word).is_some();
+        let is_sound = |line: &&str| {
+            split_at_arrow(line).is_some()
+                || line
+                    .split_ascii_whitespace()
+                    .all(|word| is_known(word) || characters(word).into_iter().all(is_known))
+        };
+        lines.iter().position(|line| !is_sound(line))
     }
 
     fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {

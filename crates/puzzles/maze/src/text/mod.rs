@@ -45,7 +45,10 @@ impl Spelling for MazeText {
 
     fn draw_case(&self, maze: &Maze) -> String {
         let (Walker { at, heading }, goal) = (maze.entrance, maze.goal);
-        let (heading, turns) = (heading.letter(), counted(maze.signs.len(), "turn"));
+        let (heading, turns) = (
+            heading.letter(),
+            if maze.is_too_large { "too many turns".into() } else { counted(maze.signs.len(), "turn") },
+        );
         format!(
             "({},{}) heading {heading}  ->  ({},{}), with {turns} allowed\n",
             at.row, at.column, goal.row, goal.column
@@ -77,8 +80,8 @@ impl Reading for MazeText {
 
     const OWN_FORMAT: Option<OwnFormat<Maze>> = Some(OwnFormat {
         noun: "maze",
-        open: |source| {
-            let mut file = MazeFile::new(source);
+        open: |source, memory| {
+            let mut file = MazeFile::new(source).within(memory);
             Box::new(move || file.next_maze())
         },
     });

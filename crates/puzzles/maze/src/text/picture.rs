@@ -26,7 +26,7 @@ pub(crate) fn maze(maze: &Maze, moves: &[Heading], caption: &str) -> Result<Stri
             .fold((u16::MAX, 0), |(least, most), value| (least.min(value), most.max(value)))
     };
     let ((top, bottom), (left, right)) = (span(|at| at.row), span(|at| at.column));
-    if (bottom - top).max(right - left) >= LONGEST_SIDE {
+    if maze.is_too_large || (bottom - top).max(right - left) >= LONGEST_SIDE {
         return Err(fault!(
             "a picture holds a maze of at most {LONGEST_SIDE} rows and columns; leave out --svg"
         ));

@@ -13,12 +13,22 @@ pub struct MazeFile<R> {
     /// The name of the next maze, when it was met while looking for the end of a bad one.
     next_name: Option<(u64, Vec<u8>)>,
     ended: bool,
+    most_signs: usize,
 }
 
 impl<R: Read> MazeFile<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Self {
-        Self { lines: Lines::new(source), next_name: None, ended: false }
+        Self { lines: Lines::new(source), next_name: None, ended: false, most_signs: usize::MAX }
+    }
+
+    /// Keeps no maze that could not be searched in this much memory.
+    pub fn within(self, bytes: u64) -> Self {
+        // A batch holds a few mazes at once, and a growing list is copied.
+        Self {
+            most_signs: usize::try_from(bytes / 4).unwrap_or(usize::MAX).max(1 << 16) / size_of::<Sign>(),
+            ..self
+        }
     }
 
     /// The next maze. `None` is `END`, or the end of the input.
@@ -60,6 +70,15 @@ impl<R: Read> MazeFile<R> {
                     return Err(fault!("{} follows the 0 that ends the maze", quoted(word)).at(line.number));
                 }
                 builder.take(word).map_err(|fault| fault.at(line.number))?;
+                if let Some(maze) = builder
+                    .maze
+                    .as_mut()
+                    .filter(|maze| maze.is_too_large || maze.signs.len() > self.most_signs)
+                {
+                    maze.signs.clear();
+                    maze.signs.shrink_to(Turn::ALL.len());
+                    maze.is_too_large = true;
+                }
             }
             if builder.is_done() {
                 return Ok(builder.maze);
@@ -174,7 +193,7 @@ impl Builder {
             }
             Next::GoalColumn(entrance, row) => {
                 let goal = Crossing { row, column: coordinate(word, "column").map_err(in_entrance)? };
-                self.maze = Some(Maze { entrance, goal, signs: Vec::new() });
+                self.maze = Some(Maze { entrance, goal, signs: Vec::new(), is_too_large: false });
                 Next::Row
             }
             Next::Row if word == "0" => Next::Nothing,

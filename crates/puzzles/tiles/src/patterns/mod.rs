@@ -14,4 +14,5 @@ mod staged;
 pub use blocks::PatternBlocks;
 pub use layout::PatternLayout;
 pub use partition::Pattern;
+pub use rows::PatternRows;
 pub use staged::{Database, PatternSpace};

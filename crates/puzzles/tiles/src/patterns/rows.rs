@@ -5,6 +5,7 @@
 //! often a cache line, that it has just used.
 
 use fewest_space::{Budget, Limit, Pages};
+use fewest_space::{Memory, ResumePoint};
 
 use super::PatternLayout;
 
@@ -21,26 +22,53 @@ impl PatternLayout {
     pub fn words(&self) -> u64 {
         (self.row_words() * self.block_words) as u64 * 64
     }
+}
 
-    /// The table with a row for each bit of a block, given the blocks of a sweep.
-    pub fn rows(&self, blocks: &[u64], budget: &Budget<'_>) -> Result<Pages<u64>, Limit> {
-        let (mut table, row_words) = (Pages::zeroed(budget.memory(), self.words())?, self.row_words());
-        budget.threads().share(table.chunks_mut(WORDS_PER_TASK * 64 * row_words).enumerate(), |tasks| {
-            for (task, rows) in tasks {
-                for (column, blocks) in blocks.chunks(64 * self.block_words).enumerate() {
-                    for (word, rows) in (task * WORDS_PER_TASK..).zip(rows.chunks_mut(64 * row_words)) {
-                        let mut square = [0; 64];
-                        square
-                            .iter_mut()
-                            .zip(blocks.chunks(self.block_words))
-                            .for_each(|(bits, block)| *bits = block[word]);
-                        transpose(&mut square);
-                        rows.chunks_mut(row_words).zip(square).for_each(|(row, bits)| row[column] = bits);
+/// A table with a row for each bit of a block, in the making. It can be left at a deadline and taken up again.
+pub struct PatternRows {
+    blocks: Pages<u64>,
+    table: Pages<u64>,
+    resume_point: ResumePoint,
+}
+
+impl PatternRows {
+    /// Sets aside the table for the blocks of a sweep.
+    pub fn new(layout: &PatternLayout, blocks: Pages<u64>, memory: &Memory) -> Result<Self, Limit> {
+        Ok(Self {
+            blocks,
+            table: Pages::zeroed(memory, layout.words())?,
+            resume_point: ResumePoint::default(),
+        })
+    }
+
+    /// The table, once [`PatternRows::run`] has succeeded.
+    pub fn finish(self) -> Pages<u64> {
+        self.table
+    }
+
+    /// Goes on to the end or to the deadline.
+    pub fn run(&mut self, layout: &PatternLayout, budget: &Budget<'_>) -> Result<(), Limit> {
+        let (blocks, row_words) = (&*self.blocks, layout.row_words());
+        let (_, ending) = self.resume_point.share(
+            self.table.chunks_mut(WORDS_PER_TASK * 64 * row_words).enumerate(),
+            budget,
+            |tasks| {
+                for (task, rows) in tasks {
+                    for (column, blocks) in blocks.chunks(64 * layout.block_words).enumerate() {
+                        for (word, rows) in (task * WORDS_PER_TASK..).zip(rows.chunks_mut(64 * row_words)) {
+                            let mut square = [0; 64];
+                            square
+                                .iter_mut()
+                                .zip(blocks.chunks(layout.block_words))
+                                .for_each(|(bits, block)| *bits = block[word]);
+                            transpose(&mut square);
+                            rows.chunks_mut(row_words).zip(square).for_each(|(row, bits)| row[column] = bits);
+                        }
                     }
                 }
-            }
-        });
-        Ok(table)
+            },
+        );
+        ending
     }
 }
 

@@ -23,7 +23,7 @@ pub struct Database {
     pub pattern: Pattern,
     /// The numbering of their states.
     pub layout: Arc<PatternLayout>,
-    /// Bit 1 of each state's distance, from [`PatternLayout::rows`].
+    /// Bit 1 of each state's distance, from [`PatternRows`](super::PatternRows).
     pub depth_bits: Pages<u64>,
 }
 

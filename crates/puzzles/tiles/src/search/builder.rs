@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::patterns::PatternRows;
 use crate::{Database, Pattern, PatternBlocks, PatternLayout, Target};
 use fewest_parallel::Sweep;
 use fewest_space::{Blocked, Budget, Event, Limit, Pages};
 
 use fewest_engine::resume;
-use fewest_engine::tables::{Reading, Store, TableBuilder, TableInfo, TableKey};
+use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
 
 /// The orders of five tiles fill a word, so smaller patterns would be built no faster.
 const SMALLEST: usize = 5;
@@ -31,9 +32,10 @@ pub(super) struct TileBuilder {
     keeps_all: bool,
     done: Vec<Arc<Database>>,
     layout: Option<Arc<PatternLayout>>,
-    reading: Option<Reading>,
+    transfer: Transfer,
     blocks: Option<PatternBlocks>,
     sweep: Option<Sweep>,
+    rows: Option<PatternRows>,
 }
 
 impl TileBuilder {
@@ -89,9 +91,10 @@ impl TableBuilder for TileBuilder {
             keeps_all,
             done: Vec::new(),
             layout: None,
-            reading: None,
+            transfer: Transfer::default(),
             blocks: None,
             sweep: None,
+            rows: None,
         }
     }
 
@@ -123,17 +126,24 @@ impl TableBuilder for TileBuilder {
             // Nothing is begun that cannot be finished, and a sweep needs a table's worth of room besides.
             let (key, words, alike) =
                 (self.key(pattern), layout.words(), self.patterns_left_of(pattern.tiles()));
-            let is_begun = self.reading.is_some() || self.sweep.is_some();
+            let is_begun = self.transfer.is_begun() || self.sweep.is_some() || self.rows.is_some();
             if !is_begun && (alike + u64::from(!store.has(&key))) * words * 8 > budget.memory().free() {
                 return Err(Limit::Memory);
             }
             let worth_keeping = self.keeps_all || words >= WORDS_WORTH_KEEPING;
-            let depth_bits = store.obtain(&key, words, worth_keeping, &mut self.reading, budget, || {
+            let depth_bits = store.obtain(&key, words, worth_keeping, &mut self.transfer, budget, || {
                 let blocks = match &self.blocks {
                     Some(blocks) => blocks,
                     None => self.blocks.insert(PatternBlocks::new(layout.clone(), budget.memory())?),
                 };
-                layout.rows(&fill(blocks, pattern, &mut self.sweep, &key.parameters, budget)?, budget)
+                let begin = || {
+                    PatternRows::new(
+                        &layout,
+                        fill(blocks, pattern, &mut self.sweep, &key.parameters, budget)?,
+                        budget.memory(),
+                    )
+                };
+                resume(&mut self.rows, begin, |rows| rows.run(&layout, budget)).map(PatternRows::finish)
             })?;
             self.sweep = None;
             self.done.push(Arc::new(Database { pattern, layout, depth_bits }));

@@ -34,7 +34,7 @@ pub(super) const CELL_OF_BYTE: [u8; 256] = {
 
 /// The tiles of a board, and its shape if the text marks rows.
 pub(crate) struct Cells {
-    tiles: Tiles,
+    pub(super) tiles: Tiles,
     pub(super) shape: Option<Shape>,
     /// Whether the text was one word of digits, which a spreadsheet takes for a number.
     numeric_word: bool,
@@ -97,6 +97,15 @@ impl<'a> Layout<'a> {
 impl Cells {
     pub(crate) fn read(text: &str) -> Result<Self, Fault> {
         let text = unquoted(text);
+        Self::read_plainly(text).or_else(|fault| {
+            let mut spellings = without_dashes(text).into_iter().flatten();
+            spellings
+                .find_map(|text| Self::read_plainly(&text).ok().filter(|cells| cells.tiles.contains(&BLANK)))
+                .ok_or(fault)
+        })
+    }
+
+    fn read_plainly(text: &str) -> Result<Self, Fault> {
         let layout = Layout::of(text)?;
         if layout.words.is_empty() {
             return Err(fault!("the board is empty; write one such as 12345678. or '1 2 3/4 5 6/7 8 0'"));
@@ -145,6 +154,7 @@ impl Cells {
             (Some(shape), _) | (None, Some(shape)) => shape,
             (None, None) => match partner.filter(|partner| partner.cells() == count) {
                 Some(shape) => shape,
+                None if !is_square(count) && ends_in_length(&self.tiles) => return Err(number_after_board()),
                 None if is_square(count) => Shape::new(count.isqrt(), count.isqrt()).map_err(Fault::new)?,
                 None => return Err(no_square(count, blanks())),
             },
@@ -156,6 +166,28 @@ impl Cells {
     }
 }
 
+/// A lone dash may be the blank, and otherwise dashes may stand between tiles. One that begins a number is a sign.
+fn without_dashes(text: &str) -> [Option<String>; 2] {
+    let is_gap = |byte: Option<&u8>| byte.is_none_or(|byte| b" \t\n,/;|[]()".contains(byte));
+    let is_sign = |(at, _): (usize, &str)| {
+        is_gap(text.as_bytes()[..at].last())
+            && text[at + 1..].starts_with(|next: char| next.is_ascii_digit())
+            && text.contains([' ', ','])
+    };
+    let dashes = if text.match_indices('-').any(is_sign) || text.contains("--") {
+        0
+    } else {
+        text.matches('-').count()
+    };
+    let has_blank = || {
+        text.split(|mark: char| " \t\n,/;|[]()-".contains(mark)).any(|word| cell_of_word(word) == Some(BLANK))
+    };
+    [
+        (dashes == 1 && !has_blank()).then(|| text.replace('-', ".")),
+        (dashes > 0).then(|| text.replace('-', " ")),
+    ]
+}
+
 fn is_square(count: usize) -> bool {
     count.isqrt().pow(2) == count
 }
@@ -164,7 +196,7 @@ fn is_square(count: usize) -> bool {
 pub(crate) fn cell_of_word(word: &str) -> Option<u16> {
     match word.as_bytes() {
         &[byte] => Some(CELL_OF_BYTE[usize::from(byte)]).filter(|&cell| cell != NO_CELL).map(u16::from),
-        b"__" | b".." => Some(BLANK),
+        b"__" | b".." | b"-1" => Some(BLANK),
         [b'0'..=b'9', ..] => word.parse().ok(),
         _ => None,
     }
@@ -194,6 +226,17 @@ fn characters(words: &[&str]) -> Result<Tiles, Fault> {
         }
     }
     Ok(tiles)
+}
+
+/// Whether all but the last of some numbers are those of a square board.
+pub(super) fn ends_in_length(numbers: &[u16]) -> bool {
+    let mut tiles = numbers[..numbers.len().saturating_sub(1)].to_vec();
+    tiles.sort_unstable();
+    tiles.len() >= 16 && is_square(tiles.len()) && tiles.iter().copied().eq(0..tiles.len() as u16)
+}
+
+fn number_after_board() -> Fault {
+    fault!("one more number follows the board; if that is its length, put # before it")
 }
 
 pub(crate) fn no_tile(word: &str) -> Fault {

@@ -1,14 +1,60 @@
 //! One case laid out over several lines, as in the Princeton and 42 files.
 
+use super::drawn;
+use crate::Tiles;
 use crate::{Case, Shape};
+use std::collections::HashSet;
 
 use super::cells::{Cells, cell_of_word};
 use super::{TilesText, named_goal};
 use fewest_formats::cases::split_at_arrow;
 use fewest_formats::{Fault, fault};
 
-/// Reads a start and perhaps a goal, perhaps under a line with the side or with the rows and columns.
+/// Reads a case that may be drawn. Otherwise a bar or a semicolon ends a row, which would make a drawn board one
+/// column.
 pub(super) fn read(text: &TilesText, lines: &[&str]) -> Result<Case, Fault> {
+    let as_written = undrawn(text, &lines.iter().map(|line| line.trim_ascii()).collect::<Vec<_>>());
+    let Some(plain) =
+        drawn::plain_lines(lines).filter(|_| !as_written.as_ref().is_ok_and(|case| !case.shape().is_line()))
+    else {
+        return as_written;
+    };
+    let is_boxed = lines.iter().any(|line| drawn::is_rule(line) || line.starts_with('|'));
+    undrawn(text, &plain.iter().map(String::as_str).collect::<Vec<_>>())
+        .or_else(|fault| if is_boxed { Err(fault) } else { as_written })
+}
+
+/// The first line that has a word which is no tile, else too few or too many tiles, else a tile that came before.
+pub(super) fn line_at_fault(lines: &[&str]) -> Option<usize> {
+    let is_row =
+        |line: &str| !drawn::is_rule(line) && named_goal(line).is_none() && split_at_arrow(line).is_none();
+    let mut rows = Vec::new();
+    for (place, line) in lines.iter().enumerate().filter(|(_, line)| is_row(line)) {
+        let row = drawn::plain_row(line)
+            .filter(|_| !line.trim_ascii().ends_with(','))
+            .unwrap_or_else(|| line.replace(['[', ']'], ""));
+        match Cells::read(&row) {
+            Ok(cells) if place > 0 || cells.tiles.len() > 2 => rows.push((place, cells.tiles)),
+            Err(_) if !row.trim_ascii().is_empty() => return Some(place),
+            _ => {}
+        }
+    }
+    let mut widths: Vec<usize> = rows.iter().map(|(_, tiles)| tiles.len()).collect();
+    widths.sort_unstable();
+    let (width, mut seen) = (*widths.get(widths.len() / 2)?, HashSet::new());
+    let is_one_board = rows.len() < 2 * width;
+    let repeats = |row: &&(usize, Tiles)| {
+        is_one_board
+            && row.1.iter().any(|&tile| !seen.insert(tile) || usize::from(tile) >= width * rows.len())
+    };
+    rows.iter()
+        .find(|(_, tiles)| tiles.len() != width)
+        .or_else(|| rows.iter().find(repeats))
+        .map(|&(place, _)| place)
+}
+
+/// Reads a start and perhaps a goal, perhaps under a line with the side or with the rows and columns.
+fn undrawn(text: &TilesText, lines: &[&str]) -> Result<Case, Fault> {
     let Some((first, rest)) = lines.split_first() else { return Err(fault!("the file holds no board")) };
     let sides: Option<Vec<usize>> = first.split_whitespace().take(3).map(|word| word.parse().ok()).collect();
     let (declared, is_surely_size) = match sides.as_deref() {

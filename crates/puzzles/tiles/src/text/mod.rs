@@ -1,6 +1,8 @@
 //! Sliding-tile puzzles as text.
 
 pub(crate) mod cells;
+mod doubts;
+mod drawn;
 mod file;
 mod plain;
 mod replay;
@@ -32,6 +34,7 @@ pub struct TilesText {
     size: Option<Shape>,
     notation: Notation,
     goal: Goal,
+    is_goal_given: bool,
     /// The named goal of each small shape, by rows and columns, since most lines of a file share one.
     named_boards: [[OnceLock<Board>; 6]; 6],
 }
@@ -84,6 +87,7 @@ fn in_goal(fault: Fault) -> Fault {
 impl TilesText {
     /// Boards without rows have `size`, and cases without a goal have `goal`, a board or a name.
     pub fn new(size: Option<Shape>, notation: Notation, goal: Option<&str>) -> Result<Self, Fault> {
+        let is_goal_given = goal.is_some();
         let goal = match goal {
             None => Goal::default(),
             Some(text) => match named_goal(text) {
@@ -91,7 +95,7 @@ impl TilesText {
                 None => Goal::Board(goal_cells(text)?.board(size, None).map_err(in_goal)?),
             },
         };
-        Ok(Self { size, notation, goal, named_boards: Default::default() })
+        Ok(Self { size, notation, goal, is_goal_given, named_boards: Default::default() })
     }
 
     #[inline(always)]
@@ -172,6 +176,13 @@ impl Spelling for TilesText {
         out.extend(moves.iter().map(|&direction| self.letter(direction) as u8));
     }
 
+    fn legend(&self) -> Option<&'static str> {
+        Some(match self.notation {
+            Notation::Blank => "Each letter is the way that the blank goes.",
+            Notation::Tile => "Each letter is the way that a tile goes.",
+        })
+    }
+
     fn draw_case(&self, case: &Case) -> String {
         self.scene(case, &[]).draw_ends()
     }
@@ -230,7 +241,7 @@ impl Reading for TilesText {
 
     fn case_without_arrow(&self, text: &str) -> Result<Case, Fault> {
         // One board has one blank and two have two, so at most one reading succeeds.
-        let has_blank = |part: &str| part.contains(['0', '.', '_', '*', 'x', 'X']);
+        let has_blank = |part: &str| part.contains(['0', '.', '_', '*', 'x', 'X']) || part.contains("-1");
         match two_parts(text) {
             Some((start, goal)) => self.case(start, Some(goal)).or_else(|as_pair| {
                 let is_pair = has_blank(start) && has_blank(goal) || !text.contains([',', ';', '/']);
@@ -257,7 +268,12 @@ impl Reading for TilesText {
                 self.size.map_or(count >= 16 && count.isqrt().pow(2) == count, |size| size.cells() == count)
                     && words().all(|word| cell_of_word(word).is_some())
             };
-        is_numbered.then_some((number, rest))
+        // A length after the board is not read as a number before another.
+        let is_followed = || {
+            words().next_back() != Some(number)
+                && doubts::numbers(start).is_some_and(|numbers| cells::ends_in_length(&numbers))
+        };
+        (is_numbered && !is_followed()).then_some((number, rest))
     }
 
     #[inline(always)]
@@ -267,6 +283,19 @@ impl Reading for TilesText {
 
     fn case_in_lines(&self, lines: &[&str]) -> Result<Case, Fault> {
         file::read(self, lines)
+    }
+
+    fn line_at_fault(&self, lines: &[&str]) -> Option<usize> {
+        file::line_at_fault(lines)
+    }
+
+    fn doubt_about_lines(&self, lines: &[&str]) -> Option<&'static str> {
+        doubts::about_lines(self, lines)
+    }
+
+    #[inline(always)]
+    fn doubt(&self, case: &Case, is_unsolvable: bool) -> Option<&'static str> {
+        (is_unsolvable && case.shape().columns() != 3).then(|| doubts::about_unsolvable(self, case))?
     }
 
     fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {

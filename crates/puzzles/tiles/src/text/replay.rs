@@ -10,7 +10,21 @@ pub(super) fn replay(case: &Case, moves: &str, notation: Notation) -> Result<usi
     let mut tiles = case.start().tiles().to_vec();
     let mut blank = tiles.iter().take_while(|&&tile| tile != 0).count() as isize;
     let mut count = 0;
-    for letter in moves.chars().filter(|letter| !letter.is_whitespace()) {
+    // `R2` is `RR`. No run is longer than a side.
+    let runs = moves.char_indices().filter(|&(at, letter)| {
+        !letter.is_whitespace()
+            && letter != ','
+            && !(letter.is_ascii_digit()
+                && moves[..at].ends_with(|before: char| before.is_ascii_alphanumeric()))
+    });
+    let letters = runs.flat_map(|(at, letter)| {
+        let digits = moves[at + letter.len_utf8()..]
+            .split(|next: char| !next.is_ascii_digit())
+            .next()
+            .unwrap_or_default();
+        std::iter::repeat_n(letter, if digits.is_empty() { 1 } else { digits.parse().unwrap_or(usize::MAX) })
+    });
+    for letter in letters {
         count += 1;
         let (down, right) = match letter.to_ascii_uppercase() {
             'D' => (1, 0),

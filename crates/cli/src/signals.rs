@@ -1,0 +1,42 @@
+//! Ends the process tidily when a shell or a scheduler asks it to.
+
+use crate::process;
+
+/// The exit code after Ctrl-C.
+const INTERRUPTED: u8 = 130;
+
+/// Without handlers the signals still end the process, only less tidily.
+#[cfg(unix)]
+pub(crate) fn watch() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+
+    // A write past `ulimit -f` then fails as on a full disk.
+    let _ =
+        signal_hook::flag::register(SIGXFSZ, std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)));
+    let wanted = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) else { return };
+    let _ = std::thread::Builder::new().stack_size(256 << 10).spawn(move || {
+        let Some(signal) = signals.forever().next() else { return };
+        let _silence = process::tidy_up();
+        if signal != SIGINT {
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+        std::process::exit(INTERRUPTED.into())
+    });
+}
+
+/// `nohup` and a shell's background jobs start a process with a signal ignored.
+#[cfg(unix)]
+fn is_ignored(signal: std::ffi::c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and without a new action the call only fills it in. The
+    // standard library has no way to ask.
+    unsafe {
+        let mut present: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut present) == 0 && present.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+pub(crate) fn watch() {
+    let _ = ctrlc::set_handler(|| process::quit(INTERRUPTED));
+}
