@@ -8,7 +8,7 @@ fn the_case_files_have_their_answers() {
         [("tiles", "tiles-3x3"), ("tiles", "tiles-4x4"), ("cups", "cups"), ("maze", "mazes")]
     {
         let ran = feed(&format!("batch {puzzle} --format lengths"), case_file(&format!("{name}.txt")));
-        assert_eq!(ran.messages, "", "{name}");
+        assert!(ran.messages.lines().all(|line| line.contains("--goal blank-first")), "{name}");
         assert_eq!(ran.success(), case_file(&format!("{name}.lengths")), "{name}");
     }
     assert_eq!(feed("batch tiles --format lengths", case_file("tiles-3x3.csv")).success(), "1\n4\n31\n-1\n");

@@ -41,5 +41,5 @@ fn the_seed_alone_decides_the_cases() {
 #[test]
 fn generate_refuses_what_cannot_exist() {
     run("generate tiles --size 3x3 --length 32").exits(2).says("31");
-    run("generate maze").exits(2).says("no signs");
+    run("generate maze").exits(2).says("a whole maze");
 }

@@ -56,7 +56,7 @@ fn a_folder_that_cannot_be_written_fails_a_build_but_not_a_search() {
 fn a_build_that_cannot_be_done_says_why() {
     run("tables build tiles").exits(2).says("--size");
     run("tables build tiles --size 6x6").exits(2).says("25 cells");
-    run("tables build cups").exits(2).says("no tables");
-    run("tables build maze").exits(2).says("no tables");
+    run("tables build cups --goal W*B").exits(2).says("no tables");
+    run("tables build maze").exits(2).says("a whole maze");
     run("tables build tiles --size 5x5 --timeout 0s").exits(3).says("--timeout");
 }

@@ -49,5 +49,5 @@ fn only_optimal_catches_a_detour_or_a_false_unsolvable() {
 #[test]
 fn other_input_is_refused() {
     feed("verify tiles", "1234567.8\n").exits(2).says("--format jsonl");
-    run("verify maze").exits(2).says("no signs");
+    run("verify maze").exits(2).says("a whole maze");
 }

@@ -91,7 +91,7 @@ fn generated_starts_are_solvable_and_of_the_length_asked() {
         let length = distances(None).unwrap().into_iter().max().unwrap();
         assert_eq!(distances(Some(length)), Ok(vec![length; 4]));
         assert!(
-            matches!(distances(Some(500)), Err(GenerateError::NoSuchLength { most, .. }) if most >= length)
+            matches!(distances(Some(500)), Err(GenerateError::NoSuchLength { most, .. } | GenerateError::NoneFound { most, .. }) if most >= length)
         );
     }
 }

@@ -55,13 +55,14 @@ impl ArrayRows {
         if !first.is_some_and(|text| text.starts_with(opens) || is_call(text)) {
             return Ok(None);
         }
-        let (mut trial, mut rows, mut lines) = (Self::default(), Vec::new(), opening.iter().cloned());
+        let is_deep = first.is_some_and(|text| text.starts_with("[[[") && text.contains(','));
+let (mut trial, mut rows, mut lines) = (Self::default(), Vec::new(), opening.iter().cloned());
         loop {
             match trial.next(|| Ok(lines.next())) {
                 Ok(Some((_, row))) => rows.push(row),
                 Ok(None) => break,
                 Err(_) if !is_all && trial.taken > trial.line.1.len() => break,
-                Err(error) if trial.has_separator && trial.outer_lists > 0 && !is_spaced() => {
+                Err(error) if (trial.has_separator || is_deep) && trial.outer_lists > 0 && !is_spaced() => {
                     return Err(error);
                 }
                 Err(_) => return Ok(None),
