@@ -22,13 +22,15 @@ const YELLOW: u8 = 33;
 
 static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
 static PROGRESS: Mutex<Progress> =
-    Mutex::new(Progress { began: None, bar: None, cases: String::new(), search: None });
+    Mutex::new(Progress { began: None, bar: None, cases: String::new(), search: None, bounds: None });
 
 struct Progress {
     began: Option<Instant>,
     bar: Option<ProgressBar>,
     cases: String,
     search: Option<(Instant, String)>,
+    /// When they were heard of, and the lower and the upper one.
+    bounds: Option<(Instant, u32, u32)>,
 }
 
 impl Progress {
@@ -42,12 +44,14 @@ impl Progress {
         }
         let search =
             self.search.as_ref().filter(|(at, _)| at.elapsed() < NEWS_LIFE).map_or("", |(_, news)| news);
+        let bounds = self.bounds.filter(|(at, ..)| self.cases.is_empty() || at.elapsed() < NEWS_LIFE);
+        let bounds = bounds.map(|(_, lower, upper)| format!("{lower}..{upper} moves  ")).unwrap_or_default();
         let between = if self.cases.is_empty() || search.is_empty() { "" } else { " | " };
         let bar = self.bar.get_or_insert_with(|| {
             let style = ProgressStyle::with_template("{spinner} {wide_msg}");
             ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
         });
-        bar.set_message(format!("{}{between}{search}", self.cases));
+        bar.set_message(format!("{}{between}{bounds}{search}", self.cases));
         bar.tick();
     }
 }
@@ -139,6 +143,10 @@ impl Observer for Reporter {
             Event::Planned(plan) if self.explains => return say("plan", YELLOW, plan),
             Event::Planned(_) => return,
             _ if !is_terminal() => return,
+            Event::Bounds { lower, upper } => {
+                Progress::lock().bounds = Some((Instant::now(), lower, upper));
+                String::new()
+            }
             Event::Layer { depth, states, total } => {
                 let share =
                     total.map(|total| format!(" ({:.0}%)", percent(states, total))).unwrap_or_default();

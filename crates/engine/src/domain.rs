@@ -1,6 +1,6 @@
 //! What the engine asks of a puzzle.
 
-use fewest_space::{Budget, Census, Counters, Outcome, Proof};
+use fewest_space::{Approximator, Budget, Census, Counters, Outcome, Proof};
 
 use crate::tables::{BuildError, TableInfo};
 use crate::{Capabilities, Engine, Ida, Job, Key, Recipe, Search, Starts, TooLarge};
@@ -32,6 +32,11 @@ pub trait Domain: Sync {
         0
     }
 
+    /// The heuristic that was asked for by name, if any.
+    fn heuristic_name(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Whether every algorithm ends the case well within a second, so that others may queue behind it.
     fn is_small(&self, case: &Self::Case) -> bool;
 
@@ -50,6 +55,15 @@ pub trait Domain: Sync {
         scratch: &'a mut Self::Scratch,
         job: &Job<'_>,
     ) -> Encoded<'a, Self::Move>;
+
+    /// The searches for short solutions of a case that has no obstacle.
+    fn approximator<'a>(
+        &'a self,
+        _: &'a Self::Case,
+        _: &'a Engine,
+    ) -> Option<Box<dyn Approximator<Self::Move> + 'a>> {
+        None
+    }
 
     /// Counts the positions at each distance from `start`.
     fn census(

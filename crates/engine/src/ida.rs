@@ -2,12 +2,18 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::time::Duration;
 
 use fewest_ida::Deepening;
-use fewest_space::{Budget, Counters, Outcome};
+use fewest_space::{Budget, Counters, Detail, Event, Limit, Outcome};
 
 use crate::tables::{Account, TableBuilder, TableSeries, Tier};
 use crate::{Job, Key};
+
+/// About a tenth of what a node takes.
+const INCUMBENT_SECONDS_PER_NODE: f64 = 1.5e-9;
+/// A shorter search finds nothing that is likely to be optimal.
+const LEAST_INCUMBENT_TIME: Duration = Duration::from_millis(30);
 
 /// One IDA* search, between two iterations.
 pub struct Ida<'j, 'e> {
@@ -24,7 +30,7 @@ pub struct Ida<'j, 'e> {
 
 impl<'j, 'e> Ida<'j, 'e> {
     pub(crate) fn new(job: &'j mut Job<'e>, is_racing: bool) -> Self {
-        Self { job, deepening: Deepening::default(), nodes: 0, is_racing, account: None }
+        Self { deepening: Deepening::at(job.prior.lower_bound), job, nodes: 0, is_racing, account: None }
     }
 
     /// The strongest pattern databases of `subject` that the work so far and the next iteration pay for.
@@ -51,6 +57,27 @@ impl<'j, 'e> Ida<'j, 'e> {
         self.account.as_ref().map_or(self.nodes, |(account, _)| account.nodes())
     }
 
+    /// Before a long iteration, spends a share of its time on a solution. One that meets the threshold ends the
+    /// search as if no longer one were wanted.
+    fn consult_incumbent(&mut self) -> Option<Outcome<usize>> {
+        let (incumbent, lower, budget) =
+            (self.job.prior.incumbent?, self.deepening.threshold(), &self.job.budget);
+        budget.check_length(lower).ok()?;
+        let time = Duration::from_secs_f64(
+            self.deepening.forecast() as f64 * INCUMBENT_SECONDS_PER_NODE / budget.threads().count() as f64,
+        );
+        if time >= LEAST_INCUMBENT_TIME
+            && budget.detail != Detail::Canonical
+            && budget.max_length.is_none_or(|most| most > lower + 1)
+        {
+            incumbent.improve(lower, 1.0, &budget.halved().at_most(time));
+        }
+        let upper = incumbent.upper()?;
+        budget.report(Event::Bounds { lower: lower.min(upper), upper });
+        (lower >= upper && budget.detail != Detail::Canonical)
+            .then_some(Outcome::Stopped { limit: Limit::Length, lower_bound: upper })
+    }
+
     /// Runs iterations of a kernel until the search ends or, with `None`, until a rival is due a turn or
     /// `is_still_best` finds that the kernel should be set up again.
     pub fn run(
@@ -59,6 +86,9 @@ impl<'j, 'e> Ida<'j, 'e> {
         mut is_still_best: impl FnMut(&mut Self) -> bool,
     ) -> Option<Outcome<usize>> {
         loop {
+            if let Some(outcome) = self.consult_incumbent() {
+                return Some(outcome);
+            }
             let before = self.job.counters.generated;
             let outcome = iterate(&mut self.deepening, &self.job.budget, &mut self.job.counters);
             let nodes = self.job.counters.generated - before;

@@ -6,10 +6,12 @@
 mod available;
 mod cache;
 mod domain;
+mod effort;
 mod explore;
 mod generate;
 mod graph;
 mod ida;
+mod incumbent;
 mod planner;
 mod race;
 mod settings;
@@ -21,8 +23,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, RwLock};
 
 use fewest_space::platform::Instant;
-use fewest_space::useful_threads;
-use fewest_space::{Budget, Census, Memory, Resources, ThreadLimit};
+use fewest_space::{Budget, Census, Memory, Resources, ThreadLimit, useful_threads};
+
 pub use fewest_space::{Event, Observer};
 
 pub use cache::{Cache, Cached, Key, resume};
@@ -32,7 +34,7 @@ pub use generate::{COUNTABLE, GenerateError, Recipe, Sampler, SeededRandom, Star
 pub use graph::Graph;
 pub use ida::Ida;
 pub use planner::{Capabilities, HeuristicOffer, Search, Solvability, TableOffer, Unsupported, pays};
-pub use settings::{Algorithm, Settings};
+pub use settings::{Algorithm, Effort, Settings};
 pub use solver::{Answer, Job, Solver};
 
 /// Settings, and what every case under them shares.

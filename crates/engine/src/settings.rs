@@ -55,11 +55,25 @@ impl fmt::Display for Algorithm {
     }
 }
 
+/// What the time of a case goes into.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Effort {
+    /// The proof, and a little into a solution in case that is not finished.
+    #[default]
+    Prove,
+    /// A short solution.
+    Quick,
+    /// Both, until the solution is at most this many percent above the bound.
+    Within(f64),
+}
+
 /// The settings of an [`Engine`](crate::Engine).
 #[derive(Clone)]
 pub struct Settings {
     /// How to search.
     pub algorithm: Algorithm,
+    /// What the time goes into.
+    pub effort: Effort,
     /// The most cores to keep busy.
     pub threads: NonZeroUsize,
     /// The bytes for the whole process. Up to 16 MiB of them are left to the caller.
@@ -92,6 +106,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             algorithm: Algorithm::Auto,
+            effort: Effort::Prove,
             threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             memory: available::memory() / 4 * 3,
             purge: || (),

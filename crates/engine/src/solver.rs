@@ -6,9 +6,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_bidirectional::Bitset;
 use fewest_space::platform::{Instant, is_in_a_pool};
-use fewest_space::{Budget, Counters, Limit, Memory, Outcome, lock};
+use fewest_space::{Approximator, Budget, Counters, Findings, Limit, Memory, Outcome, lock};
 
-use crate::{Algorithm, Domain, Engine, Key, Unsupported};
+use crate::incumbent::UpperBound;
+use crate::{Algorithm, Domain, Effort, Engine, Key, Settings, Unsupported, effort};
 
 /// The result of one case.
 #[derive(Clone, Debug)]
@@ -19,6 +20,21 @@ pub struct Answer<M> {
     pub algorithm: Algorithm,
     /// The work done, table building left out.
     pub counters: Counters,
+    /// What else was found, if anything.
+    pub findings: Option<Box<Findings<M>>>,
+}
+
+impl<M> Answer<M> {
+    /// An answer that took no search.
+    #[inline(always)]
+    pub(crate) fn at_once(outcome: Outcome<M>, algorithm: Algorithm) -> Self {
+        Self { outcome, algorithm, counters: Counters::default(), findings: None }
+    }
+
+    /// The findings, to add to.
+    pub fn findings_mut(&mut self) -> &mut Findings<M> {
+        self.findings.get_or_insert_default()
+    }
 }
 
 /// One attempt at one case.
@@ -36,6 +52,16 @@ pub struct Job<'a> {
     /// The algorithm asked for, and then the one that runs.
     pub(crate) algorithm: Algorithm,
     pub(crate) streak: &'a mut Streak,
+    pub(crate) prior: Prior<'a>,
+}
+
+/// What is known of a case from outside the search at hand.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Prior<'a> {
+    /// No solution is shorter.
+    pub(crate) lower_bound: u32,
+    /// What a long search may ask for a solution, which spares it its last iteration.
+    pub(crate) incumbent: Option<&'a dyn UpperBound>,
 }
 
 /// The work that an unbroken run of cases with one goal has taken.
@@ -95,9 +121,9 @@ impl<'e> Solver<'e> {
                 self.workspace.as_ref().and_then(|workspace| workspace.scratch.downcast_ref())
             && let Some(outcome) = domain.look_up(case, scratch, &budget)
         {
-            return Ok(Answer { outcome, algorithm: Algorithm::Table, counters: Counters::default() });
+            return Ok(Answer::at_once(outcome, Algorithm::Table));
         }
-        self.search(domain, case, algorithm, budget)
+        self.spend(domain, case, self.engine.settings.effort, budget)
     }
 
     /// The outcome of `auto` within a budget that is already running.
@@ -107,7 +133,27 @@ impl<'e> Solver<'e> {
         case: &D::Case,
         budget: Budget<'e>,
     ) -> Outcome<D::Move> {
-        self.search(domain, case, Algorithm::Auto, budget).expect("`auto` serves every puzzle").outcome
+        self.search(domain, case, Algorithm::Auto, budget, Prior::default())
+            .expect("`auto` serves every puzzle")
+            .outcome
+    }
+
+    #[inline(never)]
+    fn spend<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        effort: Effort,
+        budget: Budget<'e>,
+    ) -> Result<Answer<D::Move>, Unsupported> {
+        let (engine, algorithm) = (self.engine, self.engine.settings.algorithm);
+        let is_easy = effort == Effort::Prove && domain.is_small(case);
+        let Some(approximator) = (!is_easy).then(|| domain.approximator(case, engine)).flatten() else {
+            return self.search(domain, case, algorithm, budget, Prior::default());
+        };
+        effort::spend(effort, approximator, budget, &mut |budget, incumbent, lower_bound| {
+            self.search(domain, case, algorithm, budget, Prior { lower_bound, incumbent })
+        })
     }
 
     #[inline(never)]
@@ -117,15 +163,12 @@ impl<'e> Solver<'e> {
         case: &D::Case,
         algorithm: Algorithm,
         budget: Budget<'e>,
+        prior: Prior<'_>,
     ) -> Result<Answer<D::Move>, Unsupported> {
         if let Some(proof) = domain.obstacle(case) {
-            return Ok(Answer {
-                outcome: Outcome::Unsolvable(proof),
-                algorithm,
-                counters: Counters::default(),
-            });
+            return Ok(Answer::at_once(Outcome::Unsolvable(proof), algorithm));
         }
-        let mut answer = self.run(algorithm, budget, true, &mut |job, scratch| {
+        let mut answer = self.run(algorithm, (budget, prior), true, &mut |job, scratch| {
             if algorithm == Algorithm::Baseline {
                 return Ok(domain.baseline(case, &job.budget, &mut job.counters));
             }
@@ -144,13 +187,22 @@ impl<'e> Solver<'e> {
     /// Runs a search of a puzzle that the caller wrote.
     pub fn solve_own<M>(
         &mut self,
+        approximator: Option<Box<dyn Approximator<M> + '_>>,
         search: &mut dyn FnMut(&mut Job<'_>) -> Result<Outcome<M>, Unsupported>,
     ) -> Result<Answer<M>, Unsupported> {
         // Such a puzzle may wait for the pool that it is called from, and so for cases that wait for this one.
         let may_hold_others = !is_in_a_pool();
-        self.run(self.engine.settings.algorithm, self.engine.budget(), may_hold_others, &mut |job, _| {
-            search(job)
-        })
+        let Settings { algorithm, effort, .. } = self.engine.settings;
+        let budget = self.engine.budget();
+        let mut exact = |budget, incumbent: Option<&dyn UpperBound>, lower_bound| {
+            self.run(algorithm, (budget, Prior { lower_bound, incumbent }), may_hold_others, &mut |job, _| {
+                search(job)
+            })
+        };
+        match approximator {
+            Some(approximator) => effort::spend(effort, approximator, budget, &mut exact),
+            None => exact(budget, None, 0),
+        }
     }
 
     /// Runs a search on one core of the limit. If it runs out of memory that other cases or their tables held,
@@ -158,7 +210,7 @@ impl<'e> Solver<'e> {
     fn run<M>(
         &mut self,
         algorithm: Algorithm,
-        mut budget: Budget<'e>,
+        (mut budget, prior): (Budget<'e>, Prior<'_>),
         may_hold_others: bool,
         search: &mut Attempt<'_, M>,
     ) -> Result<Answer<M>, Unsupported> {
@@ -167,11 +219,12 @@ impl<'e> Solver<'e> {
             let _permit = budget.threads().permit();
             let Workspace { bitset, streak, scratch } =
                 &mut **workspace.get_or_insert_with(|| Workspace::new(memory));
-            let mut job = Job { engine, budget, counters, bitset, demand: 0, algorithm, streak };
+            let mut job = Job { engine, budget, counters, bitset, demand: 0, algorithm, streak, prior };
             search(&mut job, scratch).map(|outcome| Answer {
                 outcome,
                 algorithm: job.algorithm,
                 counters: job.counters,
+                findings: None,
             })
         };
         let turn = may_hold_others.then(|| {

@@ -45,6 +45,14 @@ pub enum Progress<'a> {
         /// The nodes generated for it so far.
         nodes: u64,
     },
+    /// A solution is known.
+    #[non_exhaustive]
+    Bounds {
+        /// No solution is shorter.
+        lower: u32,
+        /// The length of the best one so far.
+        upper: u32,
+    },
     /// A table is being built.
     #[non_exhaustive]
     Table {
@@ -65,6 +73,7 @@ impl<F: Fn(Progress<'_>) + Send + Sync> Observer for Callback<F> {
     fn notify(&self, event: Event<'_>) {
         self.0(match event {
             Event::Planned(_) => return,
+            Event::Bounds { lower, upper } => Progress::Bounds { lower, upper },
             Event::Layer { depth, states, .. } => Progress::Layer { depth, states },
             Event::Iteration { threshold, nodes, .. } => Progress::Threshold { length: threshold, nodes },
             Event::Building { table, done, total } => Progress::Table { name: table, done, total },

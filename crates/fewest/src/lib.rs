@@ -41,6 +41,8 @@
 mod adapter;
 mod control;
 mod distances;
+mod guide;
+
 #[doc(hidden)]
 pub mod kinds;
 mod options;

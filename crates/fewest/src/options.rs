@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fewest_cups as cups;
-use fewest_engine::Settings;
+use fewest_engine::{Effort, Settings};
 use fewest_space::Detail;
 
-/// The limits and choices of a [`Solver`](crate::Solver). None of them changes the length of a solution.
+/// The limits and choices of a [`Solver`](crate::Solver). None of them changes a length that is proved.
 ///
 /// ```
 /// let mut options = fewest::Options::default();
@@ -32,6 +32,10 @@ pub struct Options {
     pub canonical: bool,
     /// A folder in which to keep tables between runs. By default they last as long as the solver.
     pub tables: Option<PathBuf>,
+    /// Whether to look for a short solution and not for a proof: for all of the timeout, or else about a second.
+    pub quick: bool,
+    /// Stop once a solution is proved to be at most this many percent longer than the shortest.
+    pub within: Option<f64>,
 }
 
 impl Options {
@@ -44,6 +48,11 @@ impl Options {
             max_length: self.max_length,
             detail: if self.canonical { Detail::Canonical } else { Detail::Moves },
             tables: self.tables,
+            effort: if self.quick {
+                Effort::Quick
+            } else {
+                self.within.map_or(Effort::Prove, |percent| Effort::Within(percent.max(0.0)))
+            },
             ..defaults
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fewest_engine::Settings;
-use fewest_space::{Counters, StopToken};
+use fewest_space::{Counters, Ending, StopToken};
 
 /// How a search ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,15 @@ pub enum Outcome<Move> {
     Solved(Vec<Move>),
     /// It is proved that no moves lead to a goal.
     Unsolvable,
+    /// As [`Options::quick`](crate::Options::quick) or [`Options::within`](crate::Options::within) allows, the
+    /// search ended before its bounds met. [`Answer::best_moves`] has the solution.
+    #[non_exhaustive]
+    Bounded {
+        /// It is proved that no solution is shorter than this.
+        lower_bound: u32,
+        /// One is this long.
+        upper_bound: u32,
+    },
     /// The search gave up. The case may or may not have a solution.
     #[non_exhaustive]
     Stopped {
@@ -52,11 +61,23 @@ pub struct Answer<Move> {
     pub expanded: u64,
     /// The states that those moves led to, duplicates included.
     pub generated: u64,
+    /// The shortest solution that was found, if the search did not prove one shortest.
+    pub best_moves: Option<Vec<Move>>,
+    /// Its length.
+    pub upper_bound: Option<u32>,
 }
 
 impl<Move> Answer<Move> {
     pub(crate) fn of(answer: fewest_engine::Answer<Move>, settings: &Settings) -> Self {
+        let findings = *answer.findings.unwrap_or_default();
+        let (upper_bound, best_moves) = findings.best.map(|best| (best.length, best.moves)).unzip();
         let outcome = match answer.outcome {
+            fewest_space::Outcome::Stopped { lower_bound, .. }
+                if let Some(upper_bound) = upper_bound
+                    && findings.ending == Ending::Bounded =>
+            {
+                Outcome::Bounded { lower_bound, upper_bound }
+            }
             fewest_space::Outcome::Solved { moves, .. } => {
                 Outcome::Solved(moves.expect("a solver asks for the moves"))
             }
@@ -66,7 +87,7 @@ impl<Move> Answer<Move> {
             }
         };
         let Counters { expanded, generated } = answer.counters;
-        Self { outcome, algorithm: answer.algorithm.name(), expanded, generated }
+        Self { outcome, algorithm: answer.algorithm.name(), expanded, generated, best_moves, upper_bound }
     }
 }
 

@@ -60,7 +60,9 @@ impl Solver {
 
     /// The same, with the counters of the search.
     pub fn answer<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Answer<P::Move> {
-        let answer = self.engine.solver().solve_own(&mut |job| search::shortest(puzzle, start, job));
+        let answer = self.engine.solver().solve_own(crate::guide::approximator(puzzle, start), &mut |job| {
+            search::shortest(puzzle, start, job)
+        });
         Answer::of(answer.expect("`auto` serves every puzzle"), self.engine.settings())
     }
 

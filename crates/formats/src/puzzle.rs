@@ -19,8 +19,18 @@ pub trait Spelling: Sync {
     /// Appends the goal, on one line.
     fn write_goal(&self, case: &Self::Case, out: &mut Vec<u8>);
 
-    /// Appends a sequence of moves, on one line.
-    fn write_moves(&self, moves: &[Self::Move], out: &mut Vec<u8>);
+    /// Appends a sequence of moves from the start, on one line.
+    fn write_moves(&self, case: &Self::Case, moves: &[Self::Move], out: &mut Vec<u8>);
+
+    /// The name of each of those moves.
+    fn move_names(&self, case: &Self::Case, moves: &[Self::Move]) -> Vec<String> {
+        let name = |step: &[Self::Move]| {
+            let mut name = Vec::new();
+            self.write_moves(case, step, &mut name);
+            String::from_utf8(name).unwrap_or_default()
+        };
+        moves.chunks(1).map(name).collect()
+    }
 
     /// What the names of moves mean, where people often take them the other way.
     fn legend(&self) -> Option<&'static str> {
@@ -93,7 +103,7 @@ pub trait Reading: Spelling + Sized {
         None
     }
 
-    /// Plays `moves` by rules that share no code with the searches, and counts them if they reach the goal.
+    /// Plays `moves` by rules that share no code with the searches, and gives their length if they reach the goal.
     fn replay(&self, case: &Self::Case, moves: &str) -> Result<usize, Fault>;
 }
 

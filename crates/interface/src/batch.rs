@@ -261,15 +261,21 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
         let began = recorder.with_stats.then(Instant::now);
         let result = solver.solve(&self.domain, case);
         let answer = result.as_ref().map_err(Fault::new)?;
-        let status = Status::of(&answer.outcome);
+        let status = Status::with(&answer.outcome, answer.findings.as_deref());
         results.count(status);
+        if answer.findings.as_ref().is_some_and(|findings| findings.unanswered.is_some()) {
+            results.complain(
+                Exit::Limit,
+                located(file, origin.line.unwrap_or(0), "a limit came before the count or the hints"),
+            );
+        }
         if let Some(doubt) = self.text.doubt(case, status == Status::Unsolvable) {
             self.report_doubt(doubt, origin.line.map(|line| (file, line)), solver.engine());
         }
         recorder.write(
             &self.text,
             origin,
-            Ok(searched(case, answer, began.map(|began| began.elapsed()))),
+            Ok(searched(case, answer, began.map(|began| began.elapsed()), self.domain.heuristic_name())),
             results.records(),
         );
         Ok(())

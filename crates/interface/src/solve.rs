@@ -4,17 +4,18 @@ use std::path::Path;
 use std::time::Duration;
 
 use fewest_engine::{Answer, Domain, Engine};
-use fewest_formats::cases::Single;
-use fewest_formats::cases::{read_line, read_single};
+use fewest_formats::cases::{Single, read_line, read_single};
 use fewest_formats::picture::Palette;
-use fewest_formats::record::{Format, Origin, Recorder, Searched, Stats, Status, headline, write_answer};
+use fewest_formats::record::{
+    Format, Origin, Recorder, Searched, Stats, Status, drawn_moves, headline, write_answer,
+};
 use fewest_formats::text::{decode, tidy};
 use fewest_formats::{Fault, Named, OwnFormat, Reading, Source, Spelling};
-use fewest_space::Event;
 use fewest_space::platform::Instant;
+use fewest_space::{Event, Findings, Outcome, Solution};
 
 use crate::puzzle::Typed;
-use crate::{Failure, Result, located};
+use crate::{Exit, Failure, Result, located};
 
 /// A file, or other text.
 pub struct NamedSource<'a> {
@@ -48,8 +49,11 @@ pub trait Solved {
     /// How it ended.
     fn status(&self) -> Status;
 
+    /// How it ends a command.
+    fn exit(&self) -> Exit;
+
     /// The answer, with each move spelled.
-    fn answer(self: Box<Self>) -> Answer<String>;
+    fn answer(&self) -> Answer<String>;
 
     /// Appends the record or, as text, the answer for people, with every step if a palette is given.
     fn write(&self, recorder: Recorder, steps: Option<Palette>, out: &mut Vec<u8>);
@@ -64,6 +68,7 @@ struct Answered<'p, T: Spelling> {
     case: T::Case,
     answer: Answer<T::Move>,
     elapsed: Duration,
+    heuristic: Option<&'static str>,
 }
 
 /// An answer as a record wants it. It has statistics if its time is given.
@@ -72,31 +77,66 @@ pub(crate) fn searched<'a, T: Spelling>(
     case: &'a T::Case,
     answer: &'a Answer<T::Move>,
     elapsed: Option<Duration>,
+    heuristic: Option<&'static str>,
 ) -> Searched<'a, T> {
-    let stats = |elapsed| Stats { algorithm: answer.algorithm.name(), counters: answer.counters, elapsed };
-    Searched { case, outcome: &answer.outcome, stats: elapsed.map(stats) }
+    let stats =
+        |elapsed| Stats { algorithm: answer.algorithm.name(), heuristic, counters: answer.counters, elapsed };
+    Searched {
+        case,
+        outcome: &answer.outcome,
+        findings: answer.findings.as_deref(),
+        stats: elapsed.map(stats),
+    }
+}
+
+impl<T: Spelling> Answered<'_, T> {
+    fn searched(&self, with_stats: bool) -> Searched<'_, T> {
+        searched(&self.case, &self.answer, with_stats.then_some(self.elapsed), self.heuristic)
+    }
 }
 
 impl<T: Spelling> Solved for Answered<'_, T> {
     fn status(&self) -> Status {
-        Status::of(&self.answer.outcome)
+        self.searched(false).status()
     }
 
-    fn answer(self: Box<Self>) -> Answer<String> {
-        let Answer { outcome, algorithm, counters } = self.answer;
-        let spell = |step| {
-            let mut name = Vec::new();
-            self.text.write_moves(&[step], &mut name);
-            String::from_utf8(name).unwrap_or_default()
+    fn exit(&self) -> Exit {
+        let is_unanswered =
+            self.answer.findings.as_ref().is_some_and(|findings| findings.unanswered.is_some());
+        if is_unanswered || self.status() == Status::Limit { Exit::Limit } else { Exit::Answered }
+    }
+
+    fn answer(&self) -> Answer<String> {
+        let names = |moves: &[T::Move]| self.text.move_names(&self.case, moves);
+        let outcome = match self.answer.outcome {
+            Outcome::Solved { length, ref moves } => {
+                Outcome::Solved { length, moves: moves.as_deref().map(names) }
+            }
+            Outcome::Unsolvable(proof) => Outcome::Unsolvable(proof),
+            Outcome::Stopped { limit, lower_bound } => Outcome::Stopped { limit, lower_bound },
         };
-        Answer { outcome: outcome.map(spell), algorithm, counters }
+        let findings = self.answer.findings.as_deref().map(|findings| {
+            Box::new(Findings {
+                best: findings
+                    .best
+                    .as_ref()
+                    .map(|best| Solution { length: best.length, moves: names(&best.moves) }),
+                hints: findings.hints.as_ref().map(|hints| {
+                    hints
+                        .iter()
+                        .map(|(step, left)| (names(std::slice::from_ref(step)).concat(), *left))
+                        .collect()
+                }),
+                solutions: findings.solutions.clone(),
+                ending: findings.ending,
+                unanswered: findings.unanswered,
+            })
+        });
+        Answer { outcome, findings, algorithm: self.answer.algorithm, counters: self.answer.counters }
     }
 
     fn write(&self, recorder: Recorder, steps: Option<Palette>, out: &mut Vec<u8>) {
-        let (id, searched) = (
-            self.id.as_deref(),
-            searched(&self.case, &self.answer, recorder.with_stats.then_some(self.elapsed)),
-        );
+        let (id, searched) = (self.id.as_deref(), self.searched(recorder.with_stats));
         match recorder.format {
             Format::Text => write_answer(self.text, id, searched, steps, out),
             _ => recorder.write(self.text, Origin { id, ..Origin::default() }, Ok(searched), out),
@@ -105,8 +145,11 @@ impl<T: Spelling> Solved for Answered<'_, T> {
 
     fn picture(&self) -> Result<String, Fault> {
         let caption = self.id.as_ref().map(|id| format!("{id}: ")).unwrap_or_default()
-            + &headline(&self.answer.outcome);
-        self.text.picture(&self.case, self.answer.outcome.moves().unwrap_or_default(), &caption)
+            + &headline(&self.searched(false));
+        let moves = self.searched(false).moves().unwrap_or_default();
+        let drawn = drawn_moves(self.text, &self.case, moves);
+        let rest = (drawn.len() < moves.len()).then(|| format!("; the first {} are drawn", drawn.len()));
+        self.text.picture(&self.case, drawn, &(caption + &rest.unwrap_or_default()))
     }
 }
 
@@ -121,7 +164,14 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
         if let Some(doubt) = self.text.doubt(&case, Status::of(&answer.outcome) == Status::Unsolvable) {
             self.report_doubt(doubt, None, engine);
         }
-        Ok(Box::new(Answered { text: &self.text, id, case, answer, elapsed: began.elapsed() }))
+        Ok(Box::new(Answered {
+            text: &self.text,
+            id,
+            case,
+            answer,
+            elapsed: began.elapsed(),
+            heuristic: self.domain.heuristic_name(),
+        }))
     }
 
     /// The name, if any, and the case.

@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use crate::platform::Instant;
 use crate::{Detail, Limit, Memory, ThreadLimit};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// News from a long search.
 #[derive(Clone, Copy)]
@@ -30,6 +31,13 @@ pub enum Event<'a> {
         nodes: u64,
         /// The rate at which they come.
         nodes_per_second: u64,
+    },
+    /// A solution is known, or more is proved of one that is.
+    Bounds {
+        /// No solution is shorter.
+        lower: u32,
+        /// One is this long.
+        upper: u32,
     },
     /// A table is being built.
     Building {
@@ -137,6 +145,16 @@ impl<'a> Budget<'a> {
     pub fn halved(&self) -> Self {
         let halfway = |deadline: Instant| deadline - deadline.saturating_duration_since(Instant::now()) / 2;
         Self { deadline: self.deadline.map(halfway), ..*self }
+    }
+
+    /// The time until the deadline, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// The same budget for no longer than `time` from now.
+    pub fn at_most(&self, time: Duration) -> Self {
+        Self { deadline: self.deadline.into_iter().chain(Instant::now().checked_add(time)).min(), ..*self }
     }
 
     /// Fails if solutions of `length` are not wanted.

@@ -1,8 +1,10 @@
 //! Internal to fewest: what a search asks of a puzzle, budgets and outcomes.
 
+mod approximator;
 pub mod baseline;
 mod blocks;
 mod budget;
+mod findings;
 mod goal;
 mod heuristic;
 mod lanes;
@@ -14,13 +16,16 @@ mod resume_point;
 mod threads;
 mod traits;
 
+pub use approximator::Approximator;
 pub use blocks::{Blocked, Slot};
 pub use budget::{Budget, Event, Observer, Resources, StopToken};
+pub use findings::{Ending, Findings, Part, Solution};
 pub use goal::{AnyOf, Exactly, Goal};
 pub use heuristic::{Informed, Staged};
 pub use lanes::{Laned, Word};
 pub use locking::lock;
 pub use memory::{Lease, Memory, Pages};
+pub use num_bigint::BigUint;
 pub use outcome::{Census, Counters, Detail, FARTHEST_KEPT, Limit, Outcome, Proof};
 pub use platform::useful_threads;
 pub use resume_point::ResumePoint;

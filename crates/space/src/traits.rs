@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-/// States, and the moves between them. Every move costs 1.
+/// States, and the moves between them.
 pub trait Space: Sync {
     /// A position.
     type State: Clone + Eq + Hash + Send + Sync;
@@ -28,6 +28,12 @@ pub trait Space: Sync {
             #[inline(always)]
             |state, batch| self.successors(state, |_, child| batch.push(child)),
         )
+    }
+
+    /// What a move from `state` costs, from 1. Only the searches that are said to know costs ask.
+    #[inline(always)]
+    fn cost(&self, _state: &Self::State, _step: &Self::Move) -> u32 {
+        1
     }
 
     /// The heap memory that one state owns, which searches count against their budget.
@@ -173,6 +179,11 @@ impl<S: Space> Space for &S {
 
     fn heap_bytes(&self) -> usize {
         S::heap_bytes(self)
+    }
+
+    #[inline(always)]
+    fn cost(&self, state: &S::State, step: &S::Move) -> u32 {
+        S::cost(self, state, step)
     }
 }
 

@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fewest_engine::{Algorithm, Engine};
+use fewest_engine::{Algorithm, Effort, Engine};
 use fewest_formats::Fault;
-use fewest_formats::record::Format;
+use fewest_formats::record::{Columns, Format, Recorder};
 use fewest_formats::units::{read_bytes, read_duration};
+use fewest_interface::Puzzle;
 use fewest_space::Detail;
 
 use crate::input::is_standard;
-use crate::{console, process};
+use crate::{console, process, signals};
 
 const MOST_THREADS: usize = 4096;
 
@@ -40,6 +41,12 @@ pub(crate) struct Search {
     /// Of all shortest solutions, give the first in the puzzle's move order
     #[arg(long)]
     pub(crate) canonical: bool,
+    /// Look for a short solution, not for a proof: for all of --timeout, or else about a second
+    #[arg(long, conflicts_with_all = ["within", "canonical"], help_heading = "Questions")]
+    pub(crate) quick: bool,
+    /// Stop once a solution is proved to be at most this much longer than the shortest
+    #[arg(long, value_name = "PERCENT", value_parser = percent, conflicts_with = "canonical", help_heading = "Questions")]
+    pub(crate) within: Option<f64>,
     /// Add the algorithm, the states expanded and generated, and the time
     #[arg(long)]
     pub(crate) stats: bool,
@@ -57,10 +64,23 @@ pub(crate) struct Search {
 }
 
 impl Search {
+    pub(crate) fn recorder(&self, puzzle: &Puzzle) -> Recorder {
+        let columns = Columns {
+            bounds: self.quick || self.within.is_some(),
+            count: false,
+            hints: false,
+            heuristic: self.stats && puzzle.flags.contains_key("heuristic"),
+        };
+        Recorder { format: self.format, with_file: false, with_stats: self.stats, columns }
+    }
+
     /// Starts the engine. Moves are sought only if the format prints them or `draws` says that a picture does.
     pub(crate) fn engine(&self, draws: bool) -> Engine {
         process::engine(&self.limits, |settings| {
             settings.algorithm = self.algorithm;
+            settings.effort =
+                if self.quick { Effort::Quick } else { self.within.map_or(Effort::Prove, Effort::Within) };
+            settings.stop = Some(signals::STOP.clone());
             settings.observer = Some(Arc::new(console::Reporter { explains: self.explain }));
             settings.max_length = self.max_length;
             settings.detail = match self.format {
@@ -83,6 +103,11 @@ pub(super) fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
 
 pub(super) fn format() -> impl TypedValueParser<Value = Format> {
     choice(Format::ALL.map(|format| (format.name(), format)))
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..1e9).contains(number)).ok_or("write a number of percent, such as 5")
 }
 
 fn algorithm() -> impl TypedValueParser<Value = Algorithm> {

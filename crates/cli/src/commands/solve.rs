@@ -2,12 +2,12 @@
 
 use std::io;
 
-use fewest_formats::record::{Format, Recorder, Status};
+use fewest_formats::record::Format;
 use fewest_interface::{CaseInput, Exit, Failure, Result};
 
 use crate::args::Solve;
 use crate::input::Input;
-use crate::{console, output};
+use crate::{console, output, signals};
 
 pub(super) fn run(args: &Solve) -> Result<Exit> {
     let (puzzle, format, line) =
@@ -24,13 +24,14 @@ pub(super) fn run(args: &Solve) -> Result<Exit> {
         // A board that was typed without quotes arrives as many words.
         (None, _) => CaseInput::Line(&line),
     };
+    let _answering = signals::answer_first();
     let solved = puzzle.solve(input, &args.search.engine(args.svg.is_some()))?;
-    let recorder = Recorder { format, with_file: false, with_stats: args.search.stats };
+    let recorder = args.search.recorder(&puzzle);
     let mut text = recorder.header().into_bytes();
     solved.write(recorder, args.show.then(|| console::palette(&io::stdout())), &mut text);
     let printed = output::print(text);
     if let Some(path) = &args.svg {
         output::save(path, &solved.picture()?)?;
     }
-    printed.map(|()| if solved.status() == Status::Limit { Exit::Limit } else { Exit::Answered })
+    printed.map(|()| solved.exit())
 }

@@ -17,6 +17,8 @@ pub struct Claim {
     length: Option<Whole>,
     moves: Option<String>,
     lower_bound: Option<Whole>,
+    upper_bound: Option<Whole>,
+    best_moves: Option<String>,
 }
 
 /// A length, which a data frame writes as `2.0` in a column that has gaps.
@@ -57,15 +59,34 @@ fault!("the line is not a record ({error}); verify reads what `fewest batch --fo
     /// Replays the moves of a record. One that claims nothing gives `None`, and a false one a fault.
     pub fn replay<P: Reading>(&self, puzzle: &P) -> Result<Option<(P::Case, Unconfirmed)>, Fault> {
         if self.status == Status::Invalid
-            || self.status == Status::Limit && (self.lower_bound.is_none() || self.start.is_none())
+            || self.status == Status::Limit
+                && self.best_moves.is_none()
+                && self.upper_bound.is_none()
+                && (self.lower_bound.is_none() || self.start.is_none())
         {
             return Ok(None);
         }
         let start = self.start.as_deref().ok_or_else(|| fault!("the record has no start"))?;
         let case = puzzle.case(&tidy(start), self.goal.as_deref().map(tidy).as_deref())?;
         let lower_bound = self.lower_bound.map_or(0, |Whole(bound)| bound);
+        match (self.upper_bound, &self.best_moves) {
+            (None, None) if self.status != Status::Bounded => {}
+            (Some(Whole(upper)), Some(moves)) => match puzzle.replay(&case, moves)? {
+                length if length != upper as usize => {
+                    return Err(fault!(
+                        "the record's best moves have the length {length}, but its upper bound is {upper}"
+                    ));
+                }
+                _ if lower_bound > upper || self.status == Status::Unsolvable => {
+                    return Err(fault!("the record's best moves are shorter than it says is possible"));
+                }
+                _ => {}
+            },
+            _ => return Err(fault!("the record lacks its upper bound or its best moves")),
+        }
         let unconfirmed = match (self.status, self.length, &self.moves) {
             (Status::Unsolvable, ..) => Unconfirmed::Unsolvable,
+            (Status::Part, ..) => Unconfirmed::AtLeast(0),
             (Status::Solved, Some(Whole(length)), Some(moves)) => match puzzle.replay(&case, moves)? {
                 count if count != length as usize => {
                     return Err(fault!(

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use fewest_space::Outcome;
+use fewest_space::{Ending, Outcome};
 
-use super::{Origin, Recorder, Searched, Status, limit_name, limit_reason};
+use super::{Origin, Recorder, Searched, Status, limit_name};
 use crate::text::{needs_guard, printable};
 use crate::{Fault, Spelling};
 
@@ -148,6 +148,46 @@ impl<'a, S: Syntax> Fields<'a, S> {
         self.text(key, true, value.map(|value| |out: &mut Vec<u8>| out.extend_from_slice(value.as_bytes())));
     }
 
+    /// The fields that only some flags bring.
+    fn findings<P: Spelling>(&mut self, recorder: Recorder, puzzle: &P, searched: Option<&Searched<'_, P>>) {
+        let (columns, found) =
+            (recorder.columns, searched.and_then(|searched| Some((searched.case, searched.findings?))));
+        if columns.bounds || !S::HAS_COLUMNS {
+            let best = found.and_then(|(case, findings)| Some((case, findings.best.as_ref()?)));
+            self.number("upper_bound", best.map(|(_, best)| best.length));
+            self.text(
+                "best_moves",
+                false,
+                best.map(|(case, best)| |out: &mut _| puzzle.write_moves(case, &best.moves, out)),
+            );
+        }
+        if columns.count || !S::HAS_COLUMNS {
+            let count = found.and_then(|(_, findings)| findings.solutions.as_ref());
+            self.field("solutions", count.map(|count| move |out: &mut Vec<u8>| drop(write!(out, "{count}"))));
+        }
+        if columns.hints || !S::HAS_COLUMNS {
+            let hints = found.and_then(|(case, findings)| {
+                Some(super::prose::named_hints(puzzle, case, findings.hints.as_ref()?))
+            });
+            let entry = |(name, left): (String, i64)| format!("{}:{left}", serde_json::Value::from(name));
+            let object = hints
+                .map(|hints| format!("{{{}}}", hints.into_iter().map(entry).collect::<Vec<_>>().join(",")));
+            match S::HAS_COLUMNS {
+                true => self.name("hints", object.as_deref()),
+                false => self
+                    .field("hints", object.map(|object| |out: &mut Vec<u8>| out.extend(object.into_bytes()))),
+            }
+        }
+        if columns.heuristic || !S::HAS_COLUMNS {
+            self.name("heuristic", searched.and_then(|searched| searched.stats?.heuristic));
+        }
+        if let Some(Ending::Part(part)) = found.map(|(_, findings)| findings.ending)
+            && !S::HAS_COLUMNS
+        {
+            self.sentence("part", Some(&part));
+        }
+    }
+
     #[inline(always)]
     fn sentence(&mut self, key: &str, value: Option<&dyn Display>) {
         self.text(key, true, value.map(|value| move |out: &mut Vec<u8>| drop(write!(out, "{value}"))));
@@ -164,25 +204,32 @@ pub(super) fn write<P: Spelling, S: Syntax>(
     let searched = result.as_ref().ok();
     let outcome = searched.map(|searched| searched.outcome);
     let mut fields = Fields::<S>::begin(out, puzzle, origin, searched.map(|searched| searched.case));
-    fields.name("status", Some(outcome.map_or(Status::Invalid, Status::of).name()));
+    let status = searched.map_or(Status::Invalid, Searched::status);
+    fields.name("status", Some(status.name()));
     fields.number("length", outcome.and_then(Outcome::length));
+    let solved = searched.and_then(|searched| Some((searched.case, searched.outcome.moves()?)));
     fields.text(
         "moves",
         false,
-        outcome.and_then(Outcome::moves).map(|moves| |out: &mut _| puzzle.write_moves(moves, out)),
+        solved.map(|(case, moves)| |out: &mut _| puzzle.write_moves(case, moves, out)),
     );
-    let mut stop = None;
-    match result.as_ref().map(|searched| searched.outcome) {
-        Ok(Outcome::Solved { .. }) => fields.sentence("reason", None),
-        Ok(Outcome::Unsolvable(proof)) => fields.sentence("reason", Some(proof)),
-        Ok(&Outcome::Stopped { limit, lower_bound }) => {
-            stop = Some((limit, lower_bound));
-            fields.name("reason", Some(&limit_reason(limit, lower_bound)));
+    let (mut limit, mut lower) = (None, None);
+    match &result {
+        Ok(Searched { outcome: Outcome::Solved { .. }, findings: None, .. }) => {
+            fields.sentence("reason", None)
+        }
+        Ok(Searched { outcome: Outcome::Unsolvable(proof), .. }) => fields.sentence("reason", Some(proof)),
+        Ok(searched) => {
+            limit = searched.findings.and_then(|findings| findings.unanswered);
+            if let Outcome::Stopped { limit: met, lower_bound } = *searched.outcome {
+                (limit, lower) = (Some(met).filter(|_| status != Status::Bounded), Some(lower_bound));
+            }
+            fields.name("reason", super::prose::reason(searched).as_deref());
         }
         Err(fault) => fields.name("reason", Some(&super::prose::sentence(fault))),
     }
-    fields.name("limit", stop.map(|(limit, _)| limit_name(limit)));
-    fields.number("lower_bound", stop.map(|(_, lower_bound)| lower_bound));
+    fields.name("limit", limit.map(limit_name));
+    fields.number("lower_bound", lower);
     if S::HAS_COLUMNS && recorder.with_file {
         fields.name("file", origin.file);
     }
@@ -197,6 +244,9 @@ pub(super) fn write<P: Spelling, S: Syntax>(
                 move |out: &mut Vec<u8>| drop(write!(out, "{:.9}", stats.elapsed.as_secs_f64()))
             }),
         );
+    }
+    if S::HAS_COLUMNS || stats.is_some() || searched.is_some_and(|searched| searched.findings.is_some()) {
+        fields.findings(recorder, puzzle, searched);
     }
     out.pop();
     out.extend_from_slice(S::CLOSING.as_bytes());

@@ -6,11 +6,12 @@ mod prose;
 
 use std::time::Duration;
 
-pub use claim::{Claim, Unconfirmed};
-use fewest_space::{Counters, Limit, Outcome};
-pub use prose::{headline, limit_reason, write_answer};
+use fewest_space::{Counters, Ending, Findings, Limit, Outcome, Solution};
 
 use crate::{Fault, Spelling};
+
+pub use claim::{Claim, Unconfirmed};
+pub use prose::{drawn_moves, headline, limit_reason, named_hints, reason, write_answer};
 
 /// The output formats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,11 +49,16 @@ pub enum Status {
     Limit,
     /// The case could not be read.
     Invalid,
+    /// A solution and a lower bound were found, and nothing more was asked for.
+    Bounded,
+    /// One part of the tree was searched.
+    Part,
 }
 
 impl Status {
     /// Every status.
-    pub const ALL: [Self; 4] = [Self::Solved, Self::Unsolvable, Self::Limit, Self::Invalid];
+    pub const ALL: [Self; 6] =
+        [Self::Solved, Self::Unsolvable, Self::Limit, Self::Invalid, Self::Bounded, Self::Part];
 
     /// The status of a case that was searched.
     #[inline]
@@ -64,10 +70,20 @@ impl Status {
         }
     }
 
+    /// The same for a search that may have had more to give than an outcome.
+    #[inline]
+    pub fn with<M>(outcome: &Outcome<M>, findings: Option<&Findings<M>>) -> Self {
+        match (Self::of(outcome), findings.map(|findings| findings.ending)) {
+            (Self::Limit, Some(Ending::Bounded)) => Self::Bounded,
+            (Self::Limit, Some(Ending::Part(_))) => Self::Part,
+            (status, _) => status,
+        }
+    }
+
     /// Its spelling in records.
     #[inline]
     pub fn name(self) -> &'static str {
-        ["solved", "unsolvable", "limit", "invalid"][self as usize]
+        ["solved", "unsolvable", "limit", "invalid", "bounded", "part"][self as usize]
     }
 }
 
@@ -87,6 +103,8 @@ pub struct Origin<'a> {
 pub struct Stats {
     /// The algorithm that ran.
     pub algorithm: &'static str,
+    /// The heuristic, if one was named.
+    pub heuristic: Option<&'static str>,
     /// The states that it met.
     pub counters: Counters,
     /// The time that it took.
@@ -99,8 +117,42 @@ pub struct Searched<'a, P: Spelling> {
     pub case: &'a P::Case,
     /// How the search ended.
     pub outcome: &'a Outcome<P::Move>,
+    /// What else it found.
+    pub findings: Option<&'a Findings<P::Move>>,
     /// What it cost, if that was asked for.
     pub stats: Option<Stats>,
+}
+
+impl<'a, P: Spelling> Searched<'a, P> {
+    /// How it ended.
+    #[inline]
+    pub fn status(&self) -> Status {
+        Status::with(self.outcome, self.findings)
+    }
+
+    /// The best solution of a search that stopped.
+    #[inline]
+    pub fn best(&self) -> Option<&'a Solution<P::Move>> {
+        self.findings?.best.as_ref()
+    }
+
+    /// The shortest solution that is known, proved or not.
+    pub fn moves(&self) -> Option<&'a [P::Move]> {
+        self.outcome.moves().or(self.best().map(|best| &best.moves[..]))
+    }
+}
+
+/// The columns that CSV has only under their flags.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Columns {
+    /// `upper_bound` and `best_moves`.
+    pub bounds: bool,
+    /// `solutions`.
+    pub count: bool,
+    /// `hints`.
+    pub hints: bool,
+    /// `heuristic`.
+    pub heuristic: bool,
 }
 
 /// Writes the records of one run, each on one line.
@@ -112,6 +164,8 @@ pub struct Recorder {
     pub with_file: bool,
     /// Whether CSV has columns for the statistics.
     pub with_stats: bool,
+    /// What else it has columns for.
+    pub columns: Columns,
 }
 
 impl Recorder {
@@ -122,7 +176,15 @@ impl Recorder {
         }
         let file = if self.with_file { ",file" } else { "" };
         let stats = if self.with_stats { ",algorithm,expanded,generated,seconds" } else { "" };
-        format!("line,id,start,goal,status,length,moves,reason,limit,lower_bound{file}{stats}\n")
+        let Columns { bounds, count, hints, heuristic } = self.columns;
+        let more = [
+            (bounds, ",upper_bound,best_moves"),
+            (count, ",solutions"),
+            (hints, ",hints"),
+            (heuristic, ",heuristic"),
+        ];
+        let more = more.map(|(is_there, names)| if is_there { names } else { "" }).concat();
+        format!("line,id,start,goal,status,length,moves,reason,limit,lower_bound{file}{stats}{more}\n")
     }
 
     /// Appends the record of a case that was searched, or of one that was invalid.
@@ -135,6 +197,23 @@ impl Recorder {
         out: &mut Vec<u8>,
     ) {
         match (self.format, result) {
+            (
+                Format::Lengths,
+                Ok(
+                    searched @ Searched {
+                        findings: Some(_),
+                        outcome: &Outcome::Stopped { lower_bound, .. },
+                        ..
+                    },
+                ),
+            ) if searched.status() == Status::Bounded => {
+                out.extend(
+                    searched
+                        .best()
+                        .iter()
+                        .flat_map(|best| format!("{lower_bound}..{}\n", best.length).into_bytes()),
+                );
+            }
             (Format::Lengths, Ok(searched)) => write_length(searched.outcome, out),
             (Format::Lengths, Err(_)) => out.extend_from_slice(b"?\n"),
             (Format::Text, result) => prose::write_line(puzzle, origin, result, out),
@@ -181,7 +260,7 @@ pub fn write_length<M>(outcome: &Outcome<M>, out: &mut Vec<u8>) {
 }
 
 /// The spelling of a limit in records.
-pub(crate) fn limit_name(limit: Limit) -> &'static str {
+pub fn limit_name(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "time",
         Limit::Memory => "memory",

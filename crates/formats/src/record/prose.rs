@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use fewest_space::{Limit, Outcome};
+use fewest_space::{Ending, Limit, Outcome};
 
 use super::{Origin, Searched, Stats, Status};
 use crate::picture::Palette;
@@ -20,12 +20,73 @@ pub fn limit_reason(limit: Limit, lower_bound: u32) -> String {
     format!("{cause}; no solution is shorter than {}.", counted(lower_bound, "move"))
 }
 
-/// An outcome in a few words.
-pub fn headline<M>(outcome: &Outcome<M>) -> String {
-    match *outcome {
-        Outcome::Solved { length, .. } => format!("{}, the fewest possible", counted(length, "move")),
-        Outcome::Unsolvable(_) => "unsolvable".into(),
-        Outcome::Stopped { lower_bound, .. } => {
+/// Why a case lacks its length, or the answer to another question, if it does.
+pub fn reason<P: Spelling>(searched: &Searched<'_, P>) -> Option<String> {
+    let Outcome::Stopped { limit, lower_bound } = *searched.outcome else {
+        let limit = super::limit_name(searched.findings?.unanswered?);
+        return Some(format!(
+            "The length is proved, but {limit} ran out before the count or the hints were whole."
+        ));
+    };
+    let least = counted(lower_bound, "move");
+    Some(match searched.findings.map_or(Ending::Limit, |findings| findings.ending) {
+        Ending::Limit => limit_reason(limit, lower_bound),
+        Ending::Bounded => format!("No solution is shorter than {least}."),
+        Ending::Part(part) => {
+            format!("Part {part} holds no solution shorter than {least}; merge all parts for the answer.")
+        }
+    })
+}
+
+/// Each first move by its name, with the length after it or -1.
+pub fn named_hints<P: Spelling>(
+    puzzle: &P,
+    case: &P::Case,
+    hints: &[(P::Move, Option<u32>)],
+) -> Vec<(String, i64)> {
+    let name = |step| puzzle.move_names(case, std::slice::from_ref(step)).concat();
+    hints.iter().map(|(step, left)| (name(step), left.map_or(-1, i64::from))).collect()
+}
+
+/// The answers to the other questions, each as a phrase.
+fn other_answers<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Vec<String> {
+    let Some(findings) = searched.findings else { return Vec::new() };
+    let hints = findings.hints.as_ref().map(|hints| {
+        let left = |(name, left): &(String, i64)| {
+            if *left < 0 { format!("{name} no way") } else { format!("{name} {left}") }
+        };
+        format!(
+            "left after each first move: {}",
+            named_hints(puzzle, searched.case, hints).iter().map(left).collect::<Vec<_>>().join(", ")
+        )
+    });
+    let count = findings.solutions.as_ref().map(|count| counted(count, "shortest solution"));
+    [count, hints, findings.unanswered.and_then(|_| reason(searched))].into_iter().flatten().collect()
+}
+
+/// A length in words, which names moves only where it counts them.
+fn amount(length: u32, moves: usize) -> String {
+    if length as usize == moves {
+        counted(length, "move")
+    } else {
+        format!("{} that cost {}", counted(moves, "move"), grouped(length))
+    }
+}
+
+/// A result in a few words.
+pub fn headline<P: Spelling>(searched: &Searched<'_, P>) -> String {
+    match (searched.outcome, searched.best()) {
+        (Outcome::Solved { length, moves: Some(moves) }, _) if *length as usize != moves.len() => {
+            format!("{}, the least possible", amount(*length, moves.len()))
+        }
+        (Outcome::Solved { length, .. }, _) => format!("{}, the fewest possible", counted(length, "move")),
+        (Outcome::Unsolvable(_), _) => "unsolvable".into(),
+        (Outcome::Stopped { lower_bound, .. }, Some(best)) => format!(
+            "{}, not proved shortest (at least {})",
+            amount(best.length, best.moves.len()),
+            grouped(lower_bound)
+        ),
+        (Outcome::Stopped { lower_bound, .. }, None) => {
             format!("not solved: at least {}", counted(lower_bound, "move"))
         }
     }
@@ -39,7 +100,8 @@ pub(super) fn sentence(fault: &Fault) -> String {
     text
 }
 
-fn cost(Stats { algorithm, counters, elapsed }: Stats) -> String {
+fn cost(Stats { algorithm, heuristic, counters, elapsed }: Stats) -> String {
+    let algorithm = heuristic.map_or(algorithm.into(), |heuristic| format!("{algorithm} with {heuristic}"));
     let (expanded, generated) = (grouped(counters.expanded), grouped(counters.generated));
     format!("{algorithm}: {expanded} expanded, {generated} generated, {}", spell_duration(elapsed))
 }
@@ -67,17 +129,21 @@ pub(super) fn write_line<P: Spelling>(
         Ok(searched) => searched,
         Err(fault) => return drop(writeln!(out, "{:>10}  {}", Status::Invalid.name(), sentence(fault))),
     };
-    let status = Status::of(searched.outcome).name();
+    let status = searched.status().name();
     let _ = match *searched.outcome {
         Outcome::Solved { length: 0, .. } => write!(out, "   0 moves"),
         Outcome::Solved { length: 1, .. } => write!(out, "   1 move   "),
         Outcome::Solved { length, .. } => write!(out, "{length:>4} moves  "),
         Outcome::Unsolvable(proof) => write!(out, "{status:>10}  {proof}"),
-        Outcome::Stopped { limit, lower_bound } => {
-            write!(out, "{status:>10}  {}", limit_reason(limit, lower_bound))
+        Outcome::Stopped { .. } => {
+            let best = searched
+                .best()
+                .map(|best| format!(" The best found has {}: ", amount(best.length, best.moves.len())));
+            write!(out, "{status:>10}  {}{}", reason(&searched).unwrap_or_default(), best.unwrap_or_default())
         }
     };
-    puzzle.write_moves(searched.outcome.moves().unwrap_or_default(), out);
+    puzzle.write_moves(searched.case, searched.moves().unwrap_or_default(), out);
+    other_answers(puzzle, &searched).iter().for_each(|answer| out.extend(format!("  ({answer})").bytes()));
     if let Some(stats) = searched.stats {
         out.extend(format!("  ({})", cost(stats)).bytes());
     }
@@ -92,12 +158,17 @@ pub fn write_answer<P: Spelling>(
     steps: Option<Palette>,
     out: &mut Vec<u8>,
 ) {
-    let Searched { case, outcome, stats } = searched;
+    let Searched { case, outcome, stats, .. } = searched;
     if let Some(id) = id {
         let _ = writeln!(out, "{}", printable(id));
     }
-    let drawing = match steps.zip(outcome.moves()) {
-        Some((palette, moves)) => puzzle.draw_steps(case, moves, palette),
+    let drawing = match steps.zip(searched.moves()) {
+        Some((palette, moves)) => {
+            let drawn = drawn_moves(puzzle, case, moves);
+            let rest = (drawn.len() < moves.len())
+                .then(|| format!("\n...and {} more\n", counted(moves.len() - drawn.len(), "move")));
+            puzzle.draw_steps(case, drawn, palette) + &rest.unwrap_or_default()
+        }
         None => puzzle.draw_case(case),
     };
     let _ = match *outcome {
@@ -106,16 +177,33 @@ pub fn write_answer<P: Spelling>(
             out,
             "{drawing}\n{}{}: ",
             puzzle.legend().map(|legend| format!("{legend}\n")).unwrap_or_default(),
-            headline(outcome)
+            headline(&searched)
         ),
         Outcome::Unsolvable(proof) => write!(out, "{drawing}\nProved unsolvable. {proof}"),
-        Outcome::Stopped { limit, lower_bound } => {
-            write!(out, "{drawing}\nStopped at a limit. {}", limit_reason(limit, lower_bound))
+        Outcome::Stopped { .. } => {
+            let stopped = if searched.status() == Status::Limit { "Stopped at a limit. " } else { "" };
+            let legend = puzzle.legend().map(|legend| format!("{legend}\n")).unwrap_or_default();
+            let best = searched.best().map(|_| format!("\n{legend}{}: ", headline(&searched)));
+            write!(
+                out,
+                "{drawing}\n{stopped}{}{}",
+                reason(&searched).unwrap_or_default(),
+                best.unwrap_or_default()
+            )
         }
     };
-    puzzle.write_moves(outcome.moves().unwrap_or_default(), out);
+    puzzle.write_moves(case, searched.moves().unwrap_or_default(), out);
     out.push(b'\n');
+    other_answers(puzzle, &searched).iter().for_each(|answer| _ = writeln!(out, "{answer}"));
     if let Some(stats) = stats {
         let _ = writeln!(out, "{}", cost(stats));
     }
+}
+
+/// As many of the first moves as can be drawn in a few megabytes.
+pub fn drawn_moves<'a, P: Spelling>(puzzle: &P, case: &P::Case, moves: &'a [P::Move]) -> &'a [P::Move] {
+    const MOST_BYTES: usize = 4 << 20;
+    let mut start = Vec::new();
+    puzzle.write_start(case, &mut start);
+    &moves[..moves.len().min(MOST_BYTES / (start.len() + 64))]
 }

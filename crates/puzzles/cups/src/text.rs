@@ -1,12 +1,11 @@
 //! Rows of cups as text.
 
-use crate::{Case, Jump, Row, Rules};
-
 use fewest_formats::cases::split_at_arrow;
 use fewest_formats::picture::{Look, Palette, Scene};
 use fewest_formats::text::quoted;
-use fewest_formats::{Fault, Reading, Spelling, fault};
-use fewest_formats::{two_parts, unquoted};
+use fewest_formats::{Fault, Reading, Spelling, fault, two_parts, unquoted};
+
+use crate::{Case, Jump, Row, Rules};
 
 /// Reads and writes rows under one set of rules.
 #[derive(Clone, Debug, Default)]
@@ -76,7 +75,7 @@ impl Spelling for CupsText {
         self.write_position(case.goal(), out);
     }
 
-    fn write_moves(&self, moves: &[Jump], out: &mut Vec<u8>) {
+    fn write_moves(&self, _: &Case, moves: &[Jump], out: &mut Vec<u8>) {
         let mut digits = itoa::Buffer::new();
         for (index, jump) in moves.iter().enumerate() {
             out.extend((index > 0).then_some(b' '));

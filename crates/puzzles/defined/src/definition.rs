@@ -1,6 +1,6 @@
 //! The rules of a puzzle, as its author gave them.
 
-use crate::permutation::Permutation;
+use fewest_group::Permutation;
 
 /// What a cell holds: an index into the names of a definition, and past those into a position's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -33,7 +33,7 @@ pub(crate) fn rank(cpu: Option<Avx2>, items: [u8; LONGEST]) -> u64 {
 fn rank_by_vectors(items: [u8; LONGEST]) -> u64 {
     use std::arch::x86_64::*;
 
-    use crate::cells::vector;
+    let vector = bytemuck::cast::<[u8; 16], __m128i>;
     // The halves of a wide vector compare each cell with those 1 to 8, and 9 to 16, cells before it.
     let own = _mm256_broadcastsi128_si256(vector(items));
     let earlier = _mm256_set_m128i(_mm_slli_si128::<8>(vector(items)), vector(items));

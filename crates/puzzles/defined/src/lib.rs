@@ -4,16 +4,15 @@
 //! and the perfect hash of its space, [`Packed`]. Beyond the reach of breadth-first search, a [`Collection`]
 //! chooses pattern databases, [`Sequences`] prunes moves, and [`RoundTrips`] proves cases unsolvable.
 
-mod cells;
 mod definition;
 mod digest;
-mod group;
+
 mod kind;
 mod lehmer;
 mod moves;
 mod packed;
 mod patterns;
-mod permutation;
+
 mod pieces;
 mod plain;
 mod position;
@@ -25,9 +24,9 @@ mod task;
 mod text;
 mod wanted;
 
-pub use cells::Cells;
 pub use definition::{Definition, Label, Move, Rule};
 pub use digest::Digest;
+pub use fewest_group::{Cells, with_width};
 pub use kind::KIND;
 pub use packed::{Packed, RankedPacked};
 pub use patterns::{Collection, Cursor, Heuristic, Pattern, PatternBuild, Tables};

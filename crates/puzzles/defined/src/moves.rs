@@ -2,9 +2,9 @@
 
 use fewest_encoding::cpu::Avx2;
 use fewest_encoding::ones;
+use fewest_group::Permutation;
 use smallvec::SmallVec;
 
-use crate::permutation::Permutation;
 use crate::{Cells, Definition, Move};
 
 /// An index is worth its upkeep only if it spares more tests than this.

@@ -6,11 +6,10 @@
 
 use std::collections::BTreeSet;
 
-use fewest_space::Encodes;
-use fewest_space::{Ranked, Reversible, Space};
+use fewest_group::Permutation;
+use fewest_space::{Encodes, Ranked, Reversible, Space};
 use foldhash::HashMap;
 
-use crate::permutation::Permutation;
 use crate::{Definition, Move};
 
 const MOST_COORDINATES: usize = 4;

@@ -9,11 +9,10 @@
 
 use std::collections::BTreeSet;
 
+use fewest_group::{Group, Permutation};
 use fewest_space::{Budget, Lease, Limit};
 use foldhash::HashMap;
 
-use crate::group::Group;
-use crate::permutation::Permutation;
 use crate::{Definition, Objective};
 
 /// The most cells in all settings together.
@@ -138,8 +137,10 @@ impl RoundTrips {
         else {
             return Some(false);
         };
-        let can_match =
-            self.group.can_match(&self.ways[number].apply(start), &self.objective.goal, &mut { TRIES })?;
+        let can_match = self
+            .group
+            .matching(&self.ways[number].apply(start), &self.objective.goal, &mut { TRIES })?
+            .is_some();
         (self.is_exact || !can_match).then_some(can_match)
     }
 

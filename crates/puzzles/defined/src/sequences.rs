@@ -5,10 +5,10 @@
 //! shortest solution holds no such sequence, since the earlier one could stand in for it. A state is the
 //! longest ending of the moves so far whose continuations were listed.
 
+use fewest_group::Permutation;
 use fewest_space::Memory;
 use foldhash::HashMap;
 
-use crate::permutation::Permutation;
 use crate::{Definition, PieceCounts};
 
 const MOST_SEQUENCES: u64 = 1 << 15;

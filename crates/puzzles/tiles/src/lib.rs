@@ -16,6 +16,7 @@ mod plain;
 mod redundant;
 mod search;
 mod shape;
+mod short;
 mod solvable;
 mod text;
 mod whole;

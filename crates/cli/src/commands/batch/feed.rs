@@ -11,8 +11,7 @@ use fewest_space::lock;
 
 use crate::args::Batch;
 use crate::console;
-use crate::input::as_text;
-use crate::input::{Input, is_standard};
+use crate::input::{Input, as_text, is_standard};
 use crate::results::{Fingerprint, Shard};
 
 /// Some cases, and what their records need.
@@ -128,7 +127,7 @@ impl<'a> Feed<'a> {
                         return Some(Portion {
                             file: file.name.clone(),
                             cases,
-                            recorder: self.args.recorder(),
+                            recorder: self.args.recorder(self.puzzle),
                         });
                     }
                     continue;

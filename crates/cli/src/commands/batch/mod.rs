@@ -9,19 +9,15 @@ use fewest_formats::record::Recorder;
 use fewest_formats::text::counted;
 use fewest_formats::units::spell_duration;
 use fewest_interface::pipeline::Tally;
-use fewest_interface::{Exit, Result};
+use fewest_interface::{Exit, Puzzle, Result};
 
 use self::feed::Feed;
 use crate::args::Batch;
 use crate::{console, sink};
 
 impl Batch {
-    fn recorder(&self) -> Recorder {
-        Recorder {
-            format: self.search.format,
-            with_file: self.files.len() > 1,
-            with_stats: self.search.stats,
-        }
+    fn recorder(&self, puzzle: &Puzzle) -> Recorder {
+        Recorder { with_file: self.files.len() > 1, ..self.search.recorder(puzzle) }
     }
 }
 

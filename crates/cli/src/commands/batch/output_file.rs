@@ -4,7 +4,9 @@ use std::fs::File;
 use std::path::Path;
 
 use fewest_formats::cases::Parser;
-use fewest_formats::record::Format;
+use fewest_formats::record::{Format, Recorder};
+use fewest_interface::pipeline::{Block, Tally};
+use fewest_interface::{Exit, Failure, Puzzle, Result};
 
 use super::feed::Feed;
 use crate::args::Batch;
@@ -12,8 +14,6 @@ use crate::console;
 use crate::input::is_standard;
 use crate::output::Output;
 use crate::results::{Fingerprint, Purpose, ResultFile, Run};
-use fewest_interface::pipeline::{Block, Tally};
-use fewest_interface::{Exit, Failure, Puzzle, Result};
 
 /// Opens the output. Cases that it already answers are taken from `feed` and counted in `kept`.
 pub(super) fn open(
@@ -22,7 +22,7 @@ pub(super) fn open(
     feed: &mut Feed<'_>,
     kept: &mut Tally,
 ) -> Result<(Option<ResultFile>, Output)> {
-    let (header, purpose) = (args.recorder().header(), purpose(args, puzzle));
+    let (header, purpose) = (args.recorder(puzzle).header(), purpose(args, puzzle));
     if args.resume && !purpose.has_records() {
         return Err(Failure::usage("--resume needs --format jsonl or --format csv"));
     }
@@ -39,7 +39,7 @@ pub(super) fn open(
             let inputs = args.files.iter().map(|path| fingerprint(path)).collect::<Result<_>>()?;
             let mut results =
                 ResultFile::open(path, Run::new(purpose, args.shard, inputs), args.resume, args.force)?;
-            keep_records(args, feed, &mut results, kept)?;
+            keep_records(args.recorder(puzzle), args, feed, &mut results, kept)?;
             // Their messages went to the earlier run, and nothing else would explain this one's exit code.
             if kept.exit() != Exit::Answered {
                 let name = path.display();
@@ -68,19 +68,27 @@ fn purpose(args: &Batch, puzzle: &Puzzle) -> Purpose {
     let switches = [
         ("pairs", args.pairs),
         ("canonical", search.canonical),
+        ("quick", search.quick),
         ("stats", search.stats && search.format == Format::Csv),
     ];
     let mut flags = puzzle.flags.clone();
     flags.extend(
         switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| (flag.into(), String::new())),
     );
+    flags.extend(search.within.map(|percent| ("within".into(), percent.to_string())));
     flags.extend(args.puzzle.encoding.map(|encoding| ("encoding".into(), encoding.to_string())));
     Purpose { puzzle: puzzle.identity.clone(), format: search.format.name().into(), flags }
 }
 
 /// Holds each whole record against the case in its place, which also guards input from a pipe.
-fn keep_records(args: &Batch, feed: &mut Feed<'_>, results: &mut ResultFile, kept: &mut Tally) -> Result<()> {
-    let (recorder, mut parser, mut record) = (args.recorder(), Parser::default(), Vec::new());
+fn keep_records(
+    recorder: Recorder,
+    args: &Batch,
+    feed: &mut Feed<'_>,
+    results: &mut ResultFile,
+    kept: &mut Tally,
+) -> Result<()> {
+    let (mut parser, mut record) = (Parser::default(), Vec::new());
     let header = recorder.header();
     if !header.is_empty() && results.keep_line(&mut record)? && record != header.as_bytes() {
         return Err(results.written_for("other columns"));

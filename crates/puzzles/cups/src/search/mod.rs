@@ -1,14 +1,17 @@
 //! Rows of cups in the engine.
 
 mod generate;
-
-use crate::{Case, GapState, Jump, OneGap, Plain, Planes, Row, Rules};
-use fewest_space::{Budget, Census, Counters, Encodes, Exactly, MaybeRanked, Outcome, Proof, baseline};
+mod short;
 
 use fewest_engine::{
     Capabilities, Domain, Encoded, Engine, Graph, Job, Key, Problem, Recipe, Search, Starts, TooLarge,
     census_hashed,
 };
+use fewest_space::{
+    Approximator, Budget, Census, Counters, Encodes, Exactly, MaybeRanked, Outcome, Proof, baseline,
+};
+
+use crate::{Case, GapState, Jump, OneGap, Plain, Planes, Row, Rules};
 
 /// Evaluates `$body` with `$space` bound to the narrowest [`Planes`] that holds the frogs of `$row`.
 macro_rules! with_planes {
@@ -53,6 +56,14 @@ impl Domain for Cups {
             Some(space) => Box::new(InWords(graph(space, case))),
             None => with_planes!(goal, rules, |space| Box::new(graph(space, case))),
         })
+    }
+
+    fn lower_bound(&self, case: &Case) -> u32 {
+        short::lower_bound(case)
+    }
+
+    fn approximator<'a>(&self, case: &'a Case, _: &Engine) -> Option<Box<dyn Approximator<Jump> + 'a>> {
+        Some(fewest_best_first::approximator(|| short::Guide::new(case)))
     }
 
     fn census(&self, start: &Row, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Row>, TooLarge> {

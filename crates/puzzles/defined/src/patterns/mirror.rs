@@ -1,9 +1,9 @@
 //! Finds a symmetry of the moves and the goal, under which the same tables give a second heuristic.
 
+use fewest_group::Permutation;
 use foldhash::HashSet;
 
 use super::Collection;
-use crate::permutation::Permutation;
 use crate::{Definition, Objective};
 
 /// The most cells that the search for a symmetry may look at.

@@ -3,22 +3,23 @@
 mod builder;
 mod explore;
 mod generate;
+mod short;
 
 use std::sync::Arc;
 
-use crate::{
-    Case, Cells, Collection, Definition, Heuristic, Move, Objective, Packed, PieceCounts, Plain, Position,
-    RoundTrips, Sequences, Tables, Task, Wanted, with_width,
-};
-use fewest_ida::Automaton;
-use fewest_space::{Budget, Census, Counters, Limit, Outcome, Proof, baseline};
-
-use builder::DefinedBuilder;
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
     Cached, Capabilities, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Problem, Recipe,
     Search, Solvability, Starts, TooLarge,
 };
+use fewest_ida::Automaton;
+use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome, Proof, baseline};
+
+use crate::{
+    Case, Cells, Collection, Definition, Heuristic, Move, Objective, Packed, PieceCounts, Plain, Position,
+    RoundTrips, Sequences, Tables, Task, Wanted, with_width,
+};
+use builder::DefinedBuilder;
 
 /// Up to this many arrangements, a search from both ends is quick, and ends unsolvable cases too.
 const FEW_ARRANGEMENTS: u64 = 1 << 26;
@@ -87,6 +88,14 @@ impl Domain for Defined {
                 solvability: Solvability::Provable { is_ready },
             })
         }))
+    }
+
+    fn approximator<'a>(
+        &'a self,
+        case: &'a Case,
+        engine: &'a Engine,
+    ) -> Option<Box<dyn Approximator<Move> + 'a>> {
+        short::approximator(self, case, engine)
     }
 
     /// In `start`, `?` is a label like any other.

@@ -6,16 +6,16 @@ mod replay;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::{Case, Definition, Move, Position};
-
 use fewest_formats::cases::split_at_arrow;
 use fewest_formats::picture::{self, Palette};
 use fewest_formats::text::{counted, printable, quoted};
-use fewest_formats::{Fault, Reading, Spelling, fault};
-use fewest_formats::{two_parts, unquoted};
+use fewest_formats::{Fault, Reading, Spelling, fault, two_parts, unquoted};
+
+use crate::{Case, Definition, Move, Position};
+use replay::Frames;
+
 pub use file::read_definition;
 pub(crate) use file::{DefinitionFile, doubt_about_separators};
-use replay::Frames;
 
 /// Reads and writes the cases of one definition.
 #[derive(Clone, Debug)]
@@ -109,7 +109,7 @@ impl Spelling for DefinedText {
         write_words(case.goal_names(&self.definition), out);
     }
 
-    fn write_moves(&self, moves: &[Move], out: &mut Vec<u8>) {
+    fn write_moves(&self, _: &Case, moves: &[Move], out: &mut Vec<u8>) {
         write_words(moves.iter().map(|step| self.definition.rules()[step.index()].name.as_str()), out);
     }
 

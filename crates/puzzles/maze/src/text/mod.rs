@@ -5,12 +5,13 @@ mod reader;
 
 use std::fmt::Write;
 
-use crate::{Crossing, Heading, Maze, Place, Walker};
-pub use reader::MazeFile;
-
 use fewest_formats::picture::Palette;
 use fewest_formats::text::counted;
 use fewest_formats::{Fault, OwnFormat, Reading, Spelling, fault};
+
+use crate::{Crossing, Heading, Maze, Place, Walker};
+
+pub use reader::MazeFile;
 
 /// Writes mazes and routes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,7 +40,7 @@ impl Spelling for MazeText {
         out.extend(format!("{} {}", maze.goal.row, maze.goal.column).bytes());
     }
 
-    fn write_moves(&self, moves: &[Heading], out: &mut Vec<u8>) {
+    fn write_moves(&self, _: &Maze, moves: &[Heading], out: &mut Vec<u8>) {
         out.extend(moves.iter().map(|heading| heading.letter() as u8));
     }
 

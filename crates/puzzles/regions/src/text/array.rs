@@ -56,7 +56,7 @@ impl ArrayRows {
             return Ok(None);
         }
         let is_deep = first.is_some_and(|text| text.starts_with("[[[") && text.contains(','));
-let (mut trial, mut rows, mut lines) = (Self::default(), Vec::new(), opening.iter().cloned());
+        let (mut trial, mut rows, mut lines) = (Self::default(), Vec::new(), opening.iter().cloned());
         loop {
             match trial.next(|| Ok(lines.next())) {
                 Ok(Some((_, row))) => rows.push(row),

@@ -7,14 +7,16 @@ mod small;
 mod small_table;
 mod swept;
 
-use crate::{Board, Case, Direction, Frame, OrderMoves, Packed, Plain, WholeBoard, reachable_positions};
-use fewest_space::{Budget, Census, Counters, Detail, Encodes, Exactly, Outcome, Proof, baseline};
-
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
     Capabilities, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Problem, Recipe, Search,
     Solvability, Starts, TooLarge, census_hashed,
 };
+use fewest_space::{
+    Approximator, Budget, Census, Counters, Detail, Encodes, Exactly, Outcome, Proof, Solution, baseline,
+};
+
+use crate::{Board, Case, Direction, Frame, OrderMoves, Packed, Plain, WholeBoard, reachable_positions};
 use small::SmallTables;
 
 /// Evaluates `$body` with `$space` bound to the tightest [`Packed`] that holds `$board`.
@@ -78,6 +80,10 @@ impl Domain for SlidingTiles {
     fn problem<'a>(&self, case: &'a Case, small: &'a mut SmallTables, _: &Job<'_>) -> Encoded<'a, Direction> {
         let frame = frame(case.goal(), case.has_distinct_tiles());
         Ok(Box::new(TilesProblem { case, frame, small, choice: ida::PartitionChoice::default() }))
+    }
+
+    fn approximator<'a>(&self, case: &'a Case, _: &Engine) -> Option<Box<dyn Approximator<Direction> + 'a>> {
+        Some(crate::short::approximator(case, |_, steps| Solution::of(steps.to_vec())))
     }
 
     fn census(&self, start: &Board, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Board>, TooLarge> {

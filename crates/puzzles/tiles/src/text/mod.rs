@@ -10,13 +10,12 @@ mod replay;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use crate::{BLANK, Board, Case, CaseError, Direction, NamedGoal, Shape};
-
-use self::cells::{Cells, cell_of_word};
 use fewest_formats::picture::{Look, Palette, Scene};
 use fewest_formats::text::{quoted, tidy};
-use fewest_formats::{Fault, Reading, Spelling, fault};
-use fewest_formats::{two_parts, unquoted};
+use fewest_formats::{Fault, Reading, Spelling, fault, two_parts, unquoted};
+
+use self::cells::{Cells, cell_of_word};
+use crate::{BLANK, Board, Case, CaseError, Direction, NamedGoal, Shape};
 
 /// Whose way the letters of a solution tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -172,7 +171,7 @@ impl Spelling for TilesText {
         self.write_position(case.goal(), out);
     }
 
-    fn write_moves(&self, moves: &[Direction], out: &mut Vec<u8>) {
+    fn write_moves(&self, _: &Case, moves: &[Direction], out: &mut Vec<u8>) {
         out.extend(moves.iter().map(|&direction| self.letter(direction) as u8));
     }
 

@@ -1,19 +1,22 @@
-//! Rearrangements of cells, for the analysis of a definition. Searches use [`Cells`](crate::Cells).
+//! Rearrangements of cells, for the analysis of a puzzle. Searches use [`Cells`](crate::Cells).
 
 /// For each cell, the cell that its content comes from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Permutation(Box<[u8]>);
+pub struct Permutation(Box<[u8]>);
 
 impl Permutation {
-    pub(crate) fn identity(cells: usize) -> Self {
+    /// What leaves everything where it is.
+    pub fn identity(cells: usize) -> Self {
         Self::from_sources(0..cells)
     }
 
-    pub(crate) fn from_sources(sources: impl Iterator<Item = usize>) -> Self {
+    /// The one that has these sources.
+    pub fn from_sources(sources: impl Iterator<Item = usize>) -> Self {
         Self(sources.map(|cell| cell as u8).collect())
     }
 
-    pub(crate) fn from_cycles(cells: usize, cycles: &[Vec<u8>]) -> Self {
+    /// What is on each cell of a cycle goes to the next.
+    pub fn from_cycles(cells: usize, cycles: &[Vec<u8>]) -> Self {
         let Self(mut sources) = Self::identity(cells);
         for cycle in cycles {
             for (&from, &to) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
@@ -23,24 +26,28 @@ impl Permutation {
         Self(sources)
     }
 
-    pub(crate) fn sources(&self) -> &[u8] {
+    /// The source of each cell.
+    pub fn sources(&self) -> &[u8] {
         &self.0
     }
 
-    pub(crate) fn source(&self, cell: usize) -> usize {
+    /// The source of one cell.
+    pub fn source(&self, cell: usize) -> usize {
         self.0[cell].into()
     }
 
     /// The cells whose content changes.
-    pub(crate) fn moved(&self) -> impl Iterator<Item = usize> {
+    pub fn moved(&self) -> impl Iterator<Item = usize> {
         (0..self.0.len()).filter(|&cell| self.source(cell) != cell)
     }
 
-    pub(crate) fn is_identity(&self) -> bool {
+    /// Whether nothing moves.
+    pub fn is_identity(&self) -> bool {
         self.moved().next().is_none()
     }
 
-    pub(crate) fn is_even(&self) -> bool {
+    /// Whether it is an even number of exchanges.
+    pub fn is_even(&self) -> bool {
         let (mut sources, mut is_even) = (self.0.clone(), true);
         for cell in 0..sources.len() {
             while usize::from(sources[cell]) != cell {
@@ -52,16 +59,18 @@ impl Permutation {
         is_even
     }
 
-    pub(crate) fn apply<T: Copy>(&self, contents: &[T]) -> Vec<T> {
+    /// The contents after it.
+    pub fn apply<T: Copy>(&self, contents: &[T]) -> Vec<T> {
         self.0.iter().map(|&source| contents[usize::from(source)]).collect()
     }
 
     /// This rearrangement followed by `next`.
-    pub(crate) fn then(&self, next: &Self) -> Self {
+    pub fn then(&self, next: &Self) -> Self {
         Self(next.apply(&self.0).into())
     }
 
-    pub(crate) fn inverse(&self) -> Self {
+    /// What undoes it.
+    pub fn inverse(&self) -> Self {
         let mut targets = self.0.clone();
         (0..self.0.len()).for_each(|cell| targets[self.source(cell)] = cell as u8);
         Self(targets)

@@ -14,8 +14,9 @@ struct Level {
     bringing: BTreeMap<usize, (Permutation, Permutation)>,
 }
 
+/// The permutations that some generators make.
 #[derive(Clone, Debug)]
-pub(crate) struct Group {
+pub struct Group {
     levels: Vec<Level>,
     /// For each cell, the first level from which on nothing moves it.
     settled_from: Vec<usize>,
@@ -29,7 +30,7 @@ enum Pending {
 
 impl Group {
     /// The group that `generators` make. `spend` hears of each product.
-    pub(crate) fn new<E>(
+    pub fn new<E>(
         cells: usize,
         generators: &[Permutation],
         spend: &mut impl FnMut() -> Result<(), E>,
@@ -132,14 +133,14 @@ impl Group {
     }
 
     /// The number of elements, if it fits.
-    pub(crate) fn order(&self) -> Option<u128> {
+    pub fn order(&self) -> Option<u128> {
         self.levels
             .iter()
             .try_fold(1_u128, |order, level| order.checked_mul(level.bringing.len() as u128 + 1))
     }
 
     /// `contents` under an element that is uniform if `below(n)` is uniform below `n`.
-    pub(crate) fn scramble(&self, contents: &[u8], below: &mut impl FnMut(usize) -> usize) -> Vec<u8> {
+    pub fn scramble(&self, contents: &[u8], below: &mut impl FnMut(usize) -> usize) -> Vec<u8> {
         // Choices are ordered by the cell that their content began on, so the result depends on the group
         // alone and not on how its chain was built.
         let mut element = Permutation::identity(contents.len());
@@ -153,38 +154,44 @@ impl Group {
         element.apply(contents)
     }
 
-    /// Whether some element makes `contents` match `goal`. `None` if `tries` run out first.
-    pub(crate) fn can_match(&self, contents: &[u8], goal: &[Option<u8>], tries: &mut u32) -> Option<bool> {
-        self.can_match_from(0, contents, goal, tries)
+    /// An element that makes `contents` match `goal`, or that there is none. `None` if `tries` run out first.
+    pub fn matching(
+        &self,
+        contents: &[u8],
+        goal: &[Option<u8>],
+        tries: &mut u32,
+    ) -> Option<Option<Permutation>> {
+        self.matching_from(0, contents, goal, tries)
     }
 
-    fn can_match_from(
+    fn matching_from(
         &self,
         depth: usize,
         contents: &[u8],
         goal: &[Option<u8>],
         tries: &mut u32,
-    ) -> Option<bool> {
+    ) -> Option<Option<Permutation>> {
         *tries = tries.checked_sub(1)?;
         let fits = |cell: usize, source: usize| goal[cell].is_none_or(|kind| kind == contents[source]);
         if (depth..goal.len()).all(|cell| fits(cell, cell)) {
-            return Some(true);
-        }
-        // A cell that no later level moves is settled already.
+            return Some(Some(Permutation::identity(goal.len())));
+        } // A cell that no later level moves is settled already.
         if (depth..goal.len()).any(|cell| self.settled_from[cell] <= depth && !fits(cell, cell)) {
-            return Some(false);
+            return Some(None);
         }
-        if fits(depth, depth) && self.can_match_from(depth + 1, contents, goal, tries)? {
-            return Some(true);
+        if fits(depth, depth)
+            && let Some(rest) = self.matching_from(depth + 1, contents, goal, tries)?
+        {
+            return Some(Some(rest));
         }
         for (_, (element, _)) in
             self.levels[depth].bringing.iter().filter(|(source, _)| fits(depth, **source))
         {
-            if self.can_match_from(depth + 1, &element.apply(contents), goal, tries)? {
-                return Some(true);
+            if let Some(rest) = self.matching_from(depth + 1, &element.apply(contents), goal, tries)? {
+                return Some(Some(element.then(&rest)));
             }
         }
-        Some(false)
+        Some(None)
     }
 }
 

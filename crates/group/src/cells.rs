@@ -2,11 +2,11 @@
 
 use std::hash::{Hash, Hasher};
 
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
-
 use fewest_encoding::cpu::Avx2;
 use fewest_encoding::equal_bytes;
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
 
 /// The kind on each cell, for `N` a multiple of 16.
 ///
@@ -14,7 +14,7 @@ use fewest_encoding::equal_bytes;
 /// permutation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(align(16))]
-pub struct Cells<const N: usize>(pub(crate) [u8; N]);
+pub struct Cells<const N: usize>(pub [u8; N]);
 
 /// Evaluates `$body` with the constant `$width` set to the narrowest [`Cells`] that has `$cells` cells.
 #[macro_export]
@@ -50,7 +50,7 @@ impl<const N: usize> Hash for Cells<N> {
 
 impl<const N: usize> Cells<N> {
     /// The words in a set of cells.
-    pub(crate) const WORDS: usize = N.div_ceil(64);
+    pub const WORDS: usize = N.div_ceil(64);
 
     /// Pads at most `N` bytes.
     pub fn new(bytes: &[u8]) -> Self {
@@ -64,8 +64,9 @@ impl<const N: usize> Cells<N> {
         &self.0
     }
 
+    /// What a cell holds.
     #[inline(always)]
-    pub(crate) fn get(&self, cell: u8) -> u8 {
+    pub fn get(&self, cell: u8) -> u8 {
         self.0[usize::from(cell) % N]
     }
 
@@ -79,7 +80,7 @@ impl<const N: usize> Cells<N> {
     /// A byte shuffle reads one block of 16, and gives zero where its index has the top bit set. So each
     /// block of the result is the OR of a shuffle of every block, with that bit set for sources elsewhere.
     #[inline(always)]
-    pub(crate) fn shuffled(&self, cpu: Option<Avx2>, sources: &Self) -> Self {
+    pub fn shuffled(&self, cpu: Option<Avx2>, sources: &Self) -> Self {
         #[cfg(target_arch = "x86_64")]
         if N <= 64 && cpu.is_some() {
             let mut result = [0; N];
@@ -104,13 +105,13 @@ impl<const N: usize> Cells<N> {
 
     /// A bit for each of the cells from `64 * word` on that holds `kind`.
     #[inline(always)]
-    pub(crate) fn holding(&self, kind: u8, word: usize) -> u64 {
+    pub fn holding(&self, kind: u8, word: usize) -> u64 {
         equal_bytes(&self.blocks()[4 * word..][..(N / 16).min(4)], kind)
     }
 
     /// The first cell that holds `kind`, which one must.
     #[inline(always)]
-    pub(crate) fn find(&self, kind: u8) -> usize {
+    pub fn find(&self, kind: u8) -> usize {
         let mut word = 0;
         while word + 1 < Self::WORDS && self.holding(kind, word) == 0 {
             word += 1;
@@ -121,7 +122,7 @@ impl<const N: usize> Cells<N> {
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub(crate) fn vector(bytes: [u8; 16]) -> __m128i {
+fn vector(bytes: [u8; 16]) -> __m128i {
     bytemuck::cast(bytes)
 }
 

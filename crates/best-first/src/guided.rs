@@ -1,0 +1,121 @@
+//! Short solutions for any puzzle that can score its positions.
+
+use std::cell::LazyCell;
+
+use fewest_space::{Approximator, Budget, Counters, Limit, Solution};
+
+use crate::beam::{self, Reached};
+use crate::shorten::shortened;
+
+/// One case, and a guide to its goal. The guide need not be admissible.
+pub trait Guided: Sync {
+    /// A position, with whatever makes its children quick to score.
+    type Node: Clone + Send + Sync;
+    /// A move from a node.
+    type Step: Copy + Send + Sync;
+    /// A move as the caller knows it.
+    type Move;
+
+    /// The start.
+    fn start(&self) -> Self::Node;
+
+    /// Calls `visit` with each step, a score that is lower nearer the goal, and a hash of the position after it.
+    fn children(&self, node: &Self::Node, visit: impl FnMut(Self::Step, i32, u64));
+
+    /// The node after a step, which has this score and hash.
+    fn child(&self, node: &Self::Node, step: Self::Step, score: i32, hash: u64) -> Self::Node;
+
+    /// Whether a solution may end here.
+    fn is_goal(&self, node: &Self::Node) -> bool;
+
+    /// Steps from `node` to a goal by a method that always ends, if there is one and it ends in time.
+    fn construct(&self, _: &Self::Node, _: &Budget<'_>) -> Option<Vec<Self::Step>> {
+        None
+    }
+
+    /// The solution that these steps from the start make.
+    fn solution(&self, steps: &[Self::Step]) -> Solution<Self::Move>;
+
+    /// The heap memory that one node owns.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}
+
+/// The hash and the node after a step, if that is legal.
+pub(crate) fn follow<G: Guided<Step: PartialEq>>(
+    guide: &G,
+    node: &G::Node,
+    wanted: G::Step,
+) -> Option<(u64, G::Node)> {
+    let mut found = None;
+    guide.children(node, |step, score, hash| found = found.or((step == wanted).then_some((score, hash))));
+    found.map(|(score, hash)| (hash, guide.child(node, wanted, score, hash)))
+}
+
+struct Beams<G: Guided, F> {
+    guide: LazyCell<G, F>,
+    /// The length and the number of steps of the best solution.
+    best: Option<(u32, usize)>,
+}
+
+/// Beams of any width, behind the guide's own method. Each result is shortened where that is quick.
+pub fn approximator<'a, G: Guided<Step: PartialEq> + 'a>(
+    guide: impl FnOnce() -> G + 'a,
+) -> Box<dyn Approximator<G::Move> + 'a> {
+    Box::new(Beams { guide: LazyCell::new(guide), best: None })
+}
+
+impl<G: Guided<Step: PartialEq>, F: FnOnce() -> G> Beams<G, F> {
+    fn offer(&mut self, steps: Vec<G::Step>, nodes: usize, budget: &Budget<'_>) -> Option<Solution<G::Move>> {
+        let shorter = shortened(&*self.guide, &steps, nodes, budget);
+        let solutions = [Some(steps), shorter]
+            .into_iter()
+            .flatten()
+            .map(|steps| (self.guide.solution(&steps), steps.len()));
+        let (solution, steps) = solutions.min_by_key(|(solution, _)| solution.length)?;
+        self.best.is_none_or(|(best, _)| solution.length < best).then(|| {
+            self.best = Some((solution.length, steps));
+            solution
+        })
+    }
+}
+
+impl<G: Guided<Step: PartialEq>, F: FnOnce() -> G> Approximator<G::Move> for Beams<G, F> {
+    fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<G::Move>> {
+        let steps = self.guide.construct(&self.guide.start(), budget)?;
+        self.offer(steps, 1, budget)
+    }
+
+    fn search(
+        &mut self,
+        width: usize,
+        budget: &Budget<'_>,
+        counters: &mut Counters,
+    ) -> Result<Option<Solution<G::Move>>, Limit> {
+        let (guide, start) = (&*self.guide, self.guide.start());
+        if guide.is_goal(&start) {
+            return Ok(self.offer(Vec::new(), 0, budget));
+        }
+        let affordable =
+            (budget.memory().free() / 2 / beam::bytes_per_node(guide, &start)).min(1 << 24) as usize;
+        if affordable <= width / 4 {
+            return Err(Limit::Memory);
+        }
+        let steps = match beam::search(
+            guide,
+            &start,
+            (width.min(affordable), self.best.map(|(_, steps)| steps)),
+            budget,
+            counters,
+        )? {
+            Reached::Goal(steps) => steps,
+            Reached::Nearest(steps) => {
+                let end = steps.iter().try_fold(start, |node, &step| Some(follow(guide, &node, step)?.1));
+                let Some(rest) = end.and_then(|end| guide.construct(&end, budget)) else { return Ok(None) };
+                [steps, rest].concat()
+            }
+        };
+        Ok(self.offer(steps, (width / 8).min(4096), budget))
+    }
+}

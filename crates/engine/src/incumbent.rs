@@ -1,0 +1,98 @@
+//! The best solution so far of one case, and the effort that goes into a better one.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use fewest_space::platform::Instant;
+use fewest_space::{Approximator, Budget, Counters, Event, Limit, Outcome, Solution};
+
+/// Each beam is this many times as wide as the last.
+const WIDENING: usize = 4;
+
+/// An [`Incumbent`] of any puzzle, as an exact search sees it.
+pub(crate) trait UpperBound {
+    /// The length of the best solution.
+    fn upper(&self) -> Option<u32>;
+
+    /// Looks for a shorter one until the deadline, which it needs, or until one is at most `slack` times `lower`.
+    fn improve(&self, lower: u32, slack: f64, budget: &Budget<'_>) -> Counters;
+}
+
+pub(crate) struct Incumbent<'a, M>(RefCell<Search<'a, M>>);
+
+struct Search<'a, M> {
+    approximator: Box<dyn Approximator<M> + 'a>,
+    best: Option<Solution<M>>,
+    /// The width of the last beam that ended, and its time.
+    last: (usize, Duration),
+    is_at_widest: bool,
+}
+
+impl<'a, M> Incumbent<'a, M> {
+    pub(crate) fn new(approximator: Box<dyn Approximator<M> + 'a>) -> Self {
+        Self(Search { approximator, best: None, last: (1, Duration::ZERO), is_at_widest: false }.into())
+    }
+
+    /// An outcome that did not use the incumbent, joined with it. Bounds that meet are a proof.
+    pub(crate) fn finish(
+        self,
+        outcome: Outcome<M>,
+        may_prove: impl Fn(u32) -> bool,
+    ) -> (Outcome<M>, Option<Solution<M>>) {
+        match (outcome, self.0.into_inner().best) {
+            (Outcome::Stopped { lower_bound, .. }, Some(Solution { length, moves }))
+                if lower_bound >= length && may_prove(length) =>
+            {
+                (Outcome::Solved { length, moves: Some(moves) }, None)
+            }
+            (stopped @ Outcome::Stopped { .. }, best) => (stopped, best),
+            (outcome, _) => (outcome, None),
+        }
+    }
+}
+
+impl<M> UpperBound for Incumbent<'_, M> {
+    fn upper(&self) -> Option<u32> {
+        self.0.borrow().best.as_ref().map(|best| best.length)
+    }
+
+    fn improve(&self, lower: u32, slack: f64, budget: &Budget<'_>) -> Counters {
+        let (search, mut counters) = (&mut *self.0.borrow_mut(), Counters::default());
+        if search.best.is_none() {
+            search.best = search.approximator.construct(&budget.halved());
+        }
+        while let Some(left) =
+            budget.time_left().filter(|_| budget.check_time().is_ok() && !search.is_at_widest)
+        {
+            let (width, time) = search.last;
+            if search.best.as_ref().is_some_and(|best| f64::from(best.length) <= f64::from(lower) * slack) {
+                break;
+            }
+            // The last beam gets all the time that is left, and narrows itself to fit.
+            let affordable = left.div_duration_f64(time.max(Duration::from_micros(1)));
+            let growth = match affordable {
+                ..1.5 => break,
+                ..40.0 if search.best.is_some() => affordable * 1.3,
+                _ => WIDENING as f64,
+            };
+            let (mut width, began) = ((width as f64 * growth).ceil() as usize, Instant::now());
+            let result = loop {
+                match search.approximator.search(width, budget, &mut counters) {
+                    Err(Limit::Memory) if width > search.last.0 * WIDENING => width /= 2,
+                    result => break result,
+                }
+            };
+            match result {
+                Ok(better) => {
+                    search.last = (width, began.elapsed());
+                    search.best = better.or(search.best.take());
+                }
+                Err(limit) => search.is_at_widest = limit == Limit::Memory,
+            }
+            if let Some(best) = &search.best {
+                budget.report(Event::Bounds { lower, upper: best.length });
+            }
+        }
+        counters
+    }
+}

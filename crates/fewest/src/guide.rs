@@ -1,0 +1,47 @@
+//! Short solutions of a user's puzzle, guided by its estimate.
+
+use fewest_best_first::Scored;
+use fewest_space::Approximator;
+
+use crate::adapter::Adapted;
+use crate::{Estimate, Puzzle};
+
+pub(crate) fn approximator<'a, P: Puzzle>(
+    puzzle: &'a P,
+    start: &'a P::State,
+) -> Option<Box<dyn Approximator<P::Move> + 'a>> {
+    let estimate = puzzle.with_estimate()?;
+    estimate.if_present(|| {
+        Some(fewest_best_first::approximator(move || Guide {
+            space: Adapted::plain(puzzle),
+            estimate,
+            start,
+        }))
+    })
+}
+
+struct Guide<'a, P: Puzzle, E> {
+    space: Adapted<'a, P, (), ()>,
+    estimate: &'a E,
+    start: &'a P::State,
+}
+
+impl<'a, P: Puzzle, E: Estimate<P::State>> Scored for Guide<'a, P, E> {
+    type Space = Adapted<'a, P, (), ()>;
+
+    fn space(&self) -> &Self::Space {
+        &self.space
+    }
+
+    fn origin(&self) -> P::State {
+        self.start.clone()
+    }
+
+    fn score(&self, state: &P::State) -> Option<i32> {
+        self.estimate.estimate(state).try_into().ok()
+    }
+
+    fn matches(&self, state: &P::State) -> bool {
+        self.space.puzzle.is_goal(state)
+    }
+}

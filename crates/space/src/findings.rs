@@ -1,0 +1,97 @@
+//! What a case gives besides its outcome.
+
+use std::fmt;
+use std::str::FromStr;
+
+use num_bigint::BigUint;
+
+use crate::Limit;
+
+/// Moves that lead to a goal. There may be shorter ones.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution<M> {
+    /// What they cost in all.
+    pub length: u32,
+    /// The moves.
+    pub moves: Vec<M>,
+}
+
+impl<M> Solution<M> {
+    /// Moves that cost 1 each.
+    pub fn of(moves: Vec<M>) -> Self {
+        Self { length: moves.len() as u32, moves }
+    }
+}
+
+/// What it means that a search stopped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ending {
+    /// A proof was wanted, and a limit came first.
+    #[default]
+    Limit,
+    /// The bounds are all that was asked for.
+    Bounded,
+    /// One part of the tree was searched, so the lower bound holds for that part alone.
+    Part(Part),
+}
+
+/// Each is absent unless it was asked for, or the search stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Findings<M> {
+    /// The shortest solution found by a search that stopped.
+    pub best: Option<Solution<M>>,
+    /// What it means if the search stopped.
+    pub ending: Ending,
+    /// The number of shortest solutions.
+    pub solutions: Option<BigUint>,
+    /// Each first move, with the length that is left after it unless that is unsolvable.
+    pub hints: Option<Vec<(M, Option<u32>)>>,
+    /// What ran out before the count or the hints of a solved case were found.
+    pub unanswered: Option<Limit>,
+}
+
+impl<M> Default for Findings<M> {
+    fn default() -> Self {
+        Self { best: None, ending: Ending::Limit, solutions: None, hints: None, unanswered: None }
+    }
+}
+
+/// One of several shares of some work. It is spelled `I/N`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// From 1.
+    pub index: u64,
+    /// The number of shares.
+    pub count: u64,
+}
+
+impl Part {
+    /// Whether this share has the item that follows `before` others, when they are dealt in turn.
+    #[inline]
+    pub fn has(self, before: u64) -> bool {
+        before % self.count == self.index - 1
+    }
+
+    /// How many of the first `items` it has.
+    pub fn share_of(self, items: u64) -> u64 {
+        items / self.count + u64::from(items % self.count >= self.index)
+    }
+}
+
+impl FromStr for Part {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let part = text
+            .split_once('/')
+            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
+        part.filter(|part| (1..=part.count).contains(&part.index))
+            .ok_or("write I/N with I from 1 to N, such as 1/4")
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
+}
