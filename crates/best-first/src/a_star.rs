@@ -1,6 +1,6 @@
 //! A* (Hart, Nilsson and Raphael, 1968).
 //!
-//! Nodes are expanded in order of f = g + h, where g counts the moves from the start and h is an admissible
+//! Nodes are expanded in order of f = g + h, where g is the cost from the start and h is an admissible
 //! heuristic. The least f that is open is the threshold, and no solution is shorter. Each state is kept once,
 //! so on a grid of n cells, where IDA* walks exponentially many paths, A* expands at most n nodes.
 //!
@@ -9,13 +9,14 @@
 //! polynomial (Martelli, 1977).
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
 
 use fewest_space::platform::Instant;
 use fewest_space::{Budget, Counters, Detail, Event, Lease, Limit, Outcome, Proof, Space};
 use foldhash::quality::RandomState;
 
+use crate::buckets::Buckets;
 use crate::node_index::NodeIndex;
 
 /// Once the nodes outgrow the cache, this many are expanded together, which lets their reads overlap.
@@ -34,13 +35,13 @@ struct Node<State> {
 }
 
 /// A perfect hash: the number of ranks, and the rank of a state.
-type Ranking<'a, State> = (u64, Box<dyn Fn(&State) -> u64 + 'a>);
+pub type Ranking<'a, State> = (u64, Box<dyn Fn(&State) -> u64 + 'a>);
 
 /// A search from one state, which can be left and taken up again.
 pub struct AStar<'a, S: Space, H, G> {
-    space: &'a S,
-    heuristic: &'a H,
-    is_goal: &'a G,
+    space: S,
+    heuristic: H,
+    is_goal: G,
     ranking: Option<Ranking<'a, S::State>>,
     hasher: RandomState,
     index: NodeIndex,
@@ -50,7 +51,7 @@ pub struct AStar<'a, S: Space, H, G> {
     /// The open nodes whose f is below the threshold, at it, and above it.
     below: BinaryHeap<Reverse<(u32, u32)>>,
     level: Vec<u32>,
-    above: BTreeMap<u32, Vec<u32>>,
+    above: Buckets<u32>,
     goal: Option<u32>,
     /// The children that did not lead straight back or nowhere, and those of them that were known.
     children: u64,
@@ -65,9 +66,9 @@ where
 {
     /// `heuristic` is admissible, and gives `None` only where no goal can be reached.
     pub fn new(
-        space: &'a S,
+        space: S,
         start: &S::State,
-        (heuristic, is_goal): (&'a H, &'a G),
+        (heuristic, is_goal): (H, G),
         ranking: Option<Ranking<'a, S::State>>,
         budget: &Budget<'_>,
     ) -> Result<Self, Limit> {
@@ -83,7 +84,7 @@ where
             threshold: 0,
             below: BinaryHeap::new(),
             level: Vec::new(),
-            above: BTreeMap::new(),
+            above: Buckets::default(),
             goal: None,
             children: 0,
             transpositions: 0,
@@ -120,23 +121,26 @@ where
             {
                 let state = &self.nodes[node as usize].state;
                 if !(self.is_goal)(state) {
-                    self.space.successors(state, |_, child| batch.push((node, child)));
+                    let depth = self.nodes[node as usize].depth;
+                    self.space.successors(state, |step, child| {
+                        batch.push((node, depth.saturating_add(self.space.cost(&step)), child))
+                    });
                     counters.expanded += 1;
                     parents -= 1;
                 } else if budget.detail == Detail::Canonical {
                     self.goal = Some(node);
                 } else {
-                    return Ok(Some(Outcome::solved(self.path_to(node))));
+                    return Ok(Some(self.path_to(node)));
                 }
             }
             if batch.is_empty() && self.level.is_empty() && self.below.is_empty() {
                 if self.goal.is_some() {
-                    return Ok(Some(Outcome::solved(self.first_path())));
+                    return Ok(Some(self.first_path()));
                 }
-                let Some(next) = self.above.pop_first() else {
+                let Some(next) = self.above.pop(&mut self.level) else {
                     return Ok(Some(Outcome::Unsolvable(Proof::Exhausted)));
                 };
-                (self.threshold, self.level) = next;
+                self.threshold = next;
                 budget.check_length(self.threshold)?;
             }
             counters.generated += batch.len() as u64;
@@ -177,11 +181,11 @@ where
         }
     }
 
-    /// Empties a batch of children, each with its parent, into the nodes.
+    /// Empties a batch of children, each with its parent and depth, into the nodes.
     #[inline(always)]
     fn admit(
         &mut self,
-        batch: &mut Vec<(u32, S::State)>,
+        batch: &mut Vec<(u32, u32, S::State)>,
         keys: &mut Vec<u64>,
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
@@ -199,9 +203,9 @@ where
             budget.memory(),
         )?;
         keys.clear();
-        keys.extend(batch.iter().map(|(_, child)| self.key(child)).inspect(|&key| self.index.prefetch(key)));
-        for ((parent, child), &key) in batch.drain(..).zip(&*keys) {
-            self.reach(key, child, parent, self.nodes[parent as usize].depth + 1);
+        keys.extend(batch.iter().map(|(.., child)| self.key(child)).inspect(|&key| self.index.prefetch(key)));
+        for ((parent, depth, child), &key) in batch.drain(..).zip(&*keys) {
+            self.reach(key, child, parent, depth);
         }
         Ok(())
     }
@@ -228,20 +232,31 @@ where
         match depth.saturating_add(left) {
             total if total < self.threshold => self.below.push(Reverse((depth, node))),
             total if total == self.threshold => self.level.push(node),
-            total => self.above.entry(total).or_default().push(node),
+            total => self.above.push(total, node),
         }
     }
 
-    fn path_to(&self, goal: u32) -> Vec<S::Move> {
+    fn path_to(&self, goal: u32) -> Outcome<S::Move> {
         let parent = |&node: &u32| (node != 0).then(|| self.nodes[node as usize].parent);
         let way: Vec<u32> = std::iter::successors(Some(goal), parent).collect();
-        let is_next = |left, child: &S::State| *child == self.nodes[way[left as usize] as usize].state;
-        self.space.follow(&self.nodes[0].state, way.len() as u32 - 1, is_next)
+        let cheapest = |pair: &[u32]| {
+            let (mut moves, [to, from]) =
+                (Vec::new(), [0, 1].map(|end| &self.nodes[pair[end] as usize].state));
+            self.space.successors(from, |step, child| moves.extend((child == *to).then_some(step)));
+            moves
+                .into_iter()
+                .min_by_key(|step| self.space.cost(step))
+                .expect("a node is a child of its parent")
+        };
+        Outcome::Solved {
+            length: self.nodes[goal as usize].depth,
+            moves: Some(way.windows(2).rev().map(cheapest).collect()),
+        }
     }
 
     /// With every node within the threshold expanded, those on shortest solutions have their true depths. A
     /// depth-first walk in move order, which enters each node once, meets the first solution first.
-    fn first_path(&mut self) -> Vec<S::Move> {
+    fn first_path(&mut self) -> Outcome<S::Move> {
         let (mut is_entered, mut pending) = (vec![false; self.nodes.len()], vec![(0, 0)]);
         let mut children = Vec::new();
         loop {
@@ -255,15 +270,17 @@ where
                 return self.path_to(node);
             }
             if *depth < self.threshold {
-                self.space.successors(state, |_, child| children.push(child));
+                self.space.successors(state, |step, child| {
+                    children.push((depth.saturating_add(self.space.cost(&step)), child))
+                });
             }
-            for child in children.drain(..).rev() {
+            for (depth, child) in children.drain(..).rev() {
                 let known = self.index.find(
                     self.key(&child),
                     |other| self.nodes[other as usize].state == child,
                     None,
                 );
-                let deeper = known.filter(|&other| self.nodes[other as usize].depth == depth + 1);
+                let deeper = known.filter(|&other| self.nodes[other as usize].depth == depth);
                 pending.extend(deeper.map(|other| (node, other)));
             }
         }

@@ -1,13 +1,20 @@
 //! Internal to fewest: best-first searches.
 
 mod a_star;
+mod ball;
 mod beam;
+mod buckets;
+mod cost_table;
 mod guided;
 mod node_index;
+mod paths;
 mod scored;
 mod shorten;
 mod trail;
 
-pub use a_star::AStar;
+pub use a_star::{AStar, Ranking};
+pub use ball::census;
+pub use cost_table::CostTable;
 pub use guided::{Guided, approximator};
+pub use paths::Paths;
 pub use scored::Scored;

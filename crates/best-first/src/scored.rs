@@ -71,7 +71,7 @@ impl<S: Scored> Guided for S {
             let (mut count, mut cheapest) = (0, None::<(u32, u32)>);
             self.space().successors(from, |step, child| {
                 if child == *to {
-                    cheapest = cheapest.into_iter().chain([(self.space().cost(from, &step), count)]).min();
+                    cheapest = cheapest.into_iter().chain([(self.space().cost(&step), count)]).min();
                 }
                 count += 1;
             });
@@ -84,7 +84,7 @@ impl<S: Scored> Guided for S {
         let (mut state, mut length) = (self.origin(), 0_u32);
         let play = |&step: &u32| {
             let (step, child) = nth_move(self.space(), &state, step);
-            length = length.saturating_add(self.space().cost(&state, &step));
+            length = length.saturating_add(self.space().cost(&step));
             state = child;
             step
         };

@@ -24,7 +24,7 @@ fn files(command: &Command) -> (Vec<PathBuf>, Vec<PathBuf>) {
             args.output.iter().flat_map(|path| [path.clone(), run_path(path), draft_path(path)]).collect(),
         ),
         Command::Regions(args) => (vec![args.file.clone()], Vec::from_iter(args.svg.clone())),
-        Command::Judge(args) => (vec![args.file.clone()], Vec::new()),
+        Command::Judge(args) => (list([Some(&args.file), args.check.as_deref()]), Vec::new()),
         Command::Verify(args) => (list([args.puzzle.definition(), Some(&args.file)]), Vec::new()),
         Command::Generate(args) => (list([args.puzzle.definition(), None]), Vec::new()),
         Command::Merge(args) => {

@@ -1,20 +1,27 @@
 //! What the engine asks of a puzzle.
 
-use fewest_space::{Approximator, Budget, Census, Counters, Outcome, Proof};
+use std::hash::Hash;
+
+use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome, Proof};
 
 use crate::tables::{BuildError, TableInfo};
-use crate::{Capabilities, Engine, Ida, Job, Key, Recipe, Search, Starts, TooLarge};
+use crate::{Capabilities, Engine, Ida, Job, Key, Paths, Recipe, Search, SeededRandom, Starts, TooLarge};
 
 /// A puzzle under one set of rules.
 pub trait Domain: Sync {
     /// A start and its goals.
-    type Case;
+    type Case: Clone;
     /// An arrangement of the pieces.
     type Position;
     /// One move.
-    type Move;
+    type Move: Clone;
+    /// What tells a start from the others that moves lead to.
+    type Key: Clone + Eq + Hash;
     /// What a thread keeps from one case to the next.
     type Scratch: Default + Send + 'static;
+
+    /// Whether its code may wait for the rayon pool that it is called from, as a user's may.
+    const MAY_WAIT_FOR_POOL: bool = false;
 
     /// The outcome from a table that is at hand, for cases so cheap that planning would be most of their cost.
     #[inline(always)]
@@ -56,6 +63,19 @@ pub trait Domain: Sync {
         job: &Job<'_>,
     ) -> Encoded<'a, Self::Move>;
 
+    /// The cases that are one move on, in move order. It is empty where the first move is forced.
+    fn children(&self, case: &Self::Case) -> Vec<Child<Self>>;
+
+    /// The first move, if the rules leave no choice and no case stands for what follows.
+    fn forced_move(&self, _: &Self::Case) -> Option<Self::Move> {
+        None
+    }
+
+    /// Any arrangement of the pieces of `goal`, unless it is known that all can be solved.
+    fn shuffled(&self, _goal: &Self::Position, _: &mut SeededRandom) -> Option<Self::Position> {
+        None
+    }
+
     /// The searches for short solutions of a case that has no obstacle.
     fn approximator<'a>(
         &'a self,
@@ -87,6 +107,18 @@ pub trait Domain: Sync {
     }
 }
 
+/// A first move, and what is left to do after it.
+pub struct Child<D: Domain + ?Sized> {
+    /// The move.
+    pub step: D::Move,
+    /// What it costs.
+    pub cost: u32,
+    /// The case that it leaves.
+    pub case: D::Case,
+    /// What tells that from the other cases with its goal.
+    pub key: D::Key,
+}
+
 /// What [`Domain::problem`] gives.
 pub type Encoded<'a, Move> = Result<Box<dyn Problem<Move> + 'a>, Outcome<Move>>;
 
@@ -105,6 +137,11 @@ pub trait Problem<Move> {
     /// Runs a search within the job's budget. A* goes on from where an earlier call left it, and takes the
     /// budget's most states for the most that this call may generate.
     fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Move>;
+
+    /// All shortest solutions by a breadth-first search, where that suits the case.
+    fn paths(&self, _length: u32, _: &Budget<'_>) -> Option<Result<Paths<Move>, Limit>> {
+        None
+    }
 
     /// The share of the children in A*'s last turn that another path had reached before.
     fn transposition_rate(&self) -> f64 {

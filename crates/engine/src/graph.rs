@@ -4,9 +4,9 @@ use std::borrow::Borrow;
 use std::marker::PhantomData;
 
 use fewest_parallel::TableBuild;
-use fewest_space::{Goal, MaybeRanked, Outcome, Ranked};
+use fewest_space::{Budget, Goal, Limit, MaybeRanked, Outcome, Ranked};
 
-use crate::{Capabilities, Job, Key, Problem, Search, Solvability, TableOffer, resume};
+use crate::{Capabilities, Job, Key, Paths, Problem, Search, Solvability, TableOffer, resume};
 
 /// A start and its goals in a space `S`, which is held as a `B`.
 pub struct Graph<S: MaybeRanked, G, B = S> {
@@ -17,13 +17,15 @@ pub struct Graph<S: MaybeRanked, G, B = S> {
     /// The goals.
     pub goal: G,
     key: Result<Key, &'static str>,
+    /// Whether its moves differ in cost.
+    pub has_costs: bool,
     kind: PhantomData<S>,
 }
 
 impl<S: MaybeRanked, G, B> Graph<S, G, B> {
     /// `key` tells this space and goal from every other, or says why no other case shares them.
     pub fn new(space: B, start: S::State, goal: G, key: Result<Key, &'static str>) -> Self {
-        Self { space, start, goal, key, kind: PhantomData }
+        Self { space, start, goal, key, has_costs: false, kind: PhantomData }
     }
 }
 
@@ -36,6 +38,7 @@ impl<S: MaybeRanked, G: Goal<S::State>, B: Borrow<S>> Problem<S::Move> for Graph
             positions: ranks.unwrap_or(u64::MAX),
             state_bytes: (size_of::<S::State>() + space.heap_bytes()) as u64,
             is_reversible: true,
+            has_costs: self.has_costs,
             table: self
                 .key
                 .as_ref()
@@ -46,12 +49,27 @@ impl<S: MaybeRanked, G: Goal<S::State>, B: Borrow<S>> Problem<S::Move> for Graph
         }
     }
 
+    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<S::Move>, Limit>> {
+        const MOST_GOALS: u64 = 1 << 16;
+        let space = self.space.borrow();
+        let before = |state: &S::State, visit: &mut dyn FnMut(S::State)| space.predecessors(state, visit);
+        let goals = (!self.has_costs && self.goal.count() <= MOST_GOALS).then(|| {
+            let mut goals = Vec::new();
+            self.goal.for_each(|goal| goals.push(goal));
+            (goals, &before as _)
+        });
+        Some(Paths::of_space(space, &self.start, (&|state| self.goal.matches(state), goals), length, budget))
+    }
+
     fn table_key(&self) -> Option<Key> {
         self.key.clone().ok()
     }
 
     fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<S::Move> {
         let (space, start, goal) = (self.space.borrow(), &self.start, &self.goal);
+        if search == Search::Dijkstra {
+            return job.a_star(space, start, &|_| Some(0), &|state| goal.matches(state));
+        }
         let Job { engine, budget, counters, bitset, .. } = job;
         let is_goal = &|state: &S::State| goal.matches(state);
         match (search, space.ranked(), &self.key) {
@@ -72,7 +90,9 @@ impl<S: MaybeRanked, G: Goal<S::State>, B: Borrow<S>> Problem<S::Move> for Graph
                 });
                 table.map_or_else(Outcome::stopped, |table| table.solve(&ranked, start, budget))
             }
-            (Search::Table | Search::AStar, ..) => unreachable!("the planner asks only for what is offered"),
+            (Search::Table | Search::AStar | Search::Dijkstra, ..) => {
+                unreachable!("the planner asks only for what is offered")
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 //! An [`Engine`] holds what the cases of a run share: memory, cores and tables. Each thread that solves cases
 //! takes its own [`Solver`] from it. A puzzle joins in as a [`Domain`].
 
+mod a_star;
 mod available;
 mod cache;
 mod domain;
@@ -13,6 +14,7 @@ mod graph;
 mod ida;
 mod incumbent;
 mod planner;
+mod questions;
 mod race;
 mod settings;
 mod solver;
@@ -25,10 +27,12 @@ use std::sync::{Arc, Mutex, RwLock};
 use fewest_space::platform::Instant;
 use fewest_space::{Budget, Census, Memory, Resources, ThreadLimit, useful_threads};
 
+pub use a_star::AStarRun;
+pub use fewest_best_first::Paths;
 pub use fewest_space::{Event, Observer};
 
 pub use cache::{Cache, Cached, Key, resume};
-pub use domain::{Domain, Encoded, Problem};
+pub use domain::{Child, Domain, Encoded, Problem};
 pub use explore::{TooLarge, census_hashed};
 pub use generate::{COUNTABLE, GenerateError, Recipe, Sampler, SeededRandom, Starts, starts};
 pub use graph::Graph;

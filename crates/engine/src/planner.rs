@@ -21,6 +21,8 @@ pub struct Capabilities {
     pub state_bytes: u64,
     /// Whether moves can be listed backwards from the goals.
     pub is_reversible: bool,
+    /// Whether moves differ in cost, which only A* and IDA* allow for.
+    pub has_costs: bool,
     /// A table of all distances to the goal.
     pub table: Result<TableOffer, &'static str>,
     /// An admissible heuristic.
@@ -45,7 +47,7 @@ pub struct TableOffer {
 pub struct HeuristicOffer {
     /// Up to this many positions, breadth-first search is the faster.
     pub needed_above: u64,
-    /// Whether it values any state afresh, as A* needs, and not just each child from its parent.
+    /// Whether it values a state afresh so quickly that A* is worth a trial.
     pub serves_a_star: bool,
 }
 
@@ -74,6 +76,8 @@ pub enum Search {
     Table,
     /// A*.
     AStar,
+    /// A* without a heuristic.
+    Dijkstra,
 }
 
 impl From<Search> for Algorithm {
@@ -82,7 +86,7 @@ impl From<Search> for Algorithm {
             Search::Bfs => Self::Bfs,
             Search::Bidirectional => Self::Bidirectional,
             Search::Table => Self::Table,
-            Search::AStar => Self::AStar,
+            Search::AStar | Search::Dijkstra => Self::AStar,
         }
     }
 }
@@ -146,17 +150,23 @@ pub fn pays(work: u64, price: u64) -> bool {
 }
 
 pub(crate) fn plan(can: &Capabilities, algorithm: Algorithm, means: Means) -> Result<Plan, Unsupported> {
-    let blind = if can.is_reversible { Search::Bidirectional } else { Search::Bfs };
+    let blind = match can {
+        Capabilities { has_costs: true, .. } => Search::Dijkstra,
+        Capabilities { is_reversible: true, .. } => Search::Bidirectional,
+        _ => Search::Bfs,
+    };
     let refuse = |reason| Unsupported { algorithm, reason, instead: blind.into() };
     let asked = match algorithm {
         Algorithm::Auto => return Ok(choose(can, blind, means)),
+        Algorithm::Bfs | Algorithm::Bidirectional | Algorithm::Table if can.has_costs => {
+            return Err(refuse("its moves differ in cost"));
+        }
         Algorithm::Baseline | Algorithm::Bfs => Stage::Run(Search::Bfs),
         Algorithm::Bidirectional if can.is_reversible => Stage::Run(Search::Bidirectional),
         Algorithm::Bidirectional => return Err(refuse("its moves cannot be listed backwards")),
         Algorithm::Table => can.table.map(|_| Stage::Run(Search::Table)).map_err(refuse)?,
         Algorithm::Ida => can.heuristic.map(|_| Stage::Ida).map_err(refuse)?,
-        Algorithm::AStar if can.heuristic.map_err(refuse)?.serves_a_star => Stage::Run(Search::AStar),
-        Algorithm::AStar => return Err(refuse("its heuristic serves only IDA*")),
+        Algorithm::AStar => Stage::Run(if can.heuristic.is_ok() { Search::AStar } else { Search::Dijkstra }),
     };
     let is_dear = asked == Stage::Ida || can.positions > DEAR_POSITIONS;
     let proof = (is_dear && matches!(can.solvability, Solvability::Provable { .. })).then_some(Stage::Prove);
@@ -183,9 +193,9 @@ fn choose(can: &Capabilities, blind: Search, means: Means) -> Plan {
             )
         }
         None => {
-            let has_paid = can
-                .table
-                .is_ok_and(|table| table.bytes <= means.memory / 4 && pays(means.demand, table.price));
+            let has_paid = can.table.is_ok_and(|table| {
+                !can.has_costs && table.bytes <= means.memory / 4 && pays(means.demand, table.price)
+            });
             let proves = is_provable && can.positions > DEAR_POSITIONS;
             let tries = proves && can.solvability == Solvability::Provable { is_ready: false };
             let stages = [
@@ -219,6 +229,9 @@ impl fmt::Display for Plan {
                 Stage::Run(search) => write!(out, "{}", name(search)),
                 Stage::Ida => write!(out, "ida"),
                 Stage::Race { blind, with_a_star: false } => write!(out, "ida and {} in turns", name(blind)),
+                Stage::Race { blind: Search::Dijkstra, with_a_star: true } => {
+                    write!(out, "astar and ida in turns")
+                }
                 Stage::Race { blind, with_a_star: true } => {
                     write!(out, "astar, ida and {} in turns", name(blind))
                 }
@@ -238,6 +251,7 @@ mod tests {
         let table = Ok(TableOffer { bytes: 1000, price: 500, case_cost: None });
         let heuristic = |needed_above, serves_a_star| Ok(HeuristicOffer { needed_above, serves_a_star });
         let plain = Capabilities {
+            has_costs: false,
             positions: 1 << 24,
             state_bytes: 8,
             is_reversible: true,

@@ -129,7 +129,12 @@ impl<M> Race<'_, '_, '_, M> {
             (_, true) => ida_nodes + a_star_nodes,
             (_, false) => ida_nodes / NODES_PER_TRAILING_STATE + a_star_nodes,
         };
-        if states > 0 && states / 4 >= self.blind.states && self.blind.states <= self.most_blind_states {
+        let is_idle = self.blind.search == Search::Dijkstra && self.a_star.is_some();
+        if !is_idle
+            && states > 0
+            && states / 4 >= self.blind.states
+            && self.blind.states <= self.most_blind_states
+        {
             self.blind.turn(states, self.problem, self.ida.job)?;
         }
         Continue(())

@@ -32,8 +32,8 @@ pub enum Algorithm {
 
 impl Algorithm {
     /// Every algorithm that the command offers.
-    pub const ALL: [Self; 6] =
-        [Self::Auto, Self::Baseline, Self::Bidirectional, Self::Bfs, Self::Ida, Self::Table];
+    pub const ALL: [Self; 7] =
+        [Self::Auto, Self::Baseline, Self::Bidirectional, Self::Bfs, Self::Ida, Self::AStar, Self::Table];
 
     /// The spelling on the command line and in records.
     pub fn name(self) -> &'static str {
@@ -74,6 +74,10 @@ pub struct Settings {
     pub algorithm: Algorithm,
     /// What the time goes into.
     pub effort: Effort,
+    /// Whether to count the shortest solutions.
+    pub count: bool,
+    /// Whether to find the length after each first move.
+    pub hints: bool,
     /// The most cores to keep busy.
     pub threads: NonZeroUsize,
     /// The bytes for the whole process. Up to 16 MiB of them are left to the caller.
@@ -107,6 +111,8 @@ impl Default for Settings {
         Self {
             algorithm: Algorithm::Auto,
             effort: Effort::Prove,
+            count: false,
+            hints: false,
             threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             memory: available::memory() / 4 * 3,
             purge: || (),

@@ -9,7 +9,7 @@ use fewest_space::platform::{Instant, is_in_a_pool};
 use fewest_space::{Approximator, Budget, Counters, Findings, Limit, Memory, Outcome, lock};
 
 use crate::incumbent::UpperBound;
-use crate::{Algorithm, Domain, Effort, Engine, Key, Settings, Unsupported, effort};
+use crate::{Algorithm, Domain, Effort, Engine, Key, Problem, Unsupported, effort};
 
 /// The result of one case.
 #[derive(Clone, Debug)]
@@ -115,15 +115,59 @@ impl<'e> Solver<'e> {
     /// Solves a case on the engine's settings. It gains from being inlined into an accelerated loop.
     #[inline(always)]
     pub fn solve<D: Domain>(&mut self, domain: &D, case: &D::Case) -> Result<Answer<D::Move>, Unsupported> {
-        let (algorithm, budget) = (self.engine.settings.algorithm, self.engine.budget());
-        if matches!(algorithm, Algorithm::Auto | Algorithm::Table)
-            && let Some(scratch) =
-                self.workspace.as_ref().and_then(|workspace| workspace.scratch.downcast_ref())
-            && let Some(outcome) = domain.look_up(case, scratch, &budget)
-        {
+        let (settings, budget) = (&self.engine.settings, self.engine.budget());
+        let is_plain = !settings.count
+            && !settings.hints
+            && matches!(settings.algorithm, Algorithm::Auto | Algorithm::Table);
+        if is_plain && let Some(outcome) = self.look_up(domain, case, &budget) {
             return Ok(Answer::at_once(outcome, Algorithm::Table));
         }
-        self.spend(domain, case, self.engine.settings.effort, budget)
+        self.answer(domain, case, budget)
+    }
+
+    #[inline(always)]
+    fn look_up<D: Domain>(
+        &self,
+        domain: &D,
+        case: &D::Case,
+        budget: &Budget<'_>,
+    ) -> Option<Outcome<D::Move>> {
+        domain.look_up(case, self.workspace.as_ref()?.scratch.downcast_ref()?, budget)
+    }
+
+    #[inline(never)]
+    fn answer<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        budget: Budget<'e>,
+    ) -> Result<Answer<D::Move>, Unsupported> {
+        let settings = &self.engine.settings;
+        let mut answer = self.spend(domain, case, settings.effort, budget)?;
+        if settings.count || settings.hints {
+            self.answer_questions(domain, case, &mut answer, budget);
+        }
+        Ok(answer)
+    }
+
+    /// What `look` makes of a case's problem, unless making that decides the case.
+    pub(crate) fn inspect<D: Domain, R>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        budget: Budget<'e>,
+        mut look: impl FnMut(&mut dyn Problem<D::Move>, &mut Job<'_>) -> R,
+    ) -> Option<R> {
+        let mut result = None;
+        let _ =
+            self.run::<D::Move>(Algorithm::Auto, (budget, Prior::default()), false, &mut |job, scratch| {
+                result = domain
+                    .problem(case, scratch_of::<D>(scratch), job)
+                    .ok()
+                    .map(|mut problem| look(&mut *problem, job));
+                Ok(Outcome::stopped(Limit::Length))
+            });
+        result
     }
 
     /// The outcome of `auto` within a budget that is already running.
@@ -133,6 +177,9 @@ impl<'e> Solver<'e> {
         case: &D::Case,
         budget: Budget<'e>,
     ) -> Outcome<D::Move> {
+        if let Some(outcome) = self.look_up(domain, case, &budget) {
+            return outcome;
+        }
         self.search(domain, case, Algorithm::Auto, budget, Prior::default())
             .expect("`auto` serves every puzzle")
             .outcome
@@ -168,41 +215,20 @@ impl<'e> Solver<'e> {
         if let Some(proof) = domain.obstacle(case) {
             return Ok(Answer::at_once(Outcome::Unsolvable(proof), algorithm));
         }
-        let mut answer = self.run(algorithm, (budget, prior), true, &mut |job, scratch| {
+        // Code that waits for its pool also waits for cases that wait for this one.
+        let may_hold_others = !(D::MAY_WAIT_FOR_POOL && is_in_a_pool());
+        let mut answer = self.run(algorithm, (budget, prior), may_hold_others, &mut |job, scratch| {
             if algorithm == Algorithm::Baseline {
                 return Ok(domain.baseline(case, &job.budget, &mut job.counters));
             }
-            if !scratch.is::<D::Scratch>() {
-                *scratch = Box::<D::Scratch>::default();
-            }
-            let scratch = scratch.downcast_mut().expect("it was just made");
-            domain.problem(case, scratch, job).map_or_else(Ok, |mut problem| job.solve(&mut *problem))
+            domain
+                .problem(case, scratch_of::<D>(scratch), job)
+                .map_or_else(Ok, |mut problem| job.solve(&mut *problem))
         })?;
         if let Outcome::Stopped { lower_bound, .. } = &mut answer.outcome {
             *lower_bound = domain.lower_bound(case).max(*lower_bound);
         }
         Ok(answer)
-    }
-
-    /// Runs a search of a puzzle that the caller wrote.
-    pub fn solve_own<M>(
-        &mut self,
-        approximator: Option<Box<dyn Approximator<M> + '_>>,
-        search: &mut dyn FnMut(&mut Job<'_>) -> Result<Outcome<M>, Unsupported>,
-    ) -> Result<Answer<M>, Unsupported> {
-        // Such a puzzle may wait for the pool that it is called from, and so for cases that wait for this one.
-        let may_hold_others = !is_in_a_pool();
-        let Settings { algorithm, effort, .. } = self.engine.settings;
-        let budget = self.engine.budget();
-        let mut exact = |budget, incumbent: Option<&dyn UpperBound>, lower_bound| {
-            self.run(algorithm, (budget, Prior { lower_bound, incumbent }), may_hold_others, &mut |job, _| {
-                search(job)
-            })
-        };
-        match approximator {
-            Some(approximator) => effort::spend(effort, approximator, budget, &mut exact),
-            None => exact(budget, None, 0),
-        }
     }
 
     /// Runs a search on one core of the limit. If it runs out of memory that other cases or their tables held,
@@ -252,6 +278,13 @@ impl<'e> Solver<'e> {
             answer => Ok(answer),
         }
     }
+}
+
+fn scratch_of<D: Domain>(scratch: &mut Box<dyn Any + Send>) -> &mut D::Scratch {
+    if !scratch.is::<D::Scratch>() {
+        *scratch = Box::<D::Scratch>::default();
+    }
+    scratch.downcast_mut().expect("it was just made")
 }
 
 /// Waits for other cases without spending this one's time.

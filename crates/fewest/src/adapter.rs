@@ -26,6 +26,11 @@ impl<P: Puzzle, B: Sync, R: Sync> Space for Adapted<'_, P, B, R> {
         self.puzzle.moves(state, visit);
     }
 
+    #[inline(always)]
+    fn cost(&self, step: &P::Move) -> u32 {
+        self.puzzle.cost(step).get()
+    }
+
     fn heap_bytes(&self) -> usize {
         self.puzzle.heap_bytes()
     }

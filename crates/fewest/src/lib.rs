@@ -54,6 +54,7 @@ mod text;
 
 pub use control::{Cancel, Progress};
 pub use distances::Distances;
+pub use fewest_space::BigUint;
 pub use options::{CupRules, Options};
 pub use outcome::{Answer, Error, Layers, Limit, Outcome};
 pub use puzzle::{Estimate, Puzzle, Rank, Reverse};

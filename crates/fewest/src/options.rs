@@ -36,6 +36,10 @@ pub struct Options {
     pub quick: bool,
     /// Stop once a solution is proved to be at most this many percent longer than the shortest.
     pub within: Option<f64>,
+    /// Whether to count the shortest solutions, for [`Answer::solutions`](crate::Answer::solutions).
+    pub count: bool,
+    /// Whether to solve the case after each first move too, for [`Answer::hints`](crate::Answer::hints).
+    pub hints: bool,
 }
 
 impl Options {
@@ -48,6 +52,8 @@ impl Options {
             max_length: self.max_length,
             detail: if self.canonical { Detail::Canonical } else { Detail::Moves },
             tables: self.tables,
+            count: self.count,
+            hints: self.hints,
             effort: if self.quick {
                 Effort::Quick
             } else {

@@ -5,6 +5,8 @@ use std::fmt;
 use fewest_engine::Settings;
 use fewest_space::{Counters, Ending, StopToken};
 
+use crate::BigUint;
+
 /// How a search ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -42,7 +44,7 @@ impl<Move> Outcome<Move> {
         }
     }
 
-    /// The fewest moves, if the case was solved.
+    /// The number of moves, if the case was solved. Where they have costs, see [`Answer::length`].
     pub fn length(&self) -> Option<usize> {
         self.moves().map(<[Move]>::len)
     }
@@ -65,11 +67,17 @@ pub struct Answer<Move> {
     pub best_moves: Option<Vec<Move>>,
     /// Its length.
     pub upper_bound: Option<u32>,
+    /// What the moves of a solved case cost in all, or count as in its metric.
+    pub length: Option<u32>,
+    /// The number of shortest solutions, if it was asked for and found within the limits.
+    pub solutions: Option<BigUint>,
+    /// Likewise each first move, with the length that is left after it unless that is unsolvable.
+    pub hints: Option<Vec<(Move, Option<u32>)>>,
 }
 
 impl<Move> Answer<Move> {
     pub(crate) fn of(answer: fewest_engine::Answer<Move>, settings: &Settings) -> Self {
-        let findings = *answer.findings.unwrap_or_default();
+        let (findings, length) = (*answer.findings.unwrap_or_default(), answer.outcome.length());
         let (upper_bound, best_moves) = findings.best.map(|best| (best.length, best.moves)).unzip();
         let outcome = match answer.outcome {
             fewest_space::Outcome::Stopped { lower_bound, .. }
@@ -87,7 +95,17 @@ impl<Move> Answer<Move> {
             }
         };
         let Counters { expanded, generated } = answer.counters;
-        Self { outcome, algorithm: answer.algorithm.name(), expanded, generated, best_moves, upper_bound }
+        Self {
+            outcome,
+            algorithm: answer.algorithm.name(),
+            expanded,
+            generated,
+            best_moves,
+            upper_bound,
+            length,
+            solutions: findings.solutions,
+            hints: findings.hints,
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! What a user's puzzle implements.
 
 use std::hash::Hash;
+use std::num::NonZeroU32;
 
-/// States, the moves between them, and a goal. Every move counts as one, and may be one-way.
+/// States, the moves between them, and a goal. Moves may be one-way.
 ///
 /// The same state must always give the same moves in the same order. With just [`moves`](Self::moves) and
 /// [`is_goal`](Self::is_goal), the search is breadth-first on every core, over a hash set of states. Each of
@@ -20,6 +21,13 @@ pub trait Puzzle: Sync {
 
     /// Whether a solution may end at `state`.
     fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// What a move costs. A solution is shortest if its costs add up to the least, and an [`Estimate`] counts in
+    /// costs too. A move whose cost depends on its state should carry that cost.
+    #[inline]
+    fn cost(&self, _step: &Self::Move) -> NonZeroU32 {
+        NonZeroU32::MIN
+    }
 
     /// Opts in to a search from both ends. Implement [`Reverse`], and return `Some(self)`.
     fn with_reverse(&self) -> Option<&impl Reverse<Self::State>> {

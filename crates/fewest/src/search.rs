@@ -1,40 +1,109 @@
 //! A user's puzzle as a problem for the engine's planner.
 
-use fewest_best_first::AStar;
-use fewest_engine::{Capabilities, HeuristicOffer, Ida, Job, Problem, Search, Solvability, Unsupported};
+use fewest_best_first::{AStar, Ranking};
+use fewest_engine::{
+    AStarRun, Capabilities, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Paths, Problem, Recipe,
+    Search, Solvability, Starts, TooLarge,
+};
 use fewest_ida::{Automaton, StatePath};
 use fewest_parallel::{census_hashed, census_ranked, path_hashed, path_ranked};
-use fewest_space::{Budget, Census, Limit, Outcome};
+use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome};
 
 use crate::adapter::{Adapted, Goals};
 use crate::{Estimate, Puzzle, Rank, Reverse};
 
-pub(crate) fn shortest<P: Puzzle>(
-    puzzle: &P,
-    start: &P::State,
-    job: &mut Job<'_>,
-) -> Result<Outcome<P::Move>, Unsupported> {
-    let mut blind = Blind { puzzle, start };
-    let Some(estimate) = puzzle.with_estimate() else { return job.solve(&mut blind) };
-    estimate.if_present(|| {
-        let heuristic = &|state: &P::State| Some(estimate.estimate(state)).filter(|&moves| moves < u32::MAX);
-        let (space, is_goal) = (&Adapted::plain(puzzle), &|state: &P::State| puzzle.is_goal(state));
-        job.solve(&mut Guided { blind, space, heuristic, is_goal, a_star: Run::NotBegun })
-    })
+/// A user's puzzle, whose cases are its states.
+pub(crate) struct Own<'a, P> {
+    pub(crate) puzzle: &'a P,
+    /// Without this, only A* looks at costs.
+    pub(crate) has_costs: bool,
+}
+
+impl<P: Puzzle> Domain for Own<'_, P> {
+    type Case = P::State;
+    type Position = P::State;
+    type Move = P::Move;
+    type Key = P::State;
+    type Scratch = ();
+
+    const MAY_WAIT_FOR_POOL: bool = true;
+
+    fn is_small(&self, _: &P::State) -> bool {
+        false
+    }
+
+    fn baseline(&self, _: &P::State, _: &Budget<'_>, _: &mut Counters) -> Outcome<P::Move> {
+        unreachable!("the library offers no choice of algorithm")
+    }
+
+    fn problem<'a>(&'a self, start: &'a P::State, (): &mut (), _: &Job<'_>) -> Encoded<'a, P::Move> {
+        let (puzzle, blind) = (self.puzzle, Blind { puzzle: self.puzzle, start, has_costs: self.has_costs });
+        let Some(estimate) = puzzle.with_estimate() else { return Ok(Box::new(blind)) };
+        estimate.if_present(|| {
+            let heuristic =
+                |state: &P::State| Some(estimate.estimate(state)).filter(|&moves| moves < u32::MAX);
+            Ok(Box::new(Guided {
+                blind,
+                heuristic,
+                is_goal: |state: &P::State| puzzle.is_goal(state),
+                a_star: AStarRun::NotBegun,
+            }) as _)
+        })
+    }
+
+    fn children(&self, state: &P::State) -> Vec<Child<Self>> {
+        let mut children = Vec::new();
+        self.puzzle.moves(state, |step, key| {
+            children.push(Child { cost: self.puzzle.cost(&step).get(), step, case: key.clone(), key })
+        });
+        children
+    }
+
+    fn approximator<'a>(
+        &'a self,
+        start: &'a P::State,
+        _: &Engine,
+    ) -> Option<Box<dyn Approximator<P::Move> + 'a>> {
+        crate::guide::approximator(self.puzzle, start)
+    }
+
+    fn census(&self, _: &P::State, _: &Engine, _: &Budget<'_>) -> Result<Census<P::State>, TooLarge> {
+        unreachable!("a count needs states that have an order, so it does not come this way")
+    }
+
+    fn starts<'a>(&self, _: &'a P::State, _: Recipe, _: &'a Engine) -> Starts<'a, P::State> {
+        Box::new(std::iter::empty())
+    }
 }
 
 /// The searches that need no heuristic.
 struct Blind<'a, P: Puzzle> {
     puzzle: &'a P,
     start: &'a P::State,
+    has_costs: bool,
+}
+
+fn ranking<P: Puzzle>(puzzle: &P) -> Option<Ranking<'_, P::State>> {
+    puzzle.with_rank().map(|rank| (rank.ranks(), Box::new(|state: &_| rank.rank(state)) as _))
 }
 
 impl<P: Puzzle> Problem<P::Move> for Blind<'_, P> {
+    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<P::Move>, Limit>> {
+        Some(Paths::of_space(
+            &Adapted::plain(self.puzzle),
+            self.start,
+            (&|state| self.puzzle.is_goal(state), None),
+            length,
+            budget,
+        ))
+    }
+
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             positions: self.puzzle.with_rank().map_or(u64::MAX, Rank::ranks),
             state_bytes: (size_of::<P::State>() + self.puzzle.heap_bytes()) as u64,
             is_reversible: self.puzzle.with_reverse().is_some(),
+            has_costs: self.has_costs,
             table: Err("nothing tells one such puzzle from another"),
             heuristic: Err("the puzzle has no estimate"),
             solvability: Solvability::Unknown,
@@ -42,8 +111,14 @@ impl<P: Puzzle> Problem<P::Move> for Blind<'_, P> {
     }
 
     fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<P::Move> {
-        let (Self { puzzle, start }, Job { budget, counters, bitset, .. }) = (self, job);
-        let (puzzle, start) = (*puzzle, *start);
+        let Self { puzzle, start, .. } = *self;
+        if search == Search::Dijkstra {
+            let rules = (|_: &P::State| Some(0), |state: &P::State| puzzle.is_goal(state));
+            return AStarRun::NotBegun.turn(job, |budget| {
+                AStar::new(Adapted::plain(puzzle), start, rules, ranking(puzzle), budget)
+            });
+        }
+        let Job { budget, counters, bitset, .. } = job;
         if let Some(reverse) = puzzle.with_reverse().filter(|_| search == Search::Bidirectional) {
             return reverse.if_present(|| {
                 let (space, goals) =
@@ -67,28 +142,19 @@ impl<P: Puzzle> Problem<P::Move> for Blind<'_, P> {
     }
 }
 
-/// How far A* has come.
-enum Run<A> {
-    NotBegun,
-    Paused(A),
-    /// It met a limit, and gave its memory back.
-    Stopped(Limit, u32),
-}
-
 /// A puzzle that has an estimate.
 struct Guided<'a, P: Puzzle, H, G> {
     blind: Blind<'a, P>,
-    space: &'a Adapted<'a, P, (), ()>,
-    heuristic: &'a H,
-    is_goal: &'a G,
-    a_star: Run<AStar<'a, Adapted<'a, P, (), ()>, H, G>>,
+    heuristic: H,
+    is_goal: G,
+    a_star: AStarRun<AStar<'a, Adapted<'a, P, (), ()>, H, G>>,
 }
 
 impl<P, H, G> Problem<P::Move> for Guided<'_, P, H, G>
 where
     P: Puzzle,
-    H: Fn(&P::State) -> Option<u32> + Sync,
-    G: Fn(&P::State) -> bool + Sync,
+    H: Fn(&P::State) -> Option<u32> + Copy + Sync,
+    G: Fn(&P::State) -> bool + Copy + Sync,
 {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
@@ -101,42 +167,20 @@ where
         if search != Search::AStar {
             return self.blind.search(search, job);
         }
-        if let Run::NotBegun = self.a_star {
-            let ranking = self
-                .blind
-                .puzzle
-                .with_rank()
-                .map(|rank| (rank.ranks(), Box::new(|state: &_| rank.rank(state)) as _));
-            let begun = AStar::new(
-                self.space,
-                self.blind.start,
-                (self.heuristic, self.is_goal),
-                ranking,
-                &job.budget,
-            );
-            self.a_star = begun.map_or_else(|limit| Run::Stopped(limit, 0), Run::Paused);
-        }
-        if let Run::Paused(a_star) = &mut self.a_star {
-            let turn = a_star.run(job.budget.most_states.unwrap_or(u64::MAX), &job.budget, &mut job.counters);
-            let lower_bound = a_star.threshold();
-            match turn {
-                Ok(outcome) => {
-                    return outcome.unwrap_or(Outcome::Stopped { limit: Limit::Memory, lower_bound });
-                }
-                Err(limit) => self.a_star = Run::Stopped(limit, lower_bound),
-            }
-        }
-        let Run::Stopped(limit, lower_bound) = self.a_star else { unreachable!("any other has returned") };
-        Outcome::Stopped { limit, lower_bound }
+        let Blind { puzzle, start, .. } = self.blind;
+        self.a_star.turn(job, |budget| {
+            AStar::new(Adapted::plain(puzzle), start, (self.heuristic, self.is_goal), ranking(puzzle), budget)
+        })
     }
 
     fn transposition_rate(&self) -> f64 {
-        if let Run::Paused(a_star) = &self.a_star { a_star.transposition_rate() } else { 0.0 }
+        self.a_star.transposition_rate()
     }
 
     fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<P::Move>> {
+        let space = Adapted::plain(self.blind.puzzle);
         let (mut path, automaton) = (
-            StatePath::new(self.space, self.heuristic, self.is_goal, self.blind.start),
+            StatePath::new(&space, &self.heuristic, &self.is_goal, self.blind.start, self.blind.has_costs),
             Automaton::default(),
         );
         let outcome = ida.run(

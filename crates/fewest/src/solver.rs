@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use fewest_engine::Engine;
+use fewest_engine::{Engine, Paths};
 
 use crate::control::Callback;
+use crate::search::Own;
 use crate::{Answer, Cancel, Distances, Layers, Limit, Options, Outcome, Progress, Puzzle, Reverse, search};
 
 /// Finds the fewest moves from `start` to a goal, with the default [`Options`].
@@ -60,10 +61,36 @@ impl Solver {
 
     /// The same, with the counters of the search.
     pub fn answer<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Answer<P::Move> {
-        let answer = self.engine.solver().solve_own(crate::guide::approximator(puzzle, start), &mut |job| {
-            search::shortest(puzzle, start, job)
-        });
-        Answer::of(answer.expect("`auto` serves every puzzle"), self.engine.settings())
+        let (settings, is_costly) = (self.engine.settings(), |step: &P::Move| puzzle.cost(step).get() > 1);
+        let solve = |has_costs| {
+            self.engine.solver().solve(&Own { puzzle, has_costs }, start).expect("`auto` serves every puzzle")
+        };
+        let mut has_costs = settings.count || settings.hints;
+        puzzle.moves(start, |step, _| has_costs |= is_costly(&step));
+        // No move costs less than 1, so the fewest moves are the cheapest if each of them costs just that.
+        let answer = solve(has_costs);
+        let is_right = has_costs || !answer.outcome.moves().unwrap_or_default().iter().any(is_costly);
+        Answer::of(if is_right { answer } else { solve(true) }, settings)
+    }
+
+    /// Every shortest solution in turn, in move order. There is none if the case is unsolvable.
+    ///
+    /// # Errors
+    ///
+    /// If a limit comes before the first.
+    pub fn solutions<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+    ) -> Result<impl Iterator<Item = Vec<P::Move>> + use<P>, Limit> {
+        let (own, budget, mut solver) =
+            (Own { puzzle, has_costs: true }, self.engine.budget(), self.engine.solver());
+        let answer = solver.solve(&own, start).expect("`auto` serves every puzzle");
+        let paths = match answer.outcome {
+            fewest_space::Outcome::Stopped { limit, .. } => Err(limit),
+            _ => solver.paths(&own, start, &answer, budget),
+        };
+        Ok(paths.map_err(|limit| Limit::of(limit, self.engine.settings()))?.into_iter().flat_map(Paths::list))
     }
 
     /// Counts the states at each distance from `start`. Goals play no part.

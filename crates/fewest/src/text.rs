@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use fewest_interface::{CaseInput, Kind, Name, NamedSource, Puzzle, Rules};
+use fewest_interface::{CaseInput, Failure, Kind, Name, NamedSource, Puzzle, Rules};
 
 use crate::kinds::KINDS;
 use crate::{Answer, CupRules, Error, Outcome, Solver};
@@ -78,15 +78,29 @@ impl Solver {
         start: &str,
         goal: Option<&str>,
     ) -> Result<Answer<String>, Error> {
-        let is_file = goal.is_none() && start.trim().contains(['\n', '\r']);
-        self.call(
-            &puzzle.0,
-            if is_file {
-                CaseInput::File(NamedSource::of_text(start))
-            } else {
-                CaseInput::Parts(start, goal)
-            },
-        )
+        self.call(&puzzle.0, CaseInput::of_text(start, goal))
+    }
+
+    /// Calls `visit` with every shortest solution of such a case in move order, until it returns false.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no case of the puzzle, or a limit comes first.
+    pub fn solutions_text(
+        &self,
+        puzzle: &TextPuzzle,
+        start: &str,
+        goal: Option<&str>,
+        mut visit: impl FnMut(&[String]) -> bool,
+    ) -> Result<(), Error> {
+        let mut solved = puzzle.0.solve(CaseInput::of_text(start, goal), &self.engine).map_err(Error::new)?;
+        let ending = solved.for_each_solution(&self.engine, &mut |solved| match solved.answer().outcome {
+            fewest_space::Outcome::Stopped { .. } => {
+                Err(Failure::usage("a limit came before the first solution"))
+            }
+            outcome => outcome.moves().is_some_and(&mut visit).then_some(()).ok_or(Failure::PipeClosed),
+        });
+        if let Err(failure @ Failure::Message(..)) = ending { Err(Error::new(failure)) } else { Ok(()) }
     }
 
     fn call(&self, puzzle: &Puzzle, input: CaseInput<'_>) -> Result<Answer<String>, Error> {

@@ -61,6 +61,11 @@ pub trait Reading: Spelling + Sized {
     /// Appends a position in a spelling that reads back as the same, whatever the flags.
     fn write_position(&self, position: &Self::Position, out: &mut Vec<u8>);
 
+    /// Appends the goal that starts are generated for, or nothing if the rules say it.
+    fn write_target(&self, goal: &Self::Position, out: &mut Vec<u8>) {
+        self.write_position(goal, out);
+    }
+
     /// The position that `text` spells or, without it, the one that the rules and the goal stand for.
     fn position(&self, text: Option<&str>) -> Result<Self::Position, Fault>;
 

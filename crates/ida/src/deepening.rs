@@ -1,4 +1,8 @@
 //! The rising threshold of IDA*.
+//!
+//! Where moves have costs, raising it to the next value may add a single node, which makes IDA* quadratic. So an
+//! iteration then reaches beyond it by a step that is adjusted until the work grows severalfold, and the last one
+//! goes on by branch and bound (Sarkar and others, 1991; Helmert and others, 2019).
 
 use fewest_space::{Budget, Counters, Informed, Outcome, Proof};
 
@@ -12,6 +16,8 @@ pub struct Deepening {
     threshold: u32,
     /// The nodes of the last two iterations, the later first.
     nodes: [u64; 2],
+    /// How far beyond the threshold an iteration reaches, where moves have costs.
+    step: Option<u32>,
     /// An iteration that makes more nodes than this is dropped, and leaves the threshold where it was.
     pub most_nodes: Option<u64>,
 }
@@ -46,6 +52,7 @@ impl Deepening {
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Option<Outcome<usize>> {
+        self.step = root.has_costs().then(|| self.step.unwrap_or(0));
         self.run(root.heuristic(u32::MAX), budget, counters, |iteration, counters| {
             split::search(&InPlaceKernel(automaton), root, automaton, iteration, counters)
         })
@@ -67,15 +74,25 @@ impl Deepening {
         if let Err(limit) = budget.check_length(self.threshold).and(in_time) {
             return stopped(limit);
         }
+        let reach = self
+            .threshold
+            .saturating_add(self.step.unwrap_or(0))
+            .min(budget.max_length.unwrap_or(u32::MAX - 2));
         let (iteration, before) =
-            (Iteration::new(budget, self.threshold, self.tasks(budget), self.most_nodes), counters.generated);
+            (Iteration::new(budget, reach, self.tasks(budget), self.most_nodes), counters.generated);
         match search(&iteration, counters) {
             Err(Abandoned) => budget.check_time().err().and_then(stopped),
             Ok(Probe::Found(moves)) => Some(Outcome::solved(moves)),
+            Ok(_) if let Some(best) = iteration.best() => Some(best),
             Ok(Probe::Overshot(None)) => Some(Outcome::Unsolvable(Proof::Exhausted)),
             Ok(Probe::Overshot(Some(by))) => {
-                self.threshold = self.threshold.saturating_add(by);
+                self.threshold = reach.saturating_add(by);
                 self.nodes = [counters.generated - before, self.nodes[0]];
+                self.step = self.step.map(|step| match self.nodes[0] / self.nodes[1].max(1) {
+                    ..3 => step.saturating_add(step / 2 + by),
+                    3..10 => step,
+                    _ => step / 2,
+                });
                 None
             }
         }

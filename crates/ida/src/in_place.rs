@@ -15,22 +15,25 @@ pub(crate) enum Turn {
 
 /// Visits, in move order, each position `depth` moves away whose heuristic fits in `left` moves from here.
 ///
-/// `visit` is given the position and the moves to it. Unless it stops the walk, `position` ends as it began.
+/// With `COSTS`, it also visits the goals on the way, and keeps below the best solution of the iteration.
+/// `visit` is given the position, the moves to it and their cost. Unless it stops the walk, `position` ends as it began.
 /// The stack is on the heap, since a solution may be as long as memory allows.
 #[inline(always)]
-pub(crate) fn walk<E: Informed>(
+pub(crate) fn walk<E: Informed, const COSTS: bool>(
     position: &mut E,
     (automaton, mut history): (&Automaton, History),
     (depth, left): (u32, u32),
     counter: &mut NodeCounter<'_>,
-    mut visit: impl FnMut(&E, &[usize]) -> Turn,
+    visit: &mut dyn FnMut(&E, &[usize], u32) -> Turn,
 ) -> Result<Probe, Abandoned> {
     let (mut moves, mut trail) = (Vec::new(), Vec::new());
-    let (mut from, mut overshoot) = (0, u32::MAX);
+    let (mut from, mut overshoot, mut costs) = (0, u32::MAX, Vec::new());
     loop {
-        let is_deepest = moves.len() == depth as usize;
+        let spent = if COSTS { costs.last().copied().unwrap_or(0) } else { moves.len() as u32 };
+        let is_deepest = moves.len() == depth as usize
+            || COSTS && from == 0 && position.heuristic(0) == Some(0) && position.is_goal();
         if is_deepest {
-            if let Turn::Stop = visit(position, &moves) {
+            if let Turn::Stop = visit(position, &moves, spent) {
                 return Ok(Probe::Found(moves));
             }
             if depth == left {
@@ -43,16 +46,32 @@ pub(crate) fn walk<E: Informed>(
             };
             position.undo(step, undo);
             (from, history) = (step + 1, earlier);
+            if COSTS {
+                costs.pop();
+            }
             continue;
         };
         let is_first = std::mem::replace(&mut from, step + 1) == 0;
         let later = automaton.after(history, step);
         counter.count(is_first.into(), later.is_some().into())?;
         let Some(later) = later else { continue };
-        let (undo, left) = (position.apply(step), left - moves.len() as u32 - 1);
+        let spent = if COSTS { spent.saturating_add(position.cost(step)) } else { spent + 1 };
+        let left = if COSTS {
+            left.saturating_sub(counter.iteration.threshold - counter.iteration.bound(counter.task))
+        } else {
+            left
+        };
+        if COSTS && spent > left {
+            overshoot = overshoot.min(spent - left);
+            continue;
+        }
+        let (undo, left) = (position.apply(step), left - spent);
         match position.heuristic(left) {
             Some(heuristic) if heuristic <= left => {
                 moves.push(step);
+                if COSTS {
+                    costs.push(spent);
+                }
                 trail.push((undo, history));
                 (from, history) = (0, later);
             }
@@ -75,11 +94,22 @@ impl<E: Informed> Descent<E> for InPlaceKernel<'_> {
         history: History,
         counter: &mut NodeCounter<'_>,
     ) -> Result<Probe, Abandoned> {
-        let left = counter.iteration.threshold - prefix.len() as u32;
-        let stop_at_goal = |end: &E, _: &[usize]| if end.is_goal() { Turn::Stop } else { Turn::GoOn };
+        let (iteration, task, before) = (counter.iteration, counter.task, counter.prefix_cost);
+        let left = iteration.threshold - before;
+        if position.has_costs() {
+            let keep = |_: &E, rest: &[usize], cost| {
+                iteration.offer(before + cost, task, || [prefix, rest].concat());
+                Turn::GoOn
+            };
+            return accelerated(
+                #[inline(always)]
+                || walk::<E, true>(position, (self.0, history), (u32::MAX, left), counter, &mut { keep }),
+            );
+        }
+        let stop_at_goal = |end: &E, _: &[usize], _| if end.is_goal() { Turn::Stop } else { Turn::GoOn };
         let ending = accelerated(
             #[inline(always)]
-            || walk(position, (self.0, history), (left, left), counter, stop_at_goal),
+            || walk::<E, false>(position, (self.0, history), (left, left), counter, &mut { stop_at_goal }),
         );
         Ok(match ending? {
             Probe::Found(rest) => Probe::Found([prefix, &rest].concat()),

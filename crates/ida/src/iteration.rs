@@ -1,9 +1,11 @@
 //! Counts a thread's nodes, and now and then sees whether it should go on.
 
-use fewest_space::platform::Instant;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::Mutex;
 
-use fewest_space::{Budget, Counters, Detail, Event};
+use fewest_space::platform::Instant;
+use fewest_space::{Budget, Counters, Detail, Event, Outcome, lock};
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 /// The search of a subtree ended early: at the deadline, at the most nodes, or because its result no longer matters.
 pub(crate) struct Abandoned;
@@ -19,6 +21,8 @@ pub(crate) struct Iteration<'a> {
     most_nodes: u64,
     /// Tasks from this one on cannot give a better solution than one that is known.
     useful_tasks: AtomicUsize,
+    /// Where moves have costs, the cost of the best solution above the number of its task; and its moves.
+    best: (AtomicU64, Mutex<Vec<usize>>),
 }
 
 impl<'a> Iteration<'a> {
@@ -33,7 +37,30 @@ impl<'a> Iteration<'a> {
             nodes: AtomicU64::new(0),
             most_nodes,
             useful_tasks,
+            best: (u64::MAX.into(), Mutex::default()),
         }
+    }
+
+    /// Keeps a solution if it is the cheapest so far, or as cheap and earlier.
+    pub(crate) fn offer(&self, cost: u32, task: usize, moves: impl FnOnce() -> Vec<usize>) {
+        let (mut best, key) = (lock(&self.best.1), u64::from(cost) << 32 | task as u64);
+        if key < self.best.0.fetch_min(key, Relaxed) {
+            *best = moves();
+        }
+    }
+
+    /// The most that a solution of this task may cost, to be of use.
+    #[inline(always)]
+    pub(crate) fn bound(&self, task: usize) -> u32 {
+        let best = self.best.0.load(Relaxed);
+        let is_earlier = self.wants_first() && (task as u32) < best as u32;
+        ((best >> 32) as u32).saturating_sub((!is_earlier).into()).min(self.threshold)
+    }
+
+    /// The best solution that was offered.
+    pub(crate) fn best(&self) -> Option<Outcome<usize>> {
+        let length = (self.best.0.load(Relaxed) >> 32) as u32;
+        (length < u32::MAX).then(|| Outcome::Solved { length, moves: Some(lock(&self.best.1).clone()) })
     }
 
     pub(crate) fn solved_by(&self, task: usize) {
@@ -54,6 +81,8 @@ impl<'a> Iteration<'a> {
 pub(crate) struct NodeCounter<'a> {
     pub(crate) iteration: &'a Iteration<'a>,
     pub(crate) task: usize,
+    /// What the moves to the task cost.
+    pub(crate) prefix_cost: u32,
     pub(crate) counters: Counters,
     checked_at: u64,
 }
@@ -63,7 +92,7 @@ impl<'a> NodeCounter<'a> {
     const NODES_PER_REPORT: u64 = 1 << 22;
 
     pub(crate) fn new(iteration: &'a Iteration<'a>) -> Self {
-        Self { iteration, task: 0, counters: Counters::default(), checked_at: 0 }
+        Self { iteration, task: 0, prefix_cost: 0, counters: Counters::default(), checked_at: 0 }
     }
 
     #[inline(always)]

@@ -36,7 +36,12 @@ pub(crate) fn search<E: Informed>(
             let history = prefix
                 .iter()
                 .fold(automaton.start(), |history, &step| automaton.after_allowed(history, step));
-            let undos: Vec<_> = prefix.iter().map(|&step| position.apply(step)).collect();
+            counter.prefix_cost = 0;
+            let apply = |&step: &usize| {
+                counter.prefix_cost += position.cost(step);
+                position.apply(step)
+            };
+            let undos: Vec<_> = prefix.iter().map(apply).collect();
             let ending = descent.probe(position, prefix, history, counter)?;
             if let Probe::Overshot(_) = ending {
                 prefix.iter().zip(undos).rev().for_each(|(&step, undo)| position.undo(step, undo));
@@ -101,11 +106,17 @@ fn prefixes<E: Informed>(
         }
         let (mut deeper, mut counter) = (Vec::new(), NodeCounter::new(iteration));
         let pruning = (automaton, automaton.start());
-        let ending =
-            walk(&mut root.clone(), pruning, (depth, iteration.threshold), &mut counter, |_, moves| {
+        let walk = if root.has_costs() { walk::<E, true> } else { walk::<E, false> };
+        let ending = walk(
+            &mut root.clone(),
+            pruning,
+            (depth, iteration.threshold),
+            &mut counter,
+            &mut |_: &E, moves: &[usize], _| {
                 deeper.push(moves.to_vec());
                 if deeper.len() > 8 * wanted { Turn::Stop } else { Turn::GoOn }
-            })?;
+            },
+        )?;
         let Probe::Overshot(by) = ending else { break };
         (found, overshoot, above) = (deeper, by, counter.counters);
     }

@@ -14,6 +14,7 @@ pub struct StatePath<'a, S: Space, E, G> {
     /// The move to each state but the start.
     moves: Vec<S::Move>,
     here: Place,
+    has_costs: bool,
 }
 
 /// Places in [`StatePath::states`].
@@ -35,9 +36,9 @@ impl<'a, S: Space<Move: Sync>, E: Fn(&S::State) -> Option<u32> + Sync, G: Fn(&S:
     StatePath<'a, S, E, G>
 {
     /// The path that has not left `start`.
-    pub fn new(space: &'a S, heuristic: &'a E, is_goal: &'a G, start: &S::State) -> Self {
+    pub fn new(space: &'a S, heuristic: &'a E, is_goal: &'a G, start: &S::State, has_costs: bool) -> Self {
         let here = Place { state: 0, parent: 0, children: None };
-        Self { space, heuristic, is_goal, states: vec![start.clone()], moves: Vec::new(), here }
+        Self { space, heuristic, is_goal, states: vec![start.clone()], moves: Vec::new(), here, has_costs }
     }
 
     /// Makes a move for good, and names it.
@@ -77,6 +78,23 @@ impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<u32> + Sync, G: Fn(&S::Sta
     #[inline(always)]
     fn is_goal(&self) -> bool {
         (self.is_goal)(&self.states[self.here.state])
+    }
+
+    #[inline(always)]
+    fn has_costs(&self) -> bool {
+        self.has_costs
+    }
+
+    #[inline(always)]
+    fn cost(&self, number: usize) -> u32 {
+        if let Some(first) = self.here.children {
+            return self.space.cost(&self.moves[first + number - 1]);
+        }
+        let mut places = 0..;
+        let found = self.space.first_move(&self.states[self.here.state], |child| {
+            self.leads_on(child) && places.next() == Some(number)
+        });
+        found.map_or(1, |(step, _)| self.space.cost(&step))
     }
 
     /// Most states are cut off by their heuristic, so children are listed only by the first move that is made.

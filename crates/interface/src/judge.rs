@@ -1,15 +1,18 @@
 //! The exact input and output of online judges.
 
-use fewest_engine::{Domain, Engine};
+use fewest_engine::{Domain, Engine, SeededRandom};
 use fewest_formats::record::{Status, limit_reason};
 use fewest_formats::{Entry, ReadError, Source};
 use fewest_space::{Detail, Outcome};
 
 use crate::pipeline::{Block, Feeder, Results, Worker};
-use crate::{Exit, located};
+use crate::{Check, Exit, Failure, located};
 
 /// The cases of a regular file go to the workers in blocks of about this many bytes.
 const BLOCK_BYTES: usize = 64 << 10;
+
+/// The most cases of an input whose statement sets no limit.
+pub const MOST_CASES: usize = 100_000;
 
 /// A problem of an online judge.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +27,39 @@ pub struct Judge {
     pub detail: Detail,
     /// Reads an input, and hands its cases to the run.
     pub read: fn(Source<'_>, JudgeRun<'_, '_>) -> Result<(), ReadError>,
+    /// How a contestant's output is judged.
+    pub check: Check,
+    /// How many cases an input usually has, and the most that the statement allows.
+    pub cases: (usize, usize),
+    /// Writes an input within the statement's limits, with a case of each of these kinds.
+    pub generate: fn(&[Edge], &mut SeededRandom, &Engine) -> Result<String, Failure>,
+}
+
+/// A kind of case. One that a statement rules out is replaced by a random one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    /// It is solved at the start, or as small as can be.
+    Least,
+    /// It has no solution, or nothing to count.
+    Unsolvable,
+    /// It needs the most moves, or is as large as can be.
+    Farthest,
+    /// Any other.
+    Random,
+}
+
+impl Judge {
+    /// A seeded input. Any six cases in a row, or any six seeds in a row, have every kind.
+    pub fn input(&self, seed: u64, cases: Option<usize>, engine: &Engine) -> Result<String, Failure> {
+        let (usual, most) = self.cases;
+        let cases = cases.unwrap_or(usual);
+        if !(1..=most).contains(&cases) {
+            return Err(Failure::usage(format_args!("an input of {} has 1 to {most} cases", self.name)));
+        }
+        let kinds = [Edge::Random, Edge::Least, Edge::Random, Edge::Unsolvable, Edge::Random, Edge::Farthest];
+        let edges: Vec<Edge> = kinds.into_iter().cycle().skip((seed % 6) as usize).take(cases).collect();
+        (self.generate)(&edges, &mut SeededRandom::new(seed), engine)
+    }
 }
 
 /// Where the cases of a judge's input go.

@@ -4,7 +4,9 @@
 //! and give records. They are compiled once, in that crate, so no face is generic or names a puzzle.
 
 mod batch;
+mod check;
 mod failure;
+mod generate;
 mod judge;
 mod kind;
 pub mod pipeline;
@@ -13,8 +15,10 @@ mod solve;
 mod verify;
 
 pub use batch::{CaseReader, Cases, Layout};
+pub use check::{Check, answer_lines, wrong_case};
 pub use failure::{Exit, Failure, Result, located};
-pub use judge::{Judge, JudgeRun};
+pub use generate::Wishes;
+pub use judge::{Edge, Judge, JudgeRun, MOST_CASES};
 pub use kind::{Kind, Name, RuleFlag, Rules};
 pub use puzzle::{Calls, Puzzle, Start};
 pub use solve::{CaseInput, NamedSource, Solved};

@@ -4,19 +4,16 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
 use std::panic::RefUnwindSafe;
-use std::sync::Arc;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use fewest_engine::tables::TableInfo;
-use fewest_engine::{Domain, Engine, Recipe};
+use fewest_engine::{Domain, Engine};
 use fewest_formats::text::tidy;
 use fewest_formats::{Reading, Source};
-use fewest_space::Census;
-use fewest_space::{Event, lock};
+use fewest_space::{Census, Event, lock};
 
-use crate::located;
 use crate::pipeline::{Results, Worker};
-use crate::{CaseInput, CaseReader, Failure, Layout, NamedSource, Result, Solved};
+use crate::{CaseInput, CaseReader, Failure, Layout, NamedSource, Result, Solved, Wishes, located};
 
 /// A puzzle under one set of rules.
 #[derive(Clone)]
@@ -88,11 +85,10 @@ pub trait Calls: Send + Sync + RefUnwindSafe {
     /// Counts the positions at each distance from a start.
     fn explore(&self, start: Start<'_>, engine: &Engine) -> Result<Census<String>>;
 
-    /// Gives `count` seeded cases to `write`, each as a line.
+    /// Gives seeded cases to `write`, each as a line.
     fn generate(
         &self,
-        recipe: Recipe,
-        count: usize,
+        wishes: &Wishes,
         engine: &Engine,
         write: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()>;
@@ -162,22 +158,12 @@ where
 
     fn generate(
         &self,
-        recipe: Recipe,
-        count: usize,
+        wishes: &Wishes,
         engine: &Engine,
         write: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         self.require_lines("generate")?;
-        let goal = self.text.position(None)?;
-        let (mut line, mut line_end) = (Vec::new(), b" -> ".to_vec());
-        self.text.write_position(&goal, &mut line_end);
-        line_end.push(b'\n');
-        engine.generate(&self.domain, &goal, recipe).take(count).try_for_each(|start| {
-            line.clear();
-            self.text.write_position(&start?, &mut line);
-            line.extend_from_slice(&line_end);
-            write(&line)
-        })
+        self.generate_cases(wishes, engine, write)
     }
 
     fn verify(

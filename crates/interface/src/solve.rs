@@ -7,7 +7,7 @@ use fewest_engine::{Answer, Domain, Engine};
 use fewest_formats::cases::{Single, read_line, read_single};
 use fewest_formats::picture::Palette;
 use fewest_formats::record::{
-    Format, Origin, Recorder, Searched, Stats, Status, drawn_moves, headline, write_answer,
+    Format, Origin, Recorder, Searched, Stats, Status, drawn_moves, headline, limit_name, write_answer,
 };
 use fewest_formats::text::{decode, tidy};
 use fewest_formats::{Fault, Named, OwnFormat, Reading, Source, Spelling};
@@ -44,6 +44,17 @@ pub enum CaseInput<'a> {
     File(NamedSource<'a>),
 }
 
+impl<'a> CaseInput<'a> {
+    /// A start and a goal or, without a goal, perhaps all that a file holds.
+    pub fn of_text(start: &'a str, goal: Option<&'a str>) -> Self {
+        if goal.is_none() && start.trim().contains(['\n', '\r']) {
+            Self::File(NamedSource::of_text(start))
+        } else {
+            Self::Parts(start, goal)
+        }
+    }
+}
+
 /// A case and its answer.
 pub trait Solved {
     /// How it ended.
@@ -58,11 +69,23 @@ pub trait Solved {
     /// Appends the record or, as text, the answer for people, with every step if a palette is given.
     fn write(&self, recorder: Recorder, steps: Option<Palette>, out: &mut Vec<u8>);
 
+    /// Calls `visit` with the same case under each of its shortest solutions in move order, or with itself if it
+    /// is not solved.
+    fn for_each_solution(
+        &mut self,
+        engine: &Engine,
+        visit: &mut dyn FnMut(&dyn Solved) -> Result<()>,
+    ) -> Result<()>;
+
+    /// The moves of the solution, on one line.
+    fn write_moves(&self, out: &mut Vec<u8>);
+
     /// An SVG picture of the solution.
     fn picture(&self) -> Result<String, Fault>;
 }
 
-struct Answered<'p, T: Spelling> {
+struct Answered<'p, D, T: Spelling> {
+    domain: &'p D,
     text: &'p T,
     id: Option<String>,
     case: T::Case,
@@ -89,13 +112,38 @@ pub(crate) fn searched<'a, T: Spelling>(
     }
 }
 
-impl<T: Spelling> Answered<'_, T> {
+impl<D, T: Spelling> Answered<'_, D, T> {
     fn searched(&self, with_stats: bool) -> Searched<'_, T> {
         searched(&self.case, &self.answer, with_stats.then_some(self.elapsed), self.heuristic)
     }
 }
 
-impl<T: Spelling> Solved for Answered<'_, T> {
+impl<D: Domain, T: Spelling<Case = D::Case, Move = D::Move>> Solved for Answered<'_, D, T> {
+    fn for_each_solution(
+        &mut self,
+        engine: &Engine,
+        visit: &mut dyn FnMut(&dyn Solved) -> Result<()>,
+    ) -> Result<()> {
+        let budget = engine.budget();
+        let budget = engine
+            .settings()
+            .timeout
+            .map_or(budget, |timeout| budget.at_most(timeout.saturating_sub(self.elapsed)));
+        let stopped = |limit| {
+            Failure::new(
+                Exit::Limit,
+                format_args!("{} ran out before all solutions were listed", limit_name(limit)),
+            )
+        };
+        let paths = engine.solver().paths(self.domain, &self.case, &self.answer, budget).map_err(stopped)?;
+        let Some((paths, length)) = paths.zip(self.answer.outcome.length()) else { return visit(self) };
+        paths.list().try_for_each(|moves| {
+            budget.check_time().map_err(stopped)?;
+            self.answer.outcome = Outcome::Solved { length, moves: Some(moves) };
+            visit(self)
+        })
+    }
+
     fn status(&self) -> Status {
         self.searched(false).status()
     }
@@ -143,6 +191,10 @@ impl<T: Spelling> Solved for Answered<'_, T> {
         }
     }
 
+    fn write_moves(&self, out: &mut Vec<u8>) {
+        self.text.write_moves(&self.case, self.searched(false).moves().unwrap_or_default(), out);
+    }
+
     fn picture(&self) -> Result<String, Fault> {
         let caption = self.id.as_ref().map(|id| format!("{id}: ")).unwrap_or_default()
             + &headline(&self.searched(false));
@@ -165,6 +217,7 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
             self.report_doubt(doubt, None, engine);
         }
         Ok(Box::new(Answered {
+            domain: &self.domain,
             text: &self.text,
             id,
             case,

@@ -1,6 +1,7 @@
 //! The plain method: a queue and a set. Every other search is tested against it.
 
-use std::collections::{HashSet, VecDeque};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet, VecDeque};
 
 use crate::{Budget, Counters, Limit, Outcome, Proof, Space};
 
@@ -67,4 +68,47 @@ fn path_to_last<M: Clone>(links: &[Link<M>]) -> Vec<M> {
     let mut moves: Vec<M> = backwards.map(|link| link.step.clone()).collect();
     moves.reverse();
     moves
+}
+
+/// The same where moves have costs, by Dijkstra's method. Of equal costs the first path in move order goes first.
+pub fn cheapest<S: Space<State: Ord>>(
+    space: &S,
+    start: &S::State,
+    is_goal: impl Fn(&S::State) -> bool,
+    budget: &Budget<'_>,
+    counters: &mut Counters,
+) -> Outcome<S::Move> {
+    let (mut seen, mut lease, mut steps) = (HashSet::new(), budget.memory().empty_lease(), 0);
+    let mut queue = BinaryHeap::from([Reverse((0_u32, Vec::<usize>::new(), start.clone()))]);
+    while let Some(Reverse((length, path, state))) = queue.pop() {
+        if !seen.insert(state.clone()) {
+            continue;
+        }
+        steps = steps.max(path.len());
+        let room = lease.cover_table::<(u32, Vec<usize>, S::State)>(
+            seen.len() + queue.len(),
+            space.heap_bytes() + 8 * steps,
+        );
+        if let Err(limit) = budget.check_length(length).and(budget.check_time()).and(room) {
+            return Outcome::Stopped { limit, lower_bound: length };
+        }
+        if is_goal(&state) {
+            let mut places = path.iter().flat_map(|&place| (0..=place).rev());
+            return Outcome::Solved {
+                length,
+                moves: Some(space.follow(start, path.len() as u32, |_, _| places.next() == Some(0))),
+            };
+        }
+        let mut place = 0;
+        space.successors(&state, |step, child| {
+            queue.push(Reverse((
+                length.saturating_add(space.cost(&step)),
+                [&path[..], &[place]].concat(),
+                child,
+            )));
+            place += 1;
+        });
+        *counters += Counters { expanded: 1, generated: place as u64 };
+    }
+    Outcome::Unsolvable(Proof::Exhausted)
 }

@@ -16,6 +16,18 @@ pub trait Informed: Clone + Send + Sync {
     /// The first legal move whose number is at least `from`.
     fn next_move(&self, from: usize) -> Option<usize>;
 
+    /// Whether some move costs more than 1. The heuristic then counts in costs.
+    #[inline(always)]
+    fn has_costs(&self) -> bool {
+        false
+    }
+
+    /// What a legal move costs, from 1.
+    #[inline(always)]
+    fn cost(&self, _step: usize) -> u32 {
+        1
+    }
+
     /// Makes a legal move.
     fn apply(&mut self, step: usize) -> Self::Undo;
 

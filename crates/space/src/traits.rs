@@ -30,9 +30,9 @@ pub trait Space: Sync {
         )
     }
 
-    /// What a move from `state` costs, from 1. Only the searches that are said to know costs ask.
+    /// What a move costs, from 1. Only the searches that are said to know costs ask.
     #[inline(always)]
-    fn cost(&self, _state: &Self::State, _step: &Self::Move) -> u32 {
+    fn cost(&self, _: &Self::Move) -> u32 {
         1
     }
 
@@ -182,8 +182,8 @@ impl<S: Space> Space for &S {
     }
 
     #[inline(always)]
-    fn cost(&self, state: &S::State, step: &S::Move) -> u32 {
-        S::cost(self, state, step)
+    fn cost(&self, step: &S::Move) -> u32 {
+        S::cost(self, step)
     }
 }
 

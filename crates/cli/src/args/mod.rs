@@ -5,6 +5,7 @@ mod options;
 mod puzzle;
 
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -13,11 +14,12 @@ use fewest::kinds::judges;
 use fewest_formats::record::Format;
 use fewest_formats::text::Encoding;
 use fewest_regions::Neighbours;
-pub(crate) use options::{Limits, Search};
-pub(crate) use puzzle::PuzzleArgs;
 
 use self::options::{choice, format, picture_file, threads};
 use crate::results::Shard;
+
+pub(crate) use options::{Limits, Search};
+pub(crate) use puzzle::PuzzleArgs;
 
 const ENCODING_HELP: &str =
     "The encoding of the input, such as big5 or windows-1252 [default: UTF-8 or UTF-16]";
@@ -72,6 +74,9 @@ pub(crate) struct Solve {
     /// Read the case from a file, or from standard input for -
     #[arg(long, conflicts_with = "case")]
     pub(crate) file: Option<PathBuf>,
+    /// Give every shortest solution, in move order
+    #[arg(long, conflicts_with_all = ["quick", "within", "svg"], help_heading = "Questions")]
+    pub(crate) all: bool,
     /// Show each position in turn
     #[arg(long)]
     pub(crate) show: bool,
@@ -121,6 +126,18 @@ pub(crate) struct Judge {
     /// Its input; - is standard input
     #[arg(default_value = "-")]
     pub(crate) file: PathBuf,
+    /// Judge a contestant's output for that input, and name the first wrong case
+    #[arg(long, value_name = "OUTPUT")]
+    pub(crate) check: Option<PathBuf>,
+    /// Write an input that keeps the problem's limits
+    #[arg(long, conflicts_with_all = ["file", "check"])]
+    pub(crate) generate: bool,
+    /// The same seed gives the same input [default: 0]
+    #[arg(long, requires = "generate")]
+    pub(crate) seed: Option<u64>,
+    /// How many cases it has [default: 1 where the statement has one, else 12]
+    #[arg(long, value_name = "N", requires = "generate")]
+    pub(crate) count: Option<usize>,
     #[arg(long, value_name = "LABEL", help = ENCODING_HELP)]
     pub(crate) encoding: Option<Encoding>,
     #[command(flatten)]
@@ -221,9 +238,18 @@ pub(crate) struct Generate {
     /// The same seed gives the same cases on every machine
     #[arg(long, default_value_t = 0)]
     pub(crate) seed: u64,
-    /// Make each case need exactly this many moves [default: uniform over the solvable starts]
-    #[arg(long, value_name = "MOVES")]
-    pub(crate) length: Option<u32>,
+    /// Make each case need exactly this many moves, or from A to B [default: uniform over the solvable starts]
+    #[arg(long, value_name = "MOVES|A..B", value_parser = options::lengths)]
+    pub(crate) length: Option<RangeInclusive<u32>>,
+    /// Make only cases that have one shortest solution
+    #[arg(long)]
+    pub(crate) unique: bool,
+    /// Make no start twice
+    #[arg(long)]
+    pub(crate) distinct: bool,
+    /// Make only cases that have no solution
+    #[arg(long, conflicts_with_all = ["length", "unique"])]
+    pub(crate) unsolvable: bool,
     #[command(flatten)]
     pub(crate) limits: Limits,
 }

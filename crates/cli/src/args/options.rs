@@ -1,6 +1,7 @@
 //! The flags that several commands share.
 
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use fewest_engine::{Algorithm, Effort, Engine};
 use fewest_formats::Fault;
 use fewest_formats::record::{Columns, Format, Recorder};
 use fewest_formats::units::{read_bytes, read_duration};
-use fewest_interface::Puzzle;
+use fewest_interface::{Failure, Puzzle};
 use fewest_space::Detail;
 
 use crate::input::is_standard;
@@ -47,6 +48,12 @@ pub(crate) struct Search {
     /// Stop once a solution is proved to be at most this much longer than the shortest
     #[arg(long, value_name = "PERCENT", value_parser = percent, conflicts_with = "canonical", help_heading = "Questions")]
     pub(crate) within: Option<f64>,
+    /// Add how many shortest solutions there are
+    #[arg(long, conflicts_with_all = ["quick", "within"], help_heading = "Questions")]
+    pub(crate) count: bool,
+    /// Add the length that is left after each first move
+    #[arg(long, conflicts_with_all = ["quick", "within"], help_heading = "Questions")]
+    pub(crate) hints: bool,
     /// Add the algorithm, the states expanded and generated, and the time
     #[arg(long)]
     pub(crate) stats: bool,
@@ -64,11 +71,21 @@ pub(crate) struct Search {
 }
 
 impl Search {
+    /// Fails if the format has no place for what is asked.
+    pub(crate) fn check(&self) -> Result<(), Failure> {
+        match (self.count || self.hints) && self.format == Format::Lengths {
+            true => Err(Failure::usage(
+                "--format lengths has no place for a count or for hints; use jsonl, csv or text",
+            )),
+            false => Ok(()),
+        }
+    }
+
     pub(crate) fn recorder(&self, puzzle: &Puzzle) -> Recorder {
         let columns = Columns {
             bounds: self.quick || self.within.is_some(),
-            count: false,
-            hints: false,
+            count: self.count,
+            hints: self.hints,
             heuristic: self.stats && puzzle.flags.contains_key("heuristic"),
         };
         Recorder { format: self.format, with_file: false, with_stats: self.stats, columns }
@@ -78,6 +95,7 @@ impl Search {
     pub(crate) fn engine(&self, draws: bool) -> Engine {
         process::engine(&self.limits, |settings| {
             settings.algorithm = self.algorithm;
+            (settings.count, settings.hints) = (self.count, self.hints);
             settings.effort =
                 if self.quick { Effort::Quick } else { self.within.map_or(Effort::Prove, Effort::Within) };
             settings.stop = Some(signals::STOP.clone());
@@ -103,6 +121,18 @@ pub(super) fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
 
 pub(super) fn format() -> impl TypedValueParser<Value = Format> {
     choice(Format::ALL.map(|format| (format.name(), format)))
+}
+
+/// `N`, or `A..B` with both ends included.
+pub(super) fn lengths(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    let range = least
+        .trim()
+        .parse()
+        .ok()
+        .zip(most.trim_start_matches('=').trim().parse().ok())
+        .map(|(least, most)| least..=most);
+    range.filter(|range| !range.is_empty()).ok_or("write a number such as 12, or a range such as 10..20")
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {

@@ -9,10 +9,8 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use fewest::kinds::KINDS;
-use fewest_formats::text::Encoding;
-use fewest_formats::text::quoted;
-use fewest_interface::Failure;
-use fewest_interface::{Kind, Name, Puzzle, Result, RuleFlag, Rules};
+use fewest_formats::text::{Encoding, quoted};
+use fewest_interface::{Failure, Kind, Name, Puzzle, Result, RuleFlag, Rules};
 
 use super::Limits;
 use crate::input::Input;
@@ -73,6 +71,18 @@ fn rule_flags() -> Vec<&'static RuleFlag> {
         .collect()
 }
 
+/// What each puzzle that takes a flag says of it.
+fn help_of(name: &str) -> String {
+    let mut lines: Vec<&str> = KINDS
+        .iter()
+        .flat_map(|kind| kind.flags)
+        .filter(|flag| flag.name == name)
+        .map(|flag| flag.help)
+        .collect();
+    lines.dedup();
+    lines.join("\n")
+}
+
 fn every_name() -> String {
     let (words, files): (Vec<&Kind>, Vec<&Kind>) =
         KINDS.iter().partition(|kind| matches!(kind.name, Name::Word(_)));
@@ -90,7 +100,7 @@ impl Args for PuzzleArgs {
         let goal = format!("The goal of cases that bring none: a position, or {}", names.join(" or "));
         let rule = |name: &'static str| Arg::new(name).long(name).help_heading("Rules");
         let flags = rule_flags().into_iter().map(|flag| match flag.value {
-            Some(value) => rule(flag.name).value_name(value).help(flag.help),
+            Some(value) => rule(flag.name).value_name(value).help(help_of(flag.name)),
             None => {
                 rule(flag.name).action(ArgAction::Set).num_args(0).default_missing_value("").help(flag.help)
             }

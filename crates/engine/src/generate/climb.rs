@@ -12,6 +12,9 @@ use super::random::SeededRandom;
 /// Walks in a row that gain nothing before a climb counts as stuck.
 const PATIENCE: u32 = 200;
 
+/// With costs some lengths never occur, and in a large space nothing else would tell.
+const MOST_COSTLY_CLIMBS: u32 = 200;
+
 /// What `generate` asks of a puzzle, for one goal.
 pub trait Sampler {
     /// An arrangement of the pieces.
@@ -31,6 +34,11 @@ pub trait Sampler {
 
     /// The layers around the goal up to `depth`, if the space is small enough to count.
     fn census(&self, depth: u32) -> Option<Result<Census<Self::Position>, Limit>>;
+
+    /// The most that a move costs.
+    fn greatest_cost(&self) -> u32 {
+        1
+    }
 
     /// A distance that no position exceeds, if one is known.
     fn greatest_distance(&self) -> Option<u32> {
@@ -58,7 +66,10 @@ impl<T: Sampler> Climb<T> {
         if let Some(most) = sampler.greatest_distance().filter(|&most| length > most) {
             return Err(GenerateError::NoSuchLength { length, most });
         }
-        loop {
+        for climbs in 0.. {
+            if climbs == MOST_COSTLY_CLIMBS && sampler.greatest_cost() > 1 {
+                break;
+            }
             if let Some(start) = self.climb(sampler, random).map_err(GenerateError::Stopped)? {
                 return Ok(start);
             }
@@ -67,6 +78,9 @@ impl<T: Sampler> Climb<T> {
             {
                 self.known = match census.map_err(GenerateError::Stopped)? {
                     Census { layers, farthest, .. } if layers.len() > length as usize => farthest,
+                    Census { stopped: Some(Limit::Length), .. } => {
+                        return Err(GenerateError::NoSuchCost(length));
+                    }
                     Census { stopped: Some(limit), .. } => return Err(GenerateError::Stopped(limit)),
                     Census { layers, .. } => {
                         return Err(GenerateError::NoSuchLength { length, most: layers.len() as u32 - 1 });
@@ -77,19 +91,29 @@ impl<T: Sampler> Climb<T> {
                 return Ok(self.known[random.below(self.known.len())].clone());
             }
         }
+        Err(GenerateError::NoSuchCost(length))
     }
 
     fn climb(&self, sampler: &mut T, random: &mut SeededRandom) -> Result<Option<T::Position>, Limit> {
         let (mut position, mut distance) = (sampler.goal(), 0);
         let (mut best, mut idle) = (0, 0);
         while distance < self.length {
-            let end = Self::walk(sampler, &position, (self.length - distance).min(1000), random);
-            let reached = sampler.distance(&end)?;
+            let end = Self::walk(
+                sampler,
+                &position,
+                ((self.length - distance) / sampler.greatest_cost()).clamp(1, 1000),
+                random,
+            );
+            // Only a costly move can overshoot.
+            let reached = Some(sampler.distance(&end)?).filter(|&reached| reached <= self.length);
             // Giving up a little now and then is what gets a climb off a local summit.
-            if reached >= distance || random.below(8) == 0 {
+            if let Some(reached) = reached
+                && (reached >= distance || random.below(8) == 0)
+            {
                 (position, distance) = (end, reached);
             }
-            (best, idle) = if reached > best { (reached, 0) } else { (best, idle + 1) };
+            (best, idle) =
+                reached.filter(|&reached| reached > best).map_or((best, idle + 1), |reached| (reached, 0));
             if idle > PATIENCE {
                 return Ok(None);
             }

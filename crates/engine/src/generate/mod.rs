@@ -8,6 +8,7 @@ use fewest_space::{Budget, Detail, Limit, Outcome};
 
 use crate::{Domain, Engine, Solver};
 use climb::Climb;
+
 pub use climb::Sampler;
 pub use random::SeededRandom;
 
@@ -44,6 +45,9 @@ pub enum GenerateError {
         /// The most that was found.
         most: u32,
     },
+    /// Moves have costs, and none were found that add up to this.
+    #[error("no position was found whose cheapest solution costs exactly {0}; give a range, as in --length {0}..{most}", most = .0.saturating_add(10))]
+    NoSuchCost(u32),
     /// A limit came first.
     #[error("the {} ran out before enough cases were found", if *.0 == Limit::Time { "time" } else { "memory" })]
     Stopped(Limit),

@@ -10,7 +10,7 @@ mod writing;
 pub use folder::{TableInfo, check, discard_partial, list, remove};
 pub use format::{TableFault, verify};
 pub(crate) use series::{Account, TableSeries};
-pub use series::{TableBuilder, Tier, build_ahead};
+pub use series::{TableBuilder, Tier, build_ahead, fixed};
 pub use store::{Store, TableKey, Transfer};
 
 use fewest_space::Limit;

@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
@@ -11,7 +10,9 @@ use fewest_space::{Budget, Limit, lock};
 
 use super::{BuildError, Store, TableInfo};
 use crate::planner::saving;
-use crate::{Cached, Engine};
+use crate::{Cached, Engine, Key};
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Each tier divides the nodes by about this, and the first by its cube.
 const GAIN: f64 = 3.0;
@@ -209,4 +210,17 @@ pub fn build_ahead<W: TableBuilder>(
         return Ok(builder.files(&engine.shared.store));
     }
     Err(Limit::Memory.into())
+}
+
+/// The tables of one design, whatever they cost and whatever else is on disk.
+pub fn fixed<W: TableBuilder>(
+    engine: &Engine,
+    subject: &W::Subject,
+    design: W::Design,
+    budget: &Budget<'_>,
+) -> Result<Arc<W::Tables>, Limit> {
+    let cached = engine.cache().entry::<W::Tables, W>(&Key::new(subject.clone()));
+    cached.get_or_build(budget, |begun| {
+        begun.get_or_insert_with(|| W::new(subject, design, false)).run(&engine.shared.store, budget)
+    })
 }

@@ -90,7 +90,7 @@ fault!("the line is not a record ({error}); verify reads what `fewest batch --fo
             (Status::Solved, Some(Whole(length)), Some(moves)) => match puzzle.replay(&case, moves)? {
                 count if count != length as usize => {
                     return Err(fault!(
-                        "the record has {}, but its length is {length}",
+                        "the record has {} by its metric, but its length is {length}",
                         counted(count, "move")
                     ));
                 }

@@ -20,10 +20,11 @@ use fewest_encoding::cpu::accelerated;
 use fewest_engine::{Engine, Solver};
 use fewest_formats::cases::Parser;
 use fewest_formats::record::Status;
-pub use tally::Tally;
 
 use self::queue::{Queue, Run};
 use crate::{Exit, Failure, Result};
+
+pub use tally::Tally;
 
 const TICK: Duration = Duration::from_millis(10);
 const LONGEST_LEASE: usize = 4096;
@@ -245,4 +246,31 @@ fn write(queue: &Queue<'_>, clock: &AtomicU32, sink: &mut dyn Sink) -> Result<Ta
         }
     }
     Ok(tally)
+}
+
+/// A sink that keeps everything.
+#[derive(Default)]
+pub struct Collector {
+    /// The records.
+    pub records: Vec<u8>,
+    /// The messages.
+    pub complaints: Vec<String>,
+}
+
+impl Sink for Collector {
+    fn write(&mut self, records: &[u8]) -> Result<()> {
+        self.records.extend_from_slice(records);
+        Ok(())
+    }
+
+    fn complain(&mut self, message: &str) {
+        self.complaints.push(message.into());
+    }
+
+    fn progress(&mut self, _: u64, _: Option<u64>) {}
+
+    /// No write fails here, so the system has refused a thread, which the standard library also panics at.
+    fn give_up(&mut self, failure: Failure) -> ! {
+        panic!("{failure}")
+    }
 }

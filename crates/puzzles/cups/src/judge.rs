@@ -2,19 +2,23 @@
 
 use std::io::Read;
 
-use crate::{Case, Cups, Row, Rules};
-
+use fewest_engine::{Engine, SeededRandom};
 use fewest_formats::record::write_length;
-use fewest_formats::text::Words;
+use fewest_formats::text::{Words, decode};
 use fewest_formats::{Entry, Fault, ReadError, fault};
-use fewest_interface::Judge;
+use fewest_interface::{Check, Edge, Failure, Judge, MOST_CASES};
 use fewest_space::Detail;
+
+use crate::{Case, Cups, Row, Rules};
 
 pub(crate) const FROG_CUPS: Judge = Judge {
     name: "frog-cups",
     aliases: &[],
     about: "Lanqiao: frogs that jump between cups",
     detail: Detail::Length,
+    check: Check::LINES,
+    cases: (1, MOST_CASES),
+    generate,
     read: |source, run| {
         let mut cases = CupsCases::new(source);
         let read = || Ok(cases.next_case()?.map(Entry::anonymous));
@@ -53,4 +57,36 @@ impl<R: Read> CupsCases<R> {
         };
         row.map_err(|fault| fault.at(self.words.line_number()))
     }
+}
+
+/// The statement has rows of up to 15 cups, one of them empty, that can always be solved.
+fn generate(edges: &[Edge], random: &mut SeededRandom, engine: &Engine) -> Result<String, Failure> {
+    const MOST_CUPS: usize = 15;
+    let case = |&edge: &Edge| {
+        let cups = if edge == Edge::Farthest { MOST_CUPS } else { 2 + random.below(MOST_CUPS - 1) };
+        let mut row: Vec<u8> = (0..cups)
+            .map(|cup| {
+                if cup == 0 {
+                    b'*'
+                } else {
+                    b"WB"[if edge == Edge::Farthest { cup % 2 } else { random.below(2) }]
+                }
+            })
+            .collect();
+        let mut shuffled = || {
+            random.shuffle(&mut row);
+            decode(&row).into_owned()
+        };
+        let start = shuffled();
+        let goal = match edge {
+            Edge::Least => start.clone(),
+            Edge::Farthest => {
+                engine.explore(&Cups::default(), &start.parse().map_err(Failure::usage)?)?.farthest[0]
+                    .to_string()
+            }
+            Edge::Unsolvable | Edge::Random => shuffled(),
+        };
+        Ok(format!("{start}\n{goal}\n"))
+    };
+    edges.iter().map(case).collect()
 }

@@ -45,6 +45,7 @@ pub struct Definition {
     goal: Vec<Label>,
     rules: Vec<Rule>,
     effects: Vec<Permutation>,
+    costs: Vec<u16>,
     /// For each cell, the first cell that moves connect it with.
     orbits: Vec<u8>,
     /// Each orbit and label that a condition names, in order.
@@ -63,12 +64,18 @@ impl Definition {
         let mut labels = vec![Label::ANY_NAME.to_owned()];
         let goal: Vec<Label> = goal.iter().map(|name| Label(intern(&mut labels, name) as u16)).collect();
         let orbits = (0..goal.len()).map(|cell| cell as u8).collect();
-        let (rules, effects, guards) = Default::default();
-        Self { labels, goal, rules, effects, orbits, guards }
+        let (rules, effects, costs, guards) = Default::default();
+        Self { labels, goal, rules, effects, costs, orbits, guards }
     }
 
     /// Adds a move after the others. Its cells must be in range, and there must be room for it.
     pub fn add(&mut self, rule: Rule) {
+        self.add_costing(rule, 1);
+    }
+
+    /// The same for a move that has a cost, from 1.
+    pub fn add_costing(&mut self, rule: Rule, cost: u16) {
+        self.costs.push(cost);
         assert!(self.rules.len() < Self::MOST_MOVES);
         for cycle in &rule.cycles {
             let joined: Vec<u8> = cycle.iter().map(|&cell| self.orbit(cell.into())).collect();
@@ -81,6 +88,20 @@ impl Definition {
         self.guards.dedup();
         self.effects.push(Permutation::from_cycles(self.cells(), &rule.cycles));
         self.rules.push(rule);
+    }
+
+    /// What a move costs.
+    pub fn cost(&self, step: Move) -> u32 {
+        self.costs[step.index()].into()
+    }
+
+    /// The most that a move costs.
+    pub(crate) fn greatest_cost(&self) -> u32 {
+        self.costs.iter().copied().max().unwrap_or(1).into()
+    }
+
+    pub(crate) fn has_costs(&self) -> bool {
+        self.greatest_cost() > 1
     }
 
     /// The number of cells.

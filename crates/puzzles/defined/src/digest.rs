@@ -38,6 +38,10 @@ impl Definition {
             digest.list(rule.name.bytes());
             digest.list(self.effect(crate::Move(index)).sources().iter().copied());
             digest.list(rule.when.iter().flat_map(|&(cell, label)| [cell.into(), label.0]));
+            // Definitions without costs keep the digests that they were released with.
+            if self.has_costs() {
+                digest.list([self.cost(crate::Move(index))]);
+            }
         }
         digest
     }
@@ -53,6 +57,9 @@ impl Objective {
         for (name, conditions) in self.pieces.conditions(definition) {
             digest.list(definition.effect(name).sources().iter().copied());
             digest.list(conditions.iter().flat_map(|&(cell, kind)| [cell, kind]));
+            if definition.has_costs() {
+                digest.list([definition.cost(name)]);
+            }
         }
         digest
     }

@@ -1,7 +1,6 @@
 //! The space of a definition, for one set of pieces.
 
-use fewest_space::Encodes;
-use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
+use fewest_space::{Encodes, MaybeRanked, Ranked, Reversible, Space};
 
 use crate::moves::{Moves, Step};
 use crate::ranking::Ranking;
@@ -13,6 +12,8 @@ pub struct Packed<const N: usize> {
     pub(crate) forward: Moves<N>,
     pub(crate) backward: Moves<N>,
     cells: usize,
+    /// By move. It is empty where all are 1.
+    pub(crate) costs: Vec<u32>,
     ranking: Option<Ranking<N>>,
     /// Whether the pieces all differ, and are few enough for [`lehmer`].
     is_permutation: bool,
@@ -29,6 +30,10 @@ impl<const N: usize> Packed<N> {
             forward,
             backward,
             cells: definition.cells(),
+            costs: (0..definition.rules().len() as u16)
+                .filter(|_| definition.has_costs())
+                .map(|step| definition.cost(Move(step)))
+                .collect(),
             ranking: Ranking::new(definition, pieces, &kinds),
             is_permutation: N == lehmer::LONGEST
                 && pieces.0.iter().all(|kind| kind.count == 1 && kind.orbit == 0),
@@ -85,6 +90,11 @@ impl<const N: usize> Space for Packed<N> {
             #[inline(always)]
             |step| visit(step.name, self.forward.play(cells, step)),
         );
+    }
+
+    #[inline(always)]
+    fn cost(&self, step: &Move) -> u32 {
+        self.costs.get(step.index()).copied().unwrap_or(1)
     }
 }
 

@@ -43,6 +43,10 @@ impl Space for Plain<'_> {
         }
     }
 
+    fn cost(&self, &step: &Move) -> u32 {
+        self.0.cost(step)
+    }
+
     fn heap_bytes(&self) -> usize {
         2 * self.0.cells() + 16
     }

@@ -38,6 +38,8 @@ struct Sequence {
     effect: Permutation,
     /// The kinds that cells must hold before the first move.
     needs: Vec<(u8, u8)>,
+    cost: u32,
+    moves: u32,
     /// The sequence without its first move.
     ending: u16,
 }
@@ -52,7 +54,7 @@ impl Sequences {
         let moves = pieces.conditions(definition);
         let nothing = Permutation::identity(definition.cells());
         let mut by_effect = HashMap::from_iter([(nothing.clone(), vec![0])]);
-        let mut kept = vec![Sequence { effect: nothing, needs: Vec::new(), ending: 0 }];
+        let mut kept = vec![Sequence { effect: nothing, needs: Vec::new(), cost: 0, moves: 0, ending: 0 }];
         // Until the end, an edge leads to the sequence that it makes.
         let mut automaton = Self { firsts: vec![0], edges: Vec::new() };
         let (mut listed, mut work) = (0, 0);
@@ -68,11 +70,17 @@ impl Sequences {
                 let effect = kept[listed].effect.then(definition.effect(*name));
                 let rivals: &mut Vec<usize> = by_effect.entry(effect.clone()).or_default();
                 work += rivals.len() + definition.cells() / 4;
-                if !rivals.iter().any(|&rival| kept[rival].needs.iter().all(|need| needs.contains(need))) {
+                let (cost, length) = (kept[listed].cost + definition.cost(*name), kept[listed].moves + 1);
+                // Of equal costs, a sequence of fewer moves may come later in move order.
+                let is_better =
+                    |rival: &Sequence| rival.cost < cost || rival.cost == cost && rival.moves == length;
+                if !rivals.iter().any(|&rival| {
+                    is_better(&kept[rival]) && kept[rival].needs.iter().all(|need| needs.contains(need))
+                }) {
                     rivals.push(kept.len());
                     let is_sure = needs.len() == kept[listed].needs.len();
                     automaton.edges.push(Edge { step, state: kept.len() as u16, is_sure });
-                    kept.push(Sequence { effect, needs, ending });
+                    kept.push(Sequence { effect, needs, cost, moves: length, ending });
                 }
             }
             automaton.firsts.push(automaton.edges.len() as u32);

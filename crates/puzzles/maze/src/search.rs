@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::{Heading, Maze, Network, Plain, Walker};
-use fewest_space::Limit;
-use fewest_space::{AnyOf, Budget, Census, Counters, Lease, Outcome, baseline};
-
 use fewest_engine::{
-    Capabilities, Domain, Encoded, Engine, Graph, Job, Problem, Recipe, Search, Starts, TooLarge,
+    Capabilities, Child, Domain, Encoded, Engine, Graph, Job, Paths, Problem, Recipe, Search, Starts,
+    TooLarge,
 };
+use fewest_space::{AnyOf, Budget, Census, Counters, Lease, Limit, Outcome, baseline};
+
+use crate::{Heading, Maze, Network, Plain, Walker};
 
 /// Abbott's arrow mazes.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,16 @@ impl Domain for Mazes {
     type Case = Maze;
     type Position = Place;
     type Move = Heading;
+    type Key = ();
     type Scratch = ();
+
+    fn children(&self, _: &Maze) -> Vec<Child<Self>> {
+        Vec::new()
+    }
+
+    fn forced_move(&self, maze: &Maze) -> Option<Heading> {
+        maze.entrance.at.step(maze.entrance.heading).map(|_| maze.entrance.heading)
+    }
 
     /// The first step is forced.
     fn lower_bound(&self, _: &Maze) -> u32 {
@@ -101,6 +110,10 @@ struct Leased {
 impl Problem<Heading> for Leased {
     fn capabilities(&self) -> Capabilities {
         self.graph.capabilities()
+    }
+
+    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<Heading>, Limit>> {
+        self.graph.paths(length, budget)
     }
 
     fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Heading> {

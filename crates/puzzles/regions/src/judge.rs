@@ -3,13 +3,14 @@
 use std::io::Read;
 use std::str::FromStr;
 
-use crate::{Counter, Marks, Neighbours};
-
+use fewest_engine::SeededRandom;
 use fewest_formats::record::Status;
 use fewest_formats::text::{Words, counted, quoted};
 use fewest_formats::{Entry, Fault, ReadError, Source, fault};
-use fewest_interface::{Judge, JudgeRun};
+use fewest_interface::{Check, Edge, Judge, JudgeRun, MOST_CASES};
 use fewest_space::Detail;
+
+use crate::{Counter, Marks, Neighbours};
 
 /// The problems that count regions.
 pub const JUDGES: [Judge; 2] = [
@@ -18,18 +19,56 @@ pub const JUDGES: [Judge; 2] = [
         aliases: &["uva572", "hdu1241"],
         about: "UVa 572: regions of @",
         detail: Detail::Length,
-        read: |source, run| read(GridFormat { mark: b'@', other: b'*' }, source, run),
+        read: |source, run| read(OIL, source, run),
+        check: Check::LINES,
+        cases: (12, MOST_CASES),
+        generate: |edges, random, _| Ok(generate(OIL, edges, random) + "0 0\n"),
     },
     Judge {
         name: "poj2386",
         aliases: &[],
         about: "regions of W",
         detail: Detail::Length,
-        read: |source, run| read(GridFormat { mark: b'W', other: b'.' }, source, run),
+        read: |source, run| read(WATER, source, run),
+        check: Check::LINES,
+        cases: (1, MOST_CASES),
+        generate: |edges, random, _| Ok(generate(WATER, edges, random)),
     },
 ];
 
 /// Counting keeps up with reading, so the reader does both.
+const OIL: GridFormat = GridFormat { mark: b'@', other: b'*' };
+const WATER: GridFormat = GridFormat { mark: b'W', other: b'.' };
+
+/// Both statements have grids of up to 100x100. The largest here is one region that winds through all of it.
+fn generate(format: GridFormat, edges: &[Edge], random: &mut SeededRandom) -> String {
+    const LONGEST_SIDE: usize = 100;
+    let mut text = String::new();
+    for &edge in edges {
+        let [rows, columns] = [(); 2].map(|()| match edge {
+            Edge::Least => 1,
+            Edge::Farthest => LONGEST_SIDE,
+            Edge::Unsolvable | Edge::Random => 1 + random.below(LONGEST_SIDE),
+        });
+        let percent = 10 + random.below(50);
+        text += &format!("{rows} {columns}\n");
+        for row in 0..rows {
+            let is_marked = |column| match edge {
+                Edge::Least | Edge::Farthest => row % 2 == 0 || column == row / 2 % 2 * (columns - 1),
+                Edge::Unsolvable => false,
+                Edge::Random => random.below(100) < percent,
+            };
+            text.extend(
+                (0..columns)
+                    .map(is_marked)
+                    .map(|is_marked| char::from(if is_marked { format.mark } else { format.other }))
+                    .chain(['\n']),
+            );
+        }
+    }
+    text
+}
+
 fn read(format: GridFormat, source: Source<'_>, run: JudgeRun<'_, '_>) -> Result<(), ReadError> {
     let mut grids = GridCounts::new(format, source);
     let read = || Ok(grids.next_count()?.map(|count| Entry::anonymous((grids.words.line_number(), count))));

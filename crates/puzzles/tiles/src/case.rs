@@ -65,6 +65,11 @@ impl Case {
         Some(Self { start: start?, goal: goal?, order: Direction::ALL, tiles: TileSet::Numbered })
     }
 
+    /// The same case from another arrangement of its tiles.
+    pub(crate) fn with_start(&self, start: Board) -> Self {
+        Self { start, goal: self.goal.clone(), ..*self }
+    }
+
     /// The same case with another move order, which must list each direction once.
     pub fn with_order(self, order: MoveOrder) -> Self {
         debug_assert!(Direction::ALL.iter().all(|direction| order.contains(direction)));

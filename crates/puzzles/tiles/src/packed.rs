@@ -4,11 +4,10 @@ use std::marker::PhantomData;
 
 use fewest_encoding::permutation::{self, factorial};
 use fewest_encoding::{Multiset, ones};
-use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
+use fewest_space::{Encodes, MaybeRanked, Ranked, Reversible, Space};
 
 use super::solvable::{is_odd, order_parity_flips, tile_counts};
 use super::{Board, Direction, MoveOrder, Packing, Shape};
-use fewest_space::Encodes;
 
 /// The boards that have one sample's shape and tiles.
 #[derive(Clone, Debug)]
@@ -54,6 +53,34 @@ impl<P: Packing> Packed<P> {
     #[inline(always)]
     fn shape(&self) -> Shape {
         self.sample.shape()
+    }
+}
+
+/// A space of boards in which one direction can be followed.
+pub(crate) trait Slides: Space<Move = Direction> {
+    /// Calls `visit` with each direction, each number of steps that the blank can take along it up to `most`, the
+    /// last tile that moved, and the result.
+    fn slides(&self, board: &Self::State, most: u8, visit: impl FnMut(Direction, u8, u16, Self::State));
+}
+
+impl<P: Packing> Slides for Packed<P> {
+    #[inline(always)]
+    fn slides(&self, board: &P, most: u8, mut visit: impl FnMut(Direction, u8, u16, P)) {
+        for place in 0..4 {
+            let (mut board, mut blank, mut count) = (board.clone(), board.blank(), 0);
+            while let Some((direction, from)) = self.steps[blank][place].filter(|_| count < most) {
+                let tile = self.labels[usize::from(board.label(from.into()))].0;
+                (board, blank, count) = (board.slid(from.into(), blank), from.into(), count + 1);
+                visit(direction, count, tile, board.clone());
+            }
+        }
+    }
+}
+
+impl<P: Packing> Slides for RankedPacked<'_, P> {
+    #[inline(always)]
+    fn slides(&self, board: &P, most: u8, visit: impl FnMut(Direction, u8, u16, P)) {
+        self.packed.slides(board, most, visit);
     }
 }
 

@@ -23,6 +23,7 @@ impl Batch {
 
 pub(super) fn run(args: &Batch) -> Result<Exit> {
     let (began, puzzle) = (Instant::now(), args.puzzle.open(&args.search.limits)?);
+    args.search.check()?;
     if args.pairs {
         puzzle.require_lines("--pairs")?;
     }

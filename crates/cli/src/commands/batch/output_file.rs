@@ -69,6 +69,8 @@ fn purpose(args: &Batch, puzzle: &Puzzle) -> Purpose {
         ("pairs", args.pairs),
         ("canonical", search.canonical),
         ("quick", search.quick),
+        ("count", search.count),
+        ("hints", search.hints),
         ("stats", search.stats && search.format == Format::Csv),
     ];
     let mut flags = puzzle.flags.clone();

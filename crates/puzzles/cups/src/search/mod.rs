@@ -4,11 +4,12 @@ mod generate;
 mod short;
 
 use fewest_engine::{
-    Capabilities, Domain, Encoded, Engine, Graph, Job, Key, Problem, Recipe, Search, Starts, TooLarge,
-    census_hashed,
+    Capabilities, Child, Domain, Encoded, Engine, Graph, Job, Key, Paths, Problem, Recipe, Search,
+    SeededRandom, Starts, TooLarge, census_hashed,
 };
 use fewest_space::{
-    Approximator, Budget, Census, Counters, Encodes, Exactly, MaybeRanked, Outcome, Proof, baseline,
+    Approximator, Budget, Census, Counters, Encodes, Exactly, Limit, MaybeRanked, Outcome, Proof, Space,
+    baseline,
 };
 
 use crate::{Case, GapState, Jump, OneGap, Plain, Planes, Row, Rules};
@@ -35,7 +36,28 @@ impl Domain for Cups {
     type Case = Case;
     type Position = Row;
     type Move = Jump;
+    type Key = Row;
     type Scratch = ();
+
+    fn children(&self, case: &Case) -> Vec<Child<Self>> {
+        let mut children = Vec::new();
+        Plain(case.rules()).successors(&case.start().to_string(), |step, _| {
+            let key = case.start().swapped(step.from.into(), step.to.into());
+            children.extend(Case::new(key.clone(), case.goal().clone(), case.rules()).map(|case| Child {
+                step,
+                cost: 1,
+                case,
+                key,
+            }));
+        });
+        children
+    }
+
+    fn shuffled(&self, goal: &Row, random: &mut SeededRandom) -> Option<Row> {
+        let mut cups = goal.cups().to_vec();
+        random.shuffle(&mut cups);
+        (!goal.reaches_every_arrangement(self.0)).then(|| goal.refilled(|cup| cups[cup]))
+    }
 
     fn obstacle(&self, case: &Case) -> Option<Proof> {
         case.obstacle()
@@ -97,6 +119,10 @@ impl Problem<Jump> for InWords {
 
     fn table_key(&self) -> Option<Key> {
         self.0.table_key()
+    }
+
+    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<Jump>, Limit>> {
+        self.0.paths(length, budget)
     }
 
     fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Jump> {

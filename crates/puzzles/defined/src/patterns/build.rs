@@ -5,8 +5,10 @@
 //! owns a block closes it over free moves as it expands it, and the first layer to reach a block gives its
 //! entry.
 
+use fewest_best_first::CostTable;
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, code_at, locate, ranks_in};
+use fewest_engine::resume;
 use fewest_space::{Budget, Event, Limit, Memory, Pages, ResumePoint};
 
 use super::Pattern;
@@ -28,6 +30,69 @@ struct Abstraction<const N: usize> {
     block: u64,
     /// Whether displacing a piece of each kind costs a move.
     costs: [bool; 256],
+}
+
+impl<const N: usize> Abstraction<N> {
+    /// The abstraction, and its goals.
+    fn new(
+        definition: &Definition,
+        objective: &Objective,
+        pattern: &Pattern,
+    ) -> Result<(Self, Wanted<N>), Limit> {
+        let pieces = &objective.pieces;
+        let kept = [&pattern.counted[..], &pattern.free].concat();
+        let others = pieces.kinds().filter(|(index, _)| !kept.contains(index));
+        let first_other =
+            |orbit| others.clone().find(|(_, kind)| kind.orbit == orbit).map(|(index, _)| index);
+        let merge = |(index, kind): (u8, &crate::task::Kind)| {
+            first_other(kind.orbit).filter(|_| !kept.contains(&index)).unwrap_or(index)
+        };
+        let merged: Vec<u8> = pieces.kinds().map(merge).collect();
+        let mut kinds = pieces.counts(&kept);
+        for (index, _) in others.filter(|&(index, _)| merged[usize::from(index)] == index) {
+            let members = pieces.kinds().filter(|&(member, _)| merged[usize::from(member)] == index);
+            kinds.push((index, members.map(|(_, kind)| kind.count).sum()));
+        }
+        let ranking = Ranking::new(definition, pieces, &kinds).ok_or(Limit::Memory)?;
+        let [_, backward] = packed::moves(definition, pieces, |kind| merged[usize::from(kind)]);
+        let abstraction = Abstraction {
+            backward,
+            counted_digits: ranking.digits_of(&pattern.counted),
+            block: ranking.size() / pattern.entries(objective),
+            costs: std::array::from_fn(|kind| {
+                pattern.free.is_empty() || pattern.counted.contains(&(kind as u8))
+            }),
+            ranking,
+        };
+        let goals = Wanted::merged(definition, objective, |kind| merged[usize::from(kind)]);
+        Ok((abstraction, goals))
+    }
+}
+
+/// The table of a pattern whose moves have costs, from where `paused` left off.
+pub(crate) fn build_with_costs<const N: usize>(
+    definition: &Definition,
+    objective: &Objective,
+    pattern: &Pattern,
+    paused: &mut Option<CostTable>,
+    budget: &Budget<'_>,
+) -> Result<Pages<u64>, Limit> {
+    let (Abstraction::<N> { backward, ranking, block, costs, .. }, goals) =
+        Abstraction::new(definition, objective, pattern)?;
+    let before = |rank: u64, parents: &mut Vec<(u64, u32)>| {
+        let cells = ranking.unrank(rank);
+        backward.for_each_legal(&cells, |step| {
+            let is_paid = costs[usize::from(cells.get(step.loose_cell))];
+            parents.push((
+                ranking.rank(&backward.play(&cells, step)),
+                definition.cost(step.name) * u32::from(is_paid),
+            ));
+        });
+    };
+    let begin = || {
+        CostTable::new(ranking.size(), block, goals.states().map(|goal| ranking.rank(&goal)), budget.memory())
+    };
+    resume(paused, begin, |table| table.run(budget, before)).map(CostTable::finish)
 }
 
 /// A table in the making, which can be left at a deadline and taken up again.
@@ -55,32 +120,7 @@ impl<const N: usize> PatternBuild<N> {
         pattern: &Pattern,
         memory: &Memory,
     ) -> Result<Self, Limit> {
-        let pieces = &objective.pieces;
-        let kept = [&pattern.counted[..], &pattern.free].concat();
-        let others = pieces.kinds().filter(|(index, _)| !kept.contains(index));
-        let first_other =
-            |orbit| others.clone().find(|(_, kind)| kind.orbit == orbit).map(|(index, _)| index);
-        let merge = |(index, kind): (u8, &crate::task::Kind)| {
-            first_other(kind.orbit).filter(|_| !kept.contains(&index)).unwrap_or(index)
-        };
-        let merged: Vec<u8> = pieces.kinds().map(merge).collect();
-        let mut kinds = pieces.counts(&kept);
-        for (index, _) in others.filter(|&(index, _)| merged[usize::from(index)] == index) {
-            let members = pieces.kinds().filter(|&(member, _)| merged[usize::from(member)] == index);
-            kinds.push((index, members.map(|(_, kind)| kind.count).sum()));
-        }
-        let ranking = Ranking::new(definition, pieces, &kinds).ok_or(Limit::Memory)?;
-        let [_, backward] = packed::moves(definition, pieces, |kind| merged[usize::from(kind)]);
-        let abstraction = Abstraction {
-            backward,
-            counted_digits: ranking.digits_of(&pattern.counted),
-            block: ranking.size() / pattern.entries(objective),
-            costs: std::array::from_fn(|kind| {
-                pattern.free.is_empty() || pattern.counted.contains(&(kind as u8))
-            }),
-            ranking,
-        };
-        let goals = Wanted::merged(definition, objective, |kind| merged[usize::from(kind)]);
+        let (abstraction, goals) = Abstraction::new(definition, objective, pattern)?;
         let next_goal = goals.states().next();
         Ok(Self {
             next_goal,

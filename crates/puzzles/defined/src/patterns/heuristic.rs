@@ -10,7 +10,7 @@ use crate::sequences::Edge;
 use crate::{Cells, Definition, Move, Objective, Packed, Sequences, Wanted};
 
 /// What stands for the value of an entry from which no goal can be reached. No sum of others comes near it.
-const DEAD: u32 = 1 << 20;
+const DEAD: u32 = 1 << 24;
 
 /// The tables as they see a position, or its mirror image.
 #[derive(Debug)]
@@ -61,6 +61,8 @@ impl<const N: usize> Tables<N> {
 /// All that the positions of one search share.
 pub struct Heuristic<'a, const N: usize> {
     moves: &'a Moves<N>,
+    /// By move, if they differ. Entries then have 16 bits.
+    costs: &'a [u32],
     sequences: &'a Sequences,
     goal: &'a Wanted<N>,
     entries: Vec<&'a [u8]>,
@@ -77,7 +79,15 @@ impl<'a, const N: usize> Heuristic<'a, N> {
         tables: &'a Tables<N>,
     ) -> Self {
         let entries = tables.entries.iter().map(|words| bytemuck::cast_slice(words)).collect();
-        Self { moves: &space.forward, sequences, goal, entries, views: &tables.views, is_sum: tables.is_sum }
+        Self {
+            moves: &space.forward,
+            costs: &space.costs,
+            sequences,
+            goal,
+            entries,
+            views: &tables.views,
+            is_sum: tables.is_sum,
+        }
     }
 
     /// The position before any move.
@@ -104,7 +114,12 @@ impl<'a, const N: usize> Heuristic<'a, N> {
 
     #[inline(always)]
     fn read(&self, view: &View<N>, table: usize, image: &Cells<N>) -> u32 {
-        let entry = self.entries[table][view.rankings[table].rank(image) as usize];
+        let (entries, rank) = (self.entries[table], view.rankings[table].rank(image) as usize);
+        let entry = if self.costs.is_empty() {
+            entries[rank].into()
+        } else {
+            u16::from_ne_bytes([entries[2 * rank], entries[2 * rank + 1]])
+        };
         u32::from(entry).wrapping_sub(1).min(DEAD)
     }
 }
@@ -160,6 +175,17 @@ impl<'a, const N: usize> Informed for Cursor<'a, N> {
             let edge = self.edges[number];
             edge.is_sure || steps[usize::from(edge.step)].is_legal(&self.cells)
         })
+    }
+
+    #[inline(always)]
+    fn has_costs(&self) -> bool {
+        !self.shared.costs.is_empty()
+    }
+
+    #[inline(always)]
+    fn cost(&self, number: usize) -> u32 {
+        let step = &self.shared.moves.steps[usize::from(self.edges[number].step)];
+        self.shared.costs.get(step.name.index()).copied().unwrap_or(1)
     }
 
     #[inline(always)]

@@ -24,7 +24,9 @@ impl Mirror {
         objective: &Objective,
         collection: &Collection,
     ) -> Option<Self> {
-        if collection.patterns.iter().all(|pattern| pattern.counted.len() == objective.pieces.0.len()) {
+        if definition.has_costs()
+            || collection.patterns.iter().all(|pattern| pattern.counted.len() == objective.pieces.0.len())
+        {
             return None;
         }
         let (cells, mut moves) = (definition.cells(), HashSet::default());

@@ -9,5 +9,6 @@ mod heuristic;
 mod mirror;
 
 pub use build::PatternBuild;
+pub(crate) use build::build_with_costs;
 pub use collection::{Collection, Pattern};
 pub use heuristic::{Cursor, Heuristic, Tables};

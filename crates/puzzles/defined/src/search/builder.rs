@@ -1,11 +1,13 @@
 //! Reads or builds the pattern databases of one collection. It can be left at a deadline and taken up again.
 
-use crate::{Collection, Objective, Pattern, PatternBuild, Tables};
+use fewest_best_first::CostTable;
+use fewest_engine::resume;
+use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
 use fewest_space::{Budget, Limit, Pages};
 
 use super::ObjectiveKey;
-use fewest_engine::resume;
-use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
+use crate::patterns::build_with_costs;
+use crate::{Collection, Pattern, PatternBuild, Tables};
 
 /// The states that a table's build may visit, on each tier.
 const TIERS: [u64; 9] = [1 << 10, 1 << 14, 1 << 17, 1 << 20, 1 << 23, 1 << 26, 1 << 29, 1 << 32, 1 << 35];
@@ -27,6 +29,7 @@ pub(super) struct DefinedBuilder<const N: usize> {
     done: Vec<Pages<u64>>,
     transfer: Transfer,
     build: Option<PatternBuild<N>>,
+    costly_build: Option<CostTable>,
 }
 
 impl<const N: usize> TableBuilder for DefinedBuilder<N> {
@@ -62,6 +65,7 @@ impl<const N: usize> TableBuilder for DefinedBuilder<N> {
             done: Vec::new(),
             transfer: Transfer::default(),
             build: None,
+            costly_build: None,
         }
     }
 
@@ -69,7 +73,7 @@ impl<const N: usize> TableBuilder for DefinedBuilder<N> {
         let ObjectiveKey(definition, objective) = &self.objective;
         let nodes_per_state = NODES_PER_MOVE * objective.pieces.branching(definition);
         let price = |(pattern, key): (&Pattern, &TableKey)| match store.has(key) {
-            true => words(pattern, objective) as f64 * NODES_PER_WORD_READ,
+            true => words(pattern, &self.objective) as f64 * NODES_PER_WORD_READ,
             false => pattern.states(objective) as f64 * nodes_per_state,
         };
         self.collection.patterns.iter().zip(&self.keys).map(price).sum()
@@ -86,20 +90,39 @@ impl<const N: usize> TableBuilder for DefinedBuilder<N> {
             // Nothing is begun that cannot be finished.
             let bytes = self.collection.patterns[self.done.len()..]
                 .iter()
-                .map(|left| words(left, objective) * 8)
+                .map(|left| words(left, &self.objective) * 8)
                 .sum::<u64>()
-                + if store.has(key) { 0 } else { states / 4 };
-            if !self.transfer.is_begun() && self.build.is_none() && bytes > budget.memory().free() {
+                + if store.has(key) {
+                    0
+                } else if definition.has_costs() {
+                    CostTable::bytes(states)
+                } else {
+                    states / 4
+                };
+            if !self.transfer.is_begun()
+                && self.build.is_none()
+                && self.costly_build.is_none()
+                && bytes > budget.memory().free()
+            {
                 return Err(Limit::Memory);
             }
             let worth_keeping = self.keeps_all || states >= STATES_WORTH_KEEPING;
             let entries = store.obtain(
                 key,
-                words(pattern, objective),
+                words(pattern, &self.objective),
                 worth_keeping,
                 &mut self.transfer,
                 budget,
                 || {
+                    if definition.has_costs() {
+                        return build_with_costs::<N>(
+                            definition,
+                            objective,
+                            pattern,
+                            &mut self.costly_build,
+                            budget,
+                        );
+                    }
                     let begin = || PatternBuild::new(definition, objective, pattern, budget.memory());
                     Ok(resume(&mut self.build, begin, |build| build.run(&pattern.to_string(), budget))?
                         .finish())
@@ -112,6 +135,6 @@ impl<const N: usize> TableBuilder for DefinedBuilder<N> {
     }
 }
 
-fn words(pattern: &Pattern, objective: &Objective) -> u64 {
-    pattern.entries(objective).div_ceil(8)
+fn words(pattern: &Pattern, ObjectiveKey(definition, objective): &ObjectiveKey) -> u64 {
+    pattern.entries(objective).div_ceil(if definition.has_costs() { 4 } else { 8 })
 }

@@ -1,10 +1,10 @@
 //! Counts the positions of a defined puzzle.
 
-use crate::{Packed, Pieces, Position, Task, with_width};
-use fewest_space::{Budget, Census, Ranked};
+use fewest_engine::{Engine, TooLarge, census_hashed};
+use fewest_space::{Budget, Census, Encodes, Ranked};
 
 use super::{Defined, ObjectiveKey};
-use fewest_engine::{Engine, TooLarge, census_hashed};
+use crate::{Packed, Pieces, Position, Task, with_width};
 
 pub(super) fn census(
     domain: &Defined,
@@ -14,7 +14,7 @@ pub(super) fn census(
 ) -> Result<Census<Position>, TooLarge> {
     let (definition, task) = (&domain.0, Task::of_position(&domain.0, start));
     let census = match Pieces::new(definition, &task.start) {
-        Some(pieces) if pieces.size() / 4 <= budget.memory().free() => {
+        Some(pieces) if !definition.has_costs() && pieces.size() / 4 <= budget.memory().free() => {
             engine.census_over(&pieces, Some(&pieces), &task.start, Some(pieces.size().into()), budget)
         }
         _ => with_width!(definition.cells(), |N| {
@@ -41,6 +41,11 @@ pub(super) fn census_packed<const N: usize>(
     budget: &Budget<'_>,
 ) -> Result<Census<Vec<u8>>, TooLarge> {
     const SMALL_BITS: u64 = 16 << 20;
+    if !space.costs.is_empty() {
+        return Ok(
+            fewest_best_first::census(space, &space.encode(start), budget).map(|cells| space.decode(&cells))
+        );
+    }
     let (ranked, free) = (space.ranked(), u128::from(budget.memory().free()));
     let bits = ranked.map(|ranked| u128::from(ranked.size() / 4));
     let is_small = bits.is_some_and(|bits| bits <= free.min(SMALL_BITS.into()));

@@ -3,16 +3,15 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use crate::Label;
-use crate::{Case, Cells, Packed, Position, RoundTrips, Task, Wanted, with_width};
-use fewest_engine::GenerateError;
-use fewest_space::Encodes;
-use fewest_space::{Budget, Census, FARTHEST_KEPT, Goal, Lease, Limit, Outcome, Reversible};
+use fewest_engine::{
+    COUNTABLE, Engine, GenerateError, Recipe, Sampler, SeededRandom, Solver, Starts, starts,
+};
+use fewest_space::{Budget, Census, Encodes, FARTHEST_KEPT, Goal, Lease, Limit, Outcome, Reversible};
 use foldhash::HashSet;
 
 use super::Defined;
 use super::explore::census_packed;
-use fewest_engine::{COUNTABLE, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
+use crate::{Case, Cells, Label, Packed, Position, RoundTrips, Task, Wanted, with_width};
 
 /// The solvable starts are listed if they have no more cells than this in all. Seeds depend on it.
 const MOST_LISTED_CELLS: usize = 1 << 23;
@@ -194,8 +193,14 @@ impl<const N: usize> Sampler for Arrangements<'_, N> {
         self.solver.length(&self.domain, &case, self.budget)
     }
 
+    fn greatest_cost(&self) -> u32 {
+        self.domain.0.greatest_cost()
+    }
+
     fn census(&self, depth: u32) -> Option<Result<Census<Vec<u8>>, Limit>> {
-        if let Some(listing) = self.listing().transpose() {
+        if self.greatest_cost() == 1
+            && let Some(listing) = self.listing().transpose()
+        {
             return Some(listing.map(|listing| self.listed_census(listing, depth)));
         }
         let goal = self.task.objective.exact_goal()?;

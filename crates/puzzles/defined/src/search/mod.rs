@@ -7,17 +7,17 @@ mod short;
 
 use std::sync::Arc;
 
-use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
+use fewest_engine::tables::{BuildError, TableInfo, build_ahead, fixed};
 use fewest_engine::{
-    Cached, Capabilities, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Problem, Recipe,
-    Search, Solvability, Starts, TooLarge,
+    Cached, Capabilities, Child, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Paths,
+    Problem, Recipe, Search, SeededRandom, Solvability, Starts, TooLarge,
 };
 use fewest_ida::Automaton;
-use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome, Proof, baseline};
+use fewest_space::{Approximator, Budget, Census, Counters, Goal, Informed, Limit, Outcome, Proof, baseline};
 
 use crate::{
-    Case, Cells, Collection, Definition, Heuristic, Move, Objective, Packed, PieceCounts, Plain, Position,
-    RoundTrips, Sequences, Tables, Task, Wanted, with_width,
+    Case, Cells, Collection, Definition, Heuristic, Label, Move, Objective, Packed, PieceCounts, Plain,
+    Position, RoundTrips, Sequences, Tables, Task, Wanted, with_width,
 };
 use builder::DefinedBuilder;
 
@@ -25,6 +25,9 @@ use builder::DefinedBuilder;
 const FEW_ARRANGEMENTS: u64 = 1 << 26;
 /// The bytes that may be shuffled to find the group of a puzzle before a search: a few tenths of a second.
 const GROUP_WORK: u64 = 1 << 28;
+
+/// The states of each table that guides A*, which cannot change its heuristic on the way.
+const STATES_FOR_A_STAR: u64 = 1 << 20;
 
 /// The puzzle of one definition.
 #[derive(Clone, Debug)]
@@ -62,7 +65,38 @@ impl Domain for Defined {
     type Case = Case;
     type Position = Position;
     type Move = Move;
+    type Key = Vec<Label>;
     type Scratch = ();
+
+    fn children(&self, case: &Case) -> Vec<Child<Self>> {
+        let cells = &case.start.cells;
+        let legal = (0..)
+            .map(Move)
+            .zip(self.0.rules())
+            .filter(|(_, rule)| rule.when.iter().all(|&(cell, label)| cells[usize::from(cell)] == label));
+        let child = |(step, _)| {
+            let key = self.0.effect(step).apply(cells);
+            Child {
+                step,
+                cost: self.0.cost(step),
+                case: Case { start: case.start.with_cells(key.clone()), goal: case.goal.clone() },
+                key,
+            }
+        };
+        legal.map(child).collect()
+    }
+
+    fn shuffled(&self, goal: &Position, random: &mut SeededRandom) -> Option<Position> {
+        let mut start = Case::solved(&self.0, goal).start;
+        let cells: Vec<u8> = (0..=u8::MAX).take(self.0.cells()).collect();
+        start.cells = self
+            .0
+            .shuffled(&cells, |orbit| random.shuffle(orbit))
+            .into_iter()
+            .map(|cell| start.cells[usize::from(cell)])
+            .collect();
+        Some(start)
+    }
 
     fn is_small(&self, _: &Case) -> bool {
         self.0.cells() <= 9 && self.0.rules().len() <= 64
@@ -70,7 +104,8 @@ impl Domain for Defined {
 
     fn baseline(&self, case: &Case, budget: &Budget<'_>, counters: &mut Counters) -> Outcome<Move> {
         let is_goal = |position: &String| Plain::is_goal(case, position);
-        baseline::search(&Plain(&self.0), &Plain::start(case), is_goal, budget, counters)
+        let search = if self.0.has_costs() { baseline::cheapest } else { baseline::search };
+        search(&Plain(&self.0), &Plain::start(case), is_goal, budget, counters)
     }
 
     fn problem<'a>(&'a self, case: &Case, (): &mut (), job: &Job<'_>) -> Encoded<'a, Move> {
@@ -80,7 +115,8 @@ impl Domain for Defined {
         let is_ready = key.cached_round_trips(job.engine).get().is_some();
         Ok(with_width!(self.0.cells(), |N| {
             let (space, goal) = (self.packed::<N>(&key.1.pieces, job.engine), Wanted::new(&self.0, &key.1));
-            let graph = Graph::new(space, Cells::new(&start), goal, Ok(Key::new(key.clone())));
+            let mut graph = Graph::new(space, Cells::new(&start), goal, Ok(Key::new(key.clone())));
+            graph.has_costs = self.0.has_costs();
             Box::new(DefinedProblem {
                 domain: self,
                 graph,
@@ -127,9 +163,23 @@ struct DefinedProblem<'a, const N: usize> {
     solvability: Solvability,
 }
 
+impl<const N: usize> DefinedProblem<'_, N> {
+    fn sequences(&self, job: &Job<'_>) -> Arc<Sequences> {
+        let ObjectiveKey(definition, Objective { pieces, .. }) = &self.key;
+        job.engine.cache().get_counted(
+            &self.domain.pieces_key(pieces),
+            || Sequences::new(definition, pieces, job.budget.memory()),
+            Sequences::bytes,
+        )
+    }
+}
+
 impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
     fn capabilities(&self) -> Capabilities {
-        let heuristic = Ok(HeuristicOffer { needed_above: FEW_ARRANGEMENTS, serves_a_star: false });
+        let heuristic = Ok(HeuristicOffer {
+            needed_above: if self.graph.has_costs { FEW_ARRANGEMENTS >> 8 } else { FEW_ARRANGEMENTS },
+            serves_a_star: false,
+        });
         Capabilities { heuristic, solvability: self.solvability, ..self.graph.capabilities() }
     }
 
@@ -138,7 +188,26 @@ impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
     }
 
     fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Move> {
-        self.graph.search(search, job)
+        if search != Search::AStar {
+            return self.graph.search(search, job);
+        }
+        let (ObjectiveKey(definition, objective), Graph { space, start, goal, .. }) =
+            (&self.key, &self.graph);
+        let collection = Collection::new(definition, objective, STATES_FOR_A_STAR);
+        fixed::<DefinedBuilder<N>>(job.engine, &self.key, collection, &job.budget).map_or_else(
+            Outcome::stopped,
+            |tables| {
+                let sequences = self.sequences(job);
+                let heuristic = Heuristic::new(space, &sequences, goal, &tables);
+                job.a_star(&**space, start, &|&cells| heuristic.cursor(cells).heuristic(u32::MAX), &|cells| {
+                    goal.matches(cells)
+                })
+            },
+        )
+    }
+
+    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<Move>, Limit>> {
+        self.graph.paths(length, budget)
     }
 
     fn prove(&self, job: &Job<'_>) -> Option<Proof> {
@@ -151,12 +220,7 @@ impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
     fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Move>> {
         let (ObjectiveKey(definition, objective), Graph { space, start, goal, .. }) =
             (&self.key, &self.graph);
-        let make = || Sequences::new(definition, &objective.pieces, ida.job.budget.memory());
-        let sequences = ida.job.engine.cache().get_counted(
-            &self.domain.pieces_key(&objective.pieces),
-            make,
-            Sequences::bytes,
-        );
+        let sequences = self.sequences(ida.job);
         let (tier, no_tables);
         tier = ida.tables::<DefinedBuilder<N>>(&self.key);
         let tables = match &tier {

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::Read;
 use std::ops::Range;
 
-use crate::{Definition, Label, Rule};
+use fewest_formats::text::{Lines, counted, decode, is_fence, printable, quoted, tidy};
+use fewest_formats::{Fault, ReadError, fault};
 use serde::Deserialize;
 use toml::Spanned;
 
-use fewest_formats::text::{Lines, counted, decode, is_fence, printable, quoted, tidy};
-use fewest_formats::{Fault, ReadError, fault};
+use crate::{Definition, Label, Rule};
 
 /// More bytes than the most moves over the most cells need.
 const LARGEST_FILE: usize = 8 << 20;
@@ -29,6 +29,7 @@ struct File {
 struct Move {
     name: Spanned<String>,
     cycles: Spanned<Vec<Vec<Spanned<i64>>>>,
+    cost: Option<Spanned<i64>>,
     #[serde(default)]
     when: BTreeMap<Spanned<String>, Spanned<String>>,
 }
@@ -140,15 +141,20 @@ fn parse(text: &str) -> Result<Definition, Mistake> {
         let within = |(span, fault): Mistake| (span, fault.within(format_args!("move {}", quoted(name))));
         let cycles = cycles(step, definition.cells()).map_err(within)?;
         let when = conditions(step, &definition).map_err(within)?;
-        definition.add(Rule { name: name.clone(), cycles, when });
+        let cost = step.cost.as_ref().map_or(Ok(1), |cost| {
+            let valid = u16::try_from(*cost.get_ref()).ok().filter(|&cost| cost > 0);
+            valid.ok_or_else(|| within((cost.span(), fault!("a cost is a whole number from 1 to 65535"))))
+        })?;
+        definition.add_costing(Rule { name: name.clone(), cycles, when }, cost);
     }
     Ok(definition)
 }
 
 fn in_our_words(error: &toml::de::Error) -> Fault {
     let message = error.message().replace('\n', "; ").replace("field `", "key `");
-    let message =
-        message.replace("expected i64", "expected a cell's number").replace("a sequence", "a list in [ ]");
+    let message = message
+        .replace("expected i64", "expected a whole number, such as a cell's number")
+        .replace("a sequence", "a list in [ ]");
     Fault::new(printable(&message.chars().take(300).collect::<String>()))
 }
 

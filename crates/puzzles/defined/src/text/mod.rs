@@ -195,7 +195,11 @@ impl Reading for DefinedText {
 
     fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {
         let rule = |name: &str| self.moves.get(name).map(|&place| &self.definition.rules()[place]);
-        replay::replay(&self.definition, case, moves.split_whitespace().map(|name| (name, rule(name))))
+        replay::replay(&self.definition, case, moves.split_whitespace().map(|name| (name, rule(name))))?;
+        Ok(moves
+            .split_whitespace()
+            .map(|name| self.definition.cost(Move(self.moves[name] as u16)) as usize)
+            .sum())
     }
 }
 

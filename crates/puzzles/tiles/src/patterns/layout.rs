@@ -104,7 +104,7 @@ impl Index<'_> {
 
 /// A board as a set of bits.
 #[derive(Clone, Copy, Debug)]
-struct Grid {
+pub(crate) struct Grid {
     columns: usize,
     all: u32,
     not_first_column: u32,
@@ -113,7 +113,7 @@ struct Grid {
 }
 
 impl Grid {
-    fn new(shape: Shape) -> Self {
+    pub(crate) fn new(shape: Shape) -> Self {
         let cells = |wanted: &dyn Fn(usize) -> bool| {
             (0..shape.cells()).filter(|&cell| wanted(cell)).fold(0, |cells, cell| cells | 1 << cell)
         };
@@ -127,14 +127,14 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn neighbours(self, cells: u32) -> u32 {
+    pub(crate) fn neighbours(self, cells: u32) -> u32 {
         let sideways = (cells & self.not_first_column) >> 1 | (cells & self.not_last_column) << 1;
         (sideways | cells >> self.columns | cells << self.columns) & self.all
     }
 
     /// The cells that the blank can reach from `seed` without moving a tile of `taken`.
     #[inline(always)]
-    fn region(self, taken: u32, mut seed: u32) -> u32 {
+    pub(crate) fn region(self, taken: u32, mut seed: u32) -> u32 {
         loop {
             let grown = (seed | self.neighbours(seed)) & !taken;
             if grown == seed {

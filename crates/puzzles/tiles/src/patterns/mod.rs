@@ -12,6 +12,7 @@ mod rows;
 mod staged;
 
 pub use blocks::PatternBlocks;
+pub(crate) use layout::Grid;
 pub use layout::PatternLayout;
 pub use partition::Pattern;
 pub use rows::PatternRows;

@@ -1,18 +1,23 @@
 //! Seeded boards.
 
-use crate::{BLANK, Board, Case, Direction, Tiles, reachable_positions};
+use fewest_engine::{COUNTABLE, Domain, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
 use fewest_space::{Budget, Census, Limit};
 
 use super::SlidingTiles;
-use fewest_engine::{COUNTABLE, Domain, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
+use crate::{BLANK, Board, Case, Direction, Metric, MetricTiles, Tiles, reachable_positions};
 
 /// The greatest distance from a goal whose blank is in a corner, by the shorter and the longer side: as
 /// `explore` counts it for 2x7, and as Korf and Schultze (2005) did for 4x4.
 const KNOWN_RADII: [([usize; 2], u32); 2] = [([2, 7], 108), ([4, 4], 80)];
 
-pub(super) fn boards<'a>(goal: &'a Board, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Board> {
+pub(crate) fn boards<'a>(
+    metric: Metric,
+    goal: &'a Board,
+    recipe: Recipe,
+    engine: &'a Engine,
+) -> Starts<'a, Board> {
     let budget = engine.generating_budget();
-    starts(Boards { solver: engine.solver(), budget, goal }, recipe, budget)
+    starts(Boards { solver: engine.solver(), budget, goal, metric }, recipe, budget)
 }
 
 fn uniform(goal: &Board, random: &mut SeededRandom) -> Board {
@@ -40,6 +45,7 @@ struct Boards<'a> {
     solver: Solver<'a>,
     budget: Budget<'a>,
     goal: &'a Board,
+    metric: Metric,
 }
 
 impl Sampler for Boards<'_> {
@@ -54,23 +60,39 @@ impl Sampler for Boards<'_> {
     }
 
     fn before(&self, board: &Board) -> Vec<Board> {
-        Direction::ALL.into_iter().filter_map(|direction| board.after(direction)).collect()
+        self.metric.runs(board, Direction::ALL).map(|(_, board)| board).collect()
     }
 
     fn distance(&mut self, board: &Board) -> Result<u32, Limit> {
-        self.solver.length(&SlidingTiles, &case(board, self.goal), self.budget)
+        match self.metric {
+            Metric::Single => self.solver.length(&SlidingTiles, &case(board, self.goal), self.budget),
+            metric => self.solver.length(
+                &MetricTiles { metric, heuristic: None },
+                &case(board, self.goal),
+                self.budget,
+            ),
+        }
+    }
+
+    fn greatest_cost(&self) -> u32 {
+        self.goal.tiles().iter().map(|&tile| self.metric.cost(tile)).max().unwrap_or(1).max(1)
     }
 
     fn census(&self, depth: u32) -> Option<Result<Census<Board>, Limit>> {
         reachable_positions(self.goal).filter(|&positions| positions <= COUNTABLE)?;
         let budget = Budget { max_length: Some(depth), ..self.budget };
-        Some(SlidingTiles.census(self.goal, self.solver.engine(), &budget).map_err(|_| Limit::Memory))
+        Some(
+            MetricTiles { metric: self.metric, heuristic: None }
+                .census(self.goal, self.solver.engine(), &budget)
+                .map_err(|_| Limit::Memory),
+        )
     }
 
     fn greatest_distance(&self) -> Option<u32> {
         let (shape, (row, column)) = (self.goal.shape(), self.goal.shape().locate(self.goal.blank()));
         let sides = [shape.rows().min(shape.columns()), shape.rows().max(shape.columns())];
-        let (_, radius) = KNOWN_RADII.into_iter().find(|&(known, _)| known == sides)?;
+        let (_, radius) =
+            KNOWN_RADII.into_iter().find(|&(known, _)| known == sides && self.metric != Metric::Heavy)?;
         Some(radius + (row.min(shape.rows() - 1 - row) + column.min(shape.columns() - 1 - column)) as u32)
     }
 }

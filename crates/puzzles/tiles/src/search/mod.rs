@@ -1,7 +1,7 @@
 //! Sliding puzzles in the engine.
 
 mod builder;
-mod generate;
+pub(crate) mod generate;
 mod ida;
 mod small;
 mod small_table;
@@ -9,14 +9,17 @@ mod swept;
 
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
-    Capabilities, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Problem, Recipe, Search,
-    Solvability, Starts, TooLarge, census_hashed,
+    Capabilities, Child, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Paths, Problem,
+    Recipe, Search, SeededRandom, Solvability, Starts, TooLarge, census_hashed,
 };
 use fewest_space::{
-    Approximator, Budget, Census, Counters, Detail, Encodes, Exactly, Outcome, Proof, Solution, baseline,
+    Approximator, Budget, Census, Counters, Detail, Encodes, Exactly, Limit, Outcome, Proof, Solution,
+    baseline,
 };
 
-use crate::{Board, Case, Direction, Frame, OrderMoves, Packed, Plain, WholeBoard, reachable_positions};
+use crate::{
+    Board, Case, Direction, Frame, Metric, OrderMoves, Packed, Plain, Tiles, WholeBoard, reachable_positions,
+};
 use small::SmallTables;
 
 /// Evaluates `$body` with `$space` bound to the tightest [`Packed`] that holds `$board`.
@@ -51,7 +54,26 @@ impl Domain for SlidingTiles {
     type Case = Case;
     type Position = Board;
     type Move = Direction;
+    type Key = Board;
     type Scratch = SmallTables;
+
+    fn children(&self, case: &Case) -> Vec<Child<Self>> {
+        let child = |step| {
+            case.start().after(step).map(|key| Child {
+                step,
+                cost: 1,
+                case: case.with_start(key.clone()),
+                key,
+            })
+        };
+        case.order().into_iter().filter_map(child).collect()
+    }
+
+    fn shuffled(&self, goal: &Board, random: &mut SeededRandom) -> Option<Board> {
+        let mut tiles = Tiles::from_slice(goal.tiles());
+        random.shuffle(&mut tiles);
+        Board::new(goal.shape(), tiles).ok().filter(|_| goal.shape().is_line() || goal.has_distinct_tiles())
+    }
 
     #[inline(always)]
     fn look_up(&self, case: &Case, small: &SmallTables, budget: &Budget<'_>) -> Option<Outcome<Direction>> {
@@ -100,7 +122,7 @@ impl Domain for SlidingTiles {
     }
 
     fn starts<'a>(&self, goal: &'a Board, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Board> {
-        generate::boards(goal, recipe, engine)
+        generate::boards(Metric::Single, goal, recipe, engine)
     }
 
     fn build_tables(&self, goal: &Board, engine: &Engine) -> Result<Vec<TableInfo>, BuildError> {
@@ -147,6 +169,7 @@ impl Problem<Direction> for TilesProblem<'_> {
                 positions,
                 state_bytes: 8,
                 is_reversible: true,
+                has_costs: false,
                 table,
                 heuristic,
                 solvability,
@@ -162,6 +185,9 @@ impl Problem<Direction> for TilesProblem<'_> {
 
     fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Direction> {
         let (case, cells) = (self.case, self.case.shape().cells());
+        if search == Search::AStar {
+            return crate::metric::a_star_by_conflicts(case, job);
+        }
         let outcome = self.frame.as_ref().and_then(|frame| match search {
             _ if cells <= OrderMoves::MOST_CELLS => {
                 // It costs next to nothing here, and keeps the moves the same whichever way is taken.
@@ -175,6 +201,10 @@ impl Problem<Direction> for TilesProblem<'_> {
             _ => None,
         });
         outcome.unwrap_or_else(|| self.packed().search(search, job))
+    }
+
+    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<Direction>, Limit>> {
+        self.frame.is_none().then(|| self.packed().paths(length, budget))?
     }
 
     fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Direction>> {

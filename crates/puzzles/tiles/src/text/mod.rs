@@ -15,7 +15,7 @@ use fewest_formats::text::{quoted, tidy};
 use fewest_formats::{Fault, Reading, Spelling, fault, two_parts, unquoted};
 
 use self::cells::{Cells, cell_of_word};
-use crate::{BLANK, Board, Case, CaseError, Direction, NamedGoal, Shape};
+use crate::{BLANK, Board, Case, CaseError, Direction, Metric, NamedGoal, Shape};
 
 /// Whose way the letters of a solution tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +32,7 @@ pub enum Notation {
 pub struct TilesText {
     size: Option<Shape>,
     notation: Notation,
+    pub(crate) metric: Metric,
     goal: Goal,
     is_goal_given: bool,
     /// The named goal of each small shape, by rows and columns, since most lines of a file share one.
@@ -94,7 +95,14 @@ impl TilesText {
                 None => Goal::Board(goal_cells(text)?.board(size, None).map_err(in_goal)?),
             },
         };
-        Ok(Self { size, notation, goal, is_goal_given, named_boards: Default::default() })
+        Ok(Self {
+            size,
+            notation,
+            metric: Metric::Single,
+            goal,
+            is_goal_given,
+            named_boards: Default::default(),
+        })
     }
 
     #[inline(always)]
@@ -298,6 +306,6 @@ impl Reading for TilesText {
     }
 
     fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {
-        replay::replay(case, moves, self.notation)
+        replay::replay(case, moves, self.notation, self.metric)
     }
 }

@@ -1,15 +1,15 @@
 //! The rules of sliding, written again as plainly as possible, so that `verify` need not trust the searches.
 
-use crate::Case;
-
-use super::Notation;
 use fewest_formats::{Fault, fault};
 
-pub(super) fn replay(case: &Case, moves: &str, notation: Notation) -> Result<usize, Fault> {
+use super::Notation;
+use crate::{Case, Metric};
+
+pub(super) fn replay(case: &Case, moves: &str, notation: Notation, metric: Metric) -> Result<usize, Fault> {
     let (rows, columns) = (case.shape().rows() as isize, case.shape().columns() as isize);
     let mut tiles = case.start().tiles().to_vec();
     let mut blank = tiles.iter().take_while(|&&tile| tile != 0).count() as isize;
-    let mut count = 0;
+    let (mut count, mut length, mut last) = (0, 0, None);
     // `R2` is `RR`. No run is longer than a side.
     let runs = moves.char_indices().filter(|&(at, letter)| {
         !letter.is_whitespace()
@@ -38,8 +38,13 @@ pub(super) fn replay(case: &Case, moves: &str, notation: Notation) -> Result<usi
         if !(0..rows).contains(&row) || !(0..columns).contains(&column) {
             return Err(fault!("move {count}, {letter}, takes the blank off the board"));
         }
+        length += match metric {
+            Metric::Single => 1,
+            Metric::Multi => usize::from(last.replace((down, right)) != Some((down, right))),
+            Metric::Heavy => usize::from(tiles[(row * columns + column) as usize]),
+        };
         tiles.swap(blank as usize, (row * columns + column) as usize);
         blank = row * columns + column;
     }
-    if tiles == case.goal().tiles() { Ok(count) } else { Err(fault!("the moves do not end at the goal")) }
+    if tiles == case.goal().tiles() { Ok(length) } else { Err(fault!("the moves do not end at the goal")) }
 }

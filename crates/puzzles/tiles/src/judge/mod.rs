@@ -1,17 +1,18 @@
 //! The judges of sliding tiles, which differ only in a few choices.
 
+mod check;
+mod generate;
 use std::io::Read;
 
-use crate::{Board, Case, Direction, MoveOrder, NamedGoal, Shape, Tiles};
-use fewest_space::{Detail, Outcome};
-
-use crate::Direction::{Down, Left, Right, Up};
-use crate::SlidingTiles;
-use crate::text::cells::{Cells, cell_of_word, no_tile};
 use fewest_formats::record::write_length;
 use fewest_formats::text::{Words, counted, quoted};
 use fewest_formats::{Entry, Fault, ReadError, Source, fault};
-use fewest_interface::{Judge, JudgeRun};
+use fewest_interface::{Check, Judge, JudgeRun, MOST_CASES};
+use fewest_space::{Detail, Outcome};
+
+use crate::Direction::{Down, Left, Right, Up};
+use crate::text::cells::{Cells, cell_of_word, no_tile};
+use crate::{Board, Case, Direction, MoveOrder, NamedGoal, Shape, SlidingTiles, Tiles};
 
 const PAIRS: TilesFormat = TilesFormat {
     counted: false,
@@ -19,10 +20,16 @@ const PAIRS: TilesFormat = TilesFormat {
     goal: Goal::Given,
     reply: Reply::Length,
     order: Direction::ALL,
+    is_always_solvable: false,
+    style: Style::Numbers("0"),
 };
 const ORDERED: TilesFormat = TilesFormat { goal: Goal::Ordered, ..PAIRS };
-const EIGHT: TilesFormat =
-    TilesFormat { order: [Up, Down, Left, Right], reply: Reply::LowerCase { apart: false }, ..ORDERED };
+const EIGHT: TilesFormat = TilesFormat {
+    order: [Up, Down, Left, Right],
+    reply: Reply::LowerCase { apart: false },
+    style: Style::Numbers("x"),
+    ..ORDERED
+};
 
 macro_rules! judge {
     ($name:literal, $aliases:expr, $about:literal, $format:expr) => {
@@ -32,12 +39,29 @@ macro_rules! judge {
             about: $about,
             detail: $format.detail(),
             read: |source, run| $format.read(source, run),
+            check: match $format.reply {
+                Reply::Length => Check::LINES,
+                Reply::Numbered => Check::Exact(|line| line.starts_with("Case")),
+                Reply::LowerCase { .. } | Reply::UpperCase => {
+                    Check::Any(|source, lines| $format.check(source, lines))
+                }
+            },
+            cases: match $format.reply {
+                Reply::Numbered => (12, 200),
+                _ => (if $format.counted { 12 } else { 1 }, MOST_CASES),
+            },
+            generate: |edges, random, engine| $format.generate(edges, random, engine),
         }
     };
 }
 
 pub(crate) const JUDGES: [Judge; 9] = [
-    judge!("nine-grid", [], "Lanqiao: 3x3 start and goal, a word each", PAIRS),
+    judge!(
+        "nine-grid",
+        [],
+        "Lanqiao: 3x3 start and goal, a word each",
+        TilesFormat { style: Style::Word('.'), ..PAIRS }
+    ),
     judge!("eight-puzzle", [], "3x3 start and goal, nine integers each", PAIRS),
     judge!("poj1077", ["hdu1043"], "3x3 boards, answered with moves", EIGHT),
     judge!(
@@ -50,9 +74,20 @@ pub(crate) const JUDGES: [Judge; 9] = [
         "hdu3567",
         [],
         "a count, then 3x3 starts and goals, answered with moves",
-        TilesFormat { counted: true, reply: Reply::Numbered, ..PAIRS }
+        TilesFormat {
+            counted: true,
+            style: Style::Word('X'),
+            reply: Reply::Numbered,
+            is_always_solvable: true,
+            ..PAIRS
+        }
     ),
-    judge!("luogu1379", [], "nine digits; the goal is 123804765", TilesFormat { goal: Goal::Snail, ..PAIRS }),
+    judge!(
+        "luogu1379",
+        [],
+        "nine digits; the goal is 123804765",
+        TilesFormat { style: Style::Word('0'), goal: Goal::Snail, is_always_solvable: true, ..PAIRS }
+    ),
     judge!(
         "uva10181",
         [],
@@ -63,7 +98,7 @@ pub(crate) const JUDGES: [Judge; 9] = [
         "alds1-13",
         [],
         "AOJ: a 3x3 or 4x4 board, a row a line",
-        TilesFormat { boards: Boards::RowALine, ..ORDERED }
+        TilesFormat { boards: Boards::RowALine, is_always_solvable: true, ..ORDERED }
     ),
     judge!("leetcode773", [], "a board in brackets", TilesFormat { boards: Boards::Brackets, ..ORDERED }),
 ];
@@ -77,6 +112,9 @@ struct TilesFormat {
     goal: Goal,
     reply: Reply,
     order: MoveOrder,
+    /// Whether the statement promises a solution.
+    is_always_solvable: bool,
+    style: Style,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +124,13 @@ enum Boards {
     /// A square as wide as its first line.
     RowALine,
     Brackets,
+}
+
+/// How the statement writes a 3x3 board, and its blank.
+#[derive(Clone, Copy, Debug)]
+enum Style {
+    Word(char),
+    Numbers(&'static str),
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,95 @@
+//! The states within some cost of an origin, by Dijkstra's method.
+
+use std::hash::Hash;
+
+use fewest_space::{Budget, Census, FARTHEST_KEPT, Lease, Limit, Memory, Space};
+use foldhash::HashMap;
+
+use crate::buckets::Buckets;
+
+pub(crate) struct Ball<State> {
+    /// The least cost found for each state. Those below [`Ball::radius`] are final.
+    pub(crate) costs: HashMap<State, u32>,
+    /// The states whose moves were followed, by their cost.
+    pub(crate) layers: Vec<(u32, Vec<State>)>,
+    open: Buckets<State>,
+    pub(crate) open_states: usize,
+    lease: Lease,
+}
+
+impl<State: Clone + Eq + Hash> Ball<State> {
+    pub(crate) fn new(memory: &Memory) -> Self {
+        Self {
+            costs: HashMap::default(),
+            layers: Vec::new(),
+            open: Buckets::default(),
+            open_states: 0,
+            lease: memory.empty_lease(),
+        }
+    }
+
+    pub(crate) fn reach(&mut self, state: State, cost: u32) {
+        if self.costs.get(&state).is_none_or(|&known| cost < known) {
+            self.costs.insert(state.clone(), cost);
+            self.open.push(cost, state);
+            self.open_states += 1;
+        }
+    }
+
+    /// Every state of at most this cost is known, and those below it are in the layers.
+    pub(crate) fn radius(&self) -> Option<u32> {
+        self.open.peek()
+    }
+
+    /// Follows the moves of the states at the radius.
+    pub(crate) fn grow(
+        &mut self,
+        heap_bytes: usize,
+        budget: &Budget<'_>,
+        moves: impl Fn(&State, &mut dyn FnMut(u32, State)),
+    ) -> Result<(), Limit> {
+        let mut states = Vec::new();
+        let Some(cost) = self.open.pop(&mut states) else { return Ok(()) };
+        self.open_states -= states.len();
+        states.retain(|state| self.costs[state] == cost);
+        for states in states.chunks(256) {
+            budget.check_time()?;
+            states.iter().for_each(|state| {
+                moves(state, &mut |step, child| self.reach(child, cost.saturating_add(step)))
+            });
+            self.lease.cover_table::<(State, State, u32)>(
+                self.costs.len() + self.costs.len() / 8,
+                2 * heap_bytes,
+            )?;
+        }
+        self.layers.extend((!states.is_empty()).then_some((cost, states)));
+        Ok(())
+    }
+}
+
+/// Counts the states at each cost from `start`.
+pub fn census<S: Space<State: Ord>>(space: &S, start: &S::State, budget: &Budget<'_>) -> Census<S::State> {
+    let (mut ball, mut stopped) = (Ball::new(budget.memory()), None);
+    ball.reach(start.clone(), 0);
+    while ball.radius().is_some() && stopped.is_none() {
+        stopped = ball
+            .grow(space.heap_bytes(), budget, |state, visit| {
+                space.successors(state, |step, child| visit(space.cost(&step), child))
+            })
+            .err();
+        // A count for each cost is kept, however few costs occur.
+        let check =
+            |cost| budget.check_length(cost).and_then(|()| budget.memory().lease(u64::from(cost) * 64));
+        if let Some(limit) = ball.layers.last().and_then(|&(cost, _)| check(cost).err()) {
+            ball.layers.pop();
+            stopped = Some(limit);
+        }
+    }
+    let (radius, mut farthest) = ball.layers.last().cloned().unwrap_or((0, vec![start.clone()]));
+    let mut layers = vec![0; radius as usize + 1];
+    ball.layers.iter().for_each(|(cost, states)| layers[*cost as usize] = states.len() as u64);
+    layers[0] = 1;
+    farthest.sort_unstable();
+    farthest.truncate(FARTHEST_KEPT);
+    Census { layers, farthest, stopped }
+}

@@ -1,0 +1,129 @@
+//! The questions that follow a length: how many solutions have it, which they are, and what each first move leaves.
+//!
+//! Each is answered by solving more cases, or by a plain search, so no pruning of equal sequences touches it.
+
+use fewest_space::{BigUint, Budget, Detail, Limit, Outcome};
+use foldhash::HashMap;
+
+use crate::{
+    Algorithm, Answer, COUNTABLE, Capabilities, Child, Domain, Job, Paths, Problem, Solvability, Solver,
+};
+
+impl<'e> Solver<'e> {
+    /// Adds the count and the hints that the settings ask for.
+    pub(crate) fn answer_questions<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        answer: &mut Answer<D::Move>,
+        budget: Budget<'e>,
+    ) {
+        if let Outcome::Stopped { .. } = answer.outcome {
+            return;
+        }
+        let settings = self.engine().settings();
+        let mut ask = || {
+            if settings.count {
+                let paths = self.paths(domain, case, answer, budget)?;
+                answer.findings_mut().solutions = Some(paths.map_or(BigUint::ZERO, |paths| paths.count()));
+            }
+            if settings.hints {
+                answer.findings_mut().hints =
+                    Some(self.hints(domain, case, answer.outcome.length(), budget)?);
+            }
+            Ok(())
+        };
+        let ending = ask();
+        answer.findings_mut().unanswered = ending.err();
+    }
+
+    /// All the shortest solutions of a case, if its answer is that it is solved.
+    pub fn paths<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        answer: &Answer<D::Move>,
+        budget: Budget<'e>,
+    ) -> Result<Option<Paths<D::Move>>, Limit> {
+        let Some(length) = answer.outcome.length() else { return Ok(None) };
+        // What a table or IDA* has solved, it solves a child of for less than a ball costs.
+        if !matches!(answer.algorithm, Algorithm::Ida | Algorithm::Table)
+            && let Some(Some(paths)) =
+                self.inspect(domain, case, budget, |problem, job| problem.paths(length, &job.budget))
+            && (paths.is_ok() || domain.forced_move(case).is_some())
+        {
+            return paths.map(Some);
+        }
+        let mut lengths = HashMap::<D::Key, Result<u32, u32>>::default();
+        let paths = Paths::new(case.clone(), length, &budget, |case, left, visit| {
+            for Child { step, cost, case, key } in domain.children(case) {
+                let Some(left) = left.checked_sub(cost) else { continue };
+                // A child is known by its length or by a bound on it, and is never nearer than `left`.
+                let known = match lengths.get(&key) {
+                    Some(&known) if known.is_ok() || known > Err(left) => known,
+                    _ => match self.solve_within(
+                        domain,
+                        &case,
+                        Budget { max_length: Some(left), detail: Detail::Length, ..budget },
+                    ) {
+                        Outcome::Solved { length, .. } => Ok(length),
+                        Outcome::Stopped { lower_bound, .. } if lower_bound > left => Err(lower_bound),
+                        Outcome::Stopped { limit, .. } => return Err(limit),
+                        Outcome::Unsolvable(_) => Err(u32::MAX),
+                    },
+                };
+                lengths.insert(key.clone(), known);
+                if known == Ok(left) {
+                    visit(step, left, key, case);
+                }
+            }
+            Ok(())
+        });
+        paths.map(Some)
+    }
+
+    fn hints<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        length: Option<u32>,
+        budget: Budget<'e>,
+    ) -> Result<Vec<(D::Move, Option<u32>)>, Limit> {
+        if let Some(step) = domain.forced_move(case) {
+            return Ok(vec![(step, length.map(|length| length - 1))]);
+        }
+        let budget = Budget { max_length: None, detail: Detail::Length, ..budget };
+        let hint = |child: Child<D>| match length.map(|_| self.solve_within(domain, &child.case, budget)) {
+            Some(Outcome::Stopped { limit, .. }) => Err(limit),
+            outcome => Ok((child.step, outcome.and_then(|outcome| outcome.length()))),
+        };
+        domain.children(case).into_iter().map(hint).collect()
+    }
+
+    /// Whether a case is proved to have no solution, without a search of a large space.
+    pub fn is_unsolvable<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        budget: Budget<'e>,
+    ) -> Result<bool, Limit> {
+        let verdict = |problem: &mut dyn Problem<D::Move>, job: &mut Job<'_>| match problem.capabilities() {
+            Capabilities { solvability: Solvability::Solvable, .. } => Some(false),
+            Capabilities { solvability: Solvability::Provable { .. }, positions, .. }
+                if u128::from(positions) > COUNTABLE =>
+            {
+                Some(problem.prove(job).is_some())
+            }
+            _ => None,
+        };
+        if domain.obstacle(case).is_none()
+            && let Some(Some(verdict)) = self.inspect(domain, case, budget, verdict)
+        {
+            return Ok(verdict);
+        }
+        match self.solve_within(domain, case, budget) {
+            Outcome::Stopped { limit, .. } => Err(limit),
+            outcome => Ok(outcome.length().is_none()),
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! Sliding tiles in the other metrics, and under heuristics that are asked for by name.
+
+mod cursor;
+mod runs;
+mod tables;
+mod text;
+
+pub use cursor::Heuristic;
+pub use runs::{Metric, Run};
+pub(crate) use text::RunText;
+
+use std::sync::Arc;
+
+use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
+use fewest_engine::{
+    Capabilities, Child, Domain, Effort, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Paths,
+    Problem, Recipe, Search, SeededRandom, Solvability, Starts, TooLarge,
+};
+use fewest_ida::Automaton;
+use fewest_space::{
+    Approximator, Budget, Census, Counters, Encodes, Exactly, Informed, Limit, Outcome, Proof, baseline,
+};
+
+use crate::{
+    Board, Case, ConflictBoard, Direction, Packed, Packing, Redundancy, SlidingTiles, reachable_positions,
+};
+use cursor::Rules;
+use runs::{PlainRuns, Runs};
+use tables::{MetricBuilder, Subject, Table};
+
+/// Evaluates `$body` with `$space` bound to a space of the boards that have the tiles of `$board`.
+macro_rules! with_runs {
+    ($board:expr, $order:expr, $metric:expr, |$space:ident| $body:expr) => {
+        if let Some($space) = Packed::<u64>::new($board, $order).map(|packed| Runs(packed, $metric)) {
+            $body
+        } else {
+            let $space =
+                Runs(Packed::<Box<[u16]>>::new($board, $order).expect("a slice holds any board"), $metric);
+            $body
+        }
+    };
+}
+
+/// Up to this many positions, a search without a heuristic is the faster.
+const FEW_POSITIONS: u64 = 1 << 19;
+
+/// The sliding puzzle under a metric.
+#[derive(Clone, Copy, Debug)]
+pub struct MetricTiles {
+    /// The metric.
+    pub metric: Metric,
+    /// The only heuristic to use. Linear conflicts serve only single moves.
+    pub heuristic: Option<Heuristic>,
+}
+
+impl Domain for MetricTiles {
+    type Case = Case;
+    type Position = Board;
+    type Move = Run;
+    type Key = Board;
+    type Scratch = ();
+
+    fn obstacle(&self, case: &Case) -> Option<Proof> {
+        case.obstacle()
+    }
+
+    fn lower_bound(&self, case: &Case) -> u32 {
+        Rules::new(case, self.metric, Heuristic::Manhattan, &[])
+            .cursor(case.start())
+            .heuristic(u32::MAX)
+            .unwrap_or(0)
+    }
+
+    fn heuristic_name(&self) -> Option<&'static str> {
+        self.heuristic.map(Heuristic::name)
+    }
+
+    fn is_small(&self, case: &Case) -> bool {
+        case.shape().cells() <= 9 && self.heuristic.is_none()
+    }
+
+    fn baseline(&self, case: &Case, budget: &Budget<'_>, counters: &mut Counters) -> Outcome<Run> {
+        baseline::cheapest(
+            &PlainRuns(case, self.metric),
+            &case.start().tiles().into(),
+            |tiles| tiles[..] == *case.goal().tiles(),
+            budget,
+            counters,
+        )
+    }
+
+    fn problem<'a>(&'a self, case: &'a Case, (): &mut (), _: &Job<'_>) -> Encoded<'a, Run> {
+        Ok(self.problem_of(case))
+    }
+
+    fn children(&self, case: &Case) -> Vec<Child<Self>> {
+        let child = |(step, key): (Run, Board)| Child {
+            step,
+            cost: step.cost.into(),
+            case: case.with_start(key.clone()),
+            key,
+        };
+        self.metric.runs(case.start(), case.order()).map(child).collect()
+    }
+
+    fn shuffled(&self, goal: &Board, random: &mut SeededRandom) -> Option<Board> {
+        SlidingTiles.shuffled(goal, random)
+    }
+
+    /// A heuristic that is named works alone.
+    fn approximator<'a>(
+        &'a self,
+        case: &'a Case,
+        engine: &Engine,
+    ) -> Option<Box<dyn Approximator<Run> + 'a>> {
+        let spell: crate::short::Spell<Run> = match self.metric {
+            Metric::Single => |case, steps| Metric::Single.solution(case, steps),
+            Metric::Multi => |case, steps| Metric::Multi.solution(case, steps),
+            Metric::Heavy => |case, steps| Metric::Heavy.solution(case, steps),
+        };
+        (self.heuristic.is_none() || engine.settings().effort != Effort::Prove)
+            .then(|| crate::short::approximator(case, spell))
+    }
+
+    fn census(&self, start: &Board, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Board>, TooLarge> {
+        with_runs!(start, Direction::ALL, self.metric, |space| match self.metric {
+            Metric::Single => SlidingTiles.census(start, engine, budget),
+            Metric::Multi => engine.census(&space, start, reachable_positions(start), budget),
+            Metric::Heavy => Ok(fewest_best_first::census(&space, &space.encode(start), budget)
+                .map(|board| space.decode(&board))),
+        })
+    }
+
+    fn starts<'a>(&self, goal: &'a Board, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Board> {
+        crate::search::generate::boards(self.metric, goal, recipe, engine)
+    }
+
+    fn build_tables(&self, goal: &Board, engine: &Engine) -> Result<Vec<TableInfo>, BuildError> {
+        build_ahead::<MetricBuilder>(
+            engine,
+            &Subject::new(goal, self.metric).ok_or(BuildError::Unsupported(NO_TABLES))?,
+        )
+    }
+}
+
+const NO_TABLES: &str = "pattern databases serve boards of up to 32 cells and at least two rows and columns, whose tiles all differ";
+
+impl MetricTiles {
+    fn problem_of(self, case: &Case) -> Box<dyn Problem<Run> + '_> {
+        with_runs!(case.goal(), case.order(), self.metric, |space| {
+            let (start, goal) = (space.encode(case.start()), Exactly(space.encode(case.goal())));
+            let mut graph = Graph::new(space, start, goal, Ok(Key::new((case.goal().clone(), self.metric))));
+            graph.has_costs = self.metric == Metric::Heavy;
+            Box::new(MetricProblem { domain: self, case, graph })
+        })
+    }
+}
+
+/// A* in single moves, where no heuristic is named.
+pub(crate) fn a_star_by_conflicts(case: &Case, job: &mut Job<'_>) -> Outcome<Direction> {
+    let domain = MetricTiles { metric: Metric::Single, heuristic: Some(Heuristic::LinearConflict) };
+    domain.problem_of(case).search(Search::AStar, job).map(|run| run.direction)
+}
+
+struct MetricProblem<'a, P: Packing> {
+    domain: MetricTiles,
+    case: &'a Case,
+    graph: Graph<Runs<Packed<P>>, Exactly<P>>,
+}
+
+impl<P: Packing> MetricProblem<'_, P> {
+    fn subject(&self) -> Option<Subject> {
+        Subject::new(self.case.goal(), self.domain.metric)
+    }
+
+    fn named_tables(&self, job: &Job<'_>) -> Result<Arc<Vec<Table>>, Limit> {
+        let subject = self.subject().filter(|_| self.domain.heuristic == Some(Heuristic::PatternDatabase));
+        subject.map_or_else(|| Ok(Arc::default()), |subject| subject.named_tables(job))
+    }
+
+    fn rules<'t>(&'t self, tables: &'t [Table]) -> Rules<'t> {
+        Rules::new(
+            self.case,
+            self.domain.metric,
+            self.domain.heuristic.unwrap_or(Heuristic::Manhattan),
+            tables,
+        )
+    }
+}
+
+impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
+    fn capabilities(&self) -> Capabilities {
+        let can = Capabilities { solvability: Solvability::Solvable, ..self.graph.capabilities() };
+        let needed_above = if self.domain.heuristic.is_some() || can.has_costs && self.subject().is_some() {
+            0
+        } else if self.subject().is_some() {
+            FEW_POSITIONS
+        } else {
+            1 << 36
+        };
+        let is_missing =
+            self.domain.heuristic == Some(Heuristic::PatternDatabase) && self.subject().is_none();
+        Capabilities {
+            heuristic: if is_missing {
+                Err(NO_TABLES)
+            } else {
+                Ok(HeuristicOffer { needed_above, serves_a_star: false })
+            },
+            ..can
+        }
+    }
+
+    fn table_key(&self) -> Option<Key> {
+        self.graph.table_key()
+    }
+
+    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<Run>, Limit>> {
+        self.graph.paths(length, budget)
+    }
+
+    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Run> {
+        if search != Search::AStar {
+            return self.graph.search(search, job);
+        }
+        let tables = match self.named_tables(job) {
+            Ok(tables) => tables,
+            Err(limit) => return Outcome::stopped(limit),
+        };
+        let (rules, Graph { space, start, goal, .. }) = (self.rules(&tables), &self.graph);
+        let heuristic = |state: &P| match self.domain.heuristic {
+            Some(Heuristic::LinearConflict) => {
+                ConflictBoard::new(&self.case.with_start(space.decode(state))).heuristic(u32::MAX)
+            }
+            _ => rules.cursor(&space.decode(state)).heuristic(u32::MAX),
+        };
+        job.a_star(space, start, &heuristic, &|state| *state == goal.0)
+    }
+
+    fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Run>> {
+        let (case, MetricTiles { metric, heuristic }) = (self.case, self.domain);
+        let named = match self.named_tables(ida.job) {
+            Ok(tables) => tables,
+            Err(limit) => return Some(Outcome::stopped(limit)),
+        };
+        let tier = self
+            .subject()
+            .filter(|_| heuristic.is_none())
+            .and_then(|subject| ida.tables::<MetricBuilder>(&subject));
+        let rules = self.rules(tier.as_ref().map_or(&named, |tier| &tier.tables));
+        let outcome = if heuristic == Some(Heuristic::LinearConflict) {
+            let (board, automaton) = (
+                ConflictBoard::new(case),
+                Automaton::new(4, Redundancy::new(case.shape(), case.order(), 2).sequences()),
+            );
+            ida.run(
+                |deepening, budget, counters| deepening.iterate(&board, &automaton, budget, counters),
+                |_| true,
+            )
+        } else {
+            let (root, automaton) = (rules.cursor(case.start()), Automaton::default());
+            ida.run(
+                |deepening, budget, counters| deepening.iterate(&root, &automaton, budget, counters),
+                |_| heuristic.is_some(),
+            )
+        }?;
+        let mut moves =
+            metric.solution(case, &rules.steps(outcome.moves().unwrap_or_default())).moves.into_iter();
+        Some(outcome.map(|_| moves.next().expect("each step is a move")))
+    }
+}
