@@ -154,6 +154,7 @@ where
                         threshold: self.threshold,
                         nodes: counters.generated,
                         nodes_per_second,
+                        outlook: None,
                     });
                 }
             }

@@ -19,6 +19,9 @@ pub struct Paths<M> {
 /// Lists the moves backwards from a state, where each costs 1.
 pub(crate) type Before<'a, State> = &'a dyn Fn(&State, &mut dyn FnMut(State));
 
+/// The test for a goal and, if they can be listed, the goals with the moves backwards.
+type Goals<'a, State> = (&'a dyn Fn(&State) -> bool, Option<(Vec<State>, Before<'a, State>)>);
+
 impl<M> Paths<M> {
     /// `onward` gives the moves from a position that keep to a shortest solution, each with the cost that is then
     /// left. Positions with equal keys are one node.
@@ -53,7 +56,7 @@ impl<M> Paths<M> {
     pub fn of_space<S: Space<Move = M>>(
         space: &S,
         start: &S::State,
-        (is_goal, goals): (&dyn Fn(&S::State) -> bool, Option<(Vec<S::State>, Before<'_, S::State>)>),
+        (is_goal, goals): Goals<'_, S::State>,
         length: u32,
         budget: &Budget<'_>,
     ) -> Result<Self, Limit> {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use fewest_formats::picture::Palette;
 use fewest_formats::text::{grouped, printable};
+use fewest_formats::units::spell_duration;
 use fewest_interface::{Exit, Failure};
 use fewest_space::{Event, Observer, lock};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -152,9 +153,16 @@ impl Observer for Reporter {
                     total.map(|total| format!(" ({:.0}%)", percent(states, total))).unwrap_or_default();
                 format!("depth {depth}: {} positions{share}", grouped(states))
             }
-            Event::Iteration { threshold, nodes, nodes_per_second } => {
+            Event::OutOfReach => {
+                static ONCE: std::sync::Once = std::sync::Once::new();
+                return ONCE.call_once(|| hint("at this rate the proof would take years; --quick gives a short solution with bounds, and so does Ctrl-C"));
+            }
+            Event::Iteration { threshold, nodes, nodes_per_second, outlook } => {
+                let outlook = outlook
+                    .map(|(share, left)| format!("{:.1}%, {} left, ", 100.0 * share, spell_duration(left)))
+                    .unwrap_or_default();
                 format!(
-                    "length {threshold}: {} nodes, {} a second",
+                    "length {threshold}: {outlook}{} nodes, {} a second",
                     grouped(nodes),
                     grouped(nodes_per_second)
                 )

@@ -13,8 +13,12 @@ use crate::results::{draft_path, run_path};
 fn files(command: &Command) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let list = |paths: [Option<&Path>; 2]| paths.into_iter().flatten().map(PathBuf::from).collect::<Vec<_>>();
     match command {
-        Command::Solve(args) => {
-            (list([args.puzzle.definition(), args.file.as_deref()]), Vec::from_iter(args.svg.clone()))
+        Command::Solve(args) => (
+            list([args.case.puzzle.definition(), args.case.file.as_deref()]),
+            list([args.svg.as_deref(), args.checkpoint.as_deref()]),
+        ),
+        Command::Estimate(args) => {
+            (list([args.case.puzzle.definition(), args.case.file.as_deref()]), Vec::new())
         }
         Command::Explore(args) => {
             (list([args.puzzle.definition(), args.file.as_deref()]), Vec::from_iter(args.svg.clone()))

@@ -2,12 +2,11 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use etcetera::BaseStrategy;
 use fewest_engine::tables::discard_partial;
-use fewest_engine::{Engine, Settings};
+use fewest_engine::{Engine, Settings, save_checkpoints};
 use fewest_space::Memory;
 
 use crate::args::Limits;
@@ -37,11 +36,12 @@ pub(crate) fn quit(code: u8) -> ! {
     std::process::exit(code.into())
 }
 
-/// Leaves whole records and no half-written table. Nothing more is written while the result is held.
+/// Leaves whole records, fresh checkpoints and no half-written table. Nothing more is written while the result is held.
 pub(crate) fn tidy_up() -> impl Sized {
     let silence = output::silence();
     console::clear();
     discard_partial();
+    save_checkpoints();
     silence
 }
 

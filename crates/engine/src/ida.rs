@@ -7,13 +7,23 @@ use std::time::Duration;
 use fewest_ida::Deepening;
 use fewest_space::{Budget, Counters, Detail, Event, Limit, Outcome};
 
-use crate::tables::{Account, TableBuilder, TableSeries, Tier};
+use crate::incumbent::UpperBound;
+use crate::planner::pays;
+use crate::solver::Prior;
+use crate::tables::{Account, TableBuilder, TableSeries, Tier, fixed};
 use crate::{Job, Key};
 
 /// About a tenth of what a node takes.
 const INCUMBENT_SECONDS_PER_NODE: f64 = 1.5e-9;
 /// A shorter search finds nothing that is likely to be optimal.
 const LEAST_INCUMBENT_TIME: Duration = Duration::from_millis(30);
+
+/// A proof must rule out about this share of the length of a quick solution.
+const LIKELY_SHARE: f64 = 0.9;
+const YEAR_SECONDS: f64 = 3.15e7;
+/// Choosing a kernel may sample a node for this many of the next iteration, and at most that many.
+const NODES_PER_SAMPLED: u64 = 96;
+const MOST_SAMPLED: u64 = 1 << 23;
 
 /// One IDA* search, between two iterations.
 pub struct Ida<'j, 'e> {
@@ -30,7 +40,14 @@ pub struct Ida<'j, 'e> {
 
 impl<'j, 'e> Ida<'j, 'e> {
     pub(crate) fn new(job: &'j mut Job<'e>, is_racing: bool) -> Self {
-        Self { deepening: Deepening::at(job.prior.lower_bound), job, nodes: 0, is_racing, account: None }
+        let Prior { lower_bound, checkpoint, part, predictions, .. } = job.prior;
+        let mut deepening = Deepening::resume(
+            checkpoint.map(|checkpoint| checkpoint.place()).unwrap_or_default(),
+            lower_bound,
+        );
+        (deepening.part, deepening.predictions) = (part, predictions.map(|_| Vec::new()));
+        deepening.journal = checkpoint.map(|checkpoint| checkpoint.clone() as _);
+        Self { deepening, job, nodes: 0, is_racing, account: None }
     }
 
     /// The strongest pattern databases of `subject` that the work so far and the next iteration pay for.
@@ -52,6 +69,60 @@ impl<'j, 'e> Ida<'j, 'e> {
         best
     }
 
+    /// Other tables, once the work so far and the next iteration have paid for them.
+    pub fn spare_tables<B: TableBuilder>(
+        &self,
+        subject: &B::Subject,
+        design: B::Design,
+    ) -> Option<Arc<B::Tables>> {
+        let (Job { engine, budget, .. }, work) =
+            (&*self.job, self.shared_nodes().saturating_add(self.deepening.forecast()));
+        let price = B::new(subject, design.clone(), false).price(&engine.shared.store);
+        pays(work, price as u64).then(|| fixed::<B>(engine, subject, design, &budget.halved()).ok())?
+    }
+
+    /// Whether a known solution meets the threshold, so that no iteration is left.
+    pub fn is_settled(&self) -> bool {
+        self.job.budget.detail != Detail::Canonical
+            && self
+                .job
+                .prior
+                .incumbent
+                .and_then(UpperBound::upper)
+                .is_some_and(|upper| upper <= self.deepening.threshold())
+    }
+
+    /// Whether the search may run from the goal to the start, which loses the move order.
+    pub fn may_reverse(&self) -> bool {
+        self.deepening.part.is_none() && self.job.budget.detail != Detail::Canonical
+    }
+
+    /// The kernel whose next iteration is the smallest. `nodes` samples one at some width. Each round drops two
+    /// thirds of them, and samples the rest more widely.
+    pub fn cheapest<K: Send>(
+        &self,
+        mut kernels: Vec<K>,
+        nodes: impl Fn(&K, usize) -> f64 + Sync,
+    ) -> Option<K> {
+        let rounds = u64::from(kernels.len().max(1).ilog(3)) + 1;
+        let effort = (self.deepening.forecast() / NODES_PER_SAMPLED).min(MOST_SAMPLED) / rounds;
+        while kernels.len() > 1 {
+            // A level has about ten children for each unit of width.
+            let width = (effort / (10 * kernels.len() as u64 * u64::from(self.deepening.threshold().max(1))))
+                .clamp(4, 512) as usize;
+            let sample = |(place, kernel): (usize, K)| (nodes(&kernel, width), place, kernel);
+            let shares =
+                self.job.budget.threads().share(kernels.into_iter().enumerate(), |kernels| {
+                    kernels.map(sample).collect::<Vec<_>>()
+                });
+            let mut ranked: Vec<_> = shares.into_iter().flatten().collect();
+            ranked.sort_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
+            ranked.truncate(ranked.len().div_ceil(3));
+            kernels = ranked.into_iter().map(|(.., kernel)| kernel).collect();
+        }
+        kernels.pop()
+    }
+
     /// The nodes of every case that shares this one's pattern databases.
     pub fn shared_nodes(&self) -> u64 {
         self.account.as_ref().map_or(self.nodes, |(account, _)| account.nodes())
@@ -66,7 +137,9 @@ impl<'j, 'e> Ida<'j, 'e> {
         let time = Duration::from_secs_f64(
             self.deepening.forecast() as f64 * INCUMBENT_SECONDS_PER_NODE / budget.threads().count() as f64,
         );
+        // An iteration that is partly done has had its share.
         if time >= LEAST_INCUMBENT_TIME
+            && self.deepening.begun_direction().is_none()
             && budget.detail != Detail::Canonical
             && budget.max_length.is_none_or(|most| most > lower + 1)
         {
@@ -74,8 +147,7 @@ impl<'j, 'e> Ida<'j, 'e> {
         }
         let upper = incumbent.upper()?;
         budget.report(Event::Bounds { lower: lower.min(upper), upper });
-        (lower >= upper && budget.detail != Detail::Canonical)
-            .then_some(Outcome::Stopped { limit: Limit::Length, lower_bound: upper })
+        self.is_settled().then_some(Outcome::Stopped { limit: Limit::Length, lower_bound: upper })
     }
 
     /// Runs iterations of a kernel until the search ends or, with `None`, until a rival is due a turn or
@@ -89,10 +161,23 @@ impl<'j, 'e> Ida<'j, 'e> {
             if let Some(outcome) = self.consult_incumbent() {
                 return Some(outcome);
             }
-            let before = self.job.counters.generated;
+            let (before, threshold) = (self.job.counters.generated, self.deepening.threshold());
             let outcome = iterate(&mut self.deepening, &self.job.budget, &mut self.job.counters);
             let nodes = self.job.counters.generated - before;
             self.nodes += nodes;
+            if let Some((all, fresh)) = self.job.prior.predictions.zip(self.deepening.predictions.as_mut()) {
+                all.borrow_mut().append(fresh);
+            }
+            if let Some(upper) = self.job.prior.incumbent.and_then(UpperBound::upper)
+                && self.job.budget.max_length.is_none()
+                && outcome.is_none()
+                && self.deepening.seconds_to(
+                    (f64::from(upper) * LIKELY_SHARE) as u32,
+                    self.deepening.threshold() - threshold,
+                ) > YEAR_SECONDS
+            {
+                self.job.budget.report(Event::OutOfReach);
+            }
             if let Some((account, tier)) = &self.account {
                 account.charge(*tier, nodes);
             }

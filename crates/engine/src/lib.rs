@@ -6,8 +6,10 @@
 mod a_star;
 mod available;
 mod cache;
+mod checkpoint;
 mod domain;
 mod effort;
+mod estimate;
 mod explore;
 mod generate;
 mod graph;
@@ -28,7 +30,10 @@ use fewest_space::platform::Instant;
 use fewest_space::{Budget, Census, Memory, Resources, ThreadLimit, useful_threads};
 
 pub use a_star::AStarRun;
+pub use checkpoint::{Checkpoint, CheckpointError, CheckpointHome, Checkpoints, save_checkpoints};
+pub use estimate::Estimate;
 pub use fewest_best_first::Paths;
+pub use fewest_ida::Prediction;
 pub use fewest_space::{Event, Observer};
 
 pub use cache::{Cache, Cached, Key, resume};

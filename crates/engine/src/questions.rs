@@ -2,7 +2,7 @@
 //!
 //! Each is answered by solving more cases, or by a plain search, so no pruning of equal sequences touches it.
 
-use fewest_space::{BigUint, Budget, Detail, Limit, Outcome};
+use fewest_space::{BigUint, Budget, Detail, Hints, Limit, Outcome};
 use foldhash::HashMap;
 
 use crate::{
@@ -88,7 +88,7 @@ impl<'e> Solver<'e> {
         case: &D::Case,
         length: Option<u32>,
         budget: Budget<'e>,
-    ) -> Result<Vec<(D::Move, Option<u32>)>, Limit> {
+    ) -> Result<Hints<D::Move>, Limit> {
         if let Some(step) = domain.forced_move(case) {
             return Ok(vec![(step, length.map(|length| length - 1))]);
         }

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fewest_space::{Detail, Observer, StopToken};
+use fewest_space::{Detail, Observer, Part, StopToken};
 
 use crate::available;
+use crate::checkpoint::Checkpoints;
 
 /// A way to search. It displays as it is spelled on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -78,6 +79,10 @@ pub struct Settings {
     pub count: bool,
     /// Whether to find the length after each first move.
     pub hints: bool,
+    /// The only share of each case's tree to search.
+    pub part: Option<Part>,
+    /// Where IDA* keeps its place.
+    pub checkpoints: Option<Checkpoints>,
     /// The most cores to keep busy.
     pub threads: NonZeroUsize,
     /// The bytes for the whole process. Up to 16 MiB of them are left to the caller.
@@ -113,6 +118,8 @@ impl Default for Settings {
             effort: Effort::Prove,
             count: false,
             hints: false,
+            part: None,
+            checkpoints: None,
             threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             memory: available::memory() / 4 * 3,
             purge: || (),

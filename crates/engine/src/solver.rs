@@ -1,13 +1,16 @@
 //! Runs one case after another on one thread.
 
 use std::any::Any;
-use std::sync::PoisonError;
+use std::cell::RefCell;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, PoisonError};
 
 use fewest_bidirectional::Bitset;
+use fewest_ida::Prediction;
 use fewest_space::platform::{Instant, is_in_a_pool};
-use fewest_space::{Approximator, Budget, Counters, Findings, Limit, Memory, Outcome, lock};
+use fewest_space::{Budget, Counters, Ending, Findings, Limit, Memory, Outcome, Part, Solution, lock};
 
+use crate::checkpoint::Checkpoint;
 use crate::incumbent::UpperBound;
 use crate::{Algorithm, Domain, Effort, Engine, Key, Problem, Unsupported, effort};
 
@@ -29,6 +32,21 @@ impl<M> Answer<M> {
     #[inline(always)]
     pub(crate) fn at_once(outcome: Outcome<M>, algorithm: Algorithm) -> Self {
         Self { outcome, algorithm, counters: Counters::default(), findings: None }
+    }
+
+    /// What a search of one part proves: a solution is the shortest only of that part.
+    fn of_part(mut self, part: Part) -> Self {
+        let (limit, lower_bound) = match std::mem::replace(&mut self.outcome, Outcome::stopped(Limit::Length))
+        {
+            Outcome::Solved { length, moves } => {
+                self.findings_mut().best = moves.map(|moves| Solution { length, moves });
+                (Limit::Length, length)
+            }
+            Outcome::Unsolvable(_) => (Limit::Length, Part::NO_SOLUTION),
+            Outcome::Stopped { limit, lower_bound } => (limit, lower_bound),
+        };
+        self.findings_mut().ending = Ending::Part(part);
+        Self { outcome: Outcome::Stopped { limit, lower_bound }, ..self }
     }
 
     /// The findings, to add to.
@@ -62,6 +80,11 @@ pub(crate) struct Prior<'a> {
     pub(crate) lower_bound: u32,
     /// What a long search may ask for a solution, which spares it its last iteration.
     pub(crate) incumbent: Option<&'a dyn UpperBound>,
+    /// Where IDA* goes on from, and notes its place.
+    pub(crate) checkpoint: Option<&'a Arc<Checkpoint>>,
+    pub(crate) part: Option<Part>,
+    /// Where IDA* puts what it predicts, if it is not to search.
+    pub(crate) predictions: Option<&'a RefCell<Vec<Prediction>>>,
 }
 
 /// The work that an unbroken run of cases with one goal has taken.
@@ -118,11 +141,24 @@ impl<'e> Solver<'e> {
         let (settings, budget) = (&self.engine.settings, self.engine.budget());
         let is_plain = !settings.count
             && !settings.hints
+            && settings.part.is_none()
             && matches!(settings.algorithm, Algorithm::Auto | Algorithm::Table);
         if is_plain && let Some(outcome) = self.look_up(domain, case, &budget) {
             return Ok(Answer::at_once(outcome, Algorithm::Table));
         }
-        self.answer(domain, case, budget)
+        self.answer(domain, case, budget, None)
+    }
+
+    /// The same from the place in a checkpoint, which is kept up to date.
+    pub fn resume<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        checkpoint: Option<Arc<Checkpoint>>,
+    ) -> Result<Answer<D::Move>, Unsupported> {
+        let answer = self.answer(domain, case, self.engine.budget(), checkpoint.as_ref());
+        checkpoint.inspect(|checkpoint| checkpoint.close(self.engine));
+        answer
     }
 
     #[inline(always)]
@@ -141,9 +177,19 @@ impl<'e> Solver<'e> {
         domain: &D,
         case: &D::Case,
         budget: Budget<'e>,
+        checkpoint: Option<&Arc<Checkpoint>>,
     ) -> Result<Answer<D::Move>, Unsupported> {
         let settings = &self.engine.settings;
-        let mut answer = self.spend(domain, case, settings.effort, budget)?;
+        let mut answer = self.spend(
+            domain,
+            case,
+            settings.effort,
+            budget,
+            Prior { checkpoint, part: settings.part, ..Prior::default() },
+        )?;
+        if let Some(part) = settings.part {
+            return Ok(answer.of_part(part));
+        }
         if settings.count || settings.hints {
             self.answer_questions(domain, case, &mut answer, budget);
         }
@@ -192,19 +238,21 @@ impl<'e> Solver<'e> {
         case: &D::Case,
         effort: Effort,
         budget: Budget<'e>,
+        prior: Prior<'_>,
     ) -> Result<Answer<D::Move>, Unsupported> {
-        let (engine, algorithm) = (self.engine, self.engine.settings.algorithm);
+        let (engine, algorithm) =
+            (self.engine, if prior.part.is_some() { Algorithm::Ida } else { self.engine.settings.algorithm });
         let is_easy = effort == Effort::Prove && domain.is_small(case);
         let Some(approximator) = (!is_easy).then(|| domain.approximator(case, engine)).flatten() else {
-            return self.search(domain, case, algorithm, budget, Prior::default());
+            return self.search(domain, case, algorithm, budget, prior);
         };
         effort::spend(effort, approximator, budget, &mut |budget, incumbent, lower_bound| {
-            self.search(domain, case, algorithm, budget, Prior { lower_bound, incumbent })
+            self.search(domain, case, algorithm, budget, Prior { lower_bound, incumbent, ..prior })
         })
     }
 
     #[inline(never)]
-    fn search<D: Domain>(
+    pub(crate) fn search<D: Domain>(
         &mut self,
         domain: &D,
         case: &D::Case,

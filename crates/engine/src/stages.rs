@@ -20,6 +20,11 @@ impl Job<'_> {
         self.streak.work += case_cost.unwrap_or(0);
         self.demand =
             self.streak.work.max(self.engine.expected_cases().saturating_mul(case_cost.unwrap_or(0)));
+        if self.prior.checkpoint.is_some_and(|checkpoint| checkpoint.is_asked_for)
+            && let Err(reason) = can.heuristic
+        {
+            return Err(Unsupported { algorithm: Algorithm::Ida, reason, instead: Algorithm::Auto });
+        }
         let plan =
             plan(&can, self.algorithm, Means { memory: self.budget.memory().total(), demand: self.demand })?;
         self.budget.report(Event::Planned(&plan));

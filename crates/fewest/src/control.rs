@@ -72,7 +72,7 @@ pub(crate) struct Callback<F>(pub(crate) F);
 impl<F: Fn(Progress<'_>) + Send + Sync> Observer for Callback<F> {
     fn notify(&self, event: Event<'_>) {
         self.0(match event {
-            Event::Planned(_) => return,
+            Event::Planned(_) | Event::OutOfReach => return,
             Event::Bounds { lower, upper } => Progress::Bounds { lower, upper },
             Event::Layer { depth, states, .. } => Progress::Layer { depth, states },
             Event::Iteration { threshold, nodes, .. } => Progress::Threshold { length: threshold, nodes },

@@ -4,41 +4,84 @@
 //! iteration then reaches beyond it by a step that is adjusted until the work grows severalfold, and the last one
 //! goes on by branch and bound (Sarkar and others, 1991; Helmert and others, 2019).
 
-use fewest_space::{Budget, Counters, Informed, Outcome, Proof};
+use std::sync::Arc;
+use std::time::Duration;
+
+use fewest_space::{Budget, Counters, Informed, Outcome, Part, Proof};
 
 use crate::in_place::InPlaceKernel;
 use crate::iteration::{Abandoned, Iteration};
+use crate::place::{Journal, Place};
+use crate::sample::{Sample, sample};
 use crate::{Automaton, Probe, split};
 
 /// A search between two iterations.
 #[derive(Clone, Debug, Default)]
 pub struct Deepening {
-    threshold: u32,
-    /// The nodes of the last two iterations, the later first.
-    nodes: [u64; 2],
-    /// How far beyond the threshold an iteration reaches, where moves have costs.
-    step: Option<u32>,
+    place: Place,
     /// An iteration that makes more nodes than this is dropped, and leaves the threshold where it was.
     pub most_nodes: Option<u64>,
+    /// Whether the kernel searches from the goal to the start.
+    pub is_backwards: bool,
+    /// The only share of the tree to search.
+    pub part: Option<Part>,
+    /// Who hears how far it has come.
+    pub journal: Option<Arc<dyn Journal>>,
+    /// If these are kept, long iterations are sampled and not run.
+    pub predictions: Option<Vec<Prediction>>,
+    /// The pace of the last iteration that ran, and its time.
+    pace: (f64, Duration),
+}
+
+/// What it takes to rule out one length, on top of the shorter ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prediction {
+    /// The length.
+    pub bound: u32,
+    /// The nodes generated.
+    pub nodes: f64,
+    /// The time.
+    pub seconds: f64,
 }
 
 impl Deepening {
     /// Subtrees of this many nodes outweigh the cost of starting one.
     const NODES_PER_TASK: u64 = 1 << 13;
+    /// Predictions run iterations until one takes this long, which gives the pace.
+    const PACING_TIME: Duration = Duration::from_millis(150);
+    const SAMPLE_WIDTH: usize = 256;
 
     /// A search of a case that is known to have no solution shorter than `threshold`.
     pub fn at(threshold: u32) -> Self {
-        Self { threshold, ..Self::default() }
+        Self::resume(Place::default(), threshold)
+    }
+
+    /// The same from where an earlier search of the case stopped.
+    pub fn resume(place: Place, threshold: u32) -> Self {
+        Self { place: Place { threshold: place.threshold.max(threshold), ..place }, ..Self::default() }
+    }
+
+    /// If the next iteration is partly done, whether that was backwards.
+    pub fn begun_direction(&self) -> Option<bool> {
+        self.place.mark.as_ref().map(|mark| mark.is_backwards)
+    }
+
+    /// Roughly the seconds to rule out every length below `length`, if iterations grow as the last did.
+    pub fn seconds_to(&self, length: u32, rise: u32) -> f64 {
+        let growth = self.forecast() as f64 / self.place.nodes[0].max(1) as f64;
+        self.pace.0
+            * self.forecast() as f64
+            * growth.powf(f64::from(length.saturating_sub(self.threshold())) / f64::from(rise.max(1)))
     }
 
     /// No solution is shorter than this.
     pub fn threshold(&self) -> u32 {
-        self.threshold
+        self.place.threshold
     }
 
     /// Roughly the nodes that the next iteration takes in full, on the heuristic of the last.
     pub fn forecast(&self) -> u64 {
-        let [last, before] = self.nodes;
+        let [last, before] = self.place.nodes;
         (last as f64 * (last as f64 / before.max(1) as f64).clamp(1.0, 16.0)) as u64
     }
 
@@ -52,49 +95,79 @@ impl Deepening {
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Option<Outcome<usize>> {
-        self.step = root.has_costs().then(|| self.step.unwrap_or(0));
-        self.run(root.heuristic(u32::MAX), budget, counters, |iteration, counters| {
+        self.run(root, automaton, budget, counters, |iteration, counters| {
             split::search(&InPlaceKernel(automaton), root, automaton, iteration, counters)
         })
     }
 
-    /// Runs `search` at the next threshold, given the heuristic of the start.
-    pub(crate) fn run(
+    /// Runs `search` at the next threshold.
+    pub(crate) fn run<E: Informed>(
         &mut self,
-        heuristic: Option<u32>,
+        root: &E,
+        automaton: &Automaton,
         budget: &Budget<'_>,
         counters: &mut Counters,
         search: impl FnOnce(&Iteration<'_>, &mut Counters) -> Result<Probe, Abandoned>,
     ) -> Option<Outcome<usize>> {
-        let Some(heuristic) = heuristic else { return Some(Outcome::Unsolvable(Proof::Abstraction)) };
-        self.threshold = self.threshold.max(heuristic);
-        let stopped = |limit| Some(Outcome::Stopped { limit, lower_bound: self.threshold });
+        let Some(heuristic) = root.heuristic(u32::MAX) else {
+            return Some(Outcome::Unsolvable(Proof::Abstraction));
+        };
+        let threshold = self.threshold().max(heuristic);
+        (self.place.threshold, self.place.step) =
+            (threshold, root.has_costs().then(|| self.place.step.unwrap_or(0)));
+        let stopped = |limit| Some(Outcome::Stopped { limit, lower_bound: threshold });
         // The first iteration is always tried, so that a trivial case needs no time at all.
-        let in_time = if self.nodes[0] == 0 { Ok(()) } else { budget.check_time() };
-        if let Err(limit) = budget.check_length(self.threshold).and(in_time) {
+        let in_time = if self.place.nodes[0] == 0 { Ok(()) } else { budget.check_time() };
+        if let Err(limit) = budget.check_length(threshold).and(in_time) {
             return stopped(limit);
         }
-        let reach = self
-            .threshold
-            .saturating_add(self.step.unwrap_or(0))
+        let reach = threshold
+            .saturating_add(self.place.step.unwrap_or(0))
             .min(budget.max_length.unwrap_or(u32::MAX - 2));
-        let (iteration, before) =
-            (Iteration::new(budget, reach, self.tasks(budget), self.most_nodes), counters.generated);
+        self.place.mark.take_if(|mark| mark.reach < reach || mark.is_backwards != self.is_backwards);
+        if self.predictions.is_some() && self.pace.1 >= Self::PACING_TIME {
+            return sample(root, automaton, reach, Self::SAMPLE_WIDTH, budget).map_or_else(
+                stopped,
+                |Sample { nodes, overshoot }| {
+                    // The counters drive the choice of tables, and must not overflow.
+                    counters.generated += (nodes as u64).min(1 << 50);
+                    self.rise(reach, overshoot.unwrap_or(1), nodes);
+                    None
+                },
+            );
+        }
+        let (mut iteration, before) = (
+            Iteration::new(budget, &self.place, reach, self.tasks(budget), self.most_nodes),
+            counters.generated,
+        );
+        (iteration.is_backwards, iteration.part, iteration.journal) =
+            (self.is_backwards, self.part, self.journal.as_deref());
         match search(&iteration, counters) {
             Err(Abandoned) => budget.check_time().err().and_then(stopped),
             Ok(Probe::Found(moves)) => Some(Outcome::solved(moves)),
             Ok(_) if let Some(best) = iteration.best() => Some(best),
             Ok(Probe::Overshot(None)) => Some(Outcome::Unsolvable(Proof::Exhausted)),
             Ok(Probe::Overshot(Some(by))) => {
-                self.threshold = reach.saturating_add(by);
-                self.nodes = [counters.generated - before, self.nodes[0]];
-                self.step = self.step.map(|step| match self.nodes[0] / self.nodes[1].max(1) {
-                    ..3 => step.saturating_add(step / 2 + by),
-                    3..10 => step,
-                    _ => step / 2,
-                });
+                let (nodes, time) = (counters.generated - before, iteration.began.elapsed());
+                self.pace = (time.as_secs_f64() / nodes.max(1) as f64, time);
+                self.rise(reach, by, (nodes + self.place.mark.as_ref().map_or(0, |mark| mark.nodes)) as f64);
                 None
             }
+        }
+    }
+
+    /// Ends an iteration that found nothing within `reach`.
+    fn rise(&mut self, reach: u32, by: u32, nodes: f64) {
+        let [last, before] = [nodes as u64, self.place.nodes[0]];
+        let step = self.place.step.map(|step| match last / before.max(1) {
+            ..3 => step.saturating_add(step / 2 + by),
+            3..10 => step,
+            _ => step / 2,
+        });
+        self.place = Place { threshold: reach.saturating_add(by), nodes: [last, before], step, mark: None };
+        self.journal.iter().for_each(|journal| journal.note(self.place.clone()));
+        if let Some(predictions) = &mut self.predictions {
+            predictions.push(Prediction { bound: reach, nodes, seconds: nodes * self.pace.0 });
         }
     }
 
@@ -102,6 +175,10 @@ impl Deepening {
     fn tasks(&self, budget: &Budget<'_>) -> usize {
         let (threads, tasks) = (budget.threads(), self.forecast() / Self::NODES_PER_TASK);
         let fewest = if threads.has_idle_core() { 4 } else { 128 };
+        // A checkpoint loses the subtrees that are under way, so they are made small.
+        if self.part.is_some() || self.place.mark.is_some() || self.journal.is_some() && tasks >= 128 {
+            return tasks.min(budget.memory().free() >> 14).clamp(64, 1 << 16) as usize;
+        }
         if threads.count() == 1 || tasks < fewest {
             return 1;
         }

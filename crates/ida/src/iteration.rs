@@ -1,11 +1,14 @@
 //! Counts a thread's nodes, and now and then sees whether it should go on.
 
 use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::time::Duration;
 
 use fewest_space::platform::Instant;
-use fewest_space::{Budget, Counters, Detail, Event, Outcome, lock};
+use fewest_space::{Budget, Counters, Detail, Event, Outcome, Part, lock};
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use crate::place::{Journal, Place};
 
 /// The search of a subtree ended early: at the deadline, at the most nodes, or because its result no longer matters.
 pub(crate) struct Abandoned;
@@ -16,7 +19,13 @@ pub(crate) struct Iteration<'a> {
     pub(crate) threshold: u32,
     /// Roughly how many parts to split it into.
     pub(crate) tasks: usize,
-    began: Instant,
+    pub(crate) place: &'a Place,
+    pub(crate) is_backwards: bool,
+    pub(crate) part: Option<Part>,
+    pub(crate) journal: Option<&'a dyn Journal>,
+    /// The subtrees that an earlier run did, those done since, and all.
+    subtrees: [AtomicUsize; 3],
+    pub(crate) began: Instant,
     nodes: AtomicU64,
     most_nodes: u64,
     /// Tasks from this one on cannot give a better solution than one that is known.
@@ -26,19 +35,52 @@ pub(crate) struct Iteration<'a> {
 }
 
 impl<'a> Iteration<'a> {
-    pub(crate) fn new(budget: &'a Budget<'a>, threshold: u32, tasks: usize, most_nodes: Option<u64>) -> Self {
+    pub(crate) fn new(
+        budget: &'a Budget<'a>,
+        place: &'a Place,
+        threshold: u32,
+        tasks: usize,
+        most_nodes: Option<u64>,
+    ) -> Self {
         let most_nodes = most_nodes.unwrap_or(u64::MAX);
         let useful_tasks = AtomicUsize::new(usize::MAX);
         Self {
             budget,
             threshold,
             tasks,
+            place,
+            is_backwards: false,
+            part: None,
+            journal: None,
+            subtrees: Default::default(),
             began: Instant::now(),
             nodes: AtomicU64::new(0),
             most_nodes,
             useful_tasks,
             best: (u64::MAX.into(), Mutex::default()),
         }
+    }
+
+    /// Roughly the nodes so far, those of an earlier run included.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed) + self.place.mark.as_ref().map_or(0, |mark| mark.nodes)
+    }
+
+    pub(crate) fn begin_tasks(&self, skipped: usize, all: usize) {
+        self.subtrees[0].store(skipped, Relaxed);
+        self.subtrees[2].store(all, Relaxed);
+    }
+
+    pub(crate) fn end_task(&self) {
+        self.subtrees[1].fetch_add(1, Relaxed);
+    }
+
+    /// The share that is done and the time left, once enough subtrees tell.
+    fn outlook(&self) -> Option<(f64, Duration)> {
+        let [skipped, done, all] = self.subtrees.each_ref().map(|count| count.load(Relaxed) as f64);
+        (done >= 8.0).then(|| {
+            ((skipped + done) / all, self.began.elapsed().mul_f64((all - skipped - done).max(0.0) / done))
+        })
     }
 
     /// Keeps a solution if it is the cheapest so far, or as cheap and earlier.
@@ -109,7 +151,12 @@ impl<'a> NodeCounter<'a> {
         let nodes = nodes.fetch_add(fresh, Relaxed) + fresh;
         if nodes % Self::NODES_PER_REPORT < fresh {
             let nodes_per_second = (nodes as f64 / began.elapsed().as_secs_f64()) as u64;
-            budget.report(Event::Iteration { threshold: *threshold, nodes, nodes_per_second });
+            budget.report(Event::Iteration {
+                threshold: *threshold,
+                nodes,
+                nodes_per_second,
+                outlook: self.iteration.outlook(),
+            });
         }
         if self.iteration.is_useful(self.task)
             && nodes <= self.iteration.most_nodes

@@ -4,6 +4,8 @@ use fewest_space::{Counters, Informed};
 
 use crate::in_place::{Turn, walk};
 use crate::iteration::{Abandoned, Iteration, NodeCounter};
+use crate::owner::Owner;
+use crate::place::{Watermark, names};
 use crate::{Automaton, History, Probe, least};
 
 /// A way to search the subtree at the end of `prefix`.
@@ -27,31 +29,102 @@ pub(crate) fn search<E: Informed>(
     counters: &mut Counters,
 ) -> Result<Probe, Abandoned> {
     let (prefixes, above) = prefixes(root, automaton, iteration, counters)?;
+    let owner = iteration
+        .part
+        .map(|part| Owner::new(part, root))
+        .filter(|owner| owner.depth < iteration.threshold as usize);
+    let watermark = Watermark::new(iteration, root, &prefixes);
     let below = share(
-        prefixes.iter(),
+        watermark.prefixes.iter(),
         iteration,
         counters,
         || root.clone(),
         |position, prefix, counter| {
-            let history = prefix
-                .iter()
-                .fold(automaton.start(), |history, &step| automaton.after_allowed(history, step));
+            let history = after(automaton, automaton.start(), prefix);
             counter.prefix_cost = 0;
             let apply = |&step: &usize| {
                 counter.prefix_cost += position.cost(step);
                 position.apply(step)
             };
             let undos: Vec<_> = prefix.iter().map(apply).collect();
-            let ending = descent.probe(position, prefix, history, counter)?;
-            if let Probe::Overshot(_) = ending {
+            let ending = match owner {
+                None => descent.probe(position, prefix, history, counter)?,
+                Some(owner) => probe_own(
+                    descent,
+                    (owner, names(root, prefix)),
+                    position,
+                    prefix,
+                    (automaton, history),
+                    counter,
+                )?,
+            };
+            if let Probe::Overshot(by) = ending {
                 prefix.iter().zip(undos).rev().for_each(|(&step, undo)| position.undo(step, undo));
+                watermark.pass(counter.task, by);
             }
             Ok(ending)
         },
     );
+    // What was done at a greater reach says only that nothing lies within this one.
+    let earlier = iteration
+        .place
+        .mark
+        .as_ref()
+        .and_then(|mark| if mark.reach > iteration.threshold { Some(1) } else { mark.overshoot });
     Ok(match below? {
-        Probe::Overshot(by) => Probe::Overshot(least(above, by)),
+        Probe::Overshot(by) => Probe::Overshot(least(least(above, earlier), by)),
         found => found,
+    })
+}
+
+fn after(automaton: &Automaton, history: History, moves: &[usize]) -> History {
+    moves.iter().fold(history, |history, &step| automaton.after_allowed(history, step))
+}
+
+/// Searches those subtrees below `prefix`, whose moves have the names `above`, that belong to one part.
+fn probe_own<E: Informed>(
+    descent: &impl Descent<E>,
+    (owner, above): (Owner, Vec<u32>),
+    position: &mut E,
+    prefix: &[usize],
+    (automaton, history): (&Automaton, History),
+    counter: &mut NodeCounter<'_>,
+) -> Result<Probe, Abandoned> {
+    let (spent, mut walker) = (counter.prefix_cost, NodeCounter::new(counter.iteration));
+    let (depth, left) =
+        (owner.depth.saturating_sub(prefix.len()) as u32, counter.iteration.threshold - spent);
+    let (walk, mut ending) =
+        (if position.has_costs() { walk::<E, true> } else { walk::<E, false> }, Ok(Probe::Overshot(None)));
+    walker.task = counter.task;
+    let walked = walk(
+        &mut position.clone(),
+        (automaton, history),
+        (depth, left),
+        &mut walker,
+        &mut |end: &E, rest: &[usize], cost| {
+            if let Ok(Probe::Overshot(before)) = ending
+                && owner.owns(&[&above[..], &names(position, rest)].concat())
+            {
+                counter.prefix_cost = spent + cost;
+                ending = descent
+                    .probe(
+                        &mut end.clone(),
+                        &[prefix, rest].concat(),
+                        after(automaton, history, rest),
+                        counter,
+                    )
+                    .map(|probe| match probe {
+                        Probe::Overshot(by) => Probe::Overshot(least(before, by)),
+                        found => found,
+                    });
+            }
+            if matches!(ending, Ok(Probe::Overshot(_))) { Turn::GoOn } else { Turn::Stop }
+        },
+    );
+    counter.counters += walker.counters;
+    Ok(match (ending?, walked?) {
+        (Probe::Overshot(below), Probe::Overshot(above)) => Probe::Overshot(least(below, above)),
+        (found, _) => found,
     })
 }
 

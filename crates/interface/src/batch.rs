@@ -255,12 +255,19 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
         case: &T::Case,
         results: &mut Results<'_, '_>,
     ) -> Result<(), Fault> {
-        if !self.domain.is_small(case) {
+        let is_small = self.domain.is_small(case);
+        if !is_small {
             results.make_way();
         }
         let began = recorder.with_stats.then(Instant::now);
-        let result = solver.solve(&self.domain, case);
-        let answer = result.as_ref().map_err(Fault::new)?;
+        let (resumed, result);
+        let answer = if !is_small && solver.engine().settings().checkpoints.is_some() {
+            resumed = self.resume(solver, case);
+            resumed.as_ref().map_err(Fault::new)?
+        } else {
+            result = solver.solve(&self.domain, case);
+            result.as_ref().map_err(Fault::new)?
+        };
         let status = Status::with(&answer.outcome, answer.findings.as_deref());
         results.count(status);
         if answer.findings.as_ref().is_some_and(|findings| findings.unanswered.is_some()) {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 
 use fewest_engine::tables::BuildError;
-use fewest_engine::{GenerateError, TooLarge, Unsupported};
+use fewest_engine::{CheckpointError, GenerateError, TooLarge, Unsupported};
 use fewest_formats::text::grouped;
 use fewest_formats::units::spell_bytes;
 use fewest_formats::{Fault, ReadError};
@@ -90,6 +90,12 @@ impl From<Fault> for Failure {
 impl From<Unsupported> for Failure {
     fn from(error: Unsupported) -> Self {
         Self::usage(error)
+    }
+}
+
+impl From<CheckpointError> for Failure {
+    fn from(error: CheckpointError) -> Self {
+        Self::new(if matches!(error, CheckpointError::Io(..)) { Exit::Fault } else { Exit::BadInput }, error)
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod batch;
 mod check;
+mod estimate;
 mod failure;
 mod generate;
 mod judge;
@@ -16,6 +17,7 @@ mod verify;
 
 pub use batch::{CaseReader, Cases, Layout};
 pub use check::{Check, answer_lines, wrong_case};
+pub use estimate::write_estimate;
 pub use failure::{Exit, Failure, Result, located};
 pub use generate::Wishes;
 pub use judge::{Edge, Judge, JudgeRun, MOST_CASES};

@@ -7,9 +7,9 @@ use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Mutex};
 
 use fewest_engine::tables::TableInfo;
-use fewest_engine::{Domain, Engine};
+use fewest_engine::{Answer, Checkpoint, Domain, Engine, Estimate, Settings, Solver, Unsupported};
 use fewest_formats::text::tidy;
-use fewest_formats::{Reading, Source};
+use fewest_formats::{Reading, Source, Spelling};
 use fewest_space::{Census, Event, lock};
 
 use crate::pipeline::{Results, Worker};
@@ -39,13 +39,17 @@ impl Puzzle {
         D: Domain + Send + RefUnwindSafe + 'static,
         T: Reading<Case = D::Case, Move = D::Move, Position = D::Position> + Send + RefUnwindSafe + 'static,
     {
-        let flags =
+        let flags: BTreeMap<_, _> =
             flags.iter().filter_map(|(flag, value)| Some((flag.to_string(), value.clone()?))).collect();
+        // A case names its own goal and size.
+        let rules = flags.iter().filter(|(flag, _)| !["goal", "size"].contains(&flag.as_str()));
+        let identity = identity.into();
+        let rules = rules.fold(identity.clone(), |text, (flag, value)| format!("{text} --{flag} {value}"));
         Self {
-            identity: identity.into(),
+            identity,
             flags,
             doubt: None,
-            calls: Arc::new(Typed { domain, text, doubts: Mutex::default() }),
+            calls: Arc::new(Typed { domain, text, rules, doubts: Mutex::default() }),
         }
     }
 }
@@ -78,6 +82,12 @@ pub enum Start<'a> {
 pub trait Calls: Send + Sync + RefUnwindSafe {
     /// Solves one case.
     fn solve<'p>(&'p self, input: CaseInput<'_>, engine: &Engine) -> Result<Box<dyn Solved + 'p>>;
+
+    /// Predicts what solving one case would cost.
+    fn estimate(&self, input: CaseInput<'_>, engine: &Engine) -> Result<Estimate>;
+
+    /// A checksum of the puzzle and of the flags that decide what a solution is.
+    fn rules_checksum(&self) -> u32;
 
     /// Opens a file of cases.
     fn case_file<'p>(&'p self, source: Source<'p>, layout: Layout) -> Box<dyn CaseReader<'p> + 'p>;
@@ -113,6 +123,8 @@ pub trait Calls: Send + Sync + RefUnwindSafe {
 pub(crate) struct Typed<D, T> {
     pub(crate) domain: D,
     pub(crate) text: T,
+    /// The puzzle and the flags that decide what a solution is.
+    rules: String,
     /// Those that were reported, since each is said once.
     doubts: Mutex<Vec<&'static str>>,
 }
@@ -130,6 +142,30 @@ impl<D, T> Typed<D, T> {
     }
 }
 
+impl<D: Domain, T: Spelling<Case = D::Case, Move = D::Move>> Typed<D, T> {
+    /// Solves a case from its checkpoint, if the engine keeps any.
+    #[inline(never)]
+    pub(crate) fn resume(&self, solver: &mut Solver<'_>, case: &D::Case) -> Result<Answer<D::Move>> {
+        let checkpoint = Checkpoint::open(solver.engine(), || {
+            let mut text = format!("{}: ", self.rules).into_bytes();
+            self.text.write_start(case, &mut text);
+            text.extend(b" -> ");
+            self.text.write_goal(case, &mut text);
+            String::from_utf8_lossy(&text).into_owned()
+        })?;
+        let settings = solver.engine().settings();
+        solver.resume(&self.domain, case, checkpoint).map_err(|error| match settings {
+            Settings { part: Some(_), .. } => needs_ida("--part", error),
+            _ if error.algorithm != settings.algorithm => needs_ida("--checkpoint", error),
+            _ => error.into(),
+        })
+    }
+}
+
+fn needs_ida(what: &str, error: Unsupported) -> Failure {
+    Failure::usage(format_args!("{what} needs IDA*, which cannot serve this puzzle: {}", error.reason))
+}
+
 impl<D, T> Calls for Typed<D, T>
 where
     D: Domain + Send + RefUnwindSafe,
@@ -137,6 +173,17 @@ where
 {
     fn solve<'p>(&'p self, input: CaseInput<'_>, engine: &Engine) -> Result<Box<dyn Solved + 'p>> {
         self.solve_one(input, engine)
+    }
+
+    fn estimate(&self, input: CaseInput<'_>, engine: &Engine) -> Result<Estimate> {
+        engine
+            .solver()
+            .estimate(&self.domain, &self.read_case(input, engine)?.1)
+            .map_err(|error| needs_ida("estimate", error))
+    }
+
+    fn rules_checksum(&self) -> u32 {
+        crc32fast::hash(self.rules.as_bytes())
     }
 
     fn case_file<'p>(&'p self, source: Source<'p>, layout: Layout) -> Box<dyn CaseReader<'p> + 'p> {

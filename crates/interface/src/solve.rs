@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use fewest_engine::{Answer, Domain, Engine};
+use fewest_engine::{Answer, Domain, Engine, Settings};
 use fewest_formats::cases::{Single, read_line, read_single};
 use fewest_formats::picture::Palette;
 use fewest_formats::record::{
@@ -212,7 +212,10 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
         engine: &Engine,
     ) -> Result<Box<dyn Solved + 'p>> {
         let ((id, case), began) = (self.read_case(input, engine)?, Instant::now());
-        let answer = engine.solver().solve(&self.domain, &case)?;
+        let answer = match engine.settings() {
+            Settings { checkpoints: None, part: None, .. } => engine.solver().solve(&self.domain, &case)?,
+            _ => self.resume(&mut engine.solver(), &case)?,
+        };
         if let Some(doubt) = self.text.doubt(&case, Status::of(&answer.outcome) == Status::Unsolvable) {
             self.report_doubt(doubt, None, engine);
         }

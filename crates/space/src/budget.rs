@@ -31,7 +31,11 @@ pub enum Event<'a> {
         nodes: u64,
         /// The rate at which they come.
         nodes_per_second: u64,
+        /// The share of the iteration that is done, and the time that the rest will take, where those are known.
+        outlook: Option<(f64, Duration)>,
     },
+    /// At the present rate the proof would take years.
+    OutOfReach,
     /// A solution is known, or more is proved of one that is.
     Bounds {
         /// No solution is shorter.

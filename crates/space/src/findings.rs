@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 
 use crate::Limit;
 
@@ -35,6 +36,9 @@ pub enum Ending {
     Part(Part),
 }
 
+/// Each first move, with the length that is left after it unless that is unsolvable.
+pub type Hints<M> = Vec<(M, Option<u32>)>;
+
 /// Each is absent unless it was asked for, or the search stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Findings<M> {
@@ -44,8 +48,8 @@ pub struct Findings<M> {
     pub ending: Ending,
     /// The number of shortest solutions.
     pub solutions: Option<BigUint>,
-    /// Each first move, with the length that is left after it unless that is unsolvable.
-    pub hints: Option<Vec<(M, Option<u32>)>>,
+    /// What each first move leaves.
+    pub hints: Option<Hints<M>>,
     /// What ran out before the count or the hints of a solved case were found.
     pub unanswered: Option<Limit>,
 }
@@ -57,7 +61,8 @@ impl<M> Default for Findings<M> {
 }
 
 /// One of several shares of some work. It is spelled `I/N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Part {
     /// From 1.
     pub index: u64,
@@ -66,6 +71,9 @@ pub struct Part {
 }
 
 impl Part {
+    /// The lower bound of a part that holds no solution at all.
+    pub const NO_SOLUTION: u32 = u32::MAX;
+
     /// Whether this share has the item that follows `before` others, when they are dealt in turn.
     #[inline]
     pub fn has(self, before: u64) -> bool {
@@ -93,5 +101,19 @@ impl FromStr for Part {
 impl fmt::Display for Part {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}/{}", self.index, self.count)
+    }
+}
+
+impl TryFrom<String> for Part {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<Part> for String {
+    fn from(part: Part) -> Self {
+        part.to_string()
     }
 }

@@ -16,6 +16,12 @@ pub trait Informed: Clone + Send + Sync {
     /// The first legal move whose number is at least `from`.
     fn next_move(&self, from: usize) -> Option<usize>;
 
+    /// A number for a legal move that rises with `step`, and is the same whatever the tables and the pruning.
+    /// Checkpoints and parts are written in these.
+    fn name(&self, step: usize) -> u32 {
+        step as u32
+    }
+
     /// Whether some move costs more than 1. The heuristic then counts in costs.
     #[inline(always)]
     fn has_costs(&self) -> bool {

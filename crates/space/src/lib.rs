@@ -19,6 +19,7 @@ mod traits;
 pub use approximator::Approximator;
 pub use blocks::{Blocked, Slot};
 pub use budget::{Budget, Event, Observer, Resources, StopToken};
+pub use findings::Hints;
 pub use findings::{Ending, Findings, Part, Solution};
 pub use goal::{AnyOf, Exactly, Goal};
 pub use heuristic::{Informed, Staged};

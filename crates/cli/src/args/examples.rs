@@ -33,6 +33,11 @@ Examples:
   fewest batch tiles hard.txt --timeout 1h --format jsonl --output results.jsonl --resume
   fewest batch tiles hard.txt --shard 2/8 --format jsonl --output 2.jsonl";
 
+pub(super) const ESTIMATE: &str = "\
+Examples:
+  fewest estimate tiles --file board.txt --goal blank-first
+  fewest estimate tiles --file board.txt --max-length 104 --format jsonl";
+
 pub(super) const JUDGE: &str = "\
 Examples:
   printf '12345678.\\n123.46758\\n' | fewest judge nine-grid

@@ -8,15 +8,17 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use self::options::{choice, format, picture_file, threads};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use fewest::kinds::judges;
 use fewest_formats::record::Format;
 use fewest_formats::text::Encoding;
+use fewest_interface::{CaseInput, Failure};
 use fewest_regions::Neighbours;
+use fewest_space::Part;
 
-use self::options::{choice, format, picture_file, threads};
-use crate::results::Shard;
+use crate::input::Input;
 
 pub(crate) use options::{Limits, Search};
 pub(crate) use puzzle::PuzzleArgs;
@@ -40,6 +42,9 @@ pub(crate) enum Command {
     /// Solve a case a line, and write a record for each, in input order
     #[command(after_help = examples::BATCH)]
     Batch(Batch),
+    /// Predict the nodes and the time that one case needs
+    #[command(after_help = examples::ESTIMATE)]
+    Estimate(Estimate),
     /// Answer an online judge's problem, in its exact format
     #[command(after_help = examples::JUDGE)]
     Judge(Judge),
@@ -55,7 +60,7 @@ pub(crate) enum Command {
     /// Replay the JSON Lines records that batch wrote
     #[command(after_help = examples::VERIFY)]
     Verify(Verify),
-    /// Join the result files of shards, in input order
+    /// Join the results of all shards of a batch, or of all parts of a case
     #[command(after_help = examples::MERGE)]
     Merge(Merge),
     /// Build, list, check or remove the tables on disk
@@ -71,9 +76,6 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct Solve {
-    /// Read the case from a file, or from standard input for -
-    #[arg(long, conflicts_with = "case")]
-    pub(crate) file: Option<PathBuf>,
     /// Give every shortest solution, in move order
     #[arg(long, conflicts_with_all = ["quick", "within", "svg"], help_heading = "Questions")]
     pub(crate) all: bool,
@@ -84,12 +86,63 @@ pub(crate) struct Solve {
     #[arg(long, value_name = "FILE", value_parser = picture_file())]
     pub(crate) svg: Option<PathBuf>,
     #[command(flatten)]
+    pub(crate) case: CaseArgs,
+    #[command(flatten)]
+    pub(crate) search: Search,
+    /// Go on from this file, and keep the search's place in it
+    #[arg(long, value_name = "FILE", help_heading = "Long searches")]
+    pub(crate) checkpoint: Option<PathBuf>,
+    /// Search only this share of the tree; `fewest merge` joins all N
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["canonical", "quick", "within", "count", "hints", "all"], help_heading = "Long searches")]
+    pub(crate) part: Option<Part>,
+}
+
+/// A puzzle and one case of it.
+#[derive(Args)]
+pub(crate) struct CaseArgs {
+    #[command(flatten)]
     pub(crate) puzzle: PuzzleArgs,
     /// The start, and perhaps the goal
     #[arg(value_names = ["START", "GOAL"], num_args = 1..)]
-    pub(crate) case: Vec<String>,
+    case: Vec<String>,
+    /// Read the case from a file, or from standard input for -
+    #[arg(long, conflicts_with = "case")]
+    pub(crate) file: Option<PathBuf>,
+}
+
+impl CaseArgs {
+    /// Gives the case to `take`, however it was given.
+    pub(crate) fn read<R>(
+        &self,
+        take: impl FnOnce(CaseInput<'_>) -> Result<R, Failure>,
+    ) -> Result<R, Failure> {
+        let line = self.case.join(" ");
+        take(match (&self.file, self.case.as_slice()) {
+            (Some(path), _) => CaseInput::File(Input::open(path)?.named(self.puzzle.encoding)),
+            (None, []) => {
+                return Err(Failure::usage(
+                    "no case is given; write a start and perhaps a goal, or give --file",
+                ));
+            }
+            (None, [start, goal]) => CaseInput::Parts(start, Some(goal)),
+            // A board that was typed without quotes arrives as many words.
+            (None, _) => CaseInput::Line(&line),
+        })
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Estimate {
     #[command(flatten)]
-    pub(crate) search: Search,
+    pub(crate) case: CaseArgs,
+    /// Predict up to this length [default: that of a solution which is found first]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_length: Option<u32>,
+    /// How to print the prediction
+    #[arg(long, default_value = "text", value_parser = choice([Format::Text, Format::Jsonl, Format::Csv].map(|format| (format.name(), format))))]
+    pub(crate) format: Format,
+    #[command(flatten)]
+    pub(crate) limits: Limits,
 }
 
 #[derive(Args)]
@@ -113,7 +166,7 @@ pub(crate) struct Batch {
     pub(crate) force: bool,
     /// Solve only cases I, I+N, I+2N... counting from 1
     #[arg(long, value_name = "I/N", default_value = "1/1", hide_default_value = true)]
-    pub(crate) shard: Shard,
+    pub(crate) shard: Part,
     #[command(flatten)]
     pub(crate) search: Search,
 }
@@ -270,7 +323,7 @@ pub(crate) struct Verify {
 
 #[derive(Args)]
 pub(crate) struct Merge {
-    /// The outputs of all shards, in any order, each with its .run file beside it
+    /// The outputs of all shards, in any order, each with its .run file beside it; or those of all parts
     #[arg(value_name = "FILE", required = true)]
     pub(crate) files: Vec<PathBuf>,
 }

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fewest_engine::{Algorithm, Effort, Engine};
+use fewest_engine::{Algorithm, CheckpointHome, Checkpoints, Effort, Engine};
 use fewest_formats::Fault;
 use fewest_formats::record::{Columns, Format, Recorder};
 use fewest_formats::units::{read_bytes, read_duration};
 use fewest_interface::{Failure, Puzzle};
-use fewest_space::Detail;
+use fewest_space::{Detail, Part};
 
 use crate::input::is_standard;
 use crate::{console, process, signals};
@@ -68,6 +68,9 @@ pub(crate) struct Search {
     /// Search no deeper; a case that needs more moves ends at a limit
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub(crate) max_length: Option<u32>,
+    /// How often a long search saves its place [default: 1m]
+    #[arg(long, value_name = "TIME", value_parser = read_duration, help_heading = "Long searches")]
+    checkpoint_every: Option<Duration>,
 }
 
 impl Search {
@@ -88,11 +91,22 @@ impl Search {
             hints: self.hints,
             heuristic: self.stats && puzzle.flags.contains_key("heuristic"),
         };
-        Recorder { format: self.format, with_file: false, with_stats: self.stats, columns }
+        Recorder {
+            format: self.format,
+            with_file: false,
+            with_stats: self.stats,
+            columns,
+            rules: puzzle.rules_checksum(),
+        }
     }
 
     /// Starts the engine. Moves are sought only if the format prints them or `draws` says that a picture does.
-    pub(crate) fn engine(&self, draws: bool) -> Engine {
+    pub(crate) fn engine(
+        &self,
+        draws: bool,
+        checkpoints: Option<CheckpointHome>,
+        part: Option<Part>,
+    ) -> Engine {
         process::engine(&self.limits, |settings| {
             settings.algorithm = self.algorithm;
             (settings.count, settings.hints) = (self.count, self.hints);
@@ -101,6 +115,9 @@ impl Search {
             settings.stop = Some(signals::STOP.clone());
             settings.observer = Some(Arc::new(console::Reporter { explains: self.explain }));
             settings.max_length = self.max_length;
+            settings.part = part;
+            settings.checkpoints = checkpoints
+                .map(|home| Checkpoints { home, every: self.checkpoint_every.unwrap_or(Checkpoints::EVERY) });
             settings.detail = match self.format {
                 Format::Lengths if !draws => Detail::Length,
                 _ if self.canonical => Detail::Canonical,

@@ -4,15 +4,32 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use fewest_formats::record::{PartRecord, Status};
+use fewest_interface::{Exit, Failure, Result};
+
 use crate::args::Merge;
+use crate::output;
 use crate::output::Output;
 use crate::results::{Fingerprint, Run, run_path};
-use fewest_interface::{Exit, Failure, Result};
 
 /// The read buffers of all shards together.
 const BUFFER_BYTES: usize = 8 << 20;
 
 pub(super) fn run(args: &Merge) -> Result<Exit> {
+    let mut parts: Vec<_> =
+        args.files.iter().filter_map(|path| Some((path.display().to_string(), read_part(path)?))).collect();
+    if !parts.is_empty() {
+        if let Some(other) = args.files.iter().find(|path| read_part(path).is_none()) {
+            other.metadata().map_err(|error| Failure::unreadable(other.display(), error))?;
+            return Err(Failure::usage(format_args!(
+                "{} holds no record of a part; if its search is unfinished, run it again",
+                other.display()
+            )));
+        }
+        let (record, status) = PartRecord::merge(&mut parts)?;
+        return output::print(record)
+            .map(|()| if status == Status::Limit { Exit::Limit } else { Exit::Answered });
+    }
     // A pattern such as `results/*` brings the `.run` files along.
     let is_companion = |path: &Path| {
         path.extension().is_some_and(|end| end == "run")
@@ -43,6 +60,12 @@ pub(super) fn run(args: &Merge) -> Result<Exit> {
         output.write_if_full(&mut text)?;
     }
     output.write(&text).map(|()| Exit::Answered)
+}
+
+/// The record of a part is alone in its file, which has no `.run` file.
+fn read_part(path: &Path) -> Option<PartRecord> {
+    path.metadata().ok().filter(|file| file.len() < 64 << 20 && !run_path(path).exists())?;
+    PartRecord::read(&std::fs::read(path).ok()?)
 }
 
 /// Checks that the shards, in order, are all of one finished run, and returns the number of its cases.

@@ -1,6 +1,7 @@
 //! One module for each command, and what they share.
 
 mod batch;
+mod estimate;
 mod explore;
 mod generate;
 mod judge;
@@ -21,6 +22,7 @@ pub(crate) fn run(command: &Command) -> Result<Exit> {
     match command {
         Command::Solve(args) => solve::run(args),
         Command::Batch(args) => batch::run(args),
+        Command::Estimate(args) => estimate::run(args),
         Command::Judge(args) => judge::run(args),
         Command::Regions(args) => regions::run(args),
         Command::Explore(args) => explore::run(args),

@@ -2,33 +2,33 @@
 
 use std::io;
 
+use fewest_engine::{Algorithm, CheckpointHome};
 use fewest_formats::record::Format;
-use fewest_interface::{CaseInput, Exit, Failure, Result};
+use fewest_interface::{Exit, Failure, Result};
 
 use crate::args::Solve;
-use crate::input::Input;
 use crate::output::Output;
 use crate::{console, output, signals};
 
 pub(super) fn run(args: &Solve) -> Result<Exit> {
-    let (puzzle, format, line) =
-        (args.puzzle.open(&args.search.limits)?, args.search.format, args.case.join(" "));
+    let (puzzle, format) = (args.case.puzzle.open(&args.search.limits)?, args.search.format);
     args.search.check()?;
+    if args.part.is_some() && matches!(format, Format::Csv | Format::Lengths) {
+        return Err(Failure::usage("--part needs --format jsonl, which `fewest merge` reads"));
+    }
+    if (args.part.is_some() || args.checkpoint.is_some())
+        && !matches!(args.search.algorithm, Algorithm::Auto | Algorithm::Ida)
+    {
+        return Err(Failure::usage("--part and --checkpoint serve only IDA*; leave out --algorithm"));
+    }
     if args.show && format != Format::Text {
         return Err(Failure::usage("--show draws for people, so it needs --format text"));
     }
-    let input = match (&args.file, args.case.as_slice()) {
-        (Some(path), _) => CaseInput::File(Input::open(path)?.named(args.puzzle.encoding)),
-        (None, []) => {
-            return Err(Failure::usage("no case is given; write a start and perhaps a goal, or give --file"));
-        }
-        (None, [start, goal]) => CaseInput::Parts(start, Some(goal)),
-        // A board that was typed without quotes arrives as many words.
-        (None, _) => CaseInput::Line(&line),
-    };
+
     let _answering = signals::answer_first();
-    let engine = args.search.engine(args.svg.is_some());
-    let mut solved = puzzle.solve(input, &engine)?;
+    let engine =
+        args.search.engine(args.svg.is_some(), args.checkpoint.clone().map(CheckpointHome::File), args.part);
+    let mut solved = args.case.read(|input| puzzle.solve(input, &engine))?;
     let recorder = args.search.recorder(&puzzle);
     let mut text = recorder.header().into_bytes();
     let palette = args.show.then(|| console::palette(&io::stdout()));

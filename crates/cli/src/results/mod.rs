@@ -3,8 +3,6 @@
 mod checksums;
 mod file;
 mod run;
-mod shard;
 
 pub(crate) use file::ResultFile;
 pub(crate) use run::{Ending, Fingerprint, Purpose, Run, draft_path, run_path};
-pub(crate) use shard::Shard;

@@ -5,11 +5,11 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use fewest_interface::{Failure, Result};
+use fewest_space::Part;
 use serde::{Deserialize, Serialize};
 
-use super::Shard;
 use super::checksums::Checksums;
-use fewest_interface::{Failure, Result};
 
 const VERSION: u32 = 1;
 
@@ -19,7 +19,7 @@ pub(crate) struct Run {
     version: u32,
     #[serde(flatten)]
     pub(crate) purpose: Purpose,
-    pub(crate) shard: Shard,
+    pub(crate) shard: Part,
     /// One for each input. That of a pipe is unknown until the run has finished.
     pub(crate) inputs: Vec<Option<Fingerprint>>,
     pub(crate) finished: Option<Ending>,
@@ -101,7 +101,7 @@ pub(crate) fn draft_path(results: &Path) -> PathBuf {
 }
 
 impl Run {
-    pub(crate) fn new(purpose: Purpose, shard: Shard, inputs: Vec<Option<Fingerprint>>) -> Self {
+    pub(crate) fn new(purpose: Purpose, shard: Part, inputs: Vec<Option<Fingerprint>>) -> Self {
         Self { version: VERSION, purpose, shard, inputs, finished: None }
     }
 

@@ -77,7 +77,9 @@ fault!("the line is not a record ({error}); verify reads what `fewest batch --fo
                         "the record's best moves have the length {length}, but its upper bound is {upper}"
                     ));
                 }
-                _ if lower_bound > upper || self.status == Status::Unsolvable => {
+                _ if lower_bound > upper && self.status != Status::Part
+                    || self.status == Status::Unsolvable =>
+                {
                     return Err(fault!("the record's best moves are shorter than it says is possible"));
                 }
                 _ => {}

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use fewest_space::{Ending, Outcome};
+use fewest_space::{Ending, Outcome, Part};
 
 use super::{Origin, Recorder, Searched, Status, limit_name};
 use crate::text::{needs_guard, printable};
@@ -185,6 +185,7 @@ impl<'a, S: Syntax> Fields<'a, S> {
             && !S::HAS_COLUMNS
         {
             self.sentence("part", Some(&part));
+            self.sentence("rules", Some(&format_args!("{:08x}", recorder.rules)));
         }
     }
 
@@ -222,7 +223,10 @@ pub(super) fn write<P: Spelling, S: Syntax>(
         Ok(searched) => {
             limit = searched.findings.and_then(|findings| findings.unanswered);
             if let Outcome::Stopped { limit: met, lower_bound } = *searched.outcome {
-                (limit, lower) = (Some(met).filter(|_| status != Status::Bounded), Some(lower_bound));
+                (limit, lower) = (
+                    Some(met).filter(|_| status != Status::Bounded),
+                    Some(lower_bound).filter(|&bound| bound != Part::NO_SOLUTION),
+                );
             }
             fields.name("reason", super::prose::reason(searched).as_deref());
         }

@@ -2,6 +2,7 @@
 
 mod claim;
 mod fields;
+mod parts;
 mod prose;
 
 use std::time::Duration;
@@ -11,6 +12,7 @@ use fewest_space::{Counters, Ending, Findings, Limit, Outcome, Solution};
 use crate::{Fault, Spelling};
 
 pub use claim::{Claim, Unconfirmed};
+pub use parts::PartRecord;
 pub use prose::{drawn_moves, headline, limit_reason, named_hints, reason, write_answer};
 
 /// The output formats.
@@ -166,6 +168,8 @@ pub struct Recorder {
     pub with_stats: bool,
     /// What else it has columns for.
     pub columns: Columns,
+    /// A checksum of the puzzle and its rules, which tells the parts of one search from those of another.
+    pub rules: u32,
 }
 
 impl Recorder {

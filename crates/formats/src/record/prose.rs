@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use fewest_space::{Ending, Limit, Outcome};
+use fewest_space::{Ending, Limit, Outcome, Part};
 
 use super::{Origin, Searched, Stats, Status};
 use crate::picture::Palette;
@@ -32,6 +32,9 @@ pub fn reason<P: Spelling>(searched: &Searched<'_, P>) -> Option<String> {
     Some(match searched.findings.map_or(Ending::Limit, |findings| findings.ending) {
         Ending::Limit => limit_reason(limit, lower_bound),
         Ending::Bounded => format!("No solution is shorter than {least}."),
+        Ending::Part(part) if lower_bound == Part::NO_SOLUTION => {
+            format!("Part {part} holds no solution; merge all parts for the answer.")
+        }
         Ending::Part(part) => {
             format!("Part {part} holds no solution shorter than {least}; merge all parts for the answer.")
         }
@@ -81,6 +84,10 @@ pub fn headline<P: Spelling>(searched: &Searched<'_, P>) -> String {
         }
         (Outcome::Solved { length, .. }, _) => format!("{}, the fewest possible", counted(length, "move")),
         (Outcome::Unsolvable(_), _) => "unsolvable".into(),
+        (Outcome::Stopped { .. }, best) if searched.status() == Status::Part => best
+            .map_or("one part of a search".into(), |best| {
+                format!("{}, not proved shortest", amount(best.length, best.moves.len()))
+            }),
         (Outcome::Stopped { lower_bound, .. }, Some(best)) => format!(
             "{}, not proved shortest (at least {})",
             amount(best.length, best.moves.len()),

@@ -8,14 +8,16 @@ mod fringe;
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
-use fewest_space::{Budget, Counters, Informed, Outcome, Staged};
-
-use crate::iteration::{Abandoned, Iteration, NodeCounter};
-use crate::split::{self, Descent};
-use crate::{Automaton, Deepening, History, Probe};
 use batch::{Batch, Entry, Route};
 use cursor::Cursor;
+use fewest_encoding::cpu::accelerated;
+use fewest_space::{Budget, Counters, Informed, Limit, Outcome, Staged};
 use fringe::Fringe;
+
+use crate::iteration::{Abandoned, Iteration, NodeCounter};
+use crate::sample::{Sample, sample};
+use crate::split::{self, Descent};
+use crate::{Automaton, Deepening, History, Probe};
 
 /// A fringe holds a node for this many that the iteration is expected to take, within [`FRINGE_NODES`].
 const NODES_PER_SEED: u64 = 16;
@@ -35,6 +37,14 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
         Self { root: Cursor { space, node: root }, automaton, fringe: None }
     }
 
+    /// What an iteration would do, on the terms of [`sample`].
+    pub fn sample(&self, threshold: u32, width: usize, budget: &Budget<'_>) -> Result<Sample, Limit> {
+        accelerated(
+            #[inline(always)]
+            || sample(&self.root, self.automaton, threshold, width, budget),
+        )
+    }
+
     /// Runs one iteration, on the terms of [`Deepening::iterate`].
     pub fn iterate(
         &mut self,
@@ -43,7 +53,7 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
         counters: &mut Counters,
     ) -> Option<Outcome<usize>> {
         let room = (deepening.forecast() / NODES_PER_SEED).clamp(*FRINGE_NODES.start(), *FRINGE_NODES.end());
-        deepening.run(self.root.heuristic(0), budget, counters, |iteration, counters| {
+        deepening.run(&self.root.clone(), self.automaton, budget, counters, |iteration, counters| {
             // Starting from the fringe loses the move order.
             self.search(if iteration.wants_first() { 0 } else { room }, iteration, counters)
         })

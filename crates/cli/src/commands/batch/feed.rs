@@ -7,12 +7,12 @@ use std::sync::{Arc, Mutex};
 use fewest_formats::record::Recorder;
 use fewest_interface::pipeline::{Block, Results, Worker};
 use fewest_interface::{CaseReader, Cases, Exit, Failure, Layout, Puzzle, located};
-use fewest_space::lock;
+use fewest_space::{Part, lock};
 
 use crate::args::Batch;
 use crate::console;
 use crate::input::{Input, as_text, is_standard};
-use crate::results::{Fingerprint, Shard};
+use crate::results::Fingerprint;
 
 /// Some cases, and what their records need.
 pub(super) struct Portion<'a> {
@@ -65,7 +65,7 @@ pub(super) struct Feed<'a> {
     puzzle: &'a Puzzle,
     args: &'a Batch,
     paths: std::slice::Iter<'a, PathBuf>,
-    shard: Shard,
+    shard: Part,
     open: Option<OpenFile<'a>>,
     put_back: Option<Portion<'a>>,
     finished: Vec<Fingerprint>,

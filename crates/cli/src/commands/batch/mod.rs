@@ -3,16 +3,19 @@
 mod feed;
 mod output_file;
 
+use std::path::Path;
 use std::time::Instant;
 
+use self::feed::Feed;
+use fewest_engine::CheckpointHome;
 use fewest_formats::record::Recorder;
 use fewest_formats::text::counted;
 use fewest_formats::units::spell_duration;
 use fewest_interface::pipeline::Tally;
 use fewest_interface::{Exit, Puzzle, Result};
 
-use self::feed::Feed;
 use crate::args::Batch;
+use crate::input::is_standard;
 use crate::{console, sink};
 
 impl Batch {
@@ -27,7 +30,12 @@ pub(super) fn run(args: &Batch) -> Result<Exit> {
     if args.pairs {
         puzzle.require_lines("--pairs")?;
     }
-    let engine = args.search.engine(false);
+    let folder = args
+        .output
+        .as_deref()
+        .filter(|path| !is_standard(path) && (path.is_file() || !path.exists()))
+        .map(|path| path.with_added_extension("checkpoints"));
+    let engine = args.search.engine(false, folder.clone().map(CheckpointHome::Folder), None);
     let (mut feed, mut tally) =
         (Feed::new(&puzzle, args, engine.settings().search_memory()), Tally::default());
     let (results, output) = output_file::open(args, &puzzle, &mut feed, &mut tally)?;
@@ -45,6 +53,7 @@ pub(super) fn run(args: &Batch) -> Result<Exit> {
     tally.raise(feed.worst_error());
     if let Some(results) = results.filter(|_| feed.worst_error() == Exit::Answered) {
         results.finish(feed.cases_in_all_shards(), feed.fingerprints())?;
+        folder.inspect(|folder| remove_checkpoints(folder));
     }
     if feed.cases_in_all_shards() == 0 && feed.worst_error() == Exit::Answered {
         console::hint("the input holds no case");
@@ -54,4 +63,13 @@ pub(super) fn run(args: &Batch) -> Result<Exit> {
         console::print(&format!("{cases}{kept} in {time}: {tally}\n"));
     }
     Ok(tally.exit())
+}
+
+/// Deletes our files, and the folder if that leaves it empty. What stays does no harm.
+fn remove_checkpoints(folder: &Path) {
+    let files = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    files
+        .filter(|path| path.extension().is_some_and(|end| end == "checkpoint"))
+        .for_each(|path| _ = std::fs::remove_file(path));
+    let _ = std::fs::remove_dir(folder);
 }

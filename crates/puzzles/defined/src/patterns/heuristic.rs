@@ -178,6 +178,10 @@ impl<'a, const N: usize> Informed for Cursor<'a, N> {
     }
 
     #[inline(always)]
+    fn name(&self, number: usize) -> u32 {
+        self.edges[number].step.into()
+    }
+
     fn has_costs(&self) -> bool {
         !self.shared.costs.is_empty()
     }

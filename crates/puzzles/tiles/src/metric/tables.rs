@@ -137,10 +137,10 @@ impl Subject {
             let mut all = [0; 8];
             unrank((number / block) as u32, count, &mut all[..homes.len()]);
             if *metric == Metric::Multi {
-                for way in 0..4 {
+                for way in Direction::ALL {
                     let mut cells = all;
                     while let blank = cells[homes.len() - 1]
-                        && let Some(from) = next[usize::from(blank)][way]
+                        && let Some(from) = next[usize::from(blank)][way as usize]
                     {
                         cells = cells.map(|cell| if cell == from { blank } else { cell });
                         cells[homes.len() - 1] = from;

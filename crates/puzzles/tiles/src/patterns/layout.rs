@@ -106,7 +106,7 @@ impl Index<'_> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grid {
     columns: usize,
-    all: u32,
+    pub(super) all: u32,
     not_first_column: u32,
     not_last_column: u32,
     odd_cells: u32,

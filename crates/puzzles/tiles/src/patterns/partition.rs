@@ -5,19 +5,21 @@ use std::fmt;
 use fewest_encoding::ones;
 
 use crate::Target;
+use crate::patterns::Grid;
 
 /// Some tiles of a standard goal. It displays as their cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pattern {
-    pub(super) target: Target,
+    /// Its blank is the first cell of the blank's region, so that goals share a table where they can.
+    pub(crate) target: Target,
     /// A bit for the goal cell of each tile.
-    pub(super) homes: u32,
+    pub(crate) homes: u32,
 }
 
 /// The partitions that took the fewest nodes on random boards, among those tried: the size of the largest
 /// pattern, and a letter for the pattern of each cell of a square goal. The best of a goal and size is first.
 /// The second for 5x5 is Korf and Felner's.
-const MEASURED: [(usize, &str); 11] = [
+const MEASURED: [(usize, &str); 29] = [
     (6, ".abb aabb aabb accc"),
     (6, "a.aa aaac bbbc bbbc"),
     (6, "aaaa a.ac bbbc bbbc"),
@@ -29,6 +31,25 @@ const MEASURED: [(usize, &str); 11] = [
     (6, ".aabb aaabb ccabb ccddd ccddd"),
     (6, ".aaaa aabbb ccbbb ccddd ccddd"),
     (6, ".aaab aaabb ccbbb ccddd ccddd"),
+    // The same with the blank elsewhere, so that each needs just one new table.
+    (6, "a.abb aaabb accbb ccddd ccddd"),
+    (6, "aaabb .aabb ccabb ccddd ccddd"),
+    (6, "a.aaa aabbb ccbbb ccddd ccddd"),
+    (6, "aaaab .aabb ccbbb ccddd ccddd"),
+    (6, "aaabb .aabb accbb ccddd ccddd"),
+    (6, "a.abb aaabb ccabb ccddd ccddd"),
+    (6, "aaabb a.abb accbb ccddd ccddd"),
+    (6, "aaabb a.abb ccabb ccddd ccddd"),
+    (6, "aaaaa a.bbb ccbbb ccddd ccddd"),
+    (6, "aaaab a.abb ccbbb ccddd ccddd"),
+    (6, "aa.bb aaabb accbb ccddd ccddd"),
+    (6, "aaabb aaabb .ccbb ccddd ccddd"),
+    (6, "aa.ab aaabb ccbbb ccddd ccddd"),
+    (6, "aa.bb aaabb ccabb ccddd ccddd"),
+    (6, "aaabb aa.bb accbb ccddd ccddd"),
+    (6, "aaabb aa.bb ccabb ccddd ccddd"),
+    (6, "aaaab aa.bb ccbbb ccddd ccddd"),
+    (6, "aaabb aaabb cc.bb ccddd ccddd"),
 ];
 
 impl Pattern {
@@ -55,7 +76,12 @@ impl Pattern {
         }
         let patterns = |mut groups: Vec<u32>| {
             groups.sort_by_key(|homes| homes.count_zeros());
-            groups.into_iter().map(|homes| Self { target, homes }).collect()
+            let blank = Grid::new(target.shape).all & !groups.iter().sum::<u32>();
+            let region = |homes| Grid::new(target.shape).region(homes, blank).trailing_zeros() as usize;
+            groups
+                .into_iter()
+                .map(|homes| Self { target: Target { blank: region(homes), ..target }, homes })
+                .collect()
         };
         partitions.into_iter().map(patterns).collect()
     }
@@ -74,7 +100,7 @@ fn measured(target: Target, largest: usize) -> impl Iterator<Item = Vec<u32>> {
         let fits = size == largest
             && picture.find(' ') == Some(target.shape.columns())
             && cells.len() == target.shape.cells()
-            && cells.find('.') == Some(target.blank);
+            && target.symmetries_to(cells.find('.')?).next().is_some();
         let group = |letter| cells.match_indices(letter).fold(0, |homes, (cell, _)| homes | 1 << cell);
         fits.then(|| ('a'..='e').map(group).filter(|&homes| homes != 0).collect())
     })

@@ -27,6 +27,14 @@ pub struct Database {
     pub depth_bits: Pages<u64>,
 }
 
+impl Database {
+    /// The goal that a partition is for, whose blank is on the cell that no pattern has.
+    pub(crate) fn goal_of(partition: &[Arc<Self>]) -> Target {
+        let homes: u32 = partition.iter().map(|database| database.pattern.homes).sum();
+        Target { blank: homes.trailing_ones() as usize, ..partition[0].pattern.target }
+    }
+}
+
 /// The state of one pattern but for the blank: its cells, then its bit, then its distance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
@@ -131,7 +139,8 @@ struct Slide {
 
 /// The boards of one standard goal under `PARTS` tables and `VIEWS` views.
 pub struct PatternSpace<'a, const PARTS: usize, const VIEWS: usize> {
-    tables: [Table<'a>; PARTS],
+    target: Target,
+    tables: [[Table<'a>; PARTS]; VIEWS],
     /// The cell that each cell appears as.
     views: [[u8; 32]; VIEWS],
     /// At `4 * blank + step`.
@@ -177,15 +186,14 @@ impl Default for Change<'_> {
 impl Target {
     /// The number of views that its tables give.
     pub fn views(self) -> usize {
-        self.symmetries().take(2).count()
+        self.symmetries_to(self.blank).take(2).count()
     }
 
-    /// The identity, and then the others that keep the goal's blank, transpositions first.
-    fn symmetries(self) -> impl Iterator<Item = Symmetry> {
+    /// The symmetries that take the goal's blank to `blank`: the identity first, and then transpositions.
+    pub(crate) fn symmetries_to(self, blank: usize) -> impl Iterator<Item = Symmetry> {
         Symmetry::all().take(1).chain(Symmetry::all().skip(4)).chain(Symmetry::all().take(4).skip(1)).filter(
             move |symmetry| {
-                symmetry.shape(self.shape) == self.shape
-                    && symmetry.cell(self.shape, self.blank) == self.blank
+                symmetry.shape(self.shape) == self.shape && symmetry.cell(self.shape, self.blank) == blank
             },
         )
     }
@@ -194,19 +202,35 @@ impl Target {
 impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> {
     /// `databases` are those of one partition, and `VIEWS` is at most their goal's [`Target::views`].
     pub fn new(databases: &'a [Arc<Database>; PARTS], order: MoveOrder) -> Self {
-        let target = databases[0].pattern.target;
-        let (shape, mut symmetries) = (target.shape, target.symmetries());
-        let views = std::array::from_fn(|_| {
-            let symmetry = symmetries.next().expect("the goal has this many views");
+        let target = Database::goal_of(databases);
+        let mut symmetries = target.symmetries_to(target.blank);
+        Self::with_views(
+            target,
+            std::array::from_fn(|_| (databases, symmetries.next().expect("the goal has this many views"))),
+            order,
+        )
+    }
+
+    /// Each view is a partition, and a symmetry that takes `target` to its goal.
+    pub(crate) fn with_views(
+        target: Target,
+        views: [(&'a [Arc<Database>; PARTS], Symmetry); VIEWS],
+        order: MoveOrder,
+    ) -> Self {
+        let tables = views.map(|(databases, _)| {
+            databases.each_ref().map(|database| Table {
+                index: database.layout.index(),
+                row_words: database.layout.row_words(),
+                words: &database.depth_bits,
+                database,
+            })
+        });
+        let shape = target.shape;
+        let views = views.map(|(_, symmetry)| {
             std::array::from_fn(|cell| symmetry.cell(shape, cell % shape.cells()) as u8)
         });
-        let tables = databases.each_ref().map(|database| Table {
-            index: database.layout.index(),
-            row_words: database.layout.row_words(),
-            words: &database.depth_bits,
-            database,
-        });
-        let mut space = Self { tables, views, slides: [[Slide::default(); 128]; VIEWS], moves: [0; 32] };
+        let mut space =
+            Self { target, tables, views, slides: [[Slide::default(); 128]; VIEWS], moves: [0; 32] };
         for blank in 0..shape.cells() {
             for (step, direction) in order.into_iter().enumerate() {
                 let Some(from) = shape.step(blank, direction) else { continue };
@@ -222,14 +246,14 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
     /// The node of a solvable board.
     #[inline(always)]
     pub fn node(&self, board: &Placement) -> Node<PARTS, VIEWS> {
-        let target = self.tables[0].database.pattern.target;
+        let target = self.target;
         let mut node = Node { blank: board.blank() as u32, ..Node::zeroed() };
         for (index, view) in self.views.iter().enumerate() {
             let mut cell_by_home = [0; 32];
             for tile in 0..target.tiles() {
                 cell_by_home[usize::from(view[target.home(tile)])] = view[board.cell(tile)];
             }
-            for (part, table) in self.tables.iter().enumerate() {
+            for (part, table) in self.tables[index].iter().enumerate() {
                 let tile_cells: SmallVec<[u8; 8]> =
                     ones(table.database.pattern.homes.into()).map(|home| cell_by_home[home]).collect();
                 let (cells, bit) = PatternLayout::locate(&tile_cells);
@@ -263,15 +287,18 @@ impl<'a, const PARTS: usize, const VIEWS: usize> Staged for PatternSpace<'a, PAR
         let slide = self.slides[view][(4 * node.blank as usize + step) % 128];
         let holds = |table: usize| usize::from(node.parts[view][table].cells() & slide.from != 0);
         let table = (1..PARTS).map(|table| table * holds(table)).sum::<usize>();
-        change.part = self.tables[table].slid(node.parts[view][table], slide);
-        change.rank = self.tables[table].index.rank(change.part.cells());
-        (change.table, change.blank) = (table as u8, slide.from.trailing_zeros() as u8);
+        change.part = self.tables[view][table].slid(node.parts[view][table], slide);
+        change.rank = self.tables[view][table].index.rank(change.part.cells());
+        (change.table, change.blank) = ((view * PARTS + table) as u8, slide.from.trailing_zeros() as u8);
     }
 
     #[inline(always)]
     fn fetch(&self, change: &mut Change<'a>) {
-        change.entry =
-            self.tables[change.table as usize].entry(change.part, change.rank, change.blank as usize);
+        change.entry = self.tables.as_flattened()[change.table as usize].entry(
+            change.part,
+            change.rank,
+            change.blank as usize,
+        );
     }
 
     #[inline(always)]
@@ -286,7 +313,7 @@ impl<'a, const PARTS: usize, const VIEWS: usize> Staged for PatternSpace<'a, PAR
         node.parts = parent.parts;
         for (view, change) in changes.into_iter().enumerate().take(VIEWS) {
             let part = change.part.0.wrapping_add_signed(i64::from(change.rise) << Part::DISTANCE);
-            node.parts[view][change.table as usize] = Part(part);
+            node.parts[view][change.table as usize - view * PARTS] = Part(part);
             node.heuristics[view] = parent.heuristics[view].wrapping_add_signed(change.rise);
         }
         node.blank = changes[0].blank.into();

@@ -40,7 +40,7 @@ pub(super) struct TileBuilder {
 
 impl TileBuilder {
     fn key(&self, pattern: Pattern) -> TableKey {
-        let Target { shape, blank } = self.target;
+        let Target { shape, blank } = pattern.target;
         TableKey {
             stem: format!("tiles-{shape}-{}", pattern.tiles()),
             parameters: format!("tiles {shape}, blank on {}, pattern {pattern}", blank + 1),

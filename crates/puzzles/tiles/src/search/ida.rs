@@ -2,37 +2,24 @@
 
 use std::sync::Arc;
 
+use fewest_encoding::cpu::accelerated;
+use fewest_engine::tables::Tier;
+use fewest_engine::{Ida, Job, Key, pays};
+use fewest_ida::{Automaton, StagedSearch};
+use fewest_space::{Detail, Outcome, Proof};
+
+use super::builder::{Partitions, TileBuilder};
+use crate::patterns::Database;
+use crate::search::choice;
+use crate::search::choice::Chooser;
 use crate::{
     Case, ConflictBoard, Direction, Frame, MoveOrder, PatternSpace, Placement, Redundancy, Shape, Target,
 };
-use fewest_encoding::cpu::accelerated;
-use fewest_ida::{Automaton, Deepening, StagedSearch};
-use fewest_space::{Budget, Detail, Outcome, Proof};
-
-use super::builder::{Partitions, TileBuilder};
-use fewest_engine::tables::Tier;
-use fewest_engine::{Ida, Job, Key, pays};
 
 /// The price of finding the redundant sequences up to each length, in nodes.
 const PRUNING: [(u64, u32); 4] = [(0, 6), (300_000, 10), (5_000_000, 12), (40_000_000, 14)];
 /// An iteration of fewer nodes is not worth a look for stronger tables.
 const TINY_ITERATION: u64 = 10_000;
-/// Partitions are compared before an iteration of this many nodes, and again after this much growth.
-const FIRST_CHOICE: u64 = 1 << 23;
-const CHOICE_GROWTH: u64 = 256;
-
-/// The partition in use, where the tables have several, and the forecast at which to compare them.
-#[derive(Clone, Copy)]
-pub(super) struct PartitionChoice {
-    partition: usize,
-    next: u64,
-}
-
-impl Default for PartitionChoice {
-    fn default() -> Self {
-        Self { partition: 0, next: FIRST_CHOICE }
-    }
-}
 
 /// The deepest automaton that `nodes` of search have paid for.
 fn automaton(shape: Shape, order: MoveOrder, nodes: u64, job: &Job<'_>) -> Arc<Automaton> {
@@ -65,7 +52,7 @@ pub(super) fn with_conflicts(case: &Case, ida: &mut Ida<'_, '_>) -> Option<Outco
 pub(super) fn with_patterns(
     case: &Case,
     frame: &Frame,
-    choice: &mut PartitionChoice,
+    chooser: &mut Chooser,
     ida: &mut Ida<'_, '_>,
 ) -> Option<Outcome<Direction>> {
     let Some(start) = frame.place(case) else { return Some(Outcome::Unsolvable(Proof::Parity)) };
@@ -78,8 +65,11 @@ pub(super) fn with_patterns(
             let board = ConflictBoard::new(&target.case(&start).with_order(order));
             ida.run(
                 |deepening, budget, counters| deepening.iterate(&board, &kernel.automaton, budget, counters),
-                |ida| kernel.is_still_best(*choice, ida),
+                |ida| kernel.is_still_best(ida),
             )
+        }
+        Some(tier) if choice::is_for(target, &tier.tables) => {
+            return chooser.run(case, (frame, start, &tier.tables), &kernel, ida);
         }
         Some(tier) => {
             let staged = match (tier.tables[0].len(), target.views()) {
@@ -92,18 +82,18 @@ pub(super) fn with_patterns(
                 (_, 1) => Kernel::staged::<5, 1>,
                 (_, _) => Kernel::staged::<5, 2>,
             };
-            staged(&kernel, &tier.tables, &start, choice, ida)
+            staged(&kernel, &tier.tables[0], &start, ida)
         }
     };
     Some(outcome?.map(|step| order[step]).map(frame.restore()))
 }
 
 /// What the iterations of a case in standard form run on.
-struct Kernel {
+pub(super) struct Kernel {
     target: Target,
-    order: MoveOrder,
+    pub(super) order: MoveOrder,
     tier: Option<Arc<Tier<Partitions>>>,
-    automaton: Arc<Automaton>,
+    pub(super) automaton: Arc<Automaton>,
 }
 
 impl Kernel {
@@ -113,7 +103,7 @@ impl Kernel {
         Self { target, order, tier, automaton: automaton(target.shape, order, nodes, ida.job) }
     }
 
-    fn is_still_best(&self, choice: PartitionChoice, ida: &mut Ida<'_, '_>) -> bool {
+    pub(super) fn is_still_best(&self, ida: &mut Ida<'_, '_>) -> bool {
         if ida.deepening.forecast() < TINY_ITERATION
             || ida.job.budget.check_length(ida.deepening.threshold()).is_err()
         {
@@ -122,55 +112,25 @@ impl Kernel {
         let (best, index) = (Self::best(self.target, self.order, ida), |kernel: &Self| {
             kernel.tier.as_ref().map(|tier| tier.index)
         });
-        index(&best) == index(self)
-            && Arc::ptr_eq(&best.automaton, &self.automaton)
-            && !self.is_time_to_choose(choice, ida)
-    }
-
-    fn is_time_to_choose(&self, choice: PartitionChoice, ida: &Ida<'_, '_>) -> bool {
-        ida.deepening.forecast() >= choice.next
-            && self.tier.as_ref().is_some_and(|tier| tier.tables.len() > 1)
+        index(&best) == index(self) && Arc::ptr_eq(&best.automaton, &self.automaton)
     }
 
     fn staged<const PARTS: usize, const VIEWS: usize>(
         &self,
-        partitions: &Partitions,
+        partition: &[Arc<Database>],
         start: &Placement,
-        choice: &mut PartitionChoice,
         ida: &mut Ida<'_, '_>,
     ) -> Option<Outcome<usize>> {
-        let prepare = |partition: usize| {
-            let databases = <&[_; PARTS]>::try_from(&partitions[partition][..])
-                .expect("a partition has two to five patterns");
-            let space = PatternSpace::<PARTS, VIEWS>::new(databases, self.order);
-            let root = accelerated(
-                #[inline(always)]
-                || space.node(start),
-            );
-            (space, root)
-        };
-        if self.is_time_to_choose(*choice, ida) {
-            // An iteration that is two steps back costs a fiftieth of the next, and foretells it.
-            let (threshold, Job { budget, counters, .. }) =
-                (ida.deepening.threshold().saturating_sub(4), &mut *ida.job);
-            let budget = Budget { detail: Detail::Canonical, ..*budget };
-            let cost = |&partition: &usize| {
-                let ((space, root), before) = (prepare(partition), counters.generated);
-                StagedSearch::new(&space, root, &self.automaton).iterate(
-                    &mut Deepening::at(threshold),
-                    &budget,
-                    counters,
-                );
-                counters.generated - before
-            };
-            choice.partition = (0..partitions.len()).min_by_key(cost).unwrap_or_default();
-            choice.next = ida.deepening.forecast().saturating_mul(CHOICE_GROWTH);
-        }
-        let (space, root) = prepare(choice.partition);
+        let databases = <&[_; PARTS]>::try_from(partition).expect("a partition has two to five patterns");
+        let space = PatternSpace::<PARTS, VIEWS>::new(databases, self.order);
+        let root = accelerated(
+            #[inline(always)]
+            || space.node(start),
+        );
         let mut search = StagedSearch::new(&space, root, &self.automaton);
         ida.run(
             |deepening, budget, counters| search.iterate(deepening, budget, counters),
-            |ida| self.is_still_best(*choice, ida),
+            |ida| self.is_still_best(ida),
         )
     }
 }

@@ -1,6 +1,7 @@
 //! Sliding puzzles in the engine.
 
 mod builder;
+mod choice;
 pub(crate) mod generate;
 mod ida;
 mod small;
@@ -101,7 +102,7 @@ impl Domain for SlidingTiles {
 
     fn problem<'a>(&self, case: &'a Case, small: &'a mut SmallTables, _: &Job<'_>) -> Encoded<'a, Direction> {
         let frame = frame(case.goal(), case.has_distinct_tiles());
-        Ok(Box::new(TilesProblem { case, frame, small, choice: ida::PartitionChoice::default() }))
+        Ok(Box::new(TilesProblem { case, frame, small, chooser: choice::Chooser::default() }))
     }
 
     fn approximator<'a>(&self, case: &'a Case, _: &Engine) -> Option<Box<dyn Approximator<Direction> + 'a>> {
@@ -129,7 +130,8 @@ impl Domain for SlidingTiles {
         let reason =
             "they serve boards of up to 25 cells and at least two rows and columns, whose tiles all differ";
         let frame = frame(goal, goal.has_distinct_tiles()).ok_or(BuildError::Unsupported(reason))?;
-        build_ahead::<builder::TileBuilder>(engine, &frame.target())
+        let mut tables = build_ahead::<builder::TileBuilder>(engine, &frame.target())?;
+        choice::build_backward_tables(frame.target(), engine, &mut tables).map(|()| tables)
     }
 }
 
@@ -138,7 +140,7 @@ struct TilesProblem<'a> {
     case: &'a Case,
     frame: Option<Frame>,
     small: &'a mut SmallTables,
-    choice: ida::PartitionChoice,
+    chooser: choice::Chooser,
 }
 
 impl TilesProblem<'_> {
@@ -209,7 +211,7 @@ impl Problem<Direction> for TilesProblem<'_> {
 
     fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Direction>> {
         match &self.frame {
-            Some(frame) => ida::with_patterns(self.case, frame, &mut self.choice, ida),
+            Some(frame) => ida::with_patterns(self.case, frame, &mut self.chooser, ida),
             None => ida::with_conflicts(self.case, ida),
         }
     }
