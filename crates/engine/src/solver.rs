@@ -263,6 +263,15 @@ impl<'e> Solver<'e> {
         if let Some(proof) = domain.obstacle(case) {
             return Ok(Answer::at_once(Outcome::Unsolvable(proof), algorithm));
         }
+        if domain.heuristic_name().is_some()
+            && !matches!(algorithm, Algorithm::Auto | Algorithm::Ida | Algorithm::AStar)
+        {
+            return Err(Unsupported {
+                algorithm,
+                reason: "a heuristic is named, which it would not use",
+                instead: Algorithm::AStar,
+            });
+        }
         // Code that waits for its pool also waits for cases that wait for this one.
         let may_hold_others = !(D::MAY_WAIT_FOR_POOL && is_in_a_pool());
         let mut answer = self.run(algorithm, (budget, prior), may_hold_others, &mut |job, scratch| {

@@ -2,8 +2,15 @@
 
 use fewest_interface::{Judge, Kind};
 
-pub const KINDS: &[&Kind] =
-    &[&fewest_tiles::KIND, &fewest_cups::KIND, &fewest_maze::KIND, &fewest_defined::KIND];
+pub const KINDS: &[&Kind] = &[
+    &fewest_tiles::KIND,
+    &fewest_cups::KIND,
+    &fewest_maze::KIND,
+    &fewest_twisty::CUBE,
+    &fewest_defined::KIND,
+    &fewest_twisty::TWS,
+    &fewest_twisty::KPUZZLE,
+];
 
 /// Every problem of an online judge.
 pub fn judges() -> impl Iterator<Item = &'static Judge> {

@@ -56,6 +56,7 @@ pub use control::{Cancel, Progress};
 pub use distances::Distances;
 pub use fewest_space::BigUint;
 pub use options::{CupRules, Options};
+pub use outcome::Prediction;
 pub use outcome::{Answer, Error, Layers, Limit, Outcome};
 pub use puzzle::{Estimate, Puzzle, Rank, Reverse};
 pub use solver::{Solver, solve};

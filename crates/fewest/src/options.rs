@@ -1,5 +1,6 @@
 //! What a caller can choose.
 
+use std::num::NonZeroU64;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -40,6 +41,12 @@ pub struct Options {
     pub count: bool,
     /// Whether to solve the case after each first move too, for [`Answer::hints`](crate::Answer::hints).
     pub hints: bool,
+    /// A file from which IDA* goes on, and in which it keeps its place. It serves one case.
+    pub checkpoint: Option<PathBuf>,
+    /// How often the checkpoint is saved. By default, every minute.
+    pub checkpoint_every: Option<Duration>,
+    /// The only share of the tree to search, as I from 1 and N. See [`Outcome::Part`](crate::Outcome::Part).
+    pub part: Option<(NonZeroU64, NonZeroU64)>,
 }
 
 impl Options {
@@ -53,6 +60,13 @@ impl Options {
             detail: if self.canonical { Detail::Canonical } else { Detail::Moves },
             tables: self.tables,
             count: self.count,
+            part: self
+                .part
+                .map(|(index, count)| Part { index: (index.get() - 1) % count + 1, count: count.get() }),
+            checkpoints: self.checkpoint.map(|path| Checkpoints {
+                home: CheckpointHome::File(path),
+                every: self.checkpoint_every.unwrap_or(Checkpoints::EVERY),
+            }),
             hints: self.hints,
             effort: if self.quick {
                 Effort::Quick

@@ -25,6 +25,13 @@ pub enum Outcome<Move> {
         /// One is this long.
         upper_bound: u32,
     },
+    /// Only the share of [`Options::part`](crate::Options::part) was searched. The least lower bound of all parts holds
+    /// for the case, and [`Answer::best_moves`] of any part that are no longer than that are a shortest solution.
+    #[non_exhaustive]
+    Part {
+        /// That of this part, or `None` if it holds no solution at all.
+        lower_bound: Option<u32>,
+    },
     /// The search gave up. The case may or may not have a solution.
     #[non_exhaustive]
     Stopped {
@@ -81,6 +88,11 @@ impl<Move> Answer<Move> {
         let (upper_bound, best_moves) = findings.best.map(|best| (best.length, best.moves)).unzip();
         let outcome = match answer.outcome {
             fewest_space::Outcome::Stopped { lower_bound, .. }
+                if matches!(findings.ending, Ending::Part(_)) =>
+            {
+                Outcome::Part { lower_bound: Some(lower_bound).filter(|&bound| bound != Part::NO_SOLUTION) }
+            }
+            fewest_space::Outcome::Stopped { lower_bound, .. }
                 if let Some(upper_bound) = upper_bound
                     && findings.ending == Ending::Bounded =>
             {
@@ -106,6 +118,32 @@ impl<Move> Answer<Move> {
             solutions: findings.solutions,
             hints: findings.hints,
         }
+    }
+}
+
+/// What it would take to prove that no solution has some length or less. See [`Solver::estimate`](crate::Solver::estimate).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The length.
+    pub bound: u32,
+    /// The nodes that would be generated, from the start.
+    pub generated: f64,
+    /// The time, from the start.
+    pub seconds: f64,
+}
+
+impl Prediction {
+    pub(crate) fn all(estimate: fewest_engine::Estimate) -> Vec<Self> {
+        estimate
+            .bounds
+            .into_iter()
+            .map(|fewest_engine::Prediction { bound, nodes, seconds }| Self {
+                bound,
+                generated: nodes,
+                seconds,
+            })
+            .collect()
     }
 }
 

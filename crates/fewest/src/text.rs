@@ -31,6 +31,21 @@ impl TextPuzzle {
         )
     }
 
+    /// The puzzle that `text` defines, in the format of files that end in `extension`: `toml`, `tws` or `json`.
+    ///
+    /// # Errors
+    ///
+    /// With the line and the cause of the first mistake, or as for [`TextPuzzle::new`].
+    pub fn from_definition(extension: &str, text: &str, rules: &[(&str, &str)]) -> Result<Self, Error> {
+        let kind =
+            KINDS.iter().find(|kind| matches!(kind.name, Name::Extension(known) if known == extension));
+        let flags = rules.iter().map(|&(flag, value)| (flag.into(), value.into())).collect();
+        Self::open(
+            kind.ok_or_else(|| Error::new(format_args!("no definition ends in {extension:?}")))?,
+            Rules { flags, file: Some(NamedSource::of_text(text)), memory: None },
+        )
+    }
+
     fn open(kind: &Kind, rules: Rules<'_>) -> Result<Self, Error> {
         kind.open_among(KINDS, rules).map(Self).map_err(Error::new)
     }
@@ -101,6 +116,24 @@ impl Solver {
             outcome => outcome.moves().is_some_and(&mut visit).then_some(()).ok_or(Failure::PipeClosed),
         });
         if let Err(failure @ Failure::Message(..)) = ending { Err(Error::new(failure)) } else { Ok(()) }
+    }
+
+    /// The same as [`Solver::estimate`] for such a case.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no case of the puzzle, or IDA* cannot serve it.
+    pub fn estimate_text(
+        &self,
+        puzzle: &TextPuzzle,
+        start: &str,
+        goal: Option<&str>,
+    ) -> Result<Vec<Prediction>, Error> {
+        puzzle
+            .0
+            .estimate(CaseInput::of_text(start, goal), &self.engine)
+            .map(Prediction::all)
+            .map_err(Error::new)
     }
 
     fn call(&self, puzzle: &Puzzle, input: CaseInput<'_>) -> Result<Answer<String>, Error> {

@@ -55,6 +55,9 @@ pub trait Reading: Spelling + Sized {
     /// The format of a puzzle whose cases do not fit on a line.
     const OWN_FORMAT: Option<OwnFormat<Self::Case>> = None;
 
+    /// Whether two words on the command line are one start, and not a start and a goal.
+    const WORDS_MAKE_ONE_START: bool = false;
+
     /// The start of a case.
     fn start_of(&self, case: Self::Case) -> Self::Position;
 
@@ -75,6 +78,16 @@ pub trait Reading: Spelling + Sized {
     /// A case from a line that has no arrow, name or comment: a start, or two words.
     fn case_without_arrow(&self, text: &str) -> Result<Self::Case, Fault> {
         self.case(text, None)
+    }
+
+    /// A file in which each case is on one line, for a puzzle that also reads files where it is not.
+    fn as_case_lines<'a>(&self, source: Source<'a>) -> Source<'a> {
+        source
+    }
+
+    /// A line that is not from a file, less any comment in the puzzle's own style.
+    fn without_own_comment<'a>(&self, line: &'a str) -> &'a str {
+        line
     }
 
     /// Splits the running number of a published list from the start that follows it.

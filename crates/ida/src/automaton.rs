@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use fewest_encoding::cpu::prefetch;
 
 /// What an [`Automaton`] remembers of the moves so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
-pub(crate) struct History(u32);
+pub struct History(u32);
 
 impl History {
     /// Moves below this number have a bit in a history, which spares a look-up to tell if they are allowed.
@@ -91,13 +91,13 @@ impl Automaton {
     }
 
     /// The history before the first move.
-    pub(crate) fn start(&self) -> History {
+    pub fn start(&self) -> History {
         self.start
     }
 
     /// The history after one more move, unless that completes a redundant sequence.
     #[inline(always)]
-    pub(crate) fn after(&self, history: History, step: usize) -> Option<History> {
+    pub fn after(&self, history: History, step: usize) -> Option<History> {
         Some(self.after_allowed(history, step)).filter(|&next| next != History::REFUSED)
     }
 

@@ -11,7 +11,7 @@ use fewest_space::{Budget, Counters, Detail, Event, Outcome, Part, lock};
 use crate::place::{Journal, Place};
 
 /// The search of a subtree ended early: at the deadline, at the most nodes, or because its result no longer matters.
-pub(crate) struct Abandoned;
+pub struct Abandoned;
 
 /// What the threads of one iteration share.
 pub(crate) struct Iteration<'a> {

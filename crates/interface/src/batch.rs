@@ -240,7 +240,9 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
         } else {
             Box::new(With(
                 self,
-                CaseFile::new(&self.text, source).in_pairs(layout.pairs).with_given_goal(layout.has_goal),
+                CaseFile::new(&self.text, self.text.as_case_lines(source))
+                    .in_pairs(layout.pairs)
+                    .with_given_goal(layout.has_goal),
             ))
         }
     }

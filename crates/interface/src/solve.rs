@@ -38,6 +38,8 @@ impl<'a> NamedSource<'a> {
 pub enum CaseInput<'a> {
     /// A start, and perhaps a goal.
     Parts(&'a str, Option<&'a str>),
+    /// Two words of a command line.
+    Words(&'a str, &'a str),
     /// A line of a case file.
     Line(&'a str),
     /// A file that holds one case.
@@ -239,16 +241,23 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
         match (input, T::OWN_FORMAT) {
             (CaseInput::File(file), Some(format)) => first_entry(file, &format, engine),
             (CaseInput::File(NamedSource { name, source, .. }), None) => {
-                let Single { line, named, doubt } =
-                    read_single(&self.text, source).map_err(|error| Failure::reading(&name, error))?;
+                let Single { line, named, doubt } = read_single(&self.text, self.text.as_case_lines(source))
+                    .map_err(|error| Failure::reading(&name, error))?;
                 let case = named.case.map_err(|fault| Failure::usage(located(&name, line, fault)))?;
                 doubt.into_iter().for_each(|doubt| self.report_doubt(doubt, Some((&name, line)), engine));
                 Ok((named.id.map(Into::into), case))
             }
+            (CaseInput::Words(first, second), _) if T::WORDS_MAKE_ONE_START => {
+                self.read_case(CaseInput::Line(&format!("{first} {second}")), engine)
+            }
+            (CaseInput::Words(start, goal), _) => self.read_case(CaseInput::Parts(start, Some(goal)), engine),
+            (CaseInput::Line(text), None) if T::WORDS_MAKE_ONE_START && text.contains('\n') => {
+                self.read_case(CaseInput::File(NamedSource::of_text(text)), engine)
+            }
             (CaseInput::Parts(start, goal), _) => {
                 Ok((None, self.text.case(&tidy(start), goal.map(tidy).as_deref())?))
             }
-            (CaseInput::Line(line), _) => match read_line(&self.text, line) {
+            (CaseInput::Line(line), _) => match read_line(&self.text, self.text.without_own_comment(line)) {
                 Named { id, case: Ok(case) } => {
                     self.text
                         .doubt_about_lines(&[&tidy(line)])

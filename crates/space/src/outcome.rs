@@ -88,6 +88,10 @@ pub enum Proof {
     Abstraction,
     /// The rearrangement that is needed lies outside the group that the moves make.
     Group,
+    /// The twists of the corners do not add up to those of the goal.
+    Twist,
+    /// Nor do the flips of the edges.
+    Flip,
 }
 
 impl fmt::Display for Proof {
@@ -98,6 +102,8 @@ impl fmt::Display for Proof {
             Self::Pieces => "The start and the goal hold different pieces.",
             Self::Exhausted => "The search ran out of positions without joining the start to the goal.",
             Self::Abstraction => "Some of the pieces cannot reach their goal, wherever the others end up.",
+            Self::Twist => "A corner is twisted in its place, which no move undoes.",
+            Self::Flip => "An edge is flipped in its place, which no move undoes.",
             Self::Group => "No combination of the moves rearranges the start into the goal.",
         })
     }

@@ -124,7 +124,7 @@ impl CaseArgs {
                     "no case is given; write a start and perhaps a goal, or give --file",
                 ));
             }
-            (None, [start, goal]) => CaseInput::Parts(start, Some(goal)),
+            (None, [start, goal]) => CaseInput::Words(start, goal),
             // A board that was typed without quotes arrives as many words.
             (None, _) => CaseInput::Line(&line),
         })

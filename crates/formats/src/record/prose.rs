@@ -139,6 +139,9 @@ pub(super) fn write_line<P: Spelling>(
     let status = searched.status().name();
     let _ = match *searched.outcome {
         Outcome::Solved { length: 0, .. } => write!(out, "   0 moves"),
+        Outcome::Solved { length, moves: Some(ref moves) } if length as usize != moves.len() => {
+            write!(out, "cost {length:>5}  ")
+        }
         Outcome::Solved { length: 1, .. } => write!(out, "   1 move   "),
         Outcome::Solved { length, .. } => write!(out, "{length:>4} moves  "),
         Outcome::Unsolvable(proof) => write!(out, "{status:>10}  {proof}"),

@@ -13,7 +13,6 @@ mod moves;
 mod packed;
 mod patterns;
 
-mod pieces;
 mod plain;
 mod position;
 mod ranking;
@@ -30,7 +29,6 @@ pub use fewest_group::{Cells, with_width};
 pub use kind::KIND;
 pub use packed::{Packed, RankedPacked};
 pub use patterns::{Collection, Cursor, Heuristic, Pattern, PatternBuild, Tables};
-pub use pieces::Pieces;
 pub use plain::Plain;
 pub use position::{Case, Mismatch, Position};
 pub use round_trips::RoundTrips;

@@ -1,10 +1,12 @@
 //! Counts the positions of a defined puzzle.
 
 use fewest_engine::{Engine, TooLarge, census_hashed};
+use fewest_group::Numbering;
 use fewest_space::{Budget, Census, Encodes, Ranked};
 
 use super::{Defined, ObjectiveKey};
-use crate::{Packed, Pieces, Position, Task, with_width};
+use crate::search::twisty;
+use crate::{Packed, Position, Task, with_width};
 
 pub(super) fn census(
     domain: &Defined,
@@ -13,11 +15,26 @@ pub(super) fn census(
     budget: &Budget<'_>,
 ) -> Result<Census<Position>, TooLarge> {
     let (definition, task) = (&domain.0, Task::of_position(&domain.0, start));
-    let census = match Pieces::new(definition, &task.start) {
-        Some(pieces) if !definition.has_costs() && pieces.size() / 4 <= budget.memory().free() => {
-            engine.census_over(&pieces, Some(&pieces), &task.start, Some(pieces.size().into()), budget)
+    let numbering =
+        twisty::moves(definition).and_then(|moves| Numbering::new(&moves, &task.start, budget.memory()));
+    let census = match numbering.filter(|numbering| numbering.bytes <= budget.memory().free().into()) {
+        Some(numbering) => {
+            let hashed = || {
+                with_width!(definition.cells(), |N| census_hashed(
+                    &*domain.packed::<N>(&task.objective.pieces, engine),
+                    &task.start,
+                    budget
+                ))
+            };
+            engine.dense_or_hashed(
+                || numbering.census(budget),
+                hashed,
+                Some(numbering.size),
+                Some(numbering.bytes),
+                budget,
+            )
         }
-        _ => with_width!(definition.cells(), |N| {
+        None => with_width!(definition.cells(), |N| {
             let key = ObjectiveKey(definition.clone(), task.objective.clone());
             let known_size = || Option::as_ref(&*key.round_trips(engine, budget).ok()?)?.positions();
             census_packed(

@@ -4,6 +4,7 @@ mod builder;
 mod explore;
 mod generate;
 mod short;
+mod twisty;
 
 use std::sync::Arc;
 
@@ -152,6 +153,9 @@ impl Domain for Defined {
     fn build_tables(&self, goal: &Position, engine: &Engine) -> Result<Vec<TableInfo>, BuildError> {
         let task = Task::new(&self.0, &Case::solved(&self.0, goal)).expect("a solved case has its pieces");
         let key = ObjectiveKey(self.0.clone(), task.objective);
+        if let Some(twisty) = &*twisty::Twisty::of(&key, engine) {
+            return twisty.objective.build_tables(engine);
+        }
         with_width!(self.0.cells(), |N| build_ahead::<DefinedBuilder<N>>(engine, &key))
     }
 }
@@ -220,6 +224,9 @@ impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
     fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Move>> {
         let (ObjectiveKey(definition, objective), Graph { space, start, goal, .. }) =
             (&self.key, &self.graph);
+        if let Some(twisty) = &*twisty::Twisty::of(&self.key, ida.job.engine) {
+            return twisty.ida(definition, &start.0[..definition.cells()], ida);
+        }
         let sequences = self.sequences(ida.job);
         let (tier, no_tables);
         tier = ida.tables::<DefinedBuilder<N>>(&self.key);

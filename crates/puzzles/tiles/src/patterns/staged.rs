@@ -143,7 +143,7 @@ pub struct PatternSpace<'a, const PARTS: usize, const VIEWS: usize> {
     tables: [[Table<'a>; PARTS]; VIEWS],
     /// The cell that each cell appears as.
     views: [[u8; 32]; VIEWS],
-    /// At `4 * blank + step`.
+    /// At `4 * blank + step`. Here and in a node, the blank is where the first view sees it.
     slides: [[Slide; 128]; VIEWS],
     moves: [u8; 32],
 }
@@ -234,9 +234,10 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
         for blank in 0..shape.cells() {
             for (step, direction) in order.into_iter().enumerate() {
                 let Some(from) = shape.step(blank, direction) else { continue };
-                space.moves[blank] |= 1 << step;
+                space.moves[usize::from(views[0][blank])] |= 1 << step;
                 for (slides, view) in space.slides.iter_mut().zip(&views) {
-                    slides[4 * blank + step] = Slide { from: 1 << view[from], to: 1 << view[blank] };
+                    slides[4 * usize::from(views[0][blank]) + step] =
+                        Slide { from: 1 << view[from], to: 1 << view[blank] };
                 }
             }
         }
@@ -247,7 +248,7 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
     #[inline(always)]
     pub fn node(&self, board: &Placement) -> Node<PARTS, VIEWS> {
         let target = self.target;
-        let mut node = Node { blank: board.blank() as u32, ..Node::zeroed() };
+        let mut node = Node { blank: self.views[0][board.blank()].into(), ..Node::zeroed() };
         for (index, view) in self.views.iter().enumerate() {
             let mut cell_by_home = [0; 32];
             for tile in 0..target.tiles() {

@@ -1,0 +1,46 @@
+//! The positions at one distance from the goal, as a Bloom filter of their hashes.
+//!
+//! A filter never misses a position that was entered, so no answer rests on a hash. All the bits of a hash are in one
+//! word, so a probe is one read.
+
+use fewest_space::Pages;
+
+/// Where a filter of some size keeps the bits of a hash.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub(crate) words: u64,
+    /// The last two bits come from this far up the hash. With few bits an entry it is 0, so that they are the first two.
+    shift: u32,
+}
+
+impl Layout {
+    pub(crate) fn new(entries: f64, bits_each: u32) -> Self {
+        Self {
+            words: (entries * f64::from(bits_each) / 64.0) as u64 + 64,
+            shift: if bits_each < 6 { 0 } else { 12 },
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn word(self, key: u64) -> usize {
+        ((u128::from(key) * u128::from(self.words)) >> 64) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(self, key: u64) -> u64 {
+        let two = |key: u64| 1 << (key % 64) | 1 << ((key >> 6) % 64);
+        two(key) | two(key >> self.shift)
+    }
+}
+
+/// A finished filter.
+pub(crate) struct Filter {
+    pub(crate) layout: Layout,
+    pub(crate) words: Pages<u64>,
+}
+
+impl Filter {
+    pub(crate) fn may_hold(&self, key: u64) -> bool {
+        self.layout.bits(key) & !self.words[self.layout.word(key)] == 0
+    }
+}

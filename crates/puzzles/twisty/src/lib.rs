@@ -1,0 +1,14 @@
+//! Internal to fewest: twisty puzzles from `.tws` and KPuzzle files, and Rubik's cube.
+//!
+//! Text is read into pieces and twists, which the plain search and `verify` play directly. The fast searches are
+//! those of `fewest-group`, on stickers.
+
+mod cube;
+mod definition;
+mod kind;
+mod rules;
+mod search;
+mod stickers;
+mod text;
+
+pub use kind::{CUBE, KPUZZLE, TWS};
