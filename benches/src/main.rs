@@ -1,6 +1,7 @@
 //! Times fewest beside the plain method and the `pathfinding` crate. Every bench asserts its answer.
 
 mod census;
+mod costs;
 mod cups;
 mod defined;
 mod fifteen;
@@ -29,5 +30,6 @@ fn main() {
     regions::bench(&mut suite);
     fifteen::bench(&mut suite);
     defined::bench(&mut suite);
+    costs::bench(&mut suite);
     suite.print_ratios();
 }

@@ -8,7 +8,7 @@ use fewest_cups as cups;
 use fewest_cups::CupsText;
 use fewest_formats::cases::{CaseFile, Parser, read_line, read_single};
 use fewest_formats::picture::Palette;
-use fewest_formats::record::{Claim, Format, Origin, Recorder, Searched, Status};
+use fewest_formats::record::{Claim, Format, Origin, Recorder, Searched, Status, Unconfirmed};
 use fewest_formats::text::{decode, tidy};
 use fewest_formats::{Named, Reading};
 use fewest_fuzz::model::cups::Jumping;
@@ -92,7 +92,7 @@ where
         }
         _ => {
             let verdict = Claim::read(bytes).and_then(|claim| claim.replay(puzzle));
-            verdict.into_iter().flatten().map(|verdict| Named::anonymous(Ok(verdict.case))).collect()
+            verdict.into_iter().flatten().map(|(case, _)| Named::anonymous(Ok(case))).collect()
         }
     };
     for Named { id, case } in cases.iter().take(4) {
@@ -127,7 +127,12 @@ where
 {
     for format in Format::ALL {
         let (recorder, mut record) = (Recorder { format, ..Recorder::default() }, Vec::new());
-        recorder.write(puzzle, origin, Ok(Searched { case, outcome, stats: None }), &mut record);
+        recorder.write(
+            puzzle,
+            origin,
+            Ok(Searched { case, outcome, findings: None, stats: None }),
+            &mut record,
+        );
         assert_one_line(&record);
         if !matches!(format, Format::Jsonl | Format::Csv) {
             continue;
@@ -138,8 +143,11 @@ where
         assert_eq!(read.case.as_ref(), Ok(case), "{file}");
         if format == Format::Jsonl {
             assert_eq!(read.id.as_deref(), origin.id, "{file}");
-            let verdict = Claim::read(&record).unwrap().replay(puzzle).unwrap().unwrap();
-            assert_eq!((&verdict.case, verdict.length), (case, outcome.length()));
+            let (read, claim) = Claim::read(&record).unwrap().replay(puzzle).unwrap().unwrap();
+            assert_eq!(
+                (&read, claim),
+                (case, outcome.length().map_or(Unconfirmed::Unsolvable, Unconfirmed::AtLeast))
+            );
         }
     }
 }

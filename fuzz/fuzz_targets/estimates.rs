@@ -94,8 +94,8 @@ fn build(target: Target, pattern: Pattern) -> Arc<Database> {
     let mut sweep = Sweep::recording(&blocks, blocks.goal(pattern), memory).unwrap();
     while sweep.advance(&blocks, &budget).unwrap().states > 0 {}
     let mut rows = fewest_tiles::PatternRows::new(&layout, sweep.into_depth_bits(), budget.memory()).unwrap();
-rows.run(&layout, &budget).unwrap();
-let depth_bits = rows.finish();
+    rows.run(&layout, &budget).unwrap();
+    let depth_bits = rows.finish();
     Arc::new(Database { pattern, layout, depth_bits })
 }
 

@@ -20,7 +20,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
     let (marks, memory) = (Marks::new(&marked), fewest_space::Memory::new(1 << 30));
     let mut counter = Counter::new(&marks, neighbours);
-    let (mut measurer, mut labeller) = (Areas::new(&marks, neighbours, &memory), Labeller::new(&marks, neighbours, &memory));
+    let (mut measurer, mut labeller) =
+        (Areas::new(&marks, neighbours, &memory), Labeller::new(&marks, neighbours, &memory));
     for row in &rows {
         counter.push_row(row).unwrap();
         measurer.push_row(Row::Bytes(row)).unwrap();

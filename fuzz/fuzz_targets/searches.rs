@@ -7,15 +7,16 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use fewest_cups as cups;
-use fewest_engine::{Algorithm, Answer, Engine, Settings, TooLarge, Unsupported};
+use fewest_engine::{Algorithm, Answer, Effort, Engine, Settings, TooLarge, Unsupported};
 use fewest_fuzz::Choices;
 use fewest_fuzz::model::cups::Jumping;
 use fewest_fuzz::model::maze::Walking;
 use fewest_fuzz::model::tiles::Sliding;
 use fewest_fuzz::model::{self, Model};
 use fewest_maze as maze;
-use fewest_space::{Census, Counters, Detail, Limit, Outcome, Resources, Space, baseline};
+use fewest_space::{Census, Counters, Detail, Ending, Findings, Limit, Outcome, Resources, Space, baseline};
 use fewest_tiles as tiles;
+use fewest_tiles::{Heuristic, Metric, MetricTiles};
 
 /// No puzzle here may run out of this much memory.
 const AMPLE_MEMORY: u64 = 1 << 30;
@@ -29,17 +30,23 @@ static DEFAULTS: LazyLock<Settings> = LazyLock::new(Settings::default);
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let choices = &mut Choices::new(input);
+    let effort = choices.pick(&[Effort::Prove, Effort::Prove, Effort::Quick, Effort::Within(40.0)]);
     let engine = Engine::new(Settings {
+        effort,
+        count: choices.flag(),
+        hints: choices.flag(),
         algorithm: choices.pick(&Algorithm::ALL),
         threads: NonZeroUsize::new(choices.pick(&[1, 1, 2, 3])).unwrap(),
         memory: if choices.below(4) == 3 { 1 << choices.below(27) } else { AMPLE_MEMORY },
-        timeout: (choices.below(8) == 7).then(|| Duration::from_micros(choices.byte().into())),
+        // A search for a short solution takes all the time that it is given.
+        timeout: (choices.below(8) == 7 || effort != Effort::Prove)
+            .then(|| Duration::from_micros(8 * u64::from(choices.byte()))),
         max_length: (choices.below(4) == 3).then(|| choices.below(24) as u32),
         detail: choices.pick(&[Detail::Canonical, Detail::Moves, Detail::Length]),
         ..DEFAULTS.clone()
     });
     engine.expect_cases(choices.pick(&[0, 0, 0, 100]));
-    choices.pick(&[check_tiles, check_cups, check_maze])(&engine, choices);
+    choices.pick(&[check_tiles, check_metric, check_cups, check_maze])(&engine, choices);
 });
 
 fn check_tiles(engine: &Engine, choices: &mut Choices<'_>) {
@@ -59,8 +66,8 @@ fn check_tiles(engine: &Engine, choices: &mut Choices<'_>) {
         let case = tiles::Case::new(start.clone(), goal.clone()).unwrap().with_order(model.0);
         let (plain, end) = (tiles::Plain { shape, order: model.0 }, tiles::Plain::spell(&goal));
         let truth = truth(&plain, tiles::Plain::spell(&start), |board| *board == end);
-        let solves = |moves: &[_]| model.play(&start, moves).as_ref() == Some(&goal);
-        check_answer(engine.settings(), solver.solve(&fewest_tiles::SlidingTiles, &case), &truth, solves);
+        let answer = solver.solve(&fewest_tiles::SlidingTiles, &case);
+        check_answer(engine.settings(), answer, &truth, (&model, &start), |board| *board == goal);
         if choices.flag() {
             goal = start;
         }
@@ -72,6 +79,26 @@ fn check_tiles(engine: &Engine, choices: &mut Choices<'_>) {
             model.layers(&goal).collect(),
         );
     }
+}
+
+/// Runs and heavy tiles, under any heuristic.
+fn check_metric(engine: &Engine, choices: &mut Choices<'_>) {
+    let (model, metric) =
+        (Sliding::draw(choices), choices.pick(&[Metric::Single, Metric::Multi, Metric::Heavy]));
+    let goal = model::tiles::board(model::tiles::shape(6, choices), choices);
+    let start = model::tiles::shuffled(&goal, choices);
+    let case = tiles::Case::new(start.clone(), goal.clone()).unwrap().with_order(model.0);
+    let named = [Heuristic::None, Heuristic::Misplaced, Heuristic::Manhattan, Heuristic::PatternDatabase];
+    let domain = MetricTiles { metric, heuristic: choices.flag().then(|| choices.pick(&named)) };
+    let Ok(Answer { outcome, findings, .. }) = engine.solver().solve(&domain, &case) else { return };
+    let (cheapest, findings) = (model.cheapest(metric, &start, &goal), findings.unwrap_or_default());
+    let optimum = cheapest.map(|(cost, _)| cost);
+    match outcome {
+        Outcome::Stopped { lower_bound, .. } => assert!(lower_bound <= optimum.unwrap()),
+        outcome => assert_eq!(outcome.length(), optimum),
+    }
+    assert!(findings.best.is_none_or(|best| optimum.unwrap() <= best.length));
+    assert!(findings.solutions.is_none_or(|count| count == cheapest.map_or(0, |(_, count)| count).into()));
 }
 
 fn check_cups(engine: &Engine, choices: &mut Choices<'_>) {
@@ -90,8 +117,8 @@ fn check_cups(engine: &Engine, choices: &mut Choices<'_>) {
         };
         let (case, end) = (cups::Case::new(start.clone(), goal.clone(), model.0).unwrap(), goal.to_string());
         let truth = truth(&cups::Plain(model.0), start.to_string(), |row| *row == end);
-        let solves = |moves: &[_]| model.play(&start, moves).as_ref() == Some(&goal);
-        check_answer(engine.settings(), solver.solve(&fewest_cups::Cups::default(), &case), &truth, solves);
+        let answer = solver.solve(&fewest_cups::Cups::default(), &case);
+        check_answer(engine.settings(), answer, &truth, (&model, &start), |row| *row == goal);
     }
     if positions <= SMALL_SPACE && choices.flag() {
         check_census(
@@ -108,8 +135,14 @@ fn check_maze(engine: &Engine, choices: &mut Choices<'_>) {
         let maze = model::maze::maze(choices);
         let (model, plain) = (Walking(&maze), maze::Plain::new(&maze));
         let truth = truth(&plain, maze::Plain::START.to_owned(), |state| plain.is_goal(state));
-        let solves = |moves: &[_]| model.play(&None, moves).flatten().is_some_and(|end| end.at == maze.goal);
-        check_answer(engine.settings(), solver.solve(&fewest_maze::Mazes, &maze), &truth, solves);
+        let is_goal = |walker: &Option<maze::Walker>| walker.is_some_and(|end| end.at == maze.goal);
+        check_answer(
+            engine.settings(),
+            solver.solve(&fewest_maze::Mazes, &maze),
+            &truth,
+            (&model, &None),
+            is_goal,
+        );
         let walkers = |layer: Vec<Option<_>>| layer.iter().map(|at| at.unwrap_or(maze.entrance)).collect();
         check_census(
             engine.settings(),
@@ -132,16 +165,38 @@ fn truth<S: Space>(space: &S, start: S::State, is_goal: impl Fn(&S::State) -> bo
     }
 }
 
-fn check_answer<M: PartialEq + std::fmt::Debug>(
+fn check_answer<M: Model>(
     settings: &Settings,
-    answer: Result<Answer<M>, Unsupported>,
-    truth: &Option<Vec<M>>,
-    solves: impl Fn(&[M]) -> bool,
+    answer: Result<Answer<M::Move>, Unsupported>,
+    truth: &Option<Vec<M::Move>>,
+    (model, start): (&M, &M::Position),
+    is_goal: impl Fn(&M::Position) -> bool,
 ) {
-    let Ok(Answer { outcome, .. }) = answer else {
+    let Ok(Answer { outcome, findings, .. }) = answer else {
         return assert!(matches!(settings.algorithm, Algorithm::Ida | Algorithm::Table), "{answer:?}");
     };
     let fewest = truth.as_ref().map(|moves| moves.len() as u32);
+    let solves = |moves: &[M::Move]| model.play(start, moves).is_some_and(|end| is_goal(&end));
+    let Findings { best, ending, solutions, hints, unanswered } = *findings.unwrap_or_default();
+    if let Some(best) = &best {
+        assert!(matches!(outcome, Outcome::Stopped { .. }));
+        assert!(best.moves.len() == best.length as usize && solves(&best.moves), "{best:?}");
+    }
+    match unanswered {
+        Some(limit) => assert!(could_meet(settings, limit, 0), "{limit:?}"),
+        None if matches!(outcome, Outcome::Stopped { .. }) => {}
+        None => assert_eq!([solutions.is_some(), hints.is_some()], [settings.count, settings.hints]),
+    }
+    if let Some(solutions) = solutions {
+        assert_eq!(solutions, fewest.map_or(0, |length| model.walks(start, length, &is_goal)).into());
+    }
+    if let Some(hints) = hints {
+        let left =
+            |after| fewest.and_then(|_| model.layers(&after).position(|layer| layer.iter().any(&is_goal)));
+        let wanted =
+            model.moves(start).into_iter().map(|(step, after)| (step, left(after).map(|left| left as u32)));
+        assert_eq!(hints, Vec::from_iter(wanted));
+    }
     match outcome {
         Outcome::Solved { length, moves } => {
             assert_eq!(Some(length), fewest);
@@ -157,7 +212,10 @@ fn check_answer<M: PartialEq + std::fmt::Debug>(
         Outcome::Unsolvable(proof) => assert_eq!(fewest, None, "{proof}"),
         Outcome::Stopped { limit, lower_bound } => {
             assert!(fewest.is_none_or(|fewest| lower_bound <= fewest), "{lower_bound} exceeds {fewest:?}");
-            assert!(could_meet(settings, limit, lower_bound), "{limit:?} at {lower_bound}");
+            match ending {
+                Ending::Bounded => assert!(settings.effort != Effort::Prove && best.is_some()),
+                _ => assert!(could_meet(settings, limit, lower_bound), "{limit:?} at {lower_bound}"),
+            }
         }
     }
 }

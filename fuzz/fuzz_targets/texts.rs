@@ -156,11 +156,16 @@ fn spell_maze(maze: &Maze) -> String {
 }
 
 fn check_grid(choices: &mut Choices<'_>) {
-    let selection = Selection::new(Some(choices.pick(&["@", "1", " ", ",#", "█", "1,2"])), None, false).unwrap();
+    let selection =
+        Selection::new(Some(choices.pick(&["@", "1", " ", ",#", "█", "1,2"])), None, false).unwrap();
     let (step, bytes) = (choices.byte(), choices.rest());
     let (rows, fault) = read_both_ways(&mut Choices::new(&[&[step], bytes].concat()), |source| {
         let mut grid = GridFile::new(source, selection.clone());
-        drain(|| Ok(grid.next_row()?.and_then(|row| if let fewest_regions::Row::Bytes(bytes) = row { Some(bytes.to_vec()) } else { None })))
+        drain(|| {
+            Ok(grid.next_row()?.and_then(|row| {
+                if let fewest_regions::Row::Bytes(bytes) = row { Some(bytes.to_vec()) } else { None }
+            }))
+        })
     });
     let marks = selection.marks();
     let mut counter = Counter::new(&marks, Neighbours::Eight);

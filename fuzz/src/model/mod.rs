@@ -4,7 +4,7 @@ pub mod cups;
 pub mod maze;
 pub mod tiles;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -36,6 +36,20 @@ pub trait Model {
         moves.iter().try_fold(start.clone(), |position, played| {
             self.moves(&position).into_iter().find_map(|(legal, after)| (legal == *played).then_some(after))
         })
+    }
+
+    /// How many sequences of `length` moves lead from `start` to a goal.
+    fn walks(&self, start: &Self::Position, length: u32, is_goal: impl Fn(&Self::Position) -> bool) -> u128 {
+        let ends = (0..length).fold(HashMap::from([(start.clone(), 1)]), |ways, _| {
+            let mut longer = HashMap::new();
+            for (position, count) in ways {
+                self.moves(&position)
+                    .into_iter()
+                    .for_each(|(_, after)| *longer.entry(after).or_default() += count);
+            }
+            longer
+        });
+        ends.into_iter().filter(|(end, _)| is_goal(end)).map(|(_, count)| count).sum()
     }
 
     /// The positions at each distance from `start`.

@@ -1,6 +1,8 @@
 //! Sliding tiles.
 
-use fewest_tiles::{BLANK, Board, Direction, MoveOrder, Shape};
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use fewest_tiles::{BLANK, Board, Direction, Metric, MoveOrder, Shape};
 
 use super::Model;
 use crate::Choices;
@@ -13,6 +15,28 @@ impl Sliding {
         let mut order = Direction::ALL;
         choices.shuffle(&mut order);
         Self(order)
+    }
+
+    /// The least cost from `start` to `goal`, and how many sequences of moves have it.
+    pub fn cheapest(&self, metric: Metric, start: &Board, goal: &Board) -> Option<(u32, u128)> {
+        let (mut closed, mut open) =
+            (HashSet::new(), BTreeMap::from([(0, HashMap::from([(start.clone(), 1)]))]));
+        while let Some((cost, boards)) = open.pop_first() {
+            for (board, ways) in boards.into_iter().filter(|(board, _)| closed.insert(board.clone())) {
+                if board == *goal {
+                    return Some((cost, ways));
+                }
+                for (direction, first) in self.moves(&board) {
+                    let step = if metric == Metric::Heavy { first.tiles()[board.blank()].into() } else { 1 };
+                    let onward =
+                        |board: &Board| self.play(board, &[direction]).filter(|_| metric == Metric::Multi);
+                    for after in std::iter::successors(Some(first), onward) {
+                        *open.entry(cost + step).or_default().entry(after).or_default() += ways;
+                    }
+                }
+            }
+        }
+        None
     }
 }
 
