@@ -1,6 +1,7 @@
 //! The real command, run as a user runs it, in scratch folders.
 
 mod batch;
+mod bounds;
 mod defined;
 #[cfg(unix)]
 mod docs;
@@ -11,11 +12,13 @@ mod memory;
 mod node_counts;
 mod overlap;
 mod pictures;
+mod questions;
 mod records;
 mod regions;
 mod released;
 mod resume;
 mod scratch;
+mod setters;
 mod shards;
 mod solve;
 mod spaces;
