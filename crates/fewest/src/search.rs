@@ -1,5 +1,8 @@
 //! A user's puzzle as a problem for the engine's planner.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use fewest_best_first::{AStar, Ranking};
 use fewest_engine::{
     AStarRun, Capabilities, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Paths, Problem, Recipe,
@@ -7,7 +10,7 @@ use fewest_engine::{
 };
 use fewest_ida::{Automaton, StatePath};
 use fewest_parallel::{census_hashed, census_ranked, path_hashed, path_ranked};
-use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome};
+use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome, Space};
 
 use crate::adapter::{Adapted, Goals};
 use crate::{Estimate, Puzzle, Rank, Reverse};
@@ -17,6 +20,35 @@ pub(crate) struct Own<'a, P> {
     pub(crate) puzzle: &'a P,
     /// Without this, only A* looks at costs.
     pub(crate) has_costs: bool,
+    /// Set when IDA* met a cost that it was not told of, which voids the answer.
+    pub(crate) is_misled: AtomicBool,
+}
+
+impl<'a, P> Own<'a, P> {
+    pub(crate) fn new(puzzle: &'a P, has_costs: bool) -> Self {
+        Self { puzzle, has_costs, is_misled: false.into() }
+    }
+}
+
+/// Notes any cost that the searches do not expect. For a puzzle without costs that compiles to nothing.
+impl<P: Puzzle> Space for Own<'_, P> {
+    type State = P::State;
+    type Move = P::Move;
+
+    #[inline(always)]
+    fn successors(&self, state: &P::State, mut visit: impl FnMut(P::Move, P::State)) {
+        self.puzzle.moves(state, |step, child| {
+            if self.cost(&step) > 1 && !self.has_costs && !self.is_misled.load(Relaxed) {
+                self.is_misled.store(true, Relaxed);
+            }
+            visit(step, child);
+        });
+    }
+
+    #[inline(always)]
+    fn cost(&self, step: &P::Move) -> u32 {
+        self.puzzle.cost(step).get()
+    }
 }
 
 impl<P: Puzzle> Domain for Own<'_, P> {
@@ -43,6 +75,7 @@ impl<P: Puzzle> Domain for Own<'_, P> {
             let heuristic =
                 |state: &P::State| Some(estimate.estimate(state)).filter(|&moves| moves < u32::MAX);
             Ok(Box::new(Guided {
+                own: self,
                 blind,
                 heuristic,
                 is_goal: |state: &P::State| puzzle.is_goal(state),
@@ -144,6 +177,7 @@ impl<P: Puzzle> Problem<P::Move> for Blind<'_, P> {
 
 /// A puzzle that has an estimate.
 struct Guided<'a, P: Puzzle, H, G> {
+    own: &'a Own<'a, P>,
     blind: Blind<'a, P>,
     heuristic: H,
     is_goal: G,
@@ -178,15 +212,18 @@ where
     }
 
     fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<P::Move>> {
-        let space = Adapted::plain(self.blind.puzzle);
         let (mut path, automaton) = (
-            StatePath::new(&space, &self.heuristic, &self.is_goal, self.blind.start, self.blind.has_costs),
+            StatePath::new(self.own, &self.heuristic, &self.is_goal, self.blind.start, self.blind.has_costs),
             Automaton::default(),
         );
         let outcome = ida.run(
             |deepening, budget, counters| deepening.iterate(&path, &automaton, budget, counters),
             |_| true,
         );
+        // It looks for a goal only as many moves away as its threshold, so it may have passed a cheaper one.
+        if self.own.is_misled.load(Relaxed) {
+            return Some(Outcome::stopped(Limit::Length));
+        }
         Some(outcome?.map(|number| path.play(number)))
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use fewest_engine::{Engine, Paths};
+use fewest_engine::{Algorithm, Effort, Engine, Paths};
 
 use crate::control::Callback;
 use crate::search::Own;
@@ -62,15 +62,26 @@ impl Solver {
     /// The same, with the counters of the search.
     pub fn answer<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Answer<P::Move> {
         let (settings, is_costly) = (self.engine.settings(), |step: &P::Move| puzzle.cost(step).get() > 1);
-        let solve = |has_costs| {
-            self.engine.solver().solve(&Own { puzzle, has_costs }, start).expect("`auto` serves every puzzle")
+        let solve = |engine: &Engine, own: &Own<'_, P>| {
+            engine.solver().solve(own, start).expect("`auto` serves every puzzle")
         };
-        let mut has_costs = settings.count || settings.hints;
+        // These would have no time left for a second search, or would need the costs after the first.
+        let wants_bounds = settings.effort != Effort::Prove && puzzle.with_estimate().is_some();
+        let mut has_costs = wants_bounds || settings.count || settings.hints;
         puzzle.moves(start, |step, _| has_costs |= is_costly(&step));
+        let (own, budget) = (Own::new(puzzle, has_costs), self.engine.budget());
+        let answer = solve(&self.engine, &own);
         // No move costs less than 1, so the fewest moves are the cheapest if each of them costs just that.
-        let answer = solve(has_costs);
-        let is_right = has_costs || !answer.outcome.moves().unwrap_or_default().iter().any(is_costly);
-        Answer::of(if is_right { answer } else { solve(true) }, settings)
+        let is_right = has_costs
+            || answer.algorithm == Algorithm::AStar
+            || !answer.outcome.moves().unwrap_or_default().iter().any(is_costly);
+        if is_right && !own.is_misled.into_inner() {
+            return Answer::of(answer, settings);
+        }
+        let rest = self.engine.with(|settings| settings.timeout = budget.time_left());
+        let mut again = solve(&rest, &Own::new(puzzle, true));
+        again.counters += answer.counters;
+        Answer::of(again, settings)
     }
 
     /// Every shortest solution in turn, in move order. There is none if the case is unsolvable.
@@ -83,8 +94,7 @@ impl Solver {
         puzzle: &P,
         start: &P::State,
     ) -> Result<impl Iterator<Item = Vec<P::Move>> + use<P>, Limit> {
-        let (own, budget, mut solver) =
-            (Own { puzzle, has_costs: true }, self.engine.budget(), self.engine.solver());
+        let (own, budget, mut solver) = (Own::new(puzzle, true), self.engine.budget(), self.engine.solver());
         let answer = solver.solve(&own, start).expect("`auto` serves every puzzle");
         let paths = match answer.outcome {
             fewest_space::Outcome::Stopped { limit, .. } => Err(limit),
@@ -93,7 +103,7 @@ impl Solver {
         Ok(paths.map_err(|limit| Limit::of(limit, self.engine.settings()))?.into_iter().flat_map(Paths::list))
     }
 
-    /// Counts the states at each distance from `start`. Goals play no part.
+    /// Counts the states at each distance from `start`. Goals and costs play no part.
     ///
     /// A puzzle that has both [`Rank`](crate::Rank) and [`Reverse`] takes two bits a rank.
     pub fn explore<P: Puzzle<State: Ord>>(&self, puzzle: &P, start: &P::State) -> Layers {
@@ -107,7 +117,7 @@ impl Solver {
     /// Finds the fewest moves from every state, by one search backwards from the goals.
     ///
     /// A puzzle that has [`Rank`](crate::Rank) takes a byte a rank and every core, and any other a hash map.
-    /// [`Options::max_length`] plays no part.
+    /// Costs and [`Options::max_length`] play no part.
     ///
     /// # Errors
     ///
