@@ -119,6 +119,21 @@ impl<'a> Rules<'a> {
         Cursor { rules: self, tiles, state, values }
     }
 
+    /// What the tile of each goal cell adds on each cell, if the board is small and the heuristic is just their sum.
+    pub(super) fn terms(&self) -> Option<Vec<[u32; MOST_CELLS]>> {
+        let cells = self.goal.len();
+        let terms = |(home, &tile): (usize, &u16)| {
+            let counts = |cell| cell < cells && home != self.case.goal().blank();
+            std::array::from_fn(|cell| {
+                if counts(cell) { self.shares(tile, cell).iter().sum::<u64>() as u32 } else { 0 }
+            })
+        };
+        let is_a_sum = self.tables.is_empty()
+            && self.metric != Metric::Multi
+            && self.heuristic != Heuristic::LinearConflict;
+        (is_a_sum && cells <= MOST_CELLS).then(|| self.goal.iter().enumerate().map(terms).collect())
+    }
+
     /// What a tile adds to the sum of each axis.
     #[inline(always)]
     fn shares(&self, tile: u16, cell: usize) -> [u64; 2] {

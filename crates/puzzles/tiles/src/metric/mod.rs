@@ -227,6 +227,14 @@ impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
             Err(limit) => return Outcome::stopped(limit),
         };
         let (rules, Graph { space, start, goal, .. }) = (self.rules(&tables), &self.graph);
+        if let Some(by_home) = rules.terms() {
+            let mut by_label = by_home.clone();
+            (0..by_home.len()).for_each(|home| by_label[usize::from(goal.0.label(home))] = by_home[home]);
+            let sum = |state: &P| {
+                (0..by_label.len()).map(|cell| by_label[usize::from(state.label(cell))][cell]).sum()
+            };
+            return job.a_star(space, start, &|state| Some(sum(state)), &|state| *state == goal.0);
+        }
         let heuristic = |state: &P| match self.domain.heuristic {
             Some(Heuristic::LinearConflict) => {
                 ConflictBoard::new(&self.case.with_start(space.decode(state))).heuristic(u32::MAX)
