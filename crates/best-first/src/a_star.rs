@@ -259,7 +259,7 @@ where
     /// depth-first walk in move order, which enters each node once, meets the first solution first.
     fn first_path(&mut self) -> Outcome<S::Move> {
         let (mut is_entered, mut pending) = (vec![false; self.nodes.len()], vec![(0, 0)]);
-        let mut children = Vec::new();
+        let (mut children, threshold) = (Vec::new(), self.threshold);
         loop {
             let (parent, node) = pending.pop().expect("a goal is within the threshold");
             if std::mem::replace(&mut is_entered[node as usize], true) {
@@ -270,12 +270,13 @@ where
             if (self.is_goal)(state) {
                 return self.path_to(node);
             }
-            if *depth < self.threshold {
+            if *depth < threshold {
                 self.space.successors(state, |step, child| {
                     children.push((depth.saturating_add(self.space.cost(&step)), child))
                 });
             }
-            for (depth, child) in children.drain(..).rev() {
+            // A costly move may lead to a goal beyond the threshold.
+            for (depth, child) in children.drain(..).rev().filter(|&(depth, _)| depth <= threshold) {
                 let known = self.index.find(
                     self.key(&child),
                     |other| self.nodes[other as usize].state == child,
