@@ -51,6 +51,11 @@ impl<'a, M> Incumbent<'a, M> {
     }
 }
 
+/// Sums of costs saturate, and such a length would be a false bound.
+fn is_counted<M>(solution: &Solution<M>) -> bool {
+    solution.length < u32::MAX
+}
+
 impl<M> UpperBound for Incumbent<'_, M> {
     fn upper(&self) -> Option<u32> {
         self.0.borrow().best.as_ref().map(|best| best.length)
@@ -59,7 +64,7 @@ impl<M> UpperBound for Incumbent<'_, M> {
     fn improve(&self, lower: u32, slack: f64, budget: &Budget<'_>) -> Counters {
         let (search, mut counters) = (&mut *self.0.borrow_mut(), Counters::default());
         if search.best.is_none() {
-            search.best = search.approximator.construct(&budget.halved());
+            search.best = search.approximator.construct(&budget.halved()).filter(is_counted);
         }
         while let Some(left) =
             budget.time_left().filter(|_| budget.check_time().is_ok() && !search.is_at_widest)
@@ -85,7 +90,7 @@ impl<M> UpperBound for Incumbent<'_, M> {
             match result {
                 Ok(better) => {
                     search.last = (width, began.elapsed());
-                    search.best = better.or(search.best.take());
+                    search.best = better.filter(is_counted).or(search.best.take());
                 }
                 Err(limit) => search.is_at_widest = limit == Limit::Memory,
             }
