@@ -1,30 +1,17 @@
-//! The `fewest` command: flags, files, progress and exit codes round the engine.
-
-mod allocator;
-mod args;
-mod commands;
-mod console;
-
-mod input;
-mod output;
-
-mod overlap;
-mod process;
-
-mod results;
-mod signals;
-mod sink;
+//! The `fewest` command, on mimalloc.
 
 use std::process::ExitCode;
 
-use clap::Parser;
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Returns unused pages to the system now. mimalloc would keep them for a while, which is faster.
+fn purge() {
+    // SAFETY: `mi_collect` has no precondition, may be called on any thread, and touches no live block. Without
+    // it a batch of large searches passes a `--memory` of 64M by half.
+    unsafe { libmimalloc_sys::mi_collect(true) }
+}
 
 fn main() -> ExitCode {
-    let command = args::Arguments::parse().command;
-    process::watch_for_bugs();
-    signals::watch();
-    let exit =
-        overlap::check(&command).and_then(|()| commands::run(&command)).unwrap_or_else(console::report);
-    console::clear();
-    ExitCode::from(exit.code())
+    fewest_cli::main(std::env::args_os(), purge).into()
 }

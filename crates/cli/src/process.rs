@@ -72,8 +72,14 @@ pub(crate) fn every_core() -> NonZeroUsize {
 
 /// Starts the process's engine, with whatever else `adjust` sets.
 pub(crate) fn engine(limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Engine {
+    let mut settings = settings(limits);
+    adjust(&mut settings);
+    Engine::new(settings)
+}
+
+pub(crate) fn settings(limits: &Limits) -> Settings {
     let defaults = DEFAULTS.clone();
-    let mut settings = Settings {
+    Settings {
         threads: limits.threads.unwrap_or(defaults.threads),
         memory: allowance(limits.memory),
         purge: allocator::purge,
@@ -81,7 +87,5 @@ pub(crate) fn engine(limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Eng
         tables: tables_folder(),
         observer: Some(Arc::new(console::Reporter { explains: false })),
         ..defaults
-    };
-    adjust(&mut settings);
-    Engine::new(settings)
+    }
 }

@@ -1,13 +1,12 @@
 //! What a caller can choose.
 
-use std::num::NonZeroU64;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use fewest_cups as cups;
-use fewest_engine::{Effort, Settings};
-use fewest_space::Detail;
+use fewest_engine::{CheckpointHome, Checkpoints, Effort, Settings};
+use fewest_space::{Detail, Part};
 
 /// The limits and choices of a [`Solver`](crate::Solver). None of them changes a length that is proved.
 ///
@@ -41,7 +40,8 @@ pub struct Options {
     pub count: bool,
     /// Whether to solve the case after each first move too, for [`Answer::hints`](crate::Answer::hints).
     pub hints: bool,
-    /// A file from which IDA* goes on, and in which it keeps its place. It serves one case.
+    /// A file from which IDA* goes on, and in which it keeps its place. It serves one case of a
+    /// [`TextPuzzle`](crate::TextPuzzle). A [`Puzzle`](crate::Puzzle) has none, since nothing tells one from another.
     pub checkpoint: Option<PathBuf>,
     /// How often the checkpoint is saved. By default, every minute.
     pub checkpoint_every: Option<Duration>,

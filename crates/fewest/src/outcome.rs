@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fewest_engine::Settings;
-use fewest_space::{Counters, Ending, StopToken};
+use fewest_space::{Counters, Ending, Part, StopToken};
 
 use crate::BigUint;
 

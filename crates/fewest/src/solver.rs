@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fewest_engine::{Algorithm, Effort, Engine, Paths};
 
 use crate::control::Callback;
+use crate::outcome::Prediction;
 use crate::search::Own;
 use crate::{Answer, Cancel, Distances, Layers, Limit, Options, Outcome, Progress, Puzzle, Reverse, search};
 
@@ -62,12 +63,17 @@ impl Solver {
     /// The same, with the counters of the search.
     pub fn answer<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Answer<P::Move> {
         let (settings, is_costly) = (self.engine.settings(), |step: &P::Move| puzzle.cost(step).get() > 1);
+        // Only IDA* splits a search, and a whole answer serves every part.
+        let is_split = settings.part.is_some() && puzzle.with_estimate().is_some();
         let solve = |engine: &Engine, own: &Own<'_, P>| {
+            let whole =
+                (settings.part.is_some() && !is_split).then(|| engine.with(|settings| settings.part = None));
+            let engine = whole.as_ref().unwrap_or(engine);
             engine.solver().solve(own, start).expect("`auto` serves every puzzle")
         };
         // These would have no time left for a second search, or would need the costs after the first.
         let wants_bounds = settings.effort != Effort::Prove && puzzle.with_estimate().is_some();
-        let mut has_costs = wants_bounds || settings.count || settings.hints;
+        let mut has_costs = wants_bounds || is_split || settings.count || settings.hints;
         puzzle.moves(start, |step, _| has_costs |= is_costly(&step));
         let (own, budget) = (Own::new(puzzle, has_costs), self.engine.budget());
         let answer = solve(&self.engine, &own);
@@ -84,6 +90,18 @@ impl Solver {
         Answer::of(again, settings)
     }
 
+    /// Predicts what [`answer`](Self::answer) would spend to rule out each length, up to [`Options::max_length`] or
+    /// the length of a solution that is found first. It is empty for a puzzle without an [`Estimate`](crate::Estimate).
+    pub fn estimate<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Vec<Prediction> {
+        let mut has_costs = false;
+        puzzle.moves(start, |step, _| has_costs |= puzzle.cost(&step).get() > 1);
+        self.engine
+            .solver()
+            .estimate(&Own::new(puzzle, has_costs), start)
+            .map(Prediction::all)
+            .unwrap_or_default()
+    }
+
     /// Every shortest solution in turn, in move order. There is none if the case is unsolvable.
     ///
     /// # Errors
@@ -94,7 +112,8 @@ impl Solver {
         puzzle: &P,
         start: &P::State,
     ) -> Result<impl Iterator<Item = Vec<P::Move>> + use<P>, Limit> {
-        let (own, budget, mut solver) = (Own::new(puzzle, true), self.engine.budget(), self.engine.solver());
+        let engine = self.engine.with(|settings| settings.part = None);
+        let (own, budget, mut solver) = (Own::new(puzzle, true), engine.budget(), engine.solver());
         let answer = solver.solve(&own, start).expect("`auto` serves every puzzle");
         let paths = match answer.outcome {
             fewest_space::Outcome::Stopped { limit, .. } => Err(limit),

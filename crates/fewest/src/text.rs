@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use fewest_interface::{CaseInput, Failure, Kind, Name, NamedSource, Puzzle, Rules};
 
 use crate::kinds::KINDS;
+use crate::outcome::Prediction;
 use crate::{Answer, CupRules, Error, Outcome, Solver};
 
 /// Any puzzle that the command knows, under one set of rules. See [`Solver::answer_text`].

@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fewest_engine::{Algorithm, CheckpointHome, Checkpoints, Effort, Engine};
+use fewest_engine::{Algorithm, CheckpointHome, Checkpoints, Effort, Settings};
 use fewest_formats::Fault;
 use fewest_formats::record::{Columns, Format, Recorder};
 use fewest_formats::units::{read_bytes, read_duration};
 use fewest_interface::{Failure, Puzzle};
-use fewest_space::{Detail, Part};
+use fewest_space::Detail;
 
 use crate::input::is_standard;
-use crate::{console, process, signals};
+use crate::{console, signals};
 
 const MOST_THREADS: usize = 4096;
 
@@ -100,30 +100,23 @@ impl Search {
         }
     }
 
-    /// Starts the engine. Moves are sought only if the format prints them or `draws` says that a picture does.
-    pub(crate) fn engine(
-        &self,
-        draws: bool,
-        checkpoints: Option<CheckpointHome>,
-        part: Option<Part>,
-    ) -> Engine {
-        process::engine(&self.limits, |settings| {
-            settings.algorithm = self.algorithm;
-            (settings.count, settings.hints) = (self.count, self.hints);
-            settings.effort =
-                if self.quick { Effort::Quick } else { self.within.map_or(Effort::Prove, Effort::Within) };
-            settings.stop = Some(signals::STOP.clone());
-            settings.observer = Some(Arc::new(console::Reporter { explains: self.explain }));
-            settings.max_length = self.max_length;
-            settings.part = part;
-            settings.checkpoints = checkpoints
-                .map(|home| Checkpoints { home, every: self.checkpoint_every.unwrap_or(Checkpoints::EVERY) });
-            settings.detail = match self.format {
-                Format::Lengths if !draws => Detail::Length,
-                _ if self.canonical => Detail::Canonical,
-                _ => Detail::Moves,
-            };
-        })
+    /// Moves are sought only if the format prints them or `draws` says that a picture does.
+    pub(crate) fn adjust(&self, settings: &mut Settings, draws: bool, checkpoints: Option<CheckpointHome>) {
+        settings.algorithm = self.algorithm;
+        (settings.count, settings.hints) = (self.count, self.hints);
+        settings.effort =
+            if self.quick { Effort::Quick } else { self.within.map_or(Effort::Prove, Effort::Within) };
+        settings.stop = Some(signals::STOP.clone());
+        settings.observer = Some(Arc::new(console::Reporter { explains: self.explain }));
+        settings.max_length = self.max_length;
+
+        settings.checkpoints = checkpoints
+            .map(|home| Checkpoints { home, every: self.checkpoint_every.unwrap_or(Checkpoints::EVERY) });
+        settings.detail = match self.format {
+            Format::Lengths if !draws => Detail::Length,
+            _ if self.canonical => Detail::Canonical,
+            _ => Detail::Moves,
+        };
     }
 }
 

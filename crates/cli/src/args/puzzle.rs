@@ -30,13 +30,17 @@ struct PuzzleName {
 }
 
 impl PuzzleArgs {
-    pub(crate) fn open(&self, limits: &Limits) -> Result<Puzzle> {
+    pub(crate) fn open_quietly(&self, limits: &Limits) -> Result<Puzzle> {
         let file = self
             .definition()
             .map(|path| Ok::<_, Failure>(Input::open(path)?.named(self.encoding.filter(|_| !is_utf8(path)))))
             .transpose()?;
         let memory = file.is_some().then(|| process::memory(limits.memory).total());
-        let puzzle = self.name.kind.open_among(KINDS, Rules { flags: self.flags.clone(), file, memory })?;
+        self.name.kind.open_among(KINDS, Rules { flags: self.flags.clone(), file, memory })
+    }
+
+    pub(crate) fn open(&self, limits: &Limits) -> Result<Puzzle> {
+        let puzzle = self.open_quietly(limits)?;
         if let Some(path) = self.definition() {
             puzzle
                 .doubt

@@ -1,6 +1,6 @@
 //! One module for each command, and what they share.
 
-mod batch;
+pub(crate) mod batch;
 mod estimate;
 mod explore;
 mod generate;

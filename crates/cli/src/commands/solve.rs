@@ -2,32 +2,45 @@
 
 use std::io;
 
-use fewest_engine::{Algorithm, CheckpointHome};
+use fewest_engine::{Algorithm, CheckpointHome, Settings};
 use fewest_formats::record::Format;
 use fewest_interface::{Exit, Failure, Result};
 
 use crate::args::Solve;
 use crate::output::Output;
-use crate::{console, output, signals};
+use crate::{console, output, process, signals};
+
+impl Solve {
+    /// Fails if flags do not go together.
+    pub(crate) fn check(&self) -> Result<()> {
+        let format = self.search.format;
+        self.search.check()?;
+        if self.part.is_some() && matches!(format, Format::Csv | Format::Lengths) {
+            return Err(Failure::usage("--part needs --format jsonl, which `fewest merge` reads"));
+        }
+        if (self.part.is_some() || self.checkpoint.is_some())
+            && !matches!(self.search.algorithm, Algorithm::Auto | Algorithm::Ida)
+        {
+            return Err(Failure::usage("--part and --checkpoint serve only IDA*; leave out --algorithm"));
+        }
+        if self.show && format != Format::Text {
+            return Err(Failure::usage("--show draws for people, so it needs --format text"));
+        }
+
+        Ok(())
+    }
+
+    pub(crate) fn adjust(&self, settings: &mut Settings) {
+        self.search.adjust(settings, self.svg.is_some(), self.checkpoint.clone().map(CheckpointHome::File));
+        settings.part = self.part;
+    }
+}
 
 pub(super) fn run(args: &Solve) -> Result<Exit> {
     let (puzzle, format) = (args.case.puzzle.open(&args.search.limits)?, args.search.format);
-    args.search.check()?;
-    if args.part.is_some() && matches!(format, Format::Csv | Format::Lengths) {
-        return Err(Failure::usage("--part needs --format jsonl, which `fewest merge` reads"));
-    }
-    if (args.part.is_some() || args.checkpoint.is_some())
-        && !matches!(args.search.algorithm, Algorithm::Auto | Algorithm::Ida)
-    {
-        return Err(Failure::usage("--part and --checkpoint serve only IDA*; leave out --algorithm"));
-    }
-    if args.show && format != Format::Text {
-        return Err(Failure::usage("--show draws for people, so it needs --format text"));
-    }
-
+    args.check()?;
     let _answering = signals::answer_first();
-    let engine =
-        args.search.engine(args.svg.is_some(), args.checkpoint.clone().map(CheckpointHome::File), args.part);
+    let engine = process::engine(&args.search.limits, |settings| args.adjust(settings));
     let mut solved = args.case.read(|input| puzzle.solve(input, &engine))?;
     let recorder = args.search.recorder(&puzzle);
     let mut text = recorder.header().into_bytes();

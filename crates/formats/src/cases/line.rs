@@ -46,9 +46,9 @@ pub(super) fn without_comment(tidied: &str) -> &str {
     memchr::memchr(b'#', tidied.as_bytes()).map_or(tidied, |end| &tidied[..end]).trim_ascii()
 }
 
-/// The name as `line` has it, and the case as its tidied twin has it. No position holds a colon.
+/// The name as `line` has it, and the case as its tidied twin has it.
 fn split_name<'a, 'b>(line: &'a str, tidied: &'b str) -> (Option<Cow<'a, str>>, &'b str) {
-    let Some((name, body)) = without_comment(tidied).rsplit_once(':') else {
+    let Some((name, body)) = split_at_colon(without_comment(tidied)) else {
         return (None, without_comment(tidied));
     };
     let offset = |characters| line.char_indices().nth(characters).map_or(line.len(), |(offset, _)| offset);
@@ -63,4 +63,15 @@ pub fn split_at_arrow(text: &str) -> Option<(&str, &str)> {
         .match_indices(['>', '→', '⇒', '⟶', '➔', '\u{F0E0}'])
         .find(|&(at, head)| head != ">" || text[..at].ends_with(['-', '=']))?;
     Some((text[..at].trim_end_matches(['-', '=']).trim_ascii(), text[at + head.len()..].trim_ascii()))
+}
+
+/// What stands before and after the last colon that is not inside brackets.
+pub(super) fn split_at_colon(text: &str) -> Option<(&str, &str)> {
+    let (last, mut depth) = (text.rfind(':')?, 0);
+    let is_outside = |byte| {
+        depth += i32::from(b")]}".contains(&byte)) - i32::from(b"([{".contains(&byte));
+        byte == b':' && depth <= 0
+    };
+    let at = if text[..last].contains(['(', '[', '{']) { text.bytes().rposition(is_outside)? } else { last };
+    Some((&text[..at], &text[at + 1..]))
 }

@@ -38,7 +38,7 @@ pub fn read_single<P: Reading>(puzzle: &P, source: impl Read) -> Result<Single<P
         }
         first.get_or_insert_with(|| decode(line.bytes).into_owned());
         // Labels such as `start:` and `goal:` say nothing that the order does not. A tab may stand by an empty cell.
-        let text = match text.rsplit_once(':') {
+        let text = match super::line::split_at_colon(text) {
             Some((_, rest)) if !text.starts_with(['|', ':']) => rest.trim_ascii(),
             _ if text.contains('\t') && !tidied.contains('#') => tidied.trim_matches(' '),
             _ => text,

@@ -16,6 +16,7 @@
 //! ```
 
 mod areas;
+mod array;
 mod band;
 mod bits;
 mod counter;
@@ -34,6 +35,7 @@ mod tests;
 mod text;
 
 pub use areas::{AreaList, Areas};
+pub use array::label_array;
 pub use counter::Counter;
 pub use file::{FileCount, count_file};
 pub use judge::JUDGES;

@@ -57,7 +57,7 @@ fn whole(source: Source<'_>) -> Result<String, ReadError> {
             return Err(fault!("the file is longer than {} MiB", LARGEST_FILE >> 20).at(line.number));
         }
         text.extend((!is_fence(line.bytes)).then(|| line.tidied()));
-text.push('\n');
+        text.push('\n');
     }
     Ok(text)
 }

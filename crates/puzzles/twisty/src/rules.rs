@@ -151,7 +151,7 @@ impl Rules {
                     .slots
                     .clone()
                     .find(|&slot| solved[slot].is_like(piece))
-                    .filter(|&home| piece.modulus % goal[home].modulus == 0)?;
+                    .filter(|&home| piece.modulus.is_multiple_of(goal[home].modulus))?;
                 Some(goal[home].twisted((piece.twist + piece.modulus - solved[home].twist).into()))
             };
             definition

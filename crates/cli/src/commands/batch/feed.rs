@@ -15,10 +15,10 @@ use crate::input::{Input, as_text, is_standard};
 use crate::results::Fingerprint;
 
 /// Some cases, and what their records need.
-pub(super) struct Portion<'a> {
-    pub(super) file: Arc<str>,
-    pub(super) cases: Box<dyn Cases + 'a>,
-    recorder: Recorder,
+pub(crate) struct Portion<'a> {
+    pub(crate) file: Arc<str>,
+    pub(crate) cases: Box<dyn Cases + 'a>,
+    pub(crate) recorder: Recorder,
 }
 
 impl Block for Portion<'_> {

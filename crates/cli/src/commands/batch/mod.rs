@@ -1,8 +1,9 @@
 //! `fewest batch`.
 
-mod feed;
+pub(crate) mod feed;
 mod output_file;
 
+use crate::process;
 use std::path::Path;
 use std::time::Instant;
 
@@ -35,7 +36,9 @@ pub(super) fn run(args: &Batch) -> Result<Exit> {
         .as_deref()
         .filter(|path| !is_standard(path) && (path.is_file() || !path.exists()))
         .map(|path| path.with_added_extension("checkpoints"));
-    let engine = args.search.engine(false, folder.clone().map(CheckpointHome::Folder), None);
+    let engine = process::engine(&args.search.limits, |settings| {
+        args.search.adjust(settings, false, folder.clone().map(CheckpointHome::Folder))
+    });
     let (mut feed, mut tally) =
         (Feed::new(&puzzle, args, engine.settings().search_memory()), Tally::default());
     let (results, output) = output_file::open(args, &puzzle, &mut feed, &mut tally)?;

@@ -1,13 +1,10 @@
 //! Short solutions for a defined puzzle.
 
-use std::sync::Arc;
-
-use fewest_best_first::Scored;
 use fewest_engine::{Engine, Key};
 use fewest_group::{ChainSolver, ShortSearch};
-use fewest_space::{Approximator, Budget, Encodes, Goal};
+use fewest_space::Approximator;
 
-use crate::{Case, Cells, Defined, Move, Packed, Task, Wanted, with_width};
+use crate::{Case, Cells, Defined, Move, Packed, Task, with_width};
 
 pub(super) fn approximator<'a>(
     domain: &'a Defined,

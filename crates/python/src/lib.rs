@@ -1,0 +1,45 @@
+//! `fewest._native`: the command's calls for the Python package, whose own source is in `python/fewest`.
+
+mod call;
+mod rows;
+mod search;
+mod watch;
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+
+use fewest_regions::{Neighbours, label_array};
+use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+/// Runs the command as the whole process, and gives its exit code.
+#[pyfunction]
+fn main(python: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    python.detach(|| fewest_cli::main(arguments, || ()))
+}
+
+/// Fills `labels`, which is all 0, and gives the number of regions.
+#[pyfunction]
+fn label(
+    python: Python<'_>,
+    cells: PyReadonlyArray2<'_, u8>,
+    mut labels: PyReadwriteArray2<'_, i32>,
+    corners: bool,
+) -> PyResult<u32> {
+    if cells.shape() != labels.shape() || cells.len() > i32::MAX as usize {
+        return Err(PyValueError::new_err("a grid has fewer than 2**31 cells"));
+    }
+    let (columns, cells, labels) = (cells.shape()[1], cells.as_slice()?, labels.as_slice_mut()?);
+    let (neighbours, threads) = (
+        if corners { Neighbours::Eight } else { Neighbours::Four },
+        std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+    );
+    Ok(python.detach(|| label_array(cells, columns, neighbours, labels, threads)))
+}
+
+#[pymodule(name = "_native")]
+mod native {
+    #[pymodule_export]
+    use super::{call::Call, call::Solutions, label, main, search::search, watch::LimitError};
+}

@@ -1,0 +1,143 @@
+//! A state space of the caller's. Python numbers its states and moves, so the engine sees only numbers.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::time::Duration;
+
+use fewest::{BigUint, Estimate, Limit, Options, Outcome, Puzzle, Solver};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+struct Space {
+    moves: Py<PyAny>,
+    is_goal: Py<PyAny>,
+    heuristic: Option<Py<PyAny>>,
+}
+
+/// An exception unwinds the search, which prints nothing, and is raised again at its start.
+fn ask<T: for<'p> FromPyObjectOwned<'p>>(function: &Py<PyAny>, state: u32) -> T {
+    Python::attach(|python| function.bind(python).call1((state,))?.extract().map_err(Into::into))
+        .unwrap_or_else(|error: PyErr| resume_unwind(Box::new(error)))
+}
+
+impl Puzzle for Space {
+    type State = u32;
+    /// The number of its name, and its cost.
+    type Move = (u32, NonZeroU32);
+
+    fn moves(&self, &state: &u32, mut visit: impl FnMut(Self::Move, u32)) {
+        ask::<Vec<(u32, u32, NonZeroU32)>>(&self.moves, state)
+            .into_iter()
+            .for_each(|(name, child, cost)| visit((name, cost), child));
+    }
+
+    fn is_goal(&self, &state: &u32) -> bool {
+        ask(&self.is_goal, state)
+    }
+
+    fn cost(&self, &(_, cost): &Self::Move) -> NonZeroU32 {
+        cost
+    }
+
+    fn with_estimate(&self) -> Option<&impl Estimate<u32>> {
+        self.heuristic.as_ref().map(|_| self)
+    }
+
+    /// Roughly what Python holds for a state and its moves.
+    fn heap_bytes(&self) -> usize {
+        400
+    }
+}
+
+impl Estimate<u32> for Space {
+    fn estimate(&self, &state: &u32) -> u32 {
+        self.heuristic.as_ref().map_or(0, |heuristic| ask(heuristic, state))
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(crate) struct Choices {
+    timeout: Option<f64>,
+    memory: Option<u64>,
+    max_length: Option<u32>,
+    canonical: bool,
+    quick: bool,
+    within: Option<f64>,
+    count: bool,
+    hints: bool,
+}
+
+/// Searches from state 0, and gives the fields of a record, with moves by number.
+#[pyfunction]
+pub(crate) fn search(
+    python: Python<'_>,
+    moves: Py<PyAny>,
+    is_goal: Py<PyAny>,
+    heuristic: Option<Py<PyAny>>,
+    choices: Choices,
+) -> PyResult<Bound<'_, PyDict>> {
+    let (mut options, space) = (Options::default(), Space { moves, is_goal, heuristic });
+    options.timeout = choices
+        .timeout
+        .map(Duration::try_from_secs_f64)
+        .transpose()
+        .map_err(|error| PyValueError::new_err(error.to_string()))?;
+    // The interpreter runs one callback at a time.
+    (options.threads, options.memory, options.max_length) =
+        (Some(NonZeroUsize::MIN), choices.memory, choices.max_length);
+    Choices {
+        canonical: options.canonical,
+        quick: options.quick,
+        within: options.within,
+        count: options.count,
+        hints: options.hints,
+        ..
+    } = choices;
+    let answer =
+        match python.detach(|| catch_unwind(AssertUnwindSafe(|| Solver::new(options).answer(&space, &0)))) {
+            Ok(answer) => answer,
+            Err(payload) => {
+                return Err(payload
+                    .downcast::<PyErr>()
+                    .map_or_else(|payload| resume_unwind(payload), |error| *error));
+            }
+        };
+    let (status, limit, lower_bound) = match answer.outcome {
+        Outcome::Solved(_) => ("solved", None, None),
+        Outcome::Unsolvable => ("unsolvable", None, None),
+        Outcome::Bounded { lower_bound, .. } => ("bounded", None, Some(lower_bound)),
+        Outcome::Stopped { limit: Limit::Memory, lower_bound, .. } => {
+            ("limit", Some("memory"), Some(lower_bound))
+        }
+        Outcome::Stopped { limit: Limit::Length, lower_bound, .. } => {
+            ("limit", Some("length"), Some(lower_bound))
+        }
+        Outcome::Stopped { lower_bound, .. } => ("limit", Some("time"), Some(lower_bound)),
+        _ => unreachable!("no part is asked for"),
+    };
+    let (fields, names) = (PyDict::new(python), |moves: &[(u32, NonZeroU32)]| {
+        moves.iter().map(|&(name, _)| name).collect::<Vec<_>>()
+    });
+    for (key, text) in [("status", Some(status)), ("limit", limit), ("algorithm", Some(answer.algorithm))] {
+        fields.set_item(key, text)?;
+    }
+    for (key, number) in
+        [("length", answer.length), ("lower_bound", lower_bound), ("upper_bound", answer.upper_bound)]
+    {
+        fields.set_item(key, number)?;
+    }
+    fields.set_item("expanded", answer.expanded)?;
+    fields.set_item("generated", answer.generated)?;
+    fields.set_item("moves", answer.outcome.moves().map(names))?;
+    fields.set_item("best_moves", answer.best_moves.as_deref().map(names))?;
+    fields.set_item("solutions", answer.solutions.as_ref().map(BigUint::to_bytes_le))?;
+    fields.set_item(
+        "hints",
+        answer.hints.map(|hints| {
+            hints.into_iter().map(|((name, _), left)| (name, left.map_or(-1, i64::from))).collect::<Vec<_>>()
+        }),
+    )?;
+    Ok(fields)
+}

@@ -1,0 +1,140 @@
+"""The commands as functions."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+from . import _native
+from ._answers import Answer, Census, Prediction, answer_of
+
+Puzzle: TypeAlias = "str | os.PathLike[str]"
+#: Text, nested sequences, an array or, for a twisty puzzle, a KPattern.
+Position: TypeAlias = Any
+#: It is given what is at work, how much of that is done, and of how much if that is known.
+Progress: TypeAlias = "Callable[[str, int, int | None], object] | None"
+
+_FOR_THE_COMMAND = {"all", "encoding", "explain", "file", "format", "help", "show", "svg"}
+_WORD_PUZZLES = {"cups", "blocks", "rush-hour"}
+_LARGEST_CHUNK = 4096
+_CHUNK_SECONDS = 0.2
+
+
+def spell(puzzle: Puzzle, position: Position) -> str:
+    """A position as the command reads it."""
+    if isinstance(position, str):
+        return position
+    if isinstance(position, Mapping):
+        return "KPattern " + json.dumps(dict(position))
+    cells = position.tolist() if hasattr(position, "tolist") else position
+    if isinstance(cells, bytes) or not isinstance(cells, Iterable):
+        raise ValueError(f"a position is text, a sequence or an array, not {position!r}")
+    rows = list(cells)
+    if rows and all(isinstance(row, Iterable) and not isinstance(row, str) for row in rows):
+        return "/".join(_row(puzzle, row) for row in rows) + "/" * (len(rows) == 1 and puzzle == "tiles")
+    if puzzle in ("blocks", "rush-hour") and all(isinstance(row, str) and len(row) > 1 for row in rows):
+        return "/".join(rows)
+    return _row(puzzle, rows)
+
+
+def _row(puzzle: Puzzle, cells: Iterable[Any]) -> str:
+    words = [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in cells]
+    if puzzle not in _WORD_PUZZLES:
+        return " ".join(words)
+    if any(len(word) != 1 for word in words):
+        raise ValueError(f"each cell of {puzzle} is one character")
+    return "".join(words)
+
+
+def call(command: str, puzzle: Puzzle, options: Mapping[str, Any], *more: str, pieces: str | None = None) -> _native.Call:
+    """Has the command's own parser read the options, so that both always take the same ones."""
+    flags = []
+    for name, value in options.items():
+        if name in _FOR_THE_COMMAND:
+            raise ValueError(f"{name} is an option of the command alone")
+        flag = "--" + name.replace("_", "-")
+        if value is True:
+            flags.append(flag)
+        elif value is not None and value is not False:
+            flags.append(f"{flag}={_value(puzzle, name, value)}")
+    try:
+        return _native.Call([command, *flags, *more, "--", os.fspath(puzzle), *([] if pieces is None else [pieces])])
+    except ValueError as error:
+        keywords = re.sub(r"(?<![\w-])--([a-z][a-z-]*)", lambda flag: flag[1].replace("-", "_"), str(error))
+        raise ValueError(keywords) from None
+
+
+def _value(puzzle: Puzzle, name: str, value: Any) -> str:
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if name == "goal":
+        return spell(puzzle, value)
+    if isinstance(value, range) and value.step == 1:
+        return f"{value.start}..{value.stop - 1}"
+    if isinstance(value, tuple | list):
+        return {"size": "x", "part": "/", "length": ".."}.get(name, ",").join(map(str, value))
+    if name in ("timeout", "checkpoint_every") and not isinstance(value, str):
+        return f"{value.total_seconds() if hasattr(value, 'total_seconds') else value:f}"
+    return f"{int(value)}B" if name == "memory" and not isinstance(value, str) else str(value)
+
+
+def solve(puzzle: Puzzle, start: Position, goal: Position | None = None, *, progress: Progress = None, **options: Any) -> Answer:
+    """Finds the fewest moves from `start` to `goal`, or to the puzzle's usual goal.
+
+    The options are the flags of `fewest solve`. Bad input raises ValueError; a limit is an answer.
+    """
+    solver = call("solve", puzzle, {**options, "goal": goal}, "--format=jsonl")
+    return answer_of(solver.solve(spell(puzzle, start), progress))
+
+
+def solutions(puzzle: Puzzle, start: Position, goal: Position | None = None, *, progress: Progress = None, **options: Any) -> Iterator[Answer]:
+    """An answer for each shortest solution, in move order, or one that says why there is none."""
+    found = call("solve", puzzle, {**options, "goal": goal}, "--format=jsonl", "--all").solutions(spell(puzzle, start))
+    return map(answer_of, iter(lambda: found.next(progress), None))
+
+
+def batch(puzzle: Puzzle, starts: Iterable[Position], goal: Position | None = None, *, progress: Progress = None, **options: Any) -> Iterator[Answer]:
+    """Solves each start on every core, and gives the answers in order. `starts` may be endless.
+
+    A start may bring its own goal, as "START -> GOAL". A bad one raises ValueError in its turn.
+    """
+    if isinstance(starts, str):
+        raise ValueError("starts is one string; give a list of positions, or call solve")
+    if options.get("checkpoint") is not None:
+        raise ValueError("a checkpoint serves one case; call solve")
+    return _answers(call("solve", puzzle, {**options, "goal": goal}, "--format=jsonl"), (spell(puzzle, start) for start in starts), progress)
+
+
+def _answers(solver: _native.Call, starts: Iterator[str], progress: Progress) -> Iterator[Answer]:
+    size = least = 2 * (os.cpu_count() or 1)
+    done = 0
+    while chunk := list(itertools.islice(starts, size)):
+        began = time.monotonic()
+        replies = solver.solve_each(chunk, progress)
+        size = min(2 * size, _LARGEST_CHUNK) if time.monotonic() - began < _CHUNK_SECONDS else max(size // 2, least)
+        for parts, complaint in replies:
+            if parts is None:
+                raise ValueError(f"start {done}: {complaint}")
+            done += 1
+            yield answer_of(parts)
+
+
+def explore(puzzle: Puzzle, start: Position | None = None, *, progress: Progress = None, **options: Any) -> Census:
+    """Counts the positions at each distance from `start`, or from the goal. LimitError says that they do not fit."""
+    return Census(**json.loads(call("explore", puzzle, options).explore(None if start is None else spell(puzzle, start), progress)))
+
+
+def estimate(puzzle: Puzzle, start: Position, goal: Position | None = None, *, progress: Progress = None, **options: Any) -> list[Prediction]:
+    """Predicts what `solve` would spend to rule out each length, up to `max_length` or a known solution."""
+    record = json.loads(call("estimate", puzzle, {**options, "goal": goal}).estimate(spell(puzzle, start), progress))
+    return [Prediction(**bound) for bound in record["bounds"]]
+
+
+def generate(puzzle: Puzzle, pieces: Position | None = None, *, progress: Progress = None, **options: Any) -> list[str]:
+    """Seeded random cases, each as `solve` and `batch` read it. Sliding blocks need a board with their `pieces`."""
+    return call("generate", puzzle, options, pieces=None if pieces is None else spell(puzzle, pieces)).generate(progress).splitlines()
