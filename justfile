@@ -9,6 +9,10 @@ default:
 test:
     cargo test --workspace
 
+# Build the wheel, and check and test the Python package
+python:
+    bash .ci/python
+
 # Run everything that a change must pass
 ci:
     bash .ci/run
@@ -40,7 +44,7 @@ slurm:
     cargo build --release --package fewest-cli
     bash data/slurm/test.sh {{ quote(release / "fewest") }}
 
-# Install the last commit from git and from packaged crates, and solve a case with each binary
+# Install the last commit with cargo and with pip in every way, and solve a case with each
 install-check:
     #!/usr/bin/env bash
     set -euo pipefail
@@ -52,7 +56,16 @@ install-check:
     cd "$scratch"
     cargo install --locked --root from-git --git "file://$scratch/clone" fewest-cli
 
-    (cd clone && cargo package --workspace --exclude fewest-benches --locked --no-verify)
+    for root in pip-git pip-sdist pip-wheel; do python3 -m venv "$root"; done
+    pip-git/bin/pip install --quiet maturin "git+file://$scratch/clone"
+    (cd clone && ../pip-git/bin/maturin build --quiet --release --sdist --out ../dist)
+    pip-sdist/bin/pip install --quiet dist/*.tar.gz
+    pip-wheel/bin/pip install --quiet dist/*.whl
+    for root in pip-*; do
+        "$root/bin/python" -c 'import fewest; assert fewest.solve("tiles", "867254301").length == 31'
+    done
+
+    (cd clone && cargo package --workspace --exclude fewest-benches --exclude fewest-python --locked --no-verify)
     rm -rf clone
     mkdir unpacked
     # The crates are not published, so each stands in for its own release.
@@ -64,7 +77,7 @@ install-check:
     done
     cargo install --config patches.toml --root from-crates --path unpacked/fewest-cli-*
 
-    for root in from-git from-crates; do
+    for root in from-git from-crates pip-*; do
         length=$(echo '123456780 -> 867254301' | "$root/bin/fewest" batch tiles --format lengths)
         echo "$root: $length moves, of 31"
         test "$length" = 31

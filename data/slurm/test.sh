@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs array.sbatch on a private Slurm, requeues a task halfway, and compares the merged shards with one run.
+# Runs array.sbatch and case.sh on a private Slurm, requeues a task of each, and compares the answers with one run.
 #
 #   data/slurm/test.sh [FEWEST]      default: target/release/fewest
 #
@@ -110,3 +110,19 @@ await "the array" queue_is_empty
 "$FEWEST" merge results/*.jsonl >merged.jsonl || fail "the shards do not merge"
 cmp merged.jsonl single.jsonl || fail "the merged run differs from the single run"
 echo "ok: 3 shards equal the single run; shard 1 was requeued after $kept of its 40 cases"
+
+hard=$("$FEWEST" generate tiles --size 4x4 --length 56 --seed 1)
+export FEWEST_OPENING=1ms FEWEST_SBATCH=--mem=512M
+# Linear conflicts alone are slow enough that a task can be caught halfway.
+"$here/case.sh" case 3 tiles "$hard" --heuristic linear-conflict --checkpoint-every 50ms
+requeue_one() {
+    local task
+    task=$(squeue --noheader --states=RUNNING --array --format=%i | grep _ | head -n 1)
+    [[ -s case/so-far.jsonl && -n $task ]] && scontrol requeue "$task" 2>/dev/null
+}
+await "a task to requeue" requeue_one
+await "the answer" test -s case/answer.jsonl
+await "the last job" queue_is_empty
+"$FEWEST" verify tiles case/answer.jsonl >/dev/null || fail "the parts' solution does not replay"
+grep -q '"length":56,' case/answer.jsonl || fail "the parts give another length"
+echo "ok: 3 parts prove 56 moves, with a task requeued"

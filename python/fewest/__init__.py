@@ -15,5 +15,18 @@ from ._native import LimitError
 from ._search import search
 
 __all__ = [
-    "Answer", "Census", "LimitError", "Prediction", "Regions", "batch", "estimate", "explore", "generate", "lengths", "regions", "search", "solutions", "solve",
+    "Answer",
+    "Census",
+    "LimitError",
+    "Prediction",
+    "Regions",
+    "batch",
+    "estimate",
+    "explore",
+    "generate",
+    "lengths",
+    "regions",
+    "search",
+    "solutions",
+    "solve",
 ]

@@ -16,7 +16,14 @@ _UNSOLVABLE = -1
 _AT_A_LIMIT = -2
 
 
-def lengths(puzzle: Puzzle, array: ArrayLike, goal: Position | None = None, *, progress: Progress = None, **options: Any) -> NDArray[np.int32]:
+def lengths(
+    puzzle: Puzzle,
+    array: ArrayLike,
+    goal: Position | None = None,
+    *,
+    progress: Progress = None,
+    **options: Any,
+) -> NDArray[np.int32]:
     """The fewest moves of each position: -1 where it is unsolvable, and -2 where a limit came first.
 
     The first axis runs over the positions. With three axes, each is rows and columns.
@@ -27,11 +34,23 @@ def lengths(puzzle: Puzzle, array: ArrayLike, goal: Position | None = None, *, p
     if positions.ndim > 0 and len(positions) == 0:
         return np.zeros(0, np.int32)
     if positions.dtype.kind in "UO" or puzzle in ("cups", "blocks", "rush-hour"):
-        found = (each.length if each.length is not None else _UNSOLVABLE if each.status == "unsolvable" else _AT_A_LIMIT for each in batch(puzzle, positions, goal, progress=progress, **options))
+        found = (
+            each.length
+            if each.length is not None
+            else _UNSOLVABLE
+            if each.status == "unsolvable"
+            else _AT_A_LIMIT
+            for each in batch(puzzle, positions, goal, progress=progress, **options)
+        )
         return np.fromiter(found, np.int32)
     if positions.ndim not in (2, 3) or positions.size == 0 or positions.dtype.kind not in "iub":
-        raise ValueError(f"positions are rows of integers, not an array of {positions.dtype} and shape {positions.shape}")
-    if positions.dtype not in (np.uint8, np.uint16) and not 0 <= int(positions.min()) <= int(positions.max()) < 1 << 16:
+        raise ValueError(
+            f"positions are rows of integers, not an array of {positions.dtype} and shape {positions.shape}"
+        )
+    if (
+        positions.dtype not in (np.uint8, np.uint16)
+        and not 0 <= int(positions.min()) <= int(positions.max()) < 1 << 16
+    ):
         raise ValueError("cells are numbers from 0 to 65535")
     if positions.shape[1:-1] == (1,) and puzzle == "tiles":
         options = {"size": positions.shape[1:], **options}

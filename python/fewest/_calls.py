@@ -51,7 +51,9 @@ def _row(puzzle: Puzzle, cells: Iterable[Any]) -> str:
     return "".join(words)
 
 
-def call(command: str, puzzle: Puzzle, options: Mapping[str, Any], *more: str, pieces: str | None = None) -> _native.Call:
+def call(
+    command: str, puzzle: Puzzle, options: Mapping[str, Any], *more: str, pieces: str | None = None
+) -> _native.Call:
     """Has the command's own parser read the options, so that both always take the same ones."""
     flags = []
     for name, value in options.items():
@@ -63,7 +65,9 @@ def call(command: str, puzzle: Puzzle, options: Mapping[str, Any], *more: str, p
         elif value is not None and value is not False:
             flags.append(f"{flag}={_value(puzzle, name, value)}")
     try:
-        return _native.Call([command, *flags, *more, "--", os.fspath(puzzle), *([] if pieces is None else [pieces])])
+        return _native.Call(
+            [command, *flags, *more, "--", os.fspath(puzzle), *([] if pieces is None else [pieces])]
+        )
     except ValueError as error:
         keywords = re.sub(r"(?<![\w-])--([a-z][a-z-]*)", lambda flag: flag[1].replace("-", "_"), str(error))
         raise ValueError(keywords) from None
@@ -83,7 +87,14 @@ def _value(puzzle: Puzzle, name: str, value: Any) -> str:
     return f"{int(value)}B" if name == "memory" and not isinstance(value, str) else str(value)
 
 
-def solve(puzzle: Puzzle, start: Position, goal: Position | None = None, *, progress: Progress = None, **options: Any) -> Answer:
+def solve(
+    puzzle: Puzzle,
+    start: Position,
+    goal: Position | None = None,
+    *,
+    progress: Progress = None,
+    **options: Any,
+) -> Answer:
     """Finds the fewest moves from `start` to `goal`, or to the puzzle's usual goal.
 
     The options are the flags of `fewest solve`. Bad input raises ValueError; a limit is an answer.
@@ -92,13 +103,29 @@ def solve(puzzle: Puzzle, start: Position, goal: Position | None = None, *, prog
     return answer_of(solver.solve(spell(puzzle, start), progress))
 
 
-def solutions(puzzle: Puzzle, start: Position, goal: Position | None = None, *, progress: Progress = None, **options: Any) -> Iterator[Answer]:
+def solutions(
+    puzzle: Puzzle,
+    start: Position,
+    goal: Position | None = None,
+    *,
+    progress: Progress = None,
+    **options: Any,
+) -> Iterator[Answer]:
     """An answer for each shortest solution, in move order, or one that says why there is none."""
-    found = call("solve", puzzle, {**options, "goal": goal}, "--format=jsonl", "--all").solutions(spell(puzzle, start))
+    found = call("solve", puzzle, {**options, "goal": goal}, "--format=jsonl", "--all").solutions(
+        spell(puzzle, start)
+    )
     return map(answer_of, iter(lambda: found.next(progress), None))
 
 
-def batch(puzzle: Puzzle, starts: Iterable[Position], goal: Position | None = None, *, progress: Progress = None, **options: Any) -> Iterator[Answer]:
+def batch(
+    puzzle: Puzzle,
+    starts: Iterable[Position],
+    goal: Position | None = None,
+    *,
+    progress: Progress = None,
+    **options: Any,
+) -> Iterator[Answer]:
     """Solves each start on every core, and gives the answers in order. `starts` may be endless.
 
     A start may bring its own goal, as "START -> GOAL". A bad one raises ValueError in its turn.
@@ -107,7 +134,11 @@ def batch(puzzle: Puzzle, starts: Iterable[Position], goal: Position | None = No
         raise ValueError("starts is one string; give a list of positions, or call solve")
     if options.get("checkpoint") is not None:
         raise ValueError("a checkpoint serves one case; call solve")
-    return _answers(call("solve", puzzle, {**options, "goal": goal}, "--format=jsonl"), (spell(puzzle, start) for start in starts), progress)
+    return _answers(
+        call("solve", puzzle, {**options, "goal": goal}, "--format=jsonl"),
+        (spell(puzzle, start) for start in starts),
+        progress,
+    )
 
 
 def _answers(solver: _native.Call, starts: Iterator[str], progress: Progress) -> Iterator[Answer]:
@@ -116,7 +147,11 @@ def _answers(solver: _native.Call, starts: Iterator[str], progress: Progress) ->
     while chunk := list(itertools.islice(starts, size)):
         began = time.monotonic()
         replies = solver.solve_each(chunk, progress)
-        size = min(2 * size, _LARGEST_CHUNK) if time.monotonic() - began < _CHUNK_SECONDS else max(size // 2, least)
+        size = (
+            min(2 * size, _LARGEST_CHUNK)
+            if time.monotonic() - began < _CHUNK_SECONDS
+            else max(size // 2, least)
+        )
         for parts, complaint in replies:
             if parts is None:
                 raise ValueError(f"start {done}: {complaint}")
@@ -124,17 +159,40 @@ def _answers(solver: _native.Call, starts: Iterator[str], progress: Progress) ->
             yield answer_of(parts)
 
 
-def explore(puzzle: Puzzle, start: Position | None = None, *, progress: Progress = None, **options: Any) -> Census:
+def explore(
+    puzzle: Puzzle, start: Position | None = None, *, progress: Progress = None, **options: Any
+) -> Census:
     """Counts the positions at each distance from `start`, or from the goal. LimitError says that they do not fit."""
-    return Census(**json.loads(call("explore", puzzle, options).explore(None if start is None else spell(puzzle, start), progress)))
+    return Census(
+        **json.loads(
+            call("explore", puzzle, options).explore(
+                None if start is None else spell(puzzle, start), progress
+            )
+        )
+    )
 
 
-def estimate(puzzle: Puzzle, start: Position, goal: Position | None = None, *, progress: Progress = None, **options: Any) -> list[Prediction]:
+def estimate(
+    puzzle: Puzzle,
+    start: Position,
+    goal: Position | None = None,
+    *,
+    progress: Progress = None,
+    **options: Any,
+) -> list[Prediction]:
     """Predicts what `solve` would spend to rule out each length, up to `max_length` or a known solution."""
-    record = json.loads(call("estimate", puzzle, {**options, "goal": goal}).estimate(spell(puzzle, start), progress))
+    record = json.loads(
+        call("estimate", puzzle, {**options, "goal": goal}).estimate(spell(puzzle, start), progress)
+    )
     return [Prediction(**bound) for bound in record["bounds"]]
 
 
-def generate(puzzle: Puzzle, pieces: Position | None = None, *, progress: Progress = None, **options: Any) -> list[str]:
+def generate(
+    puzzle: Puzzle, pieces: Position | None = None, *, progress: Progress = None, **options: Any
+) -> list[str]:
     """Seeded random cases, each as `solve` and `batch` read it. Sliding blocks need a board with their `pieces`."""
-    return call("generate", puzzle, options, pieces=None if pieces is None else spell(puzzle, pieces)).generate(progress).splitlines()
+    return (
+        call("generate", puzzle, options, pieces=None if pieces is None else spell(puzzle, pieces))
+        .generate(progress)
+        .splitlines()
+    )

@@ -64,8 +64,22 @@ def search(
             estimates[number] = _NO_WAY if value == math.inf else int(min(max(value, 0), _NO_WAY - 1))
         return estimates[number]
 
-    choices = {"timeout": timeout, "memory": memory, "max_length": max_length, "canonical": canonical, "quick": quick, "within": within, "count": count, "hints": hints}
-    record = _native.search(numbered_moves, lambda number: bool(is_goal(states[number])), None if heuristic is None else estimate, choices)
+    choices = {
+        "timeout": timeout,
+        "memory": memory,
+        "max_length": max_length,
+        "canonical": canonical,
+        "quick": quick,
+        "within": within,
+        "count": count,
+        "hints": hints,
+    }
+    record = _native.search(
+        numbered_moves,
+        lambda number: bool(is_goal(states[number])),
+        None if heuristic is None else estimate,
+        choices,
+    )
     for key in "moves", "best_moves":
         if record[key] is not None:
             record[key] = [names[number] for number in record[key]]

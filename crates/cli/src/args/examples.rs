@@ -4,6 +4,7 @@ pub(super) const FEWEST: &str = "\
 Examples:
   fewest solve tiles 867254301              a 3x3 board; 0 or . is the blank
   fewest solve cups 'WWW*BBB' mirror        frogs that change sides
+  fewest solve cube \"R U R' U'\"             a scramble of Rubik's cube
   fewest batch tiles cases.txt              a case a line
   fewest judge nine-grid input.txt          an online judge's format
   fewest explore tiles --size 3x3           every position, by distance
@@ -21,6 +22,8 @@ Examples:
   fewest solve tiles '5 1 2 4/9 6 3 8/13 10 7 11/0 14 15 12' --svg solution.svg
   fewest solve tiles --file board.txt --goal snail --timeout 10s
   fewest solve cups '*12345678' '*87654321' --ring --reach 2
+  fewest solve cube \"[R, U] F2\" --metric quarter --all
+  fewest solve tiles --file 7x7.txt --quick
   fewest solve maze --file maze.txt";
 
 pub(super) const BATCH: &str = "\

@@ -40,7 +40,7 @@ pub(crate) struct Search {
     #[arg(long, default_value = "text", value_parser = format())]
     pub(crate) format: Format,
     /// Of all shortest solutions, give the first in the puzzle's move order
-    #[arg(long)]
+    #[arg(long, help_heading = "Questions")]
     pub(crate) canonical: bool,
     /// Look for a short solution, not for a proof: for all of --timeout, or else about a second
     #[arg(long, conflicts_with_all = ["within", "canonical"], help_heading = "Questions")]
@@ -55,13 +55,13 @@ pub(crate) struct Search {
     #[arg(long, conflicts_with_all = ["quick", "within"], help_heading = "Questions")]
     pub(crate) hints: bool,
     /// Add the algorithm, the states expanded and generated, and the time
-    #[arg(long)]
+    #[arg(long, help_heading = "The search")]
     pub(crate) stats: bool,
     /// Say on standard error which searches a case gets, and why
-    #[arg(long)]
+    #[arg(long, help_heading = "The search")]
     explain: bool,
     /// How to search; every way gives the same length
-    #[arg(long, default_value = "auto", value_parser = algorithm())]
+    #[arg(long, default_value = "auto", value_parser = algorithm(), help_heading = "The search")]
     pub(crate) algorithm: Algorithm,
     #[command(flatten)]
     pub(crate) limits: Limits,

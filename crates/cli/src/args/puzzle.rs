@@ -119,7 +119,8 @@ impl Args for PuzzleArgs {
                     .long("encoding")
                     .value_name("LABEL")
                     .value_parser(Encoding::from_str)
-                    .help(super::ENCODING_HELP),
+                    .help(super::ENCODING_HELP)
+                    .help_heading("Rules"),
             )
     }
 

@@ -6,6 +6,7 @@ mod defined;
 #[cfg(unix)]
 mod docs;
 mod doubts;
+mod hard;
 mod judges;
 #[cfg(target_os = "linux")]
 mod memory;
@@ -25,4 +26,5 @@ mod spaces;
 #[cfg(unix)]
 mod streams;
 mod tables;
+mod twisty;
 mod verify;
