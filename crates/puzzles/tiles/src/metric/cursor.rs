@@ -3,7 +3,7 @@
 use fewest_space::Informed;
 use foldhash::HashMap;
 
-use super::tables::{MOST_CELLS, Table};
+use super::tables::MOST_CELLS;
 use crate::{Board, Case, Direction, Metric, Tiles};
 
 /// A heuristic that can be asked for by name.
@@ -40,12 +40,11 @@ pub(super) struct Rules<'a> {
     case: &'a Case,
     metric: Metric,
     heuristic: Heuristic,
-    tables: &'a [Table],
     names: HashMap<u16, u16>,
     goal: Vec<u16>,
     places: Vec<[u8; 2]>,
-    /// For each tile, the least and the greatest row and column of its homes, and its table in a sum.
-    homes: Vec<([[u8; 2]; 2], usize)>,
+    /// For each tile, the least and the greatest row and column of its homes.
+    homes: Vec<[[u8; 2]; 2]>,
     /// For each cell and each direction in move order, how far a move may take the blank.
     room: Vec<[u8; 4]>,
     strides: [isize; 4],
@@ -54,7 +53,7 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub(super) fn new(case: &'a Case, metric: Metric, heuristic: Heuristic, tables: &'a [Table]) -> Self {
+    pub(super) fn new(case: &'a Case, metric: Metric, heuristic: Heuristic) -> Self {
         let (shape, mut names) = (case.shape(), HashMap::default());
         let goal: Vec<u16> = case
             .goal()
@@ -66,11 +65,9 @@ impl<'a> Rules<'a> {
         let places: Vec<[u8; 2]> = (0..shape.cells())
             .map(|cell| <[usize; 2]>::from(shape.locate(cell)).map(|place| place as u8))
             .collect();
-        let table_of =
-            |tile: usize| tables.iter().position(|table| table.homes.contains(&(tile as u8))).unwrap_or(0);
-        let mut homes: Vec<_> = (0..goal.len()).map(|tile| ([places[tile]; 2], table_of(tile))).collect();
+        let mut homes: Vec<_> = (0..goal.len()).map(|tile| [places[tile]; 2]).collect();
         for (&tile, place) in goal.iter().zip(&places) {
-            let [least, most] = &mut homes[usize::from(tile)].0;
+            let [least, most] = &mut homes[usize::from(tile)];
             (0..2).for_each(|axis| {
                 (least[axis], most[axis]) = (least[axis].min(place[axis]), most[axis].max(place[axis]))
             });
@@ -88,7 +85,6 @@ impl<'a> Rules<'a> {
             case,
             metric,
             heuristic,
-            tables,
             names,
             goal,
             room: places.iter().map(room).collect(),
@@ -100,23 +96,17 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn cursor(&self, board: &Board) -> Cursor<'_> {
-        let tiles: Tiles = board.tiles().iter().map(|tile| self.names[tile]).collect();
-        let mut state =
-            State { cells: [0; MOST_CELLS], blank: board.blank(), came: None, sums: [0; 2], total: 0 };
-        for (cell, &tile) in tiles.iter().enumerate() {
-            state.cells[usize::from(tile) % MOST_CELLS] = cell as u8;
-            let shares = if cell == state.blank { [0; 2] } else { self.shares(tile, cell) };
+        let tiles: Tiles = board.tiles().iter().map(|&tile| self.name(tile)).collect();
+        let mut state = State { blank: board.blank(), came: None, sums: [0; 2] };
+        for (cell, &tile) in tiles.iter().enumerate().filter(|&(cell, _)| cell != board.blank()) {
+            let shares = self.shares(tile, cell);
             (0..2).for_each(|axis| state.sums[axis] += shares[axis]);
         }
-        let mut values = [0; MOST_CELLS / 2];
-        if self.metric != Metric::Multi {
-            values
-                .iter_mut()
-                .zip(self.tables)
-                .for_each(|(value, table)| *value = table.value(&state.cells, tiles.len()));
-            state.total = values.iter().sum();
-        }
-        Cursor { rules: self, tiles, state, values }
+        Cursor { rules: self, tiles, state }
+    }
+
+    pub(super) fn name(&self, tile: u16) -> u16 {
+        self.names[&tile]
     }
 
     /// What the tile of each goal cell adds on each cell, if the board is small and the heuristic is just their sum.
@@ -128,16 +118,14 @@ impl<'a> Rules<'a> {
                 if counts(cell) { self.shares(tile, cell).iter().sum::<u64>() as u32 } else { 0 }
             })
         };
-        let is_a_sum = self.tables.is_empty()
-            && self.metric != Metric::Multi
-            && self.heuristic != Heuristic::LinearConflict;
+        let is_a_sum = self.metric != Metric::Multi && self.heuristic != Heuristic::LinearConflict;
         (is_a_sum && cells <= MOST_CELLS).then(|| self.goal.iter().enumerate().map(terms).collect())
     }
 
     /// What a tile adds to the sum of each axis.
     #[inline(always)]
     fn shares(&self, tile: u16, cell: usize) -> [u64; 2] {
-        let ([least, most], place) = (self.homes[usize::from(tile)].0, self.places[cell]);
+        let ([least, most], place) = (self.homes[usize::from(tile)], self.places[cell]);
         let steps = match self.heuristic {
             Heuristic::None => [0; 2],
             Heuristic::Misplaced => [u8::from(self.goal[cell] != tile), 0],
@@ -161,20 +149,51 @@ impl<'a> Rules<'a> {
     }
 
     #[inline(always)]
-    fn length(&self, step: usize) -> usize {
+    pub(super) fn length(&self, step: usize) -> usize {
         step % (1 << self.shift) + 1
+    }
+
+    /// The place of a move's direction in the move order.
+    #[inline(always)]
+    pub(super) fn place(&self, step: usize) -> usize {
+        step >> self.shift
+    }
+
+    #[inline(always)]
+    pub(super) fn stride(&self, step: usize) -> isize {
+        self.strides[self.place(step) % 4]
+    }
+
+    /// Every move's number is below this.
+    #[inline(always)]
+    pub(super) fn moves(&self) -> usize {
+        4 << self.shift
+    }
+
+    #[inline(always)]
+    pub(super) fn has_costs(&self) -> bool {
+        self.metric == Metric::Heavy
+    }
+
+    #[inline(always)]
+    pub(super) fn is_legal(&self, blank: usize, step: usize) -> bool {
+        self.length(step) <= self.room[blank][self.place(step)].into()
+    }
+
+    /// No shortest solution takes a step back, or has two runs in a row along one line.
+    #[inline(always)]
+    pub(super) fn may_follow(&self, last_place: usize, step: usize) -> bool {
+        let (came, way) = (self.case.order()[last_place], self.case.order()[self.place(step)]);
+        came != way.opposite() && (self.metric != Metric::Multi || came != way)
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct State {
-    /// The cell of each tile, on a board that has tables.
-    cells: [u8; MOST_CELLS],
     blank: usize,
-    came: Option<Direction>,
+    /// The place of the last move's direction.
+    came: Option<usize>,
     sums: [u64; 2],
-    /// The sum of the tables.
-    total: u32,
 }
 
 #[derive(Clone)]
@@ -182,105 +201,70 @@ pub(super) struct Cursor<'a> {
     rules: &'a Rules<'a>,
     tiles: Tiles,
     state: State,
-    values: [u32; MOST_CELLS / 2],
 }
 
 impl Informed for Cursor<'_> {
     type Undo = State;
 
     #[inline(always)]
-    fn heuristic(&self, enough: u32) -> Option<u32> {
+    fn heuristic(&self, _: u32) -> Option<u32> {
         let (rules, [down, across]) = (self.rules, self.state.sums);
         if rules.metric != Metric::Multi {
-            return Some(((down + across).min(u64::from(u32::MAX / 2)) as u32).max(self.state.total));
+            return Some((down + across).min(u64::from(u32::MAX / 2)) as u32);
         }
         let [rows, columns] =
             [rules.case.shape().rows(), rules.case.shape().columns()].map(|side| (side as u32 - 1).max(1));
-        let mut most = (down as u32).div_ceil(if rules.heuristic == Heuristic::Misplaced {
-            rows.max(columns)
-        } else {
-            rows
-        }) + (across as u32).div_ceil(columns);
-        for table in rules.tables {
-            if most > enough {
-                break;
-            }
-            most = most.max(table.value(&self.state.cells, self.tiles.len()));
-        }
-        Some(most)
+        let longest = if rules.heuristic == Heuristic::Misplaced { rows.max(columns) } else { rows };
+        Some((down as u32).div_ceil(longest) + (across as u32).div_ceil(columns))
     }
 
     fn is_goal(&self) -> bool {
         self.tiles[..] == self.rules.goal
     }
 
-    /// No shortest solution takes a step back, or has two runs in a row along one line.
     #[inline(always)]
-    fn next_move(&self, from: usize) -> Option<usize> {
-        let rules = self.rules;
-        let is_worthwhile = |way: Direction| {
-            self.state.came != Some(way.opposite())
-                && (rules.metric != Metric::Multi || self.state.came != Some(way))
-        };
-        let steps = (from >> rules.shift..4).map(|place| (place, from.max(place << rules.shift)));
-        steps
-            .filter(|&(place, step)| {
-                rules.length(step) <= rules.room[self.state.blank][place].into()
-                    && is_worthwhile(rules.case.order()[place])
-            })
-            .map(|(_, step)| step)
-            .next()
+    fn next_move(&self, mut step: usize) -> Option<usize> {
+        let (rules, State { blank, came, .. }) = (self.rules, self.state);
+        while step < rules.moves() {
+            if rules.is_legal(blank, step) && came.is_none_or(|came| rules.may_follow(came, step)) {
+                return Some(step);
+            }
+            step = (rules.place(step) + 1) << rules.shift;
+        }
+        None
     }
 
     #[inline(always)]
     fn has_costs(&self) -> bool {
-        self.rules.metric == Metric::Heavy
+        self.rules.has_costs()
     }
 
     #[inline(always)]
     fn cost(&self, step: usize) -> u32 {
-        self.rules.cost(
-            self.tiles[self.state.blank.wrapping_add_signed(self.rules.strides[step >> self.rules.shift])],
-        )
+        self.rules.cost(self.tiles[self.state.blank.wrapping_add_signed(self.rules.stride(step))])
     }
 
     #[inline(always)]
     fn apply(&mut self, step: usize) -> State {
         let (rules, before, state, tiles) = (self.rules, self.state, &mut self.state, &mut self.tiles[..]);
         for _ in 0..rules.length(step) {
-            let (to, from) =
-                (state.blank, state.blank.wrapping_add_signed(rules.strides[step >> rules.shift]));
-            let tile = tiles[from];
+            let (to, from) = (state.blank, state.blank.wrapping_add_signed(rules.stride(step)));
+            let (gained, lost) = (rules.shares(tiles[from], to), rules.shares(tiles[from], from));
+            (0..2).for_each(|axis| state.sums[axis] = state.sums[axis] + gained[axis] - lost[axis]);
             tiles.swap(from, to);
-            (
-                state.cells[usize::from(tile) % MOST_CELLS],
-                state.cells[usize::from(tiles[from]) % MOST_CELLS],
-                state.blank,
-            ) = (to as u8, from as u8, from);
-            if rules.tables.is_empty() {
-                let (gained, lost) = (rules.shares(tile, to), rules.shares(tile, from));
-                (0..2).for_each(|axis| state.sums[axis] = state.sums[axis] + gained[axis] - lost[axis]);
-            } else if rules.metric != Metric::Multi {
-                let table = rules.homes[usize::from(tile)].1;
-                let value = rules.tables[table].value(&state.cells, tiles.len());
-                state.total = state.total + value - std::mem::replace(&mut self.values[table], value);
-            }
+            state.blank = from;
         }
-        // The sums add little to tables, and are then left out.
-        state.sums = if rules.tables.is_empty() { state.sums } else { [0; 2] };
-        state.came = Some(rules.case.order()[step >> rules.shift]);
+        state.came = Some(rules.place(step));
         before
     }
 
     #[inline(always)]
     fn undo(&mut self, step: usize, before: State) {
-        let (stride, tiles) = (self.rules.strides[step >> self.rules.shift], &mut self.tiles[..]);
+        let (stride, tiles) = (self.rules.stride(step), &mut self.tiles[..]);
         (0..self.rules.length(step)).fold(self.state.blank, |blank, _| {
             tiles.swap(blank, blank.wrapping_add_signed(-stride));
             blank.wrapping_add_signed(-stride)
         });
-        let value = &mut self.values[self.rules.homes[usize::from(tiles[self.state.blank])].1];
-        *value = *value + before.total - self.state.total;
         self.state = before;
     }
 }

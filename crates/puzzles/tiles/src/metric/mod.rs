@@ -1,6 +1,7 @@
 //! Sliding tiles in the other metrics, and under heuristics that are asked for by name.
 
 mod cursor;
+mod look_ups;
 mod runs;
 mod tables;
 mod text;
@@ -25,6 +26,7 @@ use crate::{
     Board, Case, ConflictBoard, Direction, Packed, Packing, Redundancy, SlidingTiles, reachable_positions,
 };
 use cursor::Rules;
+use look_ups::LookUps;
 use runs::{PlainRuns, Runs};
 use tables::{MetricBuilder, Subject, Table};
 
@@ -65,7 +67,7 @@ impl Domain for MetricTiles {
     }
 
     fn lower_bound(&self, case: &Case) -> u32 {
-        Rules::new(case, self.metric, Heuristic::Manhattan, &[])
+        Rules::new(case, self.metric, Heuristic::Manhattan)
             .cursor(case.start())
             .heuristic(u32::MAX)
             .unwrap_or(0)
@@ -178,13 +180,12 @@ impl<P: Packing> MetricProblem<'_, P> {
         subject.map_or_else(|| Ok(Arc::default()), |subject| subject.named_tables(job))
     }
 
-    fn rules<'t>(&'t self, tables: &'t [Table]) -> Rules<'t> {
-        Rules::new(
-            self.case,
-            self.domain.metric,
-            self.domain.heuristic.unwrap_or(Heuristic::Manhattan),
-            tables,
-        )
+    fn rules(&self) -> Rules<'_> {
+        Rules::new(self.case, self.domain.metric, self.domain.heuristic.unwrap_or(Heuristic::Manhattan))
+    }
+
+    fn look_ups<'t>(&self, rules: &'t Rules<'t>, tables: &'t [Table]) -> Option<LookUps<'t>> {
+        self.subject().filter(|_| !tables.is_empty()).map(|subject| LookUps::new(rules, &subject, tables))
     }
 }
 
@@ -226,7 +227,15 @@ impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
             Ok(tables) => tables,
             Err(limit) => return Outcome::stopped(limit),
         };
-        let (rules, Graph { space, start, goal, .. }) = (self.rules(&tables), &self.graph);
+        let (rules, Graph { space, start, goal, .. }) = (self.rules(), &self.graph);
+        if let Some(look_ups) = self.look_ups(&rules, &tables) {
+            return job.a_star(
+                space,
+                start,
+                &|state| Some(look_ups.heuristic(&space.decode(state))),
+                &|state| *state == goal.0,
+            );
+        }
         if let Some(by_home) = rules.terms() {
             let mut by_label = by_home.clone();
             (0..by_home.len()).for_each(|home| by_label[usize::from(goal.0.label(home))] = by_home[home]);
@@ -254,7 +263,7 @@ impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
             .subject()
             .filter(|_| heuristic.is_none())
             .and_then(|subject| ida.tables::<MetricBuilder>(&subject));
-        let rules = self.rules(tier.as_ref().map_or(&named, |tier| &tier.tables));
+        let (rules, tables) = (self.rules(), tier.as_ref().map_or(&*named, |tier| &tier.tables));
         let outcome = if heuristic == Some(Heuristic::LinearConflict) {
             let (board, automaton) = (
                 ConflictBoard::new(case),
@@ -263,6 +272,12 @@ impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
             ida.run(
                 |deepening, budget, counters| deepening.iterate(&board, &automaton, budget, counters),
                 |_| true,
+            )
+        } else if let Some(look_ups) = self.look_ups(&rules, tables) {
+            let (root, automaton) = (look_ups.cursor(case.start()), Automaton::default());
+            ida.run(
+                |deepening, budget, counters| deepening.iterate(&root, &automaton, budget, counters),
+                |_| heuristic.is_some(),
             )
         } else {
             let (root, automaton) = (rules.cursor(case.start()), Automaton::default());

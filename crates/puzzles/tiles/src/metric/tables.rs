@@ -14,6 +14,7 @@ use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer, 
 use fewest_engine::{Job, resume};
 use fewest_space::{Budget, Limit, Pages};
 
+use crate::frame::Symmetry;
 use crate::patterns::Grid;
 use crate::{Board, Direction, Metric};
 
@@ -30,17 +31,15 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// The value where each tile is on its cell of `cells`.
-    #[inline(always)]
-    pub(super) fn value(&self, cells: &[u8; MOST_CELLS], count: usize) -> u32 {
-        let rank = rank(self.homes.iter().map(|&home| cells[usize::from(home) % MOST_CELLS]), count);
-        u32::from(bytemuck::cast_slice::<u64, u16>(&self.entries)[rank as usize]).saturating_sub(1)
+    /// One more than the value of each placement.
+    pub(super) fn entries(&self) -> &[u16] {
+        bytemuck::cast_slice(&self.entries)
     }
 }
 
 /// The number of a list of distinct cells among `count`.
 #[inline(always)]
-fn rank(cells: impl Iterator<Item = u8>, count: usize) -> u64 {
+pub(super) fn rank(cells: impl Iterator<Item = u8>, count: usize) -> u64 {
     let (mut rank, mut taken, mut free) = (0, 0_u32, count as u32);
     for cell in cells {
         rank = rank * free + u32::from(cell) - (taken & ((1 << cell) - 1)).count_ones();
@@ -73,6 +72,16 @@ impl Subject {
             .then(|| Self(goal.clone(), metric))
     }
 
+    /// Where each cell appears in a mirror that leaves the goal's blank and every cost as they are, if there is one.
+    pub(super) fn mirror(&self) -> Option<[u8; MOST_CELLS]> {
+        let (shape, blank) = (self.0.shape(), self.0.blank());
+        // A turn fits only where a flip does too, and comes later.
+        let fits =
+            |symmetry: &Symmetry| symmetry.shape(shape) == shape && symmetry.cell(shape, blank) == blank;
+        let symmetry = Symmetry::all().skip(1).find(fits).filter(|_| self.1 == Metric::Multi)?;
+        Some(std::array::from_fn(|cell| symmetry.cell(shape, cell % shape.cells()) as u8))
+    }
+
     /// The states that the build of a pattern visits, and how many of them share an entry.
     fn states(&self, homes: &[u8]) -> (u64, u64) {
         let cells = self.0.shape().cells();
@@ -94,6 +103,12 @@ impl Subject {
         by_column.sort_by_key(|&home| {
             Reverse(goal.shape().locate(home.into()).1.abs_diff(goal.shape().locate(goal.blank()).1))
         });
+        // A mirror may show the first table the far columns already. Then the farthest of the rest take their place.
+        if self.mirror().is_some() && goal.shape().rows() == goal.shape().columns() {
+            by_column.sort_by_key(|home| {
+                (homes[..size].contains(home), Reverse(goal.shape().distance((*home).into(), goal.blank())))
+            });
+        }
         nearest.sort_by_key(|&home| goal.shape().distance(home.into(), goal.blank()));
         [homes, by_column, nearest].map(|homes| [&homes[..size], &[goal.blank() as u8]].concat()).into()
     }
