@@ -16,19 +16,17 @@ pub(super) const READ_SIZE: usize = 128 << 10;
 pub(super) type Utf8Source<R> = DecodeReaderBytes<BufReader<R>, Vec<u8>>;
 
 /// The source with UTF-16 turned into UTF-8, and without a byte-order mark. Other bytes pass unchanged.
-pub(super) fn open<R: Read>(source: R) -> io::Result<Utf8Source<R>> {
+/// With it comes the number of bytes that it holds already.
+pub(super) fn open<R: Read>(source: R) -> io::Result<(Utf8Source<R>, usize)> {
     let mut source = BufReader::with_capacity(READ_SIZE, source);
     let unmarked = match source.fill_buf()? {
         [1..=0x7F, 0, 1..=0x7F, 0, ..] => Some(UTF_16LE),
         [0, 1..=0x7F, 0, 1..=0x7F, ..] => Some(UTF_16BE),
         _ => None,
     };
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder
-        .encoding(unmarked)
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build_with_buffer(source, vec![0; READ_SIZE])
+    let (mut decoder, held) = (DecodeReaderBytesBuilder::new(), source.buffer().len());
+    decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
+    Ok((decoder.build_with_buffer(source, vec![0; READ_SIZE])?, held))
 }
 
 /// Reads a line as UTF-8 or, failing that, as the likelier of Windows' Chinese and Western encodings.

@@ -163,7 +163,12 @@ impl<R: Read> Lines<R> {
     /// Appends what one read brings.
     fn read(&mut self) -> io::Result<usize> {
         if let Some(source) = self.unopened.take() {
-            self.source = Some(encodings::open(source)?);
+            let (source, held) = encodings::open(source)?;
+            self.source = Some(source);
+            // The decoder gives out by themselves the three bytes that might have been a byte-order mark. They
+            // say too little of what a file is, so more is read where that cannot wait.
+            let first = self.read()?;
+            return Ok(first + if first <= 3 && held > 16 { self.read()? } else { 0 });
         }
         let count = self.source.as_mut().map_or(Ok(0), |source| source.read(&mut self.buffer))?;
         self.text.extend_from_slice(&self.buffer[..count]);
