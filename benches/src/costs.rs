@@ -6,7 +6,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use fewest::{Estimate, Options, Puzzle, Rank, Solver};
 use fewest_engine::{Algorithm, Engine};
 use fewest_space::Encodes;
-use fewest_tiles::{Case, Direction, Heuristic, Metric, MetricTiles, NamedGoal, Packed, Packing, Shape};
+use fewest_tiles::{Case, Direction, Heuristic, Metric, MetricTiles, Packed, Packing};
 use pathfinding::prelude::{astar, dijkstra};
 use smallvec::SmallVec;
 
@@ -15,10 +15,7 @@ use crate::suite::{Suite, engine};
 
 pub(crate) fn bench(suite: &mut Suite) {
     terrain(suite);
-    heavy_tiles(suite, "heavy 3x3", &crate::tiles::pairs(12));
-    let (goal, mut random) = (NamedGoal::Ordered.board(Shape::new(4, 4).unwrap()), Random::new());
-    let scrambled = |_| Case::new(crate::fifteen::scrambled(&goal, &mut random), goal.clone()).unwrap();
-    heavy_tiles(suite, "heavy 4x4", &Vec::from_iter((0..6).map(scrambled)));
+    heavy_tiles(suite, &crate::tiles::pairs(12));
 }
 
 const SIDE: u32 = 1000;
@@ -111,14 +108,11 @@ fn terrain(suite: &mut Suite) {
 }
 
 /// Moving tile n costs n. `auto` keeps the tables that the cases have paid for, and `astar` has the rival's heuristic.
-fn heavy_tiles(suite: &mut Suite, name: &str, cases: &[Case]) {
+fn heavy_tiles(suite: &mut Suite, cases: &[Case]) {
     let all_by_rival = |is_guided| Vec::from_iter(cases.iter().map(|case| by_rival(case, is_guided)));
     let costs = LazyCell::new(|| all_by_rival(true));
-    let mut group = suite.group(name, cases.len() as u64, || costs.clone());
-    // No memory holds the 4x4 boards that it would visit.
-    if cases[0].shape().cells() <= 9 {
-        group.time("pathfinding dijkstra", || all_by_rival(false));
-    }
+    let mut group = suite.group("heavy 3x3", cases.len() as u64, || costs.clone());
+    group.time("pathfinding dijkstra", || all_by_rival(false));
     group.time("pathfinding astar", || all_by_rival(true));
     for (algorithm, heuristic) in [(Algorithm::AStar, Some(Heuristic::Manhattan)), (Algorithm::Auto, None)] {
         let (engine, domain) =

@@ -41,7 +41,7 @@ pub(crate) fn bench(suite: &mut Suite) {
 }
 
 /// A random walk that never undoes its last move.
-pub(crate) fn scrambled(goal: &Board, random: &mut Random) -> Board {
+fn scrambled(goal: &Board, random: &mut Random) -> Board {
     let (mut board, mut last) = (goal.clone(), None);
     for _ in 0..SCRAMBLE_MOVES {
         let onwards = Direction::ALL.into_iter().filter(|way| Some(way.opposite()) != last);
