@@ -73,7 +73,7 @@ where
     let (way, step, bytes) = (choices.below(6), choices.pick(&[usize::MAX, 1, 7]), choices.rest());
     let cases = match way {
         0 | 1 => read_file(puzzle, Trickle { bytes, step }, way == 1),
-        2 => read_single(puzzle, Trickle { bytes, step }).into_iter().map(|(_, named)| named).collect(),
+        2 => read_single(puzzle, Trickle { bytes, step }).into_iter().map(|single| single.named).collect(),
         3 => {
             let text = decode(bytes);
             let named = read_line(puzzle, &text).into_owned();
