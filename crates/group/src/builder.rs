@@ -212,7 +212,7 @@ impl Filling {
         let (words, total, left, done) =
             (self.words.atomic(), self.seeds.len() as u64, self.left, &self.seeds_done);
         let (tasks, table) = (
-            self.seeds.chunks((NODES_PER_TASK * total as f64 / analysis.layers[depth]) as usize + 1),
+            self.seeds.chunks((NODES_PER_TASK * total as f64 / analysis.layers[depth].max(1.0)) as usize + 1),
             format!("the positions at depth {depth}"),
         );
         with_wide!(analysis.objective.goal.len(), |N| {

@@ -55,7 +55,8 @@ impl Numbering {
                     family.concat(),
                     &labels,
                     moves,
-                    MOST_POSITIONS.min(memory.free() as usize / 2 / bytes_each),
+                    (if is_plain { MOST_POSITIONS } else { MOST_POSITIONS / 32 })
+                        .min(memory.free() as usize / 2 / bytes_each),
                 )?;
                 held += coordinate.size() * bytes_each;
                 lease.grow_to(held as u64).ok()?;

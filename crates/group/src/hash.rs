@@ -19,12 +19,17 @@ use crate::symmetry::Symmetries;
 
 const LANES: usize = 8;
 /// Up to this many moves in a row that change the same pieces, such as the turns of a face, are hashed together.
-pub(crate) const BUNDLE: usize = 3;
+pub(crate) const BUNDLE: usize = 4;
 
 /// The sums of a position, or what something adds to them.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub(crate) struct Sums([u32; LANES]);
+#[repr(transparent)]
+pub(crate) struct Sums([u16; LANES]);
+
+/// What each move of a bundle adds, in one cache line.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Changes([Sums; BUNDLE]);
 
 impl Sums {
     #[inline(always)]
@@ -33,7 +38,7 @@ impl Sums {
     }
 
     fn negated(self) -> Self {
-        Self(self.0.map(u32::wrapping_neg))
+        Self(self.0.map(u16::wrapping_neg))
     }
 
     /// The hash.
@@ -41,7 +46,8 @@ impl Sums {
     pub(crate) fn key(self) -> u64 {
         // Two lanes to a word, which is how a vector multiplies them.
         let square = |sum: u64| (sum & 0xFFFF_FFFF) * ((sum ^ 0x9E37_79B9) & 0xFFFF_FFFF);
-        let total = bytemuck::cast::<_, [u64; LANES / 2]>(self.0)
+        let spread = self.0.map(|sum| u32::from(sum).wrapping_mul(0x85EB_CA6B));
+        let total = bytemuck::cast::<_, [u64; LANES / 2]>(spread)
             .into_iter()
             .fold(0_u64, |total, pair| total.wrapping_add(square(pair)).wrapping_add(square(pair >> 32)));
         (total ^ total >> 32).wrapping_mul(0xBF58_476D_1CE4_E5B9)
@@ -59,7 +65,7 @@ pub(crate) struct Hasher {
     /// The first cell of each piece, and the piece's term by the label there.
     terms: Vec<(usize, Vec<Sums>)>,
     pub(crate) bundles: Vec<Bundle>,
-    changes: Vec<[Sums; BUNDLE]>,
+    changes: Vec<Changes>,
 }
 
 /// For each piece and each label that its first cell can have, the labels of all its cells.
@@ -129,7 +135,7 @@ impl Hasher {
                     offset
                 });
                 for (&label, labels) in &contents[from] {
-                    self.changes[offset + usize::from(label)][turn] = self.terms[to].1
+                    self.changes[offset + usize::from(label)].0[turn] = self.terms[to].1
                         [usize::from(labels[side])]
                     .plus(self.terms[from].1[usize::from(label)].negated());
                 }
@@ -153,12 +159,14 @@ impl Hasher {
         position: &Cells<N>,
         sums: Sums,
     ) -> [Sums; BUNDLE] {
-        let [mut first, mut second, mut third] = [sums; BUNDLE];
+        let (mut all, changes): ([u16; BUNDLE * LANES], _) =
+            (bytemuck::cast([sums; BUNDLE]), &self.changes[..]);
         for &(cell, offset) in &bundle.pieces {
-            let change = &self.changes[offset as usize + usize::from(position.get(cell))];
-            (first, second, third) = (first.plus(change[0]), second.plus(change[1]), third.plus(change[2]));
+            let change: &[u16; BUNDLE * LANES] =
+                bytemuck::cast_ref(&changes[offset as usize + usize::from(position.get(cell))]);
+            all = std::array::from_fn(|lane| all[lane].wrapping_add(change[lane]));
         }
-        [first, second, third]
+        bytemuck::cast(all)
     }
 
     /// Tells this hash from any other, for the files that depend on it.
@@ -168,10 +176,10 @@ impl Hasher {
     }
 }
 
-fn random(seed: u32) -> u32 {
+fn random(seed: u32) -> u16 {
     let mixed = u64::from(seed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     let mixed = (mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    ((mixed ^ mixed >> 32).wrapping_mul(0x94D0_49BB_1331_11EB) >> 32) as u32
+    ((mixed ^ mixed >> 32).wrapping_mul(0x94D0_49BB_1331_11EB) >> 48) as u16
 }
 
 /// The piece of each cell, and its place there.

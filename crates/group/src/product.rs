@@ -3,7 +3,7 @@
 //! The positions form a matrix of bits, with some coordinates as its rows and the others as its columns. A move
 //! rearranges both. Rows are fetched whole, and once 64 of them are transposed, a column is one word and moves whole too.
 
-use fewest_encoding::cpu::accelerated;
+use fewest_encoding::cpu::{accelerated, prefetch};
 use fewest_encoding::ones;
 use fewest_space::{Budget, Limit, Pages};
 
@@ -15,7 +15,8 @@ const COLUMNS_AT_ONCE: usize = 64 * LANES;
 
 /// The matrix. Its search starts at row 0 and column 0.
 pub(crate) struct Product {
-    pub(crate) rows: usize,
+    rows: usize,
+    columns: usize,
     /// The words of a row.
     words: usize,
     /// For each coordinate of the rows, its size and, by position and move, the position that the move comes from.
@@ -86,6 +87,7 @@ impl Product {
         };
         Self {
             rows: rows.iter().map(|coordinate| coordinate.size()).product(),
+            columns: count,
             words: count.div_ceil(COLUMNS_AT_ONCE) * LANES,
             before: rows.iter().map(invert).collect(),
             after: (0..moves).map(moved).collect(),
@@ -103,21 +105,31 @@ impl Product {
         });
         let (mut seen, mut last, mut next) = (matrix()?, matrix()?, matrix()?);
         (seen[0], last[0]) = (1, 1);
+        let mut unseen: Vec<u64> = (0..self.rows)
+            .step_by(64)
+            .map(|first| ((self.rows - first).min(64) * self.columns) as u64 - u64::from(first == 0))
+            .collect();
         loop {
-            let (strips, source) = (seen.chunks_mut(strip).zip(next.chunks_mut(strip)).enumerate(), &*last);
+            let (strips, source) =
+                (seen.chunks_mut(strip).zip(next.chunks_mut(strip)).zip(&mut unseen).enumerate(), &*last);
             let is_live: Vec<bool> =
                 source.chunks(self.words).map(|row| row.iter().any(|&word| word != 0)).collect();
             let counts = budget.threads().share(strips, |strips| {
                 let (mut columns, mut count) = (vec![0; strip], 0);
-                for (number, (seen, next)) in strips {
+                for (number, ((seen, next), unseen)) in strips {
                     budget.check_time()?;
-                    count += accelerated(
+                    if *unseen == 0 {
+                        next.fill(0);
+                        continue;
+                    }
+                    let fresh = accelerated(
                         #[inline(always)]
                         || {
                             self.gather(64 * number, (source, &is_live), &mut columns);
                             self.keep_fresh(&mut columns, seen, next)
                         },
                     );
+                    (count, *unseen) = (count + fresh, *unseen - fresh);
                 }
                 Ok(count)
             });
@@ -151,6 +163,7 @@ impl Product {
             {
                 let (mut square, mut any) = ([[0; LANES]; 64], [0; LANES]);
                 for &(bit, words) in &rows {
+                    prefetch(words, block + 4);
                     square[bit] = words[block];
                     (0..LANES).for_each(|lane| any[lane] |= words[block][lane]);
                 }
