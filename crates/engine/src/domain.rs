@@ -134,6 +134,12 @@ pub trait Problem<Move> {
         None
     }
 
+    /// The states that earlier cases with its table key have expanded, if it counts them, in whatever order
+    /// they came.
+    fn shared_work(&self) -> u64 {
+        0
+    }
+
     /// Runs a search within the job's budget. A* goes on from where an earlier call left it, and takes the
     /// budget's most states for the most that this call may generate.
     fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Move>;

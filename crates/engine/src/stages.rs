@@ -20,6 +20,7 @@ impl Job<'_> {
         self.streak.work += case_cost.unwrap_or(0);
         self.demand =
             self.streak.work.max(self.engine.expected_cases().saturating_mul(case_cost.unwrap_or(0)));
+        self.demand = self.demand.max(problem.shared_work());
         if self.prior.checkpoint.is_some_and(|checkpoint| checkpoint.is_asked_for)
             && let Err(reason) = can.heuristic
         {
