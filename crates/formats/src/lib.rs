@@ -13,4 +13,6 @@ pub mod text;
 pub mod units;
 
 pub use fault::{Fault, ReadError};
-pub use puzzle::{Entries, Entry, Named, OwnFormat, Reading, Source, Spelling, two_parts, unquoted};
+pub use puzzle::{
+    Comments, Entries, Entry, Named, OwnFormat, Reading, Source, Spelling, two_parts, unquoted,
+};

@@ -47,6 +47,29 @@ pub trait Spelling: Sync {
     fn picture(&self, case: &Self::Case, moves: &[Self::Move], caption: &str) -> Result<String, Fault>;
 }
 
+/// Which `#` begins a comment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comments {
+    /// The first.
+    AtAnyHash,
+    /// The first that is a word by itself, since positions may hold others.
+    AtLoneHash,
+}
+
+impl Comments {
+    /// A tidied line, less its comment and the spaces at its ends.
+    pub(crate) fn strip(self, line: &str) -> &str {
+        line[..self.find(line).unwrap_or(line.len())].trim_ascii()
+    }
+
+    pub(crate) fn find(self, line: &str) -> Option<usize> {
+        let bytes = line.as_bytes();
+        let is_edge = |place: usize| bytes.get(place).is_none_or(u8::is_ascii_whitespace);
+        memchr::memchr_iter(b'#', bytes)
+            .find(|&hash| self == Self::AtAnyHash || is_edge(hash.wrapping_sub(1)) && is_edge(hash + 1))
+    }
+}
+
 /// How a puzzle's cases are read. All text has been through [`tidy`](crate::text::tidy).
 pub trait Reading: Spelling + Sized {
     /// An arrangement of the pieces.
@@ -57,6 +80,12 @@ pub trait Reading: Spelling + Sized {
 
     /// Whether two words on the command line are one start, and not a start and a goal.
     const WORDS_MAKE_ONE_START: bool = false;
+
+    /// Where a comment begins.
+    const COMMENTS: Comments = Comments::AtAnyHash;
+
+    /// Whether [`Reading::case_in_lines`] is given an empty line for each gap between the others.
+    const KEEPS_GAPS: bool = false;
 
     /// The start of a case.
     fn start_of(&self, case: Self::Case) -> Self::Position;
@@ -71,6 +100,16 @@ pub trait Reading: Spelling + Sized {
 
     /// The position that `text` spells or, without it, the one that the rules and the goal stand for.
     fn position(&self, text: Option<&str>) -> Result<Self::Position, Fault>;
+
+    /// A reader of the same cases that also takes a start alone, if this one does not.
+    fn for_lone_starts(&self) -> Option<Self> {
+        None
+    }
+
+    /// What starts are generated for, when the user draws their pieces.
+    fn target_with_pieces(&self, _pieces: &str) -> Result<Self::Position, Fault> {
+        Err(Fault::new("this puzzle takes its pieces from the goal; give that as --goal"))
+    }
 
     /// A case from its parts.
     fn case(&self, start: &str, goal: Option<&str>) -> Result<Self::Case, Fault>;
@@ -100,7 +139,8 @@ pub trait Reading: Spelling + Sized {
         None
     }
 
-    /// A case that is spread over the lines of a file, none of them empty or a comment. Tabs at their ends are kept.
+    /// A case that is spread over the lines of a file, none of them a comment or, but for gaps, empty.
+    /// Tabs at their ends are kept.
     fn case_in_lines(&self, lines: &[&str]) -> Result<Self::Case, Fault> {
         crate::cases::read_line(self, &lines.join(" ")).case
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use fewest_engine::{Domain, Engine, GenerateError, Recipe, SeededRandom, Starts};
 use fewest_formats::Reading;
-use fewest_formats::text::{counted, decode};
+use fewest_formats::text::{counted, decode, tidy};
 
 use crate::puzzle::Typed;
 use crate::{Failure, Result};
@@ -20,6 +20,8 @@ const MOST_LENGTHS: usize = 1 << 10;
 pub struct Wishes {
     /// The same seed gives the same cases.
     pub seed: u64,
+    /// A position that has their pieces, where the goal does not tell those.
+    pub pieces: Option<String>,
     /// How many.
     pub count: usize,
     /// The lengths that they may have. Without these, starts are uniform.
@@ -45,7 +47,11 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move, Position = D::Positio
         engine: &Engine,
         write: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let (goal, budget) = (self.text.position(None)?, engine.generating_budget());
+        let goal = match &wishes.pieces {
+            Some(pieces) => self.text.target_with_pieces(&tidy(pieces))?,
+            None => self.text.position(None)?,
+        };
+        let budget = engine.generating_budget();
         let (mut line, mut goal_text) = (Vec::new(), Vec::new());
         self.text.write_target(&goal, &mut goal_text);
         let (mut random, mut solver, mut seen) =

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use fewest_engine::tables::TableInfo;
 use fewest_engine::{Answer, Checkpoint, Domain, Engine, Estimate, Settings, Solver, Unsupported};
+use fewest_formats::cases::{Single, read_single};
 use fewest_formats::text::tidy;
 use fewest_formats::{Reading, Source, Spelling};
 use fewest_space::{Census, Event, lock};
@@ -194,6 +195,11 @@ where
         let start = match start {
             Start::Goal => self.text.position(None)?,
             Start::Text(text) => self.text.position(Some(&tidy(text)))?,
+            Start::File(file) if let Some(text) = self.text.for_lone_starts() => {
+                let Single { line, named, .. } =
+                    read_single(&text, file.source).map_err(|error| Failure::reading(&file.name, error))?;
+                text.start_of(named.case.map_err(|fault| Failure::usage(located(&file.name, line, fault)))?)
+            }
             Start::File(file) => self.text.start_of(self.read_case(CaseInput::File(file), engine)?.1),
         };
         Ok(engine.explore(&self.domain, &start)?.map(|position| {

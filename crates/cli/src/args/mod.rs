@@ -285,6 +285,8 @@ pub(crate) struct Explore {
 pub(crate) struct Generate {
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArgs,
+    /// A position that has the pieces, where the goal does not draw them all
+    pub(crate) pieces: Option<String>,
     /// How many cases
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) count: usize,

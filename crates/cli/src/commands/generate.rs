@@ -9,7 +9,15 @@ use crate::process;
 impl Generate {
     pub(crate) fn wishes(&self) -> Wishes {
         let &Self { seed, count, unique, distinct, unsolvable, .. } = self;
-        Wishes { seed, count, lengths: self.length.clone(), unique, distinct, unsolvable }
+        Wishes {
+            seed,
+            pieces: self.pieces.clone(),
+            count,
+            lengths: self.length.clone(),
+            unique,
+            distinct,
+            unsolvable,
+        }
     }
 }
 

@@ -48,6 +48,9 @@ pub enum GenerateError {
     /// Moves have costs, and none were found that add up to this.
     #[error("no position was found whose cheapest solution costs exactly {0}; give a range, as in --length {0}..{most}", most = .0.saturating_add(10))]
     NoSuchCost(u32),
+    /// No position matches the goal.
+    #[error("no arrangement of these pieces was found that matches the goal")]
+    NoGoal,
     /// A limit came first.
     #[error("the {} ran out before enough cases were found", if *.0 == Limit::Time { "time" } else { "memory" })]
     Stopped(Limit),

@@ -1,7 +1,7 @@
 //! Signs that a file is not what its reader takes it for.
 
 use super::Chunk;
-use super::line::{read_line, without_comment};
+use super::line::read_line;
 use crate::text::Line;
 use crate::{Fault, Reading, fault};
 
@@ -44,7 +44,7 @@ pub(super) fn other_layout<P: Reading>(puzzle: &P, chunk: &Chunk, has_goal: bool
         return None;
     }
     let tidied: Vec<_> = entries.map(|bytes| Line { number: 0, bytes }.tidied()).collect();
-    let lines: Vec<&str> = tidied.iter().map(|line| without_comment(line)).collect();
+    let lines: Vec<&str> = tidied.iter().map(|line| P::COMMENTS.strip(line)).collect();
     if let Some(doubt) = puzzle.doubt_about_lines(&lines) {
         return Some(doubt);
     }

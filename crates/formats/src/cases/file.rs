@@ -4,11 +4,11 @@ use std::io::{self, Read};
 
 use super::chunk::{Chunk, Dialect};
 use super::doubts::{foreign_file, other_layout};
-use super::line::{read_line, split_at_arrow, without_comment};
+use super::line::{read_line, split_at_arrow};
 use super::table::{Columns, Quoting, Splitter};
 use crate::puzzle::two_parts;
 use crate::text::{LONGEST_LINE, Line, Lines, decode, is_fence};
-use crate::{ReadError, Reading};
+use crate::{Comments, ReadError, Reading};
 
 /// A header is sought in this many lines.
 const HEADER_LINES: u64 = 50;
@@ -98,7 +98,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
                 first,
                 text,
                 #[inline(always)]
-                |line| !is_empty(line),
+                |line| !is_empty::<P>(line),
             );
             self.lines.pass_at_hand(lines);
             chunk
@@ -120,7 +120,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         while !self.lines.at_hand().is_empty() {
             match self.lines.next_line() {
                 Ok(Some(line)) if matches!(self.dialect, Dialect::Lines) => {
-                    if !is_empty(line) {
+                    if !is_empty::<P>(line) {
                         chunk.push(line.number, line.bytes);
                     }
                 }
@@ -155,7 +155,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
             self.header = bytes.to_vec();
             found = Some(number);
             let is_case = |bytes| {
-                !is_empty(Line { number, bytes }) && read_line(self.puzzle, &decode(bytes)).case.is_ok()
+                !is_empty::<P>(Line { number, bytes }) && read_line(self.puzzle, &decode(bytes)).case.is_ok()
             };
             case_above = candidates
                 .take_while(|&(above, _)| above < number)
@@ -177,7 +177,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
     fn gather(&mut self, chunk: &mut Chunk) {
         let line = self.lines.current();
         let Dialect::Table(columns) = self.dialect else {
-            if !is_empty(line) {
+            if !is_empty::<P>(line) {
                 self.held.push((line.number, line.bytes.to_vec()));
             }
             if self.held.len() == 2 {
@@ -187,7 +187,9 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         };
         let is_inside = !self.held.is_empty();
         if !is_inside
-            && (line.bytes == self.header || is_fence(line.bytes) || columns.is_empty_row(&line.tidied()))
+            && (line.bytes == self.header
+                || is_fence(line.bytes)
+                || columns.is_empty_row(&line.tidied(), P::COMMENTS))
         {
             return;
         }
@@ -215,7 +217,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
     fn release_held(&mut self, chunk: &mut Chunk) {
         for (number, bytes) in self.held.drain(..) {
             let text = Line { number, bytes: &bytes }.tidied();
-            if !matches!(self.dialect, Dialect::Table(columns) if columns.is_empty_row(&text)) {
+            if !matches!(self.dialect, Dialect::Table(columns) if columns.is_empty_row(&text, P::COMMENTS)) {
                 chunk.push(number, &bytes);
             }
         }
@@ -224,16 +226,16 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
 
 /// Whether a line holds only spaces, the delimiters of an empty row, a comment, or a fence of Markdown.
 #[inline(always)]
-fn is_empty(line: Line<'_>) -> bool {
+fn is_empty<P: Reading>(line: Line<'_>) -> bool {
     match line.bytes.first() {
         Some(b'`') => is_fence(line.bytes),
         Some(b'*' | b'.' | b'0'..=b'9' | b'A'..=b'~') => false,
-        _ => is_only_padding(line),
+        _ => is_only_padding(line, P::COMMENTS),
     }
 }
 
-fn is_only_padding(line: Line<'_>) -> bool {
-    without_comment(&line.tidied()).bytes().all(|byte| b" \t,;".contains(&byte))
+fn is_only_padding(line: Line<'_>, comments: Comments) -> bool {
+    comments.strip(&line.tidied()).bytes().all(|byte| b" \t,;".contains(&byte))
 }
 
 /// `start goal` or `start -> goal`, which head a file of plain lines.

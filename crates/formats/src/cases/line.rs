@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::json;
 use crate::text::tidy;
-use crate::{Named, Reading, fault};
+use crate::{Comments, Named, Reading, fault};
 
 /// Reads one line of a case file that is neither empty nor a comment.
 pub fn read_line<'a, P: Reading>(puzzle: &P, line: &'a str) -> Named<'a, P::Case> {
@@ -15,7 +15,7 @@ pub fn read_line<'a, P: Reading>(puzzle: &P, line: &'a str) -> Named<'a, P::Case
             .or_else(|_| json::read(puzzle, &tidied).map(Named::into_owned))
             .unwrap_or_else(|fault| Named::anonymous(Err(fault)));
     }
-    let (mut id, body) = split_name(line, &tidied);
+    let (mut id, body) = split_name(line, &tidied, P::COMMENTS);
     let (mut start, goal) = split_at_arrow(body).map_or((body, None), |(start, goal)| (start, Some(goal)));
     if let Some((number, rest)) = puzzle.running_number(start).filter(|_| id.is_none()) {
         (id, start) = (Some(Cow::Owned(number.into())), rest.trim_ascii());
@@ -34,7 +34,8 @@ pub fn read_line<'a, P: Reading>(puzzle: &P, line: &'a str) -> Named<'a, P::Case
 /// Reads a start line and a goal line.
 pub(super) fn read_pair<'a, P: Reading>(puzzle: &P, start: &'a str, goal: &str) -> Named<'a, P::Case> {
     let (tidied_start, tidied_goal) = (tidy(start), tidy(goal));
-    let ((id, start), (_, goal)) = (split_name(start, &tidied_start), split_name(goal, &tidied_goal));
+    let ((id, start), (_, goal)) =
+        (split_name(start, &tidied_start, P::COMMENTS), split_name(goal, &tidied_goal, P::COMMENTS));
     let case = match split_at_arrow(start).or(split_at_arrow(goal)) {
         Some(_) => Err(fault!("a line has an arrow; leave out --pairs when each line is a whole case")),
         None => puzzle.case(start, Some(goal)),
@@ -42,14 +43,10 @@ pub(super) fn read_pair<'a, P: Reading>(puzzle: &P, start: &'a str, goal: &str) 
     Named { id, case }
 }
 
-pub(super) fn without_comment(tidied: &str) -> &str {
-    memchr::memchr(b'#', tidied.as_bytes()).map_or(tidied, |end| &tidied[..end]).trim_ascii()
-}
-
 /// The name as `line` has it, and the case as its tidied twin has it.
-fn split_name<'a, 'b>(line: &'a str, tidied: &'b str) -> (Option<Cow<'a, str>>, &'b str) {
-    let Some((name, body)) = split_at_colon(without_comment(tidied)) else {
-        return (None, without_comment(tidied));
+fn split_name<'a, 'b>(line: &'a str, tidied: &'b str, comments: Comments) -> (Option<Cow<'a, str>>, &'b str) {
+    let Some((name, body)) = split_at_colon(comments.strip(tidied)) else {
+        return (None, comments.strip(tidied));
     };
     let offset = |characters| line.char_indices().nth(characters).map_or(line.len(), |(offset, _)| offset);
     let indent = tidied.len() - tidied.trim_ascii_start().len();

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::doubts::foreign_line;
-use super::line::{read_line, without_comment};
+use super::line::read_line;
 use crate::text::{Lines, decode};
 use crate::{Named, ReadError, Reading, fault};
 
@@ -26,12 +26,16 @@ pub fn read_single<P: Reading>(puzzle: &P, source: impl Read) -> Result<Single<P
     let (mut first, mut kept, mut bytes) = (None, Vec::new(), 0);
     while let Some(line) = lines.next_line()? {
         let tidied = line.tidied();
-        let text = without_comment(&tidied);
+        let text = P::COMMENTS.strip(&tidied);
         if text.is_empty() {
+            let is_gap = P::KEEPS_GAPS && tidied.trim_ascii().is_empty();
+            if is_gap && kept.last().is_some_and(|(_, text): &(u64, String)| !text.is_empty()) {
+                kept.push((line.number, String::new()));
+            }
             continue;
         }
         bytes += text.len();
-        if kept.len() == LARGEST_CASE.0 || bytes > LARGEST_CASE.1 {
+        if kept.len() >= LARGEST_CASE.0 || bytes > LARGEST_CASE.1 {
             return Err(
                 fault!("the file is too long for one case; solve many with `fewest batch`").at(line.number)
             );
@@ -40,16 +44,18 @@ pub fn read_single<P: Reading>(puzzle: &P, source: impl Read) -> Result<Single<P
         // Labels such as `start:` and `goal:` say nothing that the order does not. A tab may stand by an empty cell.
         let text = match super::line::split_at_colon(text) {
             Some((_, rest)) if !text.starts_with(['|', ':']) => rest.trim_ascii(),
-            _ if text.contains('\t') && !tidied.contains('#') => tidied.trim_matches(' '),
+            _ if text.contains('\t') && P::COMMENTS.find(&tidied).is_none() => tidied.trim_matches(' '),
             _ => text,
         };
         kept.push((line.number, text.to_owned()));
     }
     let Some(first) = first else { return Err(fault!("the file holds no case").at(lines.number().max(1))) };
-    let (mut line, is_one_line) = (kept[0].0, kept.len() == 1);
+    let mut line = kept[0].0;
+    kept.pop_if(|(_, text)| P::KEEPS_GAPS && text.is_empty());
+    let is_one_line = kept.len() == 1;
     let (numbers, kept): (Vec<u64>, Vec<&str>) = kept
         .iter()
-        .filter(|(_, text)| !text.is_empty())
+        .filter(|(_, text)| P::KEEPS_GAPS || !text.is_empty())
         .map(|(number, text)| (*number, text.as_str()))
         .unzip();
     if is_one_line {

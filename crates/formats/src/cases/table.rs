@@ -7,7 +7,7 @@ use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
 use super::doubts::names_a_goal;
 use crate::puzzle::unquoted;
 use crate::text::{counted, quoted, tidy, unguarded};
-use crate::{Fault, Named, Reading, fault};
+use crate::{Comments, Fault, Named, Reading, fault};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
@@ -81,13 +81,13 @@ impl Columns {
     }
 
     /// Whether a tidied line holds nothing, or only a comment. A whole row may have a name such as `#1`.
-    pub(super) fn is_empty_row(self, line: &str) -> bool {
+    pub(super) fn is_empty_row(self, line: &str, comments: Comments) -> bool {
         let is_rule = |byte| self.delimiter == b'|' && matches!(byte, b'-' | b':');
-        let is_comment = |rest: &str| {
-            self.start == 0 || rest.bytes().filter(|&byte| byte == self.delimiter).count() + 1 < self.count
+        let is_comment = |line: &str| {
+            self.start == 0 || line.bytes().filter(|&byte| byte == self.delimiter).count() + 1 < self.count
         };
         line.bytes().all(|byte| byte == self.delimiter || b" \t\"".contains(&byte) || is_rule(byte))
-            || line.trim_ascii_start().strip_prefix('#').is_some_and(is_comment)
+            || comments.strip(line).is_empty() && is_comment(line)
     }
 
     /// How the lines of a row end.
@@ -137,8 +137,7 @@ impl Columns {
             }
             Some(start) => {
                 let (start, goal) = (tidy(start), cell(self.goal).map(tidy));
-                let uncommented = super::line::without_comment;
-                puzzle.case(uncommented(&start), goal.as_deref().map(uncommented))
+                puzzle.case(P::COMMENTS.strip(&start), goal.as_deref().map(|goal| P::COMMENTS.strip(goal)))
             }
             None => Err(fault!("the row has nothing in the column 'start'")),
         };

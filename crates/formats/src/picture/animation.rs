@@ -3,17 +3,13 @@
 use std::collections::HashMap;
 
 use super::scene::{Look, Scene};
-use super::svg::{ACCENT, FAINT, GROUND, INK, Svg, colour, escaped};
+use super::svg::{GROUND, INK, Svg, colour, escaped};
+use super::timeline::Timeline;
 
 /// The distance between cells.
 const PITCH: usize = 64;
 /// The room above a row of discs for jumps.
 const SKY: usize = 56;
-const STEP_SECONDS: f64 = 0.5;
-/// The share of a step in which its piece moves.
-const MOVING: f64 = 0.7;
-/// The pause on the start and on the goal, in steps.
-const PAUSE: usize = 3;
 
 impl Scene {
     /// The solution in a loop, with the goal in small beside it. A viewer without animation shows the start.
@@ -29,7 +25,8 @@ impl Scene {
         let colours = self.colours();
         svg.add(format_args!(r#"<g transform="translate(0 {sky})">"#));
         self.add_position(&mut svg, &self.start, &colours, &self.tracks());
-        self.add_counter(&mut svg, width, height + 12);
+        let names = self.steps.iter().map(|step| step.name.as_str());
+        self.timeline().add_counter(&mut svg, names, width, height + 12);
         svg.add(format_args!("</g>"));
         svg.note(goal_at.0, goal_at.1 - 8, "start", "goal");
         svg.add(format_args!(r#"<g transform="translate({} {}) scale(.5)">"#, goal_at.0, goal_at.1));
@@ -107,52 +104,20 @@ impl Scene {
         }
     }
 
-    /// The share of the loop that has passed after this many steps.
-    fn moment(&self, steps: f64) -> f64 {
-        (PAUSE as f64 + steps) / (self.steps.len() + 2 * PAUSE) as f64
-    }
-
-    fn looped(&self) -> String {
-        format!(r#"dur="{}s" repeatCount="indefinite""#, (self.steps.len() + 2 * PAUSE) as f64 * STEP_SECONDS)
+    fn timeline(&self) -> Timeline {
+        Timeline { steps: self.steps.len() }
     }
 
     fn motion(&self, cell: usize, track: &[usize]) -> String {
         let (height, parts) = if self.look == Look::Discs { (SKY as f64, 6) } else { (0.0, 1) };
-        let mut keys = vec![(0.0, self.centre(cell))];
-        for &index in track {
+        let way = |&index: &usize| {
             let (from, to) = (self.centre(self.steps[index].from), self.centre(self.steps[index].to));
-            keys.extend((0..=parts).map(|part| f64::from(part) / f64::from(parts)).map(|done| {
+            let point = |done: f64| {
                 let (x, y) = (from.0 + (to.0 - from.0) * done, from.1 + (to.1 - from.1) * done);
-                (self.moment(index as f64 + MOVING * done), (x, y - 4.0 * height * done * (1.0 - done)))
-            }));
-        }
-        keys.push((1.0, keys[keys.len() - 1].1));
-        let times: Vec<String> = keys.iter().map(|(time, _)| format!("{time:.6}")).collect();
-        let places: Vec<String> = keys.iter().map(|(_, (x, y))| format!("{x:.0} {y:.0}")).collect();
-        let (times, places, looped) = (times.join(";"), places.join(";"), self.looped());
-        format!(
-            r#"<animateTransform attributeName="transform" type="translate" keyTimes="{times}" values="{places}" {looped}/>"#
-        )
-    }
-
-    /// A bar that fills, and the number and name of the move that is playing.
-    fn add_counter(&self, svg: &mut Svg, width: usize, top: usize) {
-        let (count, looped) = (self.steps.len(), self.looped());
-        if count == 0 {
-            return;
-        }
-        let (first, last) = (self.moment(0.0), self.moment(count as f64));
-        svg.add(format_args!(r#"<rect y="{top}" width="{width}" height="4" rx="2" fill="{GROUND}"/>"#));
-        svg.add(format_args!(
-            r#"<rect y="{top}" width="0" height="4" rx="2" fill="{ACCENT}"><animate attributeName="width" keyTimes="0;{first:.6};{last:.6};1" values="0;0;{width};{width}" {looped}/></rect>"#
-        ));
-        for (index, step) in self.steps.iter().enumerate() {
-            let (from, number, name) = (self.moment(index as f64), index + 1, escaped(&step.name));
-            let until = if number == count { 1.0 } else { self.moment(number as f64) };
-            svg.add(format_args!(
-                r#"<text y="{}" font-size="13" fill="{FAINT}" opacity="0">move {number} of {count}: {name}<animate attributeName="opacity" calcMode="discrete" keyTimes="0;{from:.6};{until:.6}" values="0;1;0" {looped}/></text>"#,
-                top + 24
-            ));
-        }
+                (x, y - 4.0 * height * done * (1.0 - done))
+            };
+            (index, (0..=parts).map(|part| point(f64::from(part) / f64::from(parts))).collect())
+        };
+        self.timeline().motion(self.centre(cell), track.iter().map(way))
     }
 }
