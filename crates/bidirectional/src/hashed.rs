@@ -64,6 +64,9 @@ impl<S: Space> Marks<S> for Hashed {
     }
 
     fn has_seen(&self, _: &S, state: &S::State, sides: &Sides<S::State>, side: Side) -> bool {
-        matches!(self.table.slots().look_up(state, self.hasher.hash_one(state), sides, side), Lookup::Known)
+        matches!(
+            self.table.slots().look_up(state, self.hasher.hash_one(state), sides, side),
+            Lookup::Known(_)
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! The states of each side, by depth. They give the path back, so no state needs a parent.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use fewest_space::{Lease, Limit, Memory};
 
@@ -68,7 +68,12 @@ impl<State> Layers<State> {
     }
 
     pub(crate) fn layer(&self, depth: usize) -> &[State] {
-        &self.states[self.starts[depth]..self.starts.get(depth + 1).copied().unwrap_or(self.states.len())]
+        &self.states[self.places(depth)]
+    }
+
+    /// Where the states of a layer are among all.
+    pub(crate) fn places(&self, depth: usize) -> Range<usize> {
+        self.starts[depth]..self.starts.get(depth + 1).copied().unwrap_or(self.states.len())
     }
 
     pub(crate) fn last(&self) -> &[State] {

@@ -7,6 +7,7 @@ mod hashed;
 mod lanes;
 mod layers;
 mod marks;
+mod sharded;
 mod slots;
 mod states;
 mod words;

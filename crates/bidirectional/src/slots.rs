@@ -15,7 +15,8 @@ const FEWEST_SLOTS: u64 = 256;
 
 /// What the table knows of a state, as one side sees it.
 pub(crate) enum Lookup {
-    Known,
+    /// At this place in its layers.
+    Known(usize),
     New {
         vacancy: Vacancy,
         /// Whether the other side has seen it.
@@ -143,7 +144,7 @@ impl<W: AsRef<[u64]>> Slots<W> {
                 let (seer, place) = layout.entry(words[at]);
                 if sides[seer].all()[place] == *state {
                     if seer == side {
-                        return Lookup::Known;
+                        return Lookup::Known(place);
                     }
                     met = true;
                 }

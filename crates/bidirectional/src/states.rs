@@ -11,6 +11,7 @@ use crate::bitset::Bitset;
 use crate::hashed::Hashed;
 use crate::layers::Sides;
 use crate::marks::Marks;
+use crate::sharded::Sharded;
 
 /// Children are listed this many at a time and then marked, which lets their reads overlap.
 const BATCH: usize = 256;
@@ -20,6 +21,10 @@ const SMALL_SPACE: u64 = 1 << 24;
 
 /// One hashed state takes the memory of this many ranks of a bitset. Until then hashing is the faster, too.
 const RANKS_PER_HASH: u64 = 64;
+/// A hashed layer of more states than this goes to several threads.
+const WORTH_SHARING: usize = 1 << 13;
+/// Shards round their tables up to huge pages, which a small memory has no room for.
+const LEAST_SHARED_MEMORY: usize = 128 << 20;
 
 /// Searches a space that has a `ranked` view: over `bitset` if the space is small, and otherwise over a hash table until a
 /// bitset of its own would be smaller.
@@ -75,10 +80,27 @@ pub(crate) fn hashed_up_to<S: Reversible>(
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
     let most_states = most_states.min(budget.most_states.unwrap_or(u64::MAX));
-    match Hashed::new(budget.memory(), usize::try_from(most_states).unwrap_or(usize::MAX)) {
-        Ok(mut marks) => Search::new(space, &mut marks, budget, counters).run(start, goal),
-        Err(limit) => Outcome::Stopped { limit, lower_bound: 0 },
+    let most_states = usize::try_from(most_states).unwrap_or(usize::MAX);
+    let mut marks = match Hashed::new(budget.memory(), most_states) {
+        Ok(marks) => marks,
+        Err(limit) => return Outcome::stopped(limit),
+    };
+    let mut search = Search::new(space, &mut marks, budget, counters);
+    search.shared_above = if most_states >= 4 * WORTH_SHARING { WORTH_SHARING } else { usize::MAX };
+    if let Some(outcome) = search.run_alone(start, goal) {
+        return outcome;
     }
+    let Search { sides, .. } = search;
+    drop(marks);
+    Sharded::take_over(space, (sides, most_states), (start, goal), budget, counters)
+}
+
+/// How the growing of the sides ended.
+enum Ending<State> {
+    Met(State),
+    Exhausted,
+    /// A layer is large enough for more threads, and one is idle.
+    WorthSharing,
 }
 
 struct Search<'a, S: Reversible, M> {
@@ -89,12 +111,23 @@ struct Search<'a, S: Reversible, M> {
     sides: Sides<S::State>,
     batch: Vec<S::State>,
     lower_bound: u32,
+    /// The size of a layer that other threads should help with.
+    shared_above: usize,
 }
 
 impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
     fn new(space: &'a S, marks: &'a mut M, budget: &'a Budget<'a>, counters: &'a mut Counters) -> Self {
         let sides = Sides::new(budget.memory());
-        Self { space, marks, budget, counters, sides, batch: Vec::with_capacity(2 * BATCH), lower_bound: 0 }
+        Self {
+            space,
+            marks,
+            budget,
+            counters,
+            sides,
+            batch: Vec::with_capacity(2 * BATCH),
+            lower_bound: 0,
+            shared_above: usize::MAX,
+        }
     }
 
     fn has_seen(&self, side: Side, state: &S::State) -> bool {
@@ -102,23 +135,29 @@ impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
     }
 
     fn run(&mut self, start: &S::State, goal: &impl Goal<S::State>) -> Outcome<S::Move> {
+        self.run_alone(start, goal).expect("no layer is shared")
+    }
+
+    /// `None` leaves the sides to other threads.
+    fn run_alone(&mut self, start: &S::State, goal: &impl Goal<S::State>) -> Option<Outcome<S::Move>> {
         let meeting = accelerated(
             #[inline(always)]
             || self.meet(start, goal),
         );
-        match meeting {
-            Ok(Some(meeting)) => Outcome::Solved {
+        Some(match meeting {
+            Ok(Ending::Met(meeting)) => Outcome::Solved {
                 length: self.lower_bound,
                 moves: self.budget.wants_moves().then(|| self.path_through(&meeting)),
             },
-            Ok(None) => Outcome::Unsolvable(Proof::Exhausted),
+            Ok(Ending::WorthSharing) => return None,
+            Ok(Ending::Exhausted) => Outcome::Unsolvable(Proof::Exhausted),
             Err(limit) => Outcome::Stopped { limit, lower_bound: self.lower_bound },
-        }
+        })
     }
 
     /// Grows the sides until their last layers share a state, or one of them is empty.
     #[inline(always)]
-    fn meet(&mut self, start: &S::State, goal: &impl Goal<S::State>) -> Result<Option<S::State>, Limit> {
+    fn meet(&mut self, start: &S::State, goal: &impl Goal<S::State>) -> Result<Ending<S::State>, Limit> {
         self.batch.push(start.clone());
         self.seed(Forward)?;
         loop {
@@ -126,7 +165,7 @@ impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
             if !self.sides[Backward].is_seeded() {
                 let frontier = self.sides[Forward].last();
                 if let Some(found) = frontier.iter().find(|state| goal.matches(state)) {
-                    return Ok(Some(found.clone()));
+                    return Ok(Ending::Met(found.clone()));
                 }
                 if goal.count() <= frontier.len().max(4) as u64 {
                     goal.for_each(|state| self.batch.push(state));
@@ -137,16 +176,26 @@ impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
                 && self.sides[Backward].last().len() < self.sides[Forward].last().len();
             let side = if backward_is_smaller { Backward } else { Forward };
             if self.sides[side].last().is_empty() {
-                return Ok(None);
+                return Ok(Ending::Exhausted);
+            }
+            if self.sides[side].last().len() > self.shared_above && self.can_share() {
+                return Ok(Ending::WorthSharing);
             }
             self.lower_bound += 1;
             self.budget.check_length(self.lower_bound)?;
             if let Some(meeting) = self.grow(side)? {
-                return Ok(Some(meeting));
+                return Ok(Ending::Met(meeting));
             }
             let states = self.sides.count() as u64;
             self.budget.report_layer(self.lower_bound, self.sides[side].last().len() as u64, states, None);
         }
+    }
+
+    /// Sharing copies the states, which must not be what memory runs out on.
+    fn can_share(&self) -> bool {
+        let bytes = self.sides.count() * (size_of::<S::State>() + self.space.heap_bytes() + 16);
+        self.budget.threads().has_idle_core()
+            && self.budget.memory().free() > (8 * bytes).max(LEAST_SHARED_MEMORY) as u64
     }
 
     fn seed(&mut self, side: Side) -> Result<(), Limit> {
