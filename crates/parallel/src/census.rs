@@ -57,7 +57,7 @@ pub fn census_hashed<S: Space<State: Ord>>(
 /// Calls `advance(depth)` for each layer's size and first few states, until one is empty or a limit is met.
 ///
 /// It looks one layer past the greatest length, which alone can tell that nothing lies deeper.
-fn count_layers<T>(
+pub(crate) fn count_layers<T>(
     start: T,
     budget: &Budget<'_>,
     mut advance: impl FnMut(u32) -> Result<(u64, Vec<T>), Limit>,
@@ -77,7 +77,7 @@ fn count_layers<T>(
 }
 
 /// The least few of `items`, ascending.
-fn least<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+pub(crate) fn least<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut kept = BinaryHeap::new();
     for item in items {
         if kept.len() < FARTHEST_KEPT {

@@ -4,6 +4,7 @@
 //! depends on the number of threads.
 
 mod census;
+pub mod frontier;
 mod hashed;
 mod listed;
 mod sweep;

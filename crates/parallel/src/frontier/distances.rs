@@ -1,0 +1,83 @@
+//! The distance to a set of goals from every state that has one, in a space without a rank.
+
+use fewest_space::{Budget, Counters, Limit, Memory, Pages};
+
+use super::walk::{AtGoal, Keep, Walk};
+use super::{Key, Undirected, hash};
+
+/// A hash table with half as many slots again as states.
+pub struct Distances<const N: usize> {
+    keys: Pages<Key<N>>,
+    /// One more than the distance, so that 0 marks an empty slot.
+    depths: Pages<u32>,
+    radius: u32,
+}
+
+impl<const N: usize> Distances<N> {
+    fn slot(keys: &[Key<N>], depths: &[u32], key: &Key<N>) -> usize {
+        let mut slot = ((u128::from(hash(key)) * keys.len() as u128) >> 64) as usize;
+        while depths[slot] != 0 && keys[slot] != *key {
+            slot = if slot + 1 == keys.len() { 0 } else { slot + 1 };
+        }
+        slot
+    }
+
+    /// The fewest moves from a state, unless it cannot reach a goal.
+    pub fn get(&self, key: &Key<N>) -> Option<u32> {
+        self.depths[Self::slot(&self.keys, &self.depths, key)].checked_sub(1)
+    }
+
+    /// The greatest distance.
+    pub fn radius(&self) -> u32 {
+        self.radius
+    }
+
+    /// The states at one distance, ascending.
+    pub fn states_at(&self, distance: u32) -> Vec<Key<N>> {
+        let slots = self.depths.iter().zip(self.keys.iter());
+        let found = slots.filter(|&(depth, _)| depth.checked_sub(1) == Some(distance));
+        let mut keys: Vec<Key<N>> = found.map(|(_, key)| *key).collect();
+        keys.sort_unstable();
+        keys
+    }
+}
+
+/// [`Distances`] in the making, which can be left at a deadline and taken up again.
+pub struct DistancesBuild<const N: usize>(Walk<N>);
+
+impl<const N: usize> DistancesBuild<N> {
+    /// The most memory that a build takes.
+    pub fn bytes(states: u64) -> u64 {
+        states.saturating_mul(3 * size_of::<Key<N>>() as u64 + 6)
+    }
+
+    /// Enters the goals.
+    pub fn new(goals: Vec<Key<N>>, memory: &Memory) -> Result<Self, Limit> {
+        Walk::new(goals, Keep::All, memory).map(Self)
+    }
+
+    /// Goes on to the end or to a limit.
+    pub fn run(&mut self, space: &dyn Undirected<N>, budget: &Budget<'_>) -> Result<(), Limit> {
+        while self.0.current.len() > 0 {
+            self.0.advance(space, AtGoal::GoOn, budget, &mut Counters::default())?;
+            budget.report_layer(self.0.depth, self.0.current.len() as u64, self.0.states, None);
+        }
+        Ok(())
+    }
+
+    /// The table, once [`DistancesBuild::run`] has succeeded.
+    pub fn finish(self, memory: &Memory) -> Result<Distances<N>, Limit> {
+        let Self(walk) = self;
+        let slots = walk.states + walk.states / 2 + 1;
+        let (keys, depths) = (Pages::zeroed(memory, slots)?, Pages::zeroed(memory, slots)?);
+        let mut table = Distances { keys, depths, radius: walk.depth.saturating_sub(1) };
+        let (keys, depths) = (&mut *table.keys, &mut *table.depths);
+        for depth in 0..walk.depth {
+            for key in walk.layer(depth).expect("every layer is kept").keys() {
+                let slot = Distances::slot(keys, depths, key);
+                (keys[slot], depths[slot]) = (*key, depth + 1);
+            }
+        }
+        Ok(table)
+    }
+}

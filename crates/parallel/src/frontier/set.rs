@@ -1,0 +1,84 @@
+//! The hash table that one thread sifts one shard through.
+
+use fewest_space::{Lease, Limit, Memory};
+
+use super::{Key, hash};
+
+/// Keys are added this many at a time, between two checks of the room.
+const LOT: usize = 256;
+
+/// Linear probing, kept so empty that the first slot nearly always decides.
+pub(super) struct Set<const N: usize> {
+    slots: Vec<Key<N>>,
+    len: usize,
+    /// The top bits of a hash, which all keys of the shard share.
+    shard_bits: u32,
+    lease: Lease,
+}
+
+impl<const N: usize> Set<N> {
+    const VACANT: Key<N> = [u64::MAX; N];
+    /// Slots for each key that is expected. Wide keys cost more to clear than to probe.
+    const SPREAD: usize = if N <= 2 { 4 } else { 2 };
+
+    pub(super) fn new(memory: &Memory) -> Self {
+        Self { slots: Vec::new(), len: 0, shard_bits: 0, lease: memory.empty_lease() }
+    }
+
+    /// Empties the set, for about `expected` keys.
+    pub(super) fn reset(&mut self, expected: usize, shard_bits: u32) -> Result<(), Limit> {
+        let slots = (Self::SPREAD * expected).max(2 * LOT).next_power_of_two();
+        self.lease.grow_to((slots * size_of::<Key<N>>() * 3 / 2) as u64)?;
+        self.slots.clear();
+        self.slots.resize(slots, Self::VACANT);
+        (self.len, self.shard_bits) = (0, shard_bits);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn slot(slots: &[Key<N>], shard_bits: u32, key: &Key<N>) -> usize {
+        let mut slot = (hash(key) << shard_bits >> (slots.len().leading_zeros() + 1)) as usize;
+        // One branch for both ways to stop, since which of them holds is a coin toss.
+        let differs =
+            |one: &Key<N>, other: &Key<N>| (0..N).fold(0, |bits, word| bits | one[word] ^ other[word]);
+        while differs(&slots[slot], key).min(differs(&slots[slot], &Self::VACANT)) != 0 {
+            slot = (slot + 1) & (slots.len() - 1);
+        }
+        slot
+    }
+
+    pub(super) fn contains(&self, key: &Key<N>) -> bool {
+        self.slots[Self::slot(&self.slots, self.shard_bits, key)] == *key
+    }
+
+    /// Adds `keys`, and gives those that were new to `take`, a few at a time.
+    pub(super) fn insert(&mut self, keys: &[Key<N>], mut take: impl FnMut(&[Key<N>])) -> Result<(), Limit> {
+        let mut fresh = [[0; N]; LOT];
+        for lot in keys.chunks(LOT) {
+            if 2 * (self.len + lot.len()) > self.slots.len() {
+                self.grow()?;
+            }
+            let (slots, shard_bits, mut count) = (self.slots.as_mut_slice(), self.shard_bits, 0);
+            for key in lot {
+                let slot = Self::slot(slots, shard_bits, key);
+                fresh[count % LOT] = *key;
+                count += usize::from(std::mem::replace(&mut slots[slot], *key) == Self::VACANT);
+            }
+            self.len += count;
+            take(&fresh[..count]);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<(), Limit> {
+        let (old, len) = (std::mem::take(&mut self.slots), self.len);
+        self.reset(2 * old.len() / Self::SPREAD, self.shard_bits)?;
+        for key in old.iter().filter(|&key| *key != Self::VACANT) {
+            let slot = Self::slot(&self.slots, self.shard_bits, key);
+            self.slots[slot] = *key;
+        }
+        self.len = len;
+        Ok(())
+    }
+}
