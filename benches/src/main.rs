@@ -1,5 +1,6 @@
 //! Times fewest beside the plain method and the `pathfinding` crate. Every bench asserts its answer.
 
+mod blocks;
 mod census;
 mod costs;
 mod cups;
@@ -25,6 +26,7 @@ fn main() {
     ranking::bench(&mut suite);
     tiles::bench(&mut suite);
     cups::bench(&mut suite);
+    blocks::bench(&mut suite);
     mazes::bench(&mut suite);
     census::bench(&mut suite);
     regions::bench(&mut suite);

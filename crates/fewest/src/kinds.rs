@@ -6,6 +6,8 @@ pub const KINDS: &[&Kind] = &[
     &fewest_tiles::KIND,
     &fewest_cups::KIND,
     &fewest_maze::KIND,
+    &fewest_blocks::BLOCKS,
+    &fewest_blocks::RUSH_HOUR,
     &fewest_twisty::CUBE,
     &fewest_defined::KIND,
     &fewest_twisty::TWS,

@@ -1,6 +1,7 @@
 //! The real command, run as a user runs it, in scratch folders.
 
 mod batch;
+mod blocks;
 mod bounds;
 mod defined;
 #[cfg(unix)]

@@ -1,0 +1,134 @@
+//! A solution as a wooden tray whose pieces slide.
+
+use std::fmt::Write;
+
+use fewest_formats::picture::Timeline;
+use fewest_formats::picture::svg::{INK, Svg, colour, escaped};
+
+use super::Named;
+use crate::Case;
+use crate::board::{Board, STEPS, WALL};
+
+/// The distance between cells, and the width of the tray's rim.
+const PITCH: usize = 56;
+const RIM: usize = 14;
+/// A piece is its cells less this much on each side, and a stroke round those that rounds its corners.
+const INSET: usize = 10;
+const WOOD: &str = "#8b5e34";
+const FLOOR: &str = "#f3e9d7";
+const RED: &str = "#ef5350";
+
+/// The solution in a loop, with the goal in small beside it. A viewer without animation shows the start.
+pub(super) fn animation(case: &Case, moves: &[Named], caption: &str) -> String {
+    let (width, height) = (case.start.columns * PITCH + 2 * RIM, case.start.rows() * PITCH + 2 * RIM);
+    let mut svg = Svg::new(width + 28 + (width / 2).max(32), height.max(22 + height / 2) + 40, caption);
+    let timeline = Timeline { steps: moves.len() };
+    add_tray(&mut svg, case, (width, height));
+    for name in case.goal.names() {
+        let outline = outline(&case.goal, name);
+        svg.add(format_args!(r#"<path d="{outline}" {} opacity=".25"/>"#, paint(&fill(case, name), 16)));
+    }
+    for name in case.start.names() {
+        let mut at = (0.0, 0.0);
+        let ways = moves.iter().enumerate().filter(|(_, step)| step.piece == name).map(|(index, step)| {
+            let mut points = vec![at];
+            for (_, down, right) in
+                step.steps.chars().flat_map(|letter| STEPS.into_iter().find(|step| step.0 == letter))
+            {
+                at = (at.0 + (right * PITCH as isize) as f64, at.1 + (down * PITCH as isize) as f64);
+                points.push(at);
+            }
+            (index, points)
+        });
+        let has_moves = moves.iter().any(|step| step.piece == name);
+        let motion = if has_moves { timeline.motion((0.0, 0.0), ways) } else { String::new() };
+        add_piece(&mut svg, &case.start, name, &fill(case, name), &motion);
+    }
+    let names: Vec<String> = moves.iter().map(Named::to_string).collect();
+    timeline.add_counter(&mut svg, names.iter().map(String::as_str), width, height + 12);
+    svg.note(width + 28, 14, "start", "goal");
+    svg.add(format_args!(r#"<g transform="translate({} 22) scale(.5)">"#, width + 28));
+    add_tray(&mut svg, case, (width, height));
+    case.goal
+        .names()
+        .into_iter()
+        .for_each(|name| add_piece(&mut svg, &case.goal, name, &fill(case, name), ""));
+    svg.add(format_args!("</g>"));
+    svg.finish()
+}
+
+/// A lone piece of the goal is red, as in the toys. Alike pieces share a colour, but cars have their own.
+fn fill(case: &Case, name: char) -> String {
+    let (names, wanted) = (case.start.names(), case.goal.names());
+    if wanted == [name] {
+        return RED.into();
+    }
+    let is_apart = |name: char| case.rules.cars || wanted.contains(&name);
+    let is_alike = |&other: &char| {
+        other == name
+            || !is_apart(other) && !is_apart(name) && case.start.shape_of(other) == case.start.shape_of(name)
+    };
+    colour(names.iter().position(is_alike).unwrap_or(0) as u64, 78)
+}
+
+fn corner(board: &Board, cell: usize) -> (usize, usize) {
+    let (row, column) = board.locate(cell);
+    (RIM + column * PITCH, RIM + row * PITCH)
+}
+
+fn add_tray(svg: &mut Svg, case: &Case, (width, height): (usize, usize)) {
+    let (board, mut floor) = (&case.start, String::new());
+    svg.add(format_args!(r#"<rect width="{width}" height="{height}" rx="{RIM}" fill="{WOOD}"/>"#));
+    for (x, y) in
+        (0..board.cells.len()).filter(|&cell| board.cells[cell] != WALL).map(|cell| corner(board, cell))
+    {
+        let _ = write!(floor, "M{x} {y}h{PITCH}v{PITCH}h-{PITCH}z");
+    }
+    svg.add(format_args!(r#"<path d="{floor}" {}/>"#, paint(FLOOR, 4)));
+    let last_column = board.columns - 1;
+    let exits = case.goal.cells_of('A').filter(|cell| case.rules.cars && cell % board.columns == last_column);
+    for (x, y) in exits.map(|cell| corner(board, cell)) {
+        svg.add(format_args!(r#"<path d="M{} {y}h{RIM}v{PITCH}h-{RIM}z" fill="{FLOOR}"/>"#, x + PITCH));
+    }
+}
+
+fn paint(colour: &str, stroke: usize) -> String {
+    format!(r#"fill="{colour}" stroke="{colour}" stroke-width="{stroke}" stroke-linejoin="round""#)
+}
+
+/// A square for each cell of a piece, drawn out to the cells on its right and below.
+fn outline(board: &Board, name: char) -> String {
+    let (mut path, side) = (String::new(), PITCH - 2 * INSET);
+    for cell in board.cells_of(name) {
+        let has = |down, right| board.beside(cell, down, right).is_some_and(|cell| board.cells[cell] == name);
+        let (x, y) = corner(board, cell);
+        for (down, right) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            if has(down, 0) && has(0, right) && has(down, right) {
+                let (width, height) = (side + right as usize * PITCH, side + down as usize * PITCH);
+                let _ = write!(path, "M{} {}h{width}v{height}h-{width}z", x + INSET, y + INSET);
+            }
+        }
+    }
+    path
+}
+
+fn add_piece(svg: &mut Svg, board: &Board, name: char, fill: &str, motion: &str) {
+    let corners: Vec<(usize, usize)> = board.cells_of(name).map(|cell| corner(board, cell)).collect();
+    let (first, last) = (corners[0], corners[corners.len() - 1]);
+    let is_within = |&(x, _): &(usize, usize)| (first.0..=last.0).contains(&x);
+    let is_rectangle = corners.iter().all(is_within)
+        && corners.len() == ((last.0 - first.0) / PITCH + 1) * ((last.1 - first.1) / PITCH + 1);
+    let (x, y) = if is_rectangle {
+        ((first.0 + last.0) / 2, (first.1 + last.1) / 2)
+    } else {
+        corners[corners.len() / 2]
+    };
+    let (outline, label) = (outline(board, name), escaped(&name.to_string()));
+    svg.add(format_args!(
+        r#"<g><path d="{outline}" {}/><path d="{outline}" {}/><text x="{}" y="{}" dy=".35em" text-anchor="middle" font-size="22" font-weight="600" fill="{INK}">{label}</text>{motion}</g>"#,
+        paint("#5b4630", 17),
+        paint(fill, 14),
+        x + PITCH / 2,
+        y + PITCH / 2
+    ));
+}
