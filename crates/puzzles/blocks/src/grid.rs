@@ -29,6 +29,9 @@ pub(crate) trait Cells:
 
     fn lowest(self) -> u8;
 
+    /// All cells between the nearest of these before and after `cell`, which is none of them.
+    fn between(self, cell: u8) -> Self;
+
     #[inline(always)]
     fn at(cell: u8) -> Self {
         Self::FIRST << cell.into()
@@ -64,6 +67,15 @@ impl Cells for u64 {
     }
 
     #[inline(always)]
+    fn between(self, cell: u8) -> Self {
+        let below = self & ((Self::FIRST << cell) - 1);
+        let above = self ^ below;
+        above.wrapping_sub(Self::FIRST)
+            & !above
+            & !Self::MAX.checked_shr(below.leading_zeros()).unwrap_or(Self::NONE)
+    }
+
+    #[inline(always)]
     fn each(self) -> impl Iterator<Item = u8> {
         fewest_encoding::ones(self).map(|cell| cell as u8)
     }
@@ -80,6 +92,15 @@ impl Cells for U256 {
     #[inline(always)]
     fn lowest(self) -> u8 {
         self.trailing_zeros() as u8
+    }
+
+    #[inline(always)]
+    fn between(self, cell: u8) -> Self {
+        let below = self & ((Self::FIRST << cell) - 1);
+        let above = self ^ below;
+        above.wrapping_sub(Self::FIRST)
+            & !above
+            & !Self::MAX.checked_shr(below.leading_zeros()).unwrap_or(Self::NONE)
     }
 }
 

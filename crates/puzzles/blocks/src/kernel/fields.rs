@@ -8,6 +8,7 @@ use fewest_encoding::cpu::accelerated;
 use fewest_parallel::frontier::{Key, Undirected};
 
 use super::Kernel;
+use crate::Metric;
 use crate::grid::{Cells, Grid, Outline};
 use crate::layout::{Layout, Placed, Placement};
 
@@ -65,6 +66,8 @@ struct Kind<C> {
     /// Its pieces.
     alike: Range<usize>,
     outline: Outline<C>,
+    /// Its places, if they lie in one line along which a move goes any distance, as a car's do.
+    lane: Option<C>,
     home: Option<u8>,
     /// The value of the field for each cell.
     values: [u8; 256],
@@ -109,7 +112,16 @@ impl<C: Cells, const N: usize> Fields<C, N> {
                 kind: kinds.len(),
                 first_spot,
             }));
-            kinds.push(Kind { alike, outline: Outline::new(places, &kind.offsets), home: kind.home, values });
+            let is_straight =
+                [grid.across(places), grid.along(places)].iter().any(|&near| near & places == C::NONE);
+            let lane = (is_straight && grid.metric != Metric::Step).then_some(places);
+            kinds.push(Kind {
+                alike,
+                lane,
+                outline: Outline::new(places, &kind.offsets),
+                home: kind.home,
+                values,
+            });
         }
         Self { grid, open: C::of(layout.open), kinds, pieces, spots }
     }
@@ -155,7 +167,11 @@ impl<C: Cells, const N: usize> Fields<C, N> {
             for index in movable[..count].iter().copied().map(usize::from) {
                 let piece = &self.pieces[index];
                 let (kind, spot, field) = (&self.kinds[piece.kind], self.spot(piece, parent), piece.field);
-                let reach = self.grid.reach(spot.cell, kind.outline.fits(empty | spot.covered));
+                let fits = kind.outline.fits(empty | spot.covered);
+                let reach = match kind.lane {
+                    Some(lane) => (lane ^ fits).between(spot.cell) & lane ^ C::at(spot.cell),
+                    None => self.grid.reach(spot.cell, fits),
+                };
                 if kind.alike.len() > 1 {
                     for to in reach.each() {
                         children.push(self.moved(*parent, kind, index, to));
