@@ -278,9 +278,12 @@ impl<'e> Solver<'e> {
             if algorithm == Algorithm::Baseline {
                 return Ok(domain.baseline(case, &job.budget, &mut job.counters));
             }
-            domain
-                .problem(case, scratch_of::<D>(scratch), job)
-                .map_or_else(Ok, |mut problem| job.solve(&mut *problem))
+            domain.problem(case, scratch_of::<D>(scratch), job).map_or_else(Ok, |mut problem| {
+                match domain.heuristic_name().map(|_| problem.capabilities().heuristic) {
+                    Some(Err(reason)) => Err(Unsupported { algorithm, reason, instead: Algorithm::Auto }),
+                    _ => job.solve(&mut *problem),
+                }
+            })
         })?;
         if let Outcome::Stopped { lower_bound, .. } = &mut answer.outcome {
             *lower_bound = domain.lower_bound(case).max(*lower_bound);

@@ -36,6 +36,7 @@ pub struct Wishes {
 
 struct Source<'a, P> {
     starts: Starts<'a, P>,
+    length: Option<u32>,
     given: usize,
     refused: usize,
 }
@@ -72,6 +73,14 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move, Position = D::Positio
                 Some(Ok(start)) if source.refused < PATIENCE.0 + PATIENCE.1 * source.given => start,
                 Some(Err(error)) if is_last && made == 0 || matches!(error, GenerateError::Stopped(_)) => {
                     return Err(error.into());
+                }
+                Some(Err(error @ GenerateError::NoSuchLength { most, .. })) => {
+                    sources.remove(place);
+                    sources.retain(|source| source.length.is_none_or(|length| length <= most));
+                    if sources.is_empty() && made == 0 {
+                        return Err(error.into());
+                    }
+                    continue;
                 }
                 None if wishes.unsolvable => {
                     return Err(Failure::usage(
@@ -127,14 +136,16 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move, Position = D::Positio
         wishes: &Wishes,
         engine: &'a Engine,
     ) -> Vec<Source<'a, D::Position>> {
-        let lazily = |recipe: Recipe| -> Starts<'a, D::Position> {
-            Box::new(std::iter::once_with(move || engine.generate(&self.domain, goal, recipe)).flatten())
+        let source = |starts, length| Source { starts, length, given: 0, refused: 0 };
+        let lazily = |recipe: Recipe| {
+            let starts = std::iter::once_with(move || engine.generate(&self.domain, goal, recipe)).flatten();
+            source(Box::new(starts), recipe.length)
         };
-        let starts = match wishes.lengths.clone() {
+        match wishes.lengths.clone() {
             _ if wishes.unsolvable => {
                 let mut random = SeededRandom::new(wishes.seed);
-                vec![Box::new(std::iter::from_fn(move || self.domain.shuffled(goal, &mut random).map(Ok)))
-                    as _]
+                let starts = std::iter::from_fn(move || self.domain.shuffled(goal, &mut random).map(Ok));
+                vec![source(Box::new(starts), None)]
             }
             None => vec![lazily(Recipe { seed: wishes.seed, length: None })],
             Some(lengths) => (0_u64..)
@@ -143,7 +154,6 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move, Position = D::Positio
                     lazily(Recipe { seed: wishes.seed ^ place << 40, length: Some(length) })
                 })
                 .collect(),
-        };
-        starts.into_iter().map(|starts| Source { starts, given: 0, refused: 0 }).collect()
+        }
     }
 }
