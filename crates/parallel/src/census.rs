@@ -57,7 +57,7 @@ pub fn census_hashed<S: Space<State: Ord>>(
 /// Calls `advance(depth)` for each layer's size and first few states, until one is empty or a limit is met.
 ///
 /// It looks one layer past the greatest length, which alone can tell that nothing lies deeper.
-pub(crate) fn count_layers<T>(
+pub fn count_layers<T>(
     start: T,
     budget: &Budget<'_>,
     mut advance: impl FnMut(u32) -> Result<(u64, Vec<T>), Limit>,

@@ -12,7 +12,7 @@ mod table;
 mod two_bit;
 mod visited;
 
-pub use census::{census_blocked, census_hashed, census_ranked};
+pub use census::{census_blocked, census_hashed, census_ranked, count_layers};
 pub use listed::{path_hashed, path_ranked};
 pub use sweep::{Sweep, SweptLayer};
 pub use table::{DistanceTable, TableBuild};

@@ -84,6 +84,25 @@ fn each_metric_counts_and_spells_its_moves() {
 }
 
 #[test]
+fn runs_are_counted_in_blocks_as_they_are_one_by_one() {
+    let layers = |flags: &str| {
+        run(&format!("explore tiles {flags} --metric multi --format jsonl")).record()["layers"]
+            .as_array()
+            .unwrap()
+            .clone()
+    };
+    // These are the counts of lightln2's SlidingTilesSolver.
+    let whole = layers("--size 2x5");
+    assert!(whole.len() == 37 && whole[23] == 256_305 && whole[33..] == [30, 8, 5, 1]);
+    // Too little memory for the blocks leaves the hashed search.
+    let start = "1,2,3,4/5,0,6,7/8,9,10,11";
+    assert_eq!(
+        layers(&format!("{start} --max-length 8")),
+        layers(&format!("{start} --max-length 8 --memory 8M"))
+    );
+}
+
+#[test]
 fn a_definition_may_have_costs() {
     let scratch = Scratch::new();
     let toml = |cost| {

@@ -126,6 +126,11 @@ impl WholeBoard {
         moves
     }
 
+    /// The blocks whose blank is on a cell.
+    pub(crate) fn blocks_at(&self, blank: usize) -> std::ops::Range<usize> {
+        self.blank_places[blank] * self.masks.len()..(self.blank_places[blank] + 1) * self.masks.len()
+    }
+
     #[inline(always)]
     fn block(&self, blank: usize, mask: u32) -> usize {
         self.blank_places[blank] * self.masks.len() + combination::rank(mask.into()) as usize

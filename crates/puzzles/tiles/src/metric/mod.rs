@@ -1,5 +1,6 @@
 //! Sliding tiles in the other metrics, and under heuristics that are asked for by name.
 
+mod census;
 mod cursor;
 mod look_ups;
 mod runs;
@@ -12,23 +13,25 @@ pub(crate) use text::RunText;
 
 use std::sync::Arc;
 
+use cursor::Rules;
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
     Capabilities, Child, Domain, Effort, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Paths,
-    Problem, Recipe, Search, SeededRandom, Solvability, Starts, TooLarge,
+    Problem, Recipe, Search, SeededRandom, Solvability, Starts, TooLarge, census_hashed,
 };
 use fewest_ida::Automaton;
 use fewest_space::{
     Approximator, Budget, Census, Counters, Encodes, Exactly, Informed, Limit, Outcome, Proof, baseline,
 };
-
-use crate::{
-    Board, Case, ConflictBoard, Direction, Packed, Packing, Redundancy, SlidingTiles, reachable_positions,
-};
-use cursor::Rules;
 use look_ups::LookUps;
 use runs::{PlainRuns, Runs};
 use tables::{MetricBuilder, Subject, Table};
+
+use crate::frame::Frame;
+use crate::whole::WholeBoard;
+use crate::{
+    Board, Case, ConflictBoard, Direction, Packed, Packing, Redundancy, SlidingTiles, reachable_positions,
+};
 
 /// Evaluates `$body` with `$space` bound to a space of the boards that have the tiles of `$board`.
 macro_rules! with_runs {
@@ -125,9 +128,21 @@ impl Domain for MetricTiles {
     }
 
     fn census(&self, start: &Board, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Board>, TooLarge> {
+        let (cells, states) = (start.shape().cells(), reachable_positions(start));
+        let frame = Frame::new(start.shape(), start.blank())
+            .filter(|_| start.has_distinct_tiles() && WholeBoard::CELLS.contains(&cells));
         with_runs!(start, Direction::ALL, self.metric, |space| match self.metric {
             Metric::Single => SlidingTiles.census(start, engine, budget),
-            Metric::Multi => engine.census(&space, start, reachable_positions(start), budget),
+            Metric::Multi => match frame {
+                None => engine.census(&space, start, states, budget),
+                Some(frame) => engine.dense_or_hashed(
+                    || census::census(start, &frame, budget),
+                    || census_hashed(&space, start, budget),
+                    states,
+                    Some(census::bytes(cells).into()),
+                    budget
+                ),
+            },
             Metric::Heavy => Ok(fewest_best_first::census(&space, &space.encode(start), budget)
                 .map(|board| space.decode(&board))),
         })
