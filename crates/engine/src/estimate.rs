@@ -9,7 +9,7 @@ use fewest_space::Outcome;
 use crate::domain::Domain;
 use crate::incumbent::{Incumbent, UpperBound};
 use crate::planner::Unsupported;
-use crate::settings::Algorithm;
+use crate::settings::{Algorithm, Effort};
 use crate::solver::{Prior, Solver};
 
 /// The time for tables and samples, unless the settings give one.
@@ -35,8 +35,10 @@ impl Solver<'_> {
         let mut budget = engine.budget();
         budget = if budget.deadline.is_some() { budget } else { budget.at_most(USUAL_TIME) };
         let wants_solution = budget.max_length.is_none() && domain.obstacle(case).is_none();
+        // A solution ends the list even where the search itself would do without one.
+        let quick = engine.with(|settings| settings.effort = Effort::Quick);
         let upper_bound =
-            wants_solution.then(|| domain.approximator(case, engine)).flatten().and_then(|approximator| {
+            wants_solution.then(|| domain.approximator(case, &quick)).flatten().and_then(|approximator| {
                 let (incumbent, _permit) = (Incumbent::new(approximator), budget.threads().permit());
                 incumbent.improve(
                     domain.lower_bound(case),

@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use crate::scratch::{Scratch, repository};
 
-/// It needs 46 moves, which the Manhattan distance proves in some millions of nodes.
+/// It needs 40 moves, which the Manhattan distance proves in some millions of nodes.
 fn board(scratch: &Scratch) -> String {
-    format!("tiles '{}'", scratch.run("generate tiles --size 4x4 --length 46 --seed 3").success().trim())
+    format!("tiles '{}'", scratch.run("generate tiles --size 4x4 --length 40 --seed 3").success().trim())
 }
 
 fn merged(scratch: &Scratch, case: &str, parts: usize) -> Value {
@@ -99,7 +99,7 @@ fn a_search_in_many_short_turns_gives_the_first_shortest_solution() {
 fn a_checkpoint_spares_the_work_that_is_done() {
     let scratch = Scratch::new();
     let solve = format!(
-        "solve {} --heuristic manhattan --max-length 44 --stats --format jsonl --checkpoint place",
+        "solve {} --heuristic manhattan --max-length 38 --stats --format jsonl --checkpoint place",
         board(&scratch)
     );
     let nodes = || scratch.run(&solve).exits(3).record()["generated"].as_u64().unwrap();

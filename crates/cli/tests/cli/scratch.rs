@@ -25,6 +25,18 @@ pub(crate) struct Scratch(tempfile::TempDir);
 
 impl Scratch {
     pub(crate) fn new() -> Self {
+        // A shell has its background jobs ignore SIGINT, and the command would inherit that. A handler is not inherited.
+        #[cfg(unix)]
+        {
+            static ONCE: std::sync::Once = std::sync::Once::new();
+            ONCE.call_once(|| {
+                signal_hook::flag::register_conditional_default(
+                    libc::SIGINT,
+                    std::sync::Arc::new(true.into()),
+                )
+                .unwrap();
+            });
+        }
         Self(tempfile::tempdir().unwrap())
     }
 

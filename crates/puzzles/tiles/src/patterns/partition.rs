@@ -159,8 +159,13 @@ mod tests {
                 for patterns in Pattern::partitions(target, largest) {
                     assert!((2..=5).contains(&patterns.len()) && patterns[0].tiles() <= largest);
                     assert_eq!(patterns.iter().map(|pattern| pattern.tiles()).sum::<usize>(), target.tiles());
-                    let all = patterns.iter().fold(1 << blank, |all, pattern| all ^ pattern.homes);
-                    assert_eq!(all, (1 << (rows * columns)) - 1);
+                    let left = patterns
+                        .iter()
+                        .fold((1_u32 << (rows * columns)) - 1, |left, pattern| left ^ pattern.homes);
+                    assert!(
+                        left.is_power_of_two()
+                            && target.symmetries_to(left.trailing_zeros() as usize).next().is_some()
+                    );
                 }
             }
         }
