@@ -27,7 +27,10 @@ const CASES: [&str; 5] = [
 fn spliced(model: &str, choices: &mut Choices<'_>) -> String {
     let (kept, dropped) = (choices.below(model.len()), choices.below(4));
     let splice: Vec<u8> = (0..choices.below(8)).map(|_| choices.byte()).collect();
-    String::from_utf8_lossy(&[&model.as_bytes()[..kept], &splice, &model.as_bytes()[model.len().min(kept + dropped)..]].concat()).into()
+    String::from_utf8_lossy(
+        &[&model.as_bytes()[..kept], &splice, &model.as_bytes()[model.len().min(kept + dropped)..]].concat(),
+    )
+    .into()
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -36,7 +39,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if place == 15 {
         return model::check(&mut |bound| choices.below(bound));
     }
-    let (kind, text) = ([TWS, KPUZZLE, CUBE].map(|kind| kind.open)[place % 3], spliced(DEFINITIONS[place % 3 % 2], choices));
+    let (kind, text) =
+        ([TWS, KPUZZLE, CUBE].map(|kind| kind.open)[place % 3], spliced(DEFINITIONS[place % 3 % 2], choices));
     let puzzle = match kind(Rules { file: Some(NamedSource::of_text(&text)), ..Rules::default() }) {
         Ok(puzzle) => puzzle,
         Err(failure) => return assert!(!failure.to_string().contains(char::is_control)),
