@@ -29,7 +29,7 @@ pub(crate) struct Analysis {
     pub(crate) numbers: Vec<usize>,
     pub(crate) pruning: Pruning,
     pub(crate) hasher: Hasher,
-    symmetries: Symmetries,
+    pub(crate) symmetries: Symmetries,
     /// Roughly the positions at each depth, one for each set of images, as deep as a filter is of use.
     pub(crate) layers: Vec<f64>,
     pub(crate) covers_inverse: bool,

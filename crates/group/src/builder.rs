@@ -1,6 +1,5 @@
 //! Reads or builds the filters up to one depth. It can be left at a deadline and taken up again.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -9,10 +8,11 @@ use fewest_engine::resume;
 use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
 use fewest_space::{Budget, Event, Limit, Pages, ResumePoint, lock};
 
-use crate::analysis::{Analysis, Seed};
+use crate::analysis::Analysis;
 use crate::filter::{Filter, Layout};
 use crate::objective::Objective;
 use crate::permutation::Permutation;
+use crate::roots::Roots;
 use crate::walk::Walk;
 
 /// The bits of an entry, best first. The first serves small filters alone, and the last lets one in six through.
@@ -23,9 +23,6 @@ const ENTRIES_WORTH_KEEPING: f64 = 1e6;
 /// Larger filters take many minutes, so only a search that has run as long asks for them.
 const MOST_NODES_AHEAD: f64 = 6e9;
 const NODES_PER_WORD_READ: f64 = 0.2;
-/// A seed costs about as much as a few dozen nodes, and keeps symmetric images out of the walks below it.
-const NODES_PER_SEED: f64 = 400.0;
-const SEEDS: RangeInclusive<usize> = 64..=1 << 18;
 const NODES_PER_TASK: f64 = 2e5;
 
 /// An objective, and at least the number of its positions.
@@ -51,10 +48,9 @@ pub(crate) struct FilterBuilder {
 
 struct Filling {
     words: Pages<u64>,
-    seeds: Vec<Seed>,
-    left: usize,
+    roots: Roots,
     resume_point: ResumePoint,
-    seeds_done: AtomicU64,
+    roots_done: AtomicU64,
 }
 
 impl Analysis {
@@ -189,18 +185,8 @@ impl TableBuilder for FilterBuilder {
 impl Filling {
     fn new(analysis: &Analysis, depth: usize, layout: Layout, budget: &Budget<'_>) -> Result<Self, Limit> {
         let words = Pages::zeroed(budget.memory(), layout.words)?;
-        let affordable = budget.memory().free() / 8 / (2 * analysis.objective.goal.len() as u64 + 100);
-        let most = ((analysis.layers[depth] / NODES_PER_SEED) as usize)
-            .min(affordable as usize)
-            .clamp(*SEEDS.start(), *SEEDS.end());
-        let (seeds, reached) = analysis.seeds(depth, most, drop);
-        Ok(Self {
-            words,
-            seeds,
-            left: depth - reached,
-            resume_point: ResumePoint::default(),
-            seeds_done: 0.into(),
-        })
+        let roots = Roots::new(analysis, depth, budget.memory().free() / 8);
+        Ok(Self { words, roots, resume_point: ResumePoint::default(), roots_done: 0.into() })
     }
 
     fn run(
@@ -209,29 +195,24 @@ impl Filling {
         (depth, layout): (usize, Layout),
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
-        let (words, total, left, done) =
-            (self.words.atomic(), self.seeds.len() as u64, self.left, &self.seeds_done);
-        let (tasks, table) = (
-            self.seeds.chunks((NODES_PER_TASK * total as f64 / analysis.layers[depth].max(1.0)) as usize + 1),
-            format!("the positions at depth {depth}"),
-        );
+        let (words, roots, done) = (self.words.atomic(), &self.roots, &self.roots_done);
+        let (total, table) = (roots.count() as u64, format!("the positions at depth {depth}"));
+        let each = (NODES_PER_TASK * total as f64 / analysis.layers[depth].max(1.0)) as usize + 1;
+        let tasks = (0..roots.count()).step_by(each).map(|first| first..roots.count().min(first + each));
         with_wide!(analysis.objective.goal.len(), |N| {
             let walk = Walk::<N>::new(analysis, &[]);
             let (_, ending) = self.resume_point.share(tasks, budget, |tasks| {
                 let mut buffers = walk.buffers();
-                for seeds in tasks {
-                    walk.fill(
-                        &seeds
-                            .iter()
-                            .map(|(position, state)| walk.node(position, *state))
-                            .collect::<Vec<_>>(),
-                        left,
-                        (layout, words),
-                        &mut buffers,
-                    );
-                    let before = done.fetch_add(seeds.len() as u64, Relaxed);
+                for task in tasks {
+                    let count = task.len() as u64;
+                    let nodes: Vec<_> = task
+                        .filter_map(|index| roots.get(analysis, index))
+                        .map(|(position, state)| walk.node(&position, state))
+                        .collect();
+                    walk.fill(&nodes, roots.left, (layout, words), &mut buffers);
+                    let before = done.fetch_add(count, Relaxed);
                     if analysis.entries(depth) >= ENTRIES_WORTH_KEEPING
-                        && 200 * before / total < 200 * (before + seeds.len() as u64) / total
+                        && 200 * before / total < 200 * (before + count) / total
                     {
                         budget.report(Event::Building { table: &table, done: before, total });
                     }

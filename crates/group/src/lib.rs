@@ -27,6 +27,7 @@ mod permutation;
 mod pieces;
 mod product;
 mod pruning;
+mod roots;
 mod search;
 mod solver;
 mod stickers;
