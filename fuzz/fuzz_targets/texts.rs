@@ -12,7 +12,7 @@ use fewest_formats::text::{Lines, decode, printable, quoted, tidy};
 use fewest_formats::units::{read_bytes, read_duration, spell_bytes, spell_duration};
 use fewest_formats::{Entry, ReadError, Spelling};
 use fewest_fuzz::{Choices, Trickle};
-use fewest_interface::pipeline::{self, Sink};
+use fewest_interface::pipeline::{self, Collector};
 use fewest_interface::{Failure, Judge, JudgeRun};
 use fewest_maze::{Maze, Sign, Walker};
 use fewest_maze::{MazeFile, MazeText, spell_walker};
@@ -77,45 +77,24 @@ fn check_decoding(choices: &mut Choices<'_>) {
     assert_eq!(lines(Trickle { bytes: &bytes, step: 5 }), found);
 }
 
-/// The answers and the messages of a judge.
-#[derive(Debug, Default, PartialEq)]
-struct Transcript(Vec<u8>, Vec<String>);
-
-impl Sink for Transcript {
-    fn write(&mut self, records: &[u8]) -> fewest_interface::Result<()> {
-        self.0.extend_from_slice(records);
-        Ok(())
-    }
-
-    fn complain(&mut self, message: &str) {
-        self.1.push(message.into());
-    }
-
-    fn progress(&mut self, _: u64, _: Option<u64>) {}
-
-    fn give_up(&mut self, failure: Failure) -> ! {
-        panic!("{failure}")
-    }
-}
-
 /// Runs a judge on an input, with searches too shallow to take any time.
-fn judged(judge: &Judge, source: Source<'_>) -> Transcript {
+fn judged(judge: &Judge, source: Source<'_>) -> Collector {
     static ENGINE: LazyLock<Engine> =
         LazyLock::new(|| Engine::new(Settings { max_length: Some(2), ..Settings::default() }));
-    let (engine, mut transcript) =
-        (&ENGINE.with(|settings| settings.detail = judge.detail), Transcript::default());
-    pipeline::run(engine, &mut transcript, |feeder| {
+    let (engine, mut collector) =
+        (&ENGINE.with(|settings| settings.detail = judge.detail), Collector::default());
+    pipeline::run(engine, &mut collector, |feeder| {
         let run = JudgeRun { feeder, engine, name: "", may_wait: false, is_for_terminal: true };
         (judge.read)(source, run).map_err(|error| Failure::reading("", error))
     });
-    transcript
+    collector
 }
 
 fn check_judge(choices: &mut Choices<'_>) {
     let judge = choices.pick(&judges().collect::<Vec<_>>());
     // Which search proves a bound depends on the cases before, so messages are compared up to the bound.
     read_both_ways(choices, |source| {
-        let Transcript(answers, messages) = judged(judge, Box::new(source));
+        let Collector { records: answers, complaints: messages } = judged(judge, Box::new(source));
         (
             answers,
             Vec::from_iter(

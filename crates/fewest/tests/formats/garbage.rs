@@ -6,7 +6,7 @@ use fewest_engine::{Engine, Settings};
 use fewest_formats::ReadError;
 use fewest_formats::Source;
 use fewest_formats::cases::read_single;
-use fewest_interface::pipeline::{self, Sink};
+use fewest_interface::pipeline::{self, Collector};
 use fewest_interface::{Failure, Judge, JudgeRun};
 use fewest_maze::MazeFile;
 use fewest_regions::{GridFile, Selection};
@@ -35,38 +35,17 @@ fn drain(text: &[u8], mut goes_on: impl FnMut() -> Result<bool, ReadError>) {
     }
 }
 
-/// The answers and the messages of a judge.
-#[derive(Debug, Default, PartialEq)]
-struct Transcript(Vec<u8>, Vec<String>);
-
-impl Sink for Transcript {
-    fn write(&mut self, records: &[u8]) -> fewest_interface::Result<()> {
-        self.0.extend_from_slice(records);
-        Ok(())
-    }
-
-    fn complain(&mut self, message: &str) {
-        self.1.push(message.into());
-    }
-
-    fn progress(&mut self, _: u64, _: Option<u64>) {}
-
-    fn give_up(&mut self, failure: Failure) -> ! {
-        panic!("{failure}")
-    }
-}
-
 /// Runs a judge on an input, with searches too shallow to take any time.
-fn judged(judge: &Judge, source: Source<'_>) -> Transcript {
+fn judged(judge: &Judge, source: Source<'_>) -> Collector {
     static ENGINE: LazyLock<Engine> =
         LazyLock::new(|| Engine::new(Settings { max_length: Some(2), ..Settings::default() }));
-    let (engine, mut transcript) =
-        (&ENGINE.with(|settings| settings.detail = judge.detail), Transcript::default());
-    pipeline::run(engine, &mut transcript, |feeder| {
+    let (engine, mut collector) =
+        (&ENGINE.with(|settings| settings.detail = judge.detail), Collector::default());
+    pipeline::run(engine, &mut collector, |feeder| {
         let run = JudgeRun { feeder, engine, name: "", may_wait: false, is_for_terminal: true };
         (judge.read)(source, run).map_err(|error| Failure::reading("", error))
     });
-    transcript
+    collector
 }
 
 proptest! {
@@ -84,7 +63,7 @@ proptest! {
     #[test]
     fn judges_and_grids_end_or_name_a_line(text in jumbles(), problem in prop::sample::select(judges().collect::<Vec<_>>())) {
         let source = &text[..];
-        for message in judged(problem, Box::new(source)).1 {
+        for message in judged(problem, Box::new(source)).complaints {
             let line = message.strip_prefix("line ").and_then(|rest| rest.split(':').next()?.parse().ok());
             prop_assert!(line.is_some_and(|line| (1..=text.len() + 1).contains(&line)), "{message}");
         }

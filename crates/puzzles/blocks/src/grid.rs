@@ -53,6 +53,20 @@ pub(crate) trait Cells:
     }
 }
 
+/// Both types have the methods that this needs, but no trait names them.
+macro_rules! between {
+    () => {
+        #[inline(always)]
+        fn between(self, cell: u8) -> Self {
+            let below = self & ((Self::FIRST << cell) - 1);
+            let above = self ^ below;
+            above.wrapping_sub(Self::FIRST)
+                & !above
+                & !Self::MAX.checked_shr(below.leading_zeros()).unwrap_or(Self::NONE)
+        }
+    };
+}
+
 impl Cells for u64 {
     const NONE: Self = 0;
     const FIRST: Self = 1;
@@ -66,14 +80,7 @@ impl Cells for u64 {
         self.trailing_zeros() as u8
     }
 
-    #[inline(always)]
-    fn between(self, cell: u8) -> Self {
-        let below = self & ((Self::FIRST << cell) - 1);
-        let above = self ^ below;
-        above.wrapping_sub(Self::FIRST)
-            & !above
-            & !Self::MAX.checked_shr(below.leading_zeros()).unwrap_or(Self::NONE)
-    }
+    between!();
 
     #[inline(always)]
     fn each(self) -> impl Iterator<Item = u8> {
@@ -94,14 +101,7 @@ impl Cells for U256 {
         self.trailing_zeros() as u8
     }
 
-    #[inline(always)]
-    fn between(self, cell: u8) -> Self {
-        let below = self & ((Self::FIRST << cell) - 1);
-        let above = self ^ below;
-        above.wrapping_sub(Self::FIRST)
-            & !above
-            & !Self::MAX.checked_shr(below.leading_zeros()).unwrap_or(Self::NONE)
-    }
+    between!();
 }
 
 /// Those of `places` at which a piece that has cells at these `offsets` covers only `room`.
