@@ -46,7 +46,7 @@ impl Progress {
         let search =
             self.search.as_ref().filter(|(at, _)| at.elapsed() < NEWS_LIFE).map_or("", |(_, news)| news);
         let bounds = self.bounds.filter(|(at, ..)| self.cases.is_empty() || at.elapsed() < NEWS_LIFE);
-        let bounds = bounds.map(|(_, lower, upper)| format!("{lower}..{upper} moves  ")).unwrap_or_default();
+        let bounds = bounds.map(|(_, lower, upper)| format!("length {lower}..{upper}  ")).unwrap_or_default();
         let between = if self.cases.is_empty() || search.is_empty() { "" } else { " | " };
         let bar = self.bar.get_or_insert_with(|| {
             let style = ProgressStyle::with_template("{spinner} {wide_msg}");

@@ -14,5 +14,5 @@ pub mod units;
 
 pub use fault::{Fault, ReadError};
 pub use puzzle::{
-    Comments, Entries, Entry, Named, OwnFormat, Reading, Source, Spelling, two_parts, unquoted,
+    Comments, Entries, Entry, Measure, Named, OwnFormat, Reading, Source, Spelling, two_parts, unquoted,
 };

@@ -1,10 +1,33 @@
 //! What the readers and writers ask of a puzzle.
 
+use crate::text::{counted, grouped};
 use std::borrow::Cow;
 use std::io::{self, Read};
 
 use crate::Fault;
 use crate::picture::Palette;
+
+/// What a length counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// The moves.
+    Moves,
+    /// What they cost.
+    Cost,
+    /// Either, where the puzzle is not at hand.
+    Unknown,
+}
+
+impl Measure {
+    /// A length in words.
+    pub fn of(self, length: u32) -> String {
+        match self {
+            Self::Moves => counted(length, "move"),
+            Self::Cost => format!("a cost of {}", grouped(length)),
+            Self::Unknown => format!("a length of {}", grouped(length)),
+        }
+    }
+}
 
 /// How a puzzle's cases and moves are written and drawn.
 pub trait Spelling: Sync {
@@ -30,6 +53,11 @@ pub trait Spelling: Sync {
             String::from_utf8(name).unwrap_or_default()
         };
         moves.chunks(1).map(name).collect()
+    }
+
+    /// What its lengths count.
+    fn measure(&self) -> Measure {
+        Measure::Moves
     }
 
     /// What the names of moves mean, where people often take them the other way.

@@ -2,7 +2,7 @@
 
 use fewest_engine::{Domain, Engine, SeededRandom};
 use fewest_formats::record::{Status, limit_reason};
-use fewest_formats::{Entry, ReadError, Source};
+use fewest_formats::{Entry, Measure, ReadError, Source};
 use fewest_space::{Detail, Outcome};
 
 use crate::pipeline::{Block, Feeder, Results, Worker};
@@ -96,7 +96,10 @@ impl<'p> JudgeRun<'_, 'p> {
             results.count(Status::of(&outcome));
             reply(results.position(), name, case, &outcome, results.records());
             if let Outcome::Stopped { limit, lower_bound } = outcome {
-                results.complain(Exit::Limit, located(file, line, limit_reason(limit, lower_bound)));
+                results.complain(
+                    Exit::Limit,
+                    located(file, line, limit_reason(limit, lower_bound, Measure::Moves)),
+                );
             }
         })
     }

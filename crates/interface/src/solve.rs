@@ -199,7 +199,7 @@ impl<D: Domain, T: Spelling<Case = D::Case, Move = D::Move>> Solved for Answered
 
     fn picture(&self) -> Result<String, Fault> {
         let caption = self.id.as_ref().map(|id| format!("{id}: ")).unwrap_or_default()
-            + &headline(&self.searched(false));
+            + &headline(self.text, &self.searched(false));
         let moves = self.searched(false).moves().unwrap_or_default();
         let drawn = drawn_moves(self.text, &self.case, moves);
         let rest = (drawn.len() < moves.len()).then(|| format!("; the first {} are drawn", drawn.len()));

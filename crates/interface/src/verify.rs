@@ -1,12 +1,9 @@
 //! Records held against the rules, and against a second search.
 
 use fewest_engine::Domain;
-use fewest_formats::Reading;
-use fewest_formats::record::Status;
-use fewest_formats::record::{Claim, Unconfirmed, limit_reason};
-use fewest_formats::text::counted;
-use fewest_space::Budget;
-use fewest_space::Outcome;
+use fewest_formats::record::{Claim, Status, Unconfirmed, limit_reason};
+use fewest_formats::{Measure, Reading};
+use fewest_space::{Budget, Outcome};
 
 use crate::pipeline::{Block, Results, Worker};
 use crate::puzzle::Typed;
@@ -69,16 +66,16 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
                 }
                 _ => worker.solver.solve(&self.domain, &case)?.outcome,
             };
-            compare(unconfirmed, outcome.map(drop))?;
+            compare(unconfirmed, outcome.map(drop), self.text.measure())?;
         }
         results.count(claim.status);
         Ok(())
     }
 }
 
-fn compare(claim: Unconfirmed, outcome: Outcome<()>) -> Result<()> {
+fn compare(claim: Unconfirmed, outcome: Outcome<()>, measure: Measure) -> Result<()> {
     let said = match claim {
-        Unconfirmed::AtLeast(bound) => format!("that it takes at least {}", counted(bound, "move")),
+        Unconfirmed::AtLeast(bound) => format!("that it takes at least {}", measure.of(bound)),
         Unconfirmed::Unsolvable => "that there is no solution".into(),
     };
     match (claim, outcome) {
@@ -87,12 +84,13 @@ fn compare(claim: Unconfirmed, outcome: Outcome<()>) -> Result<()> {
             Unconfirmed::AtLeast(bound),
             Outcome::Stopped { lower_bound: proved, .. } | Outcome::Solved { length: proved, .. },
         ) if proved >= bound => Ok(()),
-        (_, Outcome::Stopped { limit, lower_bound }) => {
-            Err(Failure::new(Exit::Limit, format!("not confirmed. {}", limit_reason(limit, lower_bound))))
-        }
+        (_, Outcome::Stopped { limit, lower_bound }) => Err(Failure::new(
+            Exit::Limit,
+            format!("not confirmed. {}", limit_reason(limit, lower_bound, measure)),
+        )),
         (_, Outcome::Solved { length, .. }) => Err(Failure::new(
             Exit::Fault,
-            format!("the record says {said}, but solving again gives {}", counted(length, "move")),
+            format!("the record says {said}, but solving again gives {}", measure.of(length)),
         )),
     }
 }

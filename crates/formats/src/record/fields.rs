@@ -228,7 +228,7 @@ pub(super) fn write<P: Spelling, S: Syntax>(
                     Some(lower_bound).filter(|&bound| bound != Part::NO_SOLUTION),
                 );
             }
-            fields.name("reason", super::prose::reason(searched).as_deref());
+            fields.name("reason", super::prose::reason(puzzle, searched).as_deref());
         }
         Err(fault) => fields.name("reason", Some(&super::prose::sentence(fault))),
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fault;
 use crate::fault::Fault;
+use crate::puzzle::Measure;
 use crate::record::{Status, limit_name, limit_reason};
 use crate::text::{Lines, decode};
 
@@ -107,7 +108,7 @@ impl PartRecord {
                     (
                         Status::Limit,
                         Verdict::Stopped {
-                            reason: limit_reason(met, lower_bound),
+                            reason: limit_reason(met, lower_bound, Measure::Unknown),
                             limit: limit_name(met),
                             lower_bound,
                         },

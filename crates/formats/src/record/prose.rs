@@ -8,29 +8,29 @@ use super::{Origin, Searched, Stats, Status};
 use crate::picture::Palette;
 use crate::text::{counted, grouped, printable};
 use crate::units::spell_duration;
-use crate::{Fault, Spelling};
+use crate::{Fault, Measure, Spelling};
 
 /// Why a search stopped, and what it had proved by then.
-pub fn limit_reason(limit: Limit, lower_bound: u32) -> String {
+pub fn limit_reason(limit: Limit, lower_bound: u32, measure: Measure) -> String {
     let cause = match limit {
         Limit::Time => "Time ran out",
         Limit::Memory => "Memory ran out",
         Limit::Length => "The search went as deep as allowed",
     };
-    format!("{cause}; no solution is shorter than {}.", counted(lower_bound, "move"))
+    format!("{cause}; no solution is shorter than {}.", measure.of(lower_bound))
 }
 
 /// Why a case lacks its length, or the answer to another question, if it does.
-pub fn reason<P: Spelling>(searched: &Searched<'_, P>) -> Option<String> {
+pub fn reason<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Option<String> {
     let Outcome::Stopped { limit, lower_bound } = *searched.outcome else {
         let limit = super::limit_name(searched.findings?.unanswered?);
         return Some(format!(
             "The length is proved, but {limit} ran out before the count or the hints were whole."
         ));
     };
-    let least = counted(lower_bound, "move");
+    let least = puzzle.measure().of(lower_bound);
     Some(match searched.findings.map_or(Ending::Limit, |findings| findings.ending) {
-        Ending::Limit => limit_reason(limit, lower_bound),
+        Ending::Limit => limit_reason(limit, lower_bound, puzzle.measure()),
         Ending::Bounded => format!("No solution is shorter than {least}."),
         Ending::Part(part) if lower_bound == Part::NO_SOLUTION => {
             format!("Part {part} holds no solution; merge all parts for the answer.")
@@ -64,7 +64,7 @@ fn other_answers<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Vec<Str
         )
     });
     let count = findings.solutions.as_ref().map(|count| counted(count, "shortest solution"));
-    [count, hints, findings.unanswered.and_then(|_| reason(searched))].into_iter().flatten().collect()
+    [count, hints, findings.unanswered.and_then(|_| reason(puzzle, searched))].into_iter().flatten().collect()
 }
 
 /// A length in words, which names moves only where it counts them.
@@ -77,7 +77,7 @@ fn amount(length: u32, moves: usize) -> String {
 }
 
 /// A result in a few words.
-pub fn headline<P: Spelling>(searched: &Searched<'_, P>) -> String {
+pub fn headline<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> String {
     match (searched.outcome, searched.best()) {
         (Outcome::Solved { length, moves: Some(moves) }, _) if *length as usize != moves.len() => {
             format!("{}, the least possible", amount(*length, moves.len()))
@@ -94,7 +94,7 @@ pub fn headline<P: Spelling>(searched: &Searched<'_, P>) -> String {
             grouped(lower_bound)
         ),
         (Outcome::Stopped { lower_bound, .. }, None) => {
-            format!("not solved: at least {}", counted(lower_bound, "move"))
+            format!("not solved: at least {}", puzzle.measure().of(*lower_bound))
         }
     }
 }
@@ -149,7 +149,12 @@ pub(super) fn write_line<P: Spelling>(
             let best = searched
                 .best()
                 .map(|best| format!(" The best found has {}: ", amount(best.length, best.moves.len())));
-            write!(out, "{status:>10}  {}{}", reason(&searched).unwrap_or_default(), best.unwrap_or_default())
+            write!(
+                out,
+                "{status:>10}  {}{}",
+                reason(puzzle, &searched).unwrap_or_default(),
+                best.unwrap_or_default()
+            )
         }
     };
     puzzle.write_moves(searched.case, searched.moves().unwrap_or_default(), out);
@@ -187,17 +192,17 @@ pub fn write_answer<P: Spelling>(
             out,
             "{drawing}\n{}{}: ",
             puzzle.legend().map(|legend| format!("{legend}\n")).unwrap_or_default(),
-            headline(&searched)
+            headline(puzzle, &searched)
         ),
         Outcome::Unsolvable(proof) => write!(out, "{drawing}\nProved unsolvable. {proof}"),
         Outcome::Stopped { .. } => {
             let stopped = if searched.status() == Status::Limit { "Stopped at a limit. " } else { "" };
             let legend = puzzle.legend().map(|legend| format!("{legend}\n")).unwrap_or_default();
-            let best = searched.best().map(|_| format!("\n{legend}{}: ", headline(&searched)));
+            let best = searched.best().map(|_| format!("\n{legend}{}: ", headline(puzzle, &searched)));
             write!(
                 out,
                 "{drawing}\n{stopped}{}{}",
-                reason(&searched).unwrap_or_default(),
+                reason(puzzle, &searched).unwrap_or_default(),
                 best.unwrap_or_default()
             )
         }

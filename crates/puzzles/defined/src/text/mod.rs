@@ -9,10 +9,10 @@ use std::sync::Arc;
 use fewest_formats::cases::split_at_arrow;
 use fewest_formats::picture::{self, Palette};
 use fewest_formats::text::{counted, printable, quoted};
-use fewest_formats::{Fault, Reading, Spelling, fault, two_parts, unquoted};
+use fewest_formats::{Fault, Measure, Reading, Spelling, fault, two_parts, unquoted};
+use replay::Frames;
 
 use crate::{Case, Definition, Move, Position};
-use replay::Frames;
 
 pub use file::read_definition;
 pub(crate) use file::{DefinitionFile, doubt_about_separators};
@@ -100,6 +100,10 @@ fn write_words<'a>(words: impl Iterator<Item = &'a str>, out: &mut Vec<u8>) {
 impl Spelling for DefinedText {
     type Case = Case;
     type Move = Move;
+
+    fn measure(&self) -> Measure {
+        if self.definition.has_costs() { Measure::Cost } else { Measure::Moves }
+    }
 
     fn write_start(&self, case: &Case, out: &mut Vec<u8>) {
         self.write_position(case.start(), out);

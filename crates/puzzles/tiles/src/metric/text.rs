@@ -1,7 +1,7 @@
 //! Boards as text, with moves that are runs.
 
 use fewest_formats::picture::Palette;
-use fewest_formats::{Fault, Reading, Spelling};
+use fewest_formats::{Fault, Measure, Reading, Spelling};
 
 use crate::{Board, Case, Direction, Metric, Run, TilesText};
 
@@ -31,6 +31,10 @@ impl Spelling for RunText {
                 out.extend(run.steps.to_string().bytes());
             }
         }
+    }
+
+    fn measure(&self) -> Measure {
+        if self.0.metric == Metric::Heavy { Measure::Cost } else { Measure::Moves }
     }
 
     fn legend(&self) -> Option<&'static str> {
