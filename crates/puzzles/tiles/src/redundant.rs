@@ -2,7 +2,7 @@
 //!
 //! Sequences are tried on an open board, shortest first and then in move order. One is redundant if an
 //! earlier one moves the same tiles to the same cells, and stays within its bounding box, so that it is
-//! legal wherever the later one is.
+//! legal wherever the later one is. Where tiles have costs, it must also move no tile more often.
 
 use super::{Direction, MoveOrder, Shape};
 
@@ -88,13 +88,19 @@ pub struct Redundancy {
     sides: [u32; 2],
     order: MoveOrder,
     longest: u32,
+    has_costs: bool,
 }
 
 impl Redundancy {
     /// Sequences of up to `longest` moves, at most 15. Equal values give equal sequences.
     pub fn new(shape: Shape, order: MoveOrder, longest: u32) -> Self {
         let sides = [shape.rows(), shape.columns()].map(|side| side.min(WIDEST) as u32);
-        Self { sides, order, longest: longest.min(15) }
+        Self { sides, order, longest: longest.min(15), has_costs: false }
+    }
+
+    /// Only those that are redundant whatever each tile costs.
+    pub(crate) fn with_costs(self) -> Self {
+        Self { has_costs: true, ..self }
     }
 
     /// More than the memory that finding them and making their automaton take, with the buffers that those outgrow.
@@ -149,8 +155,21 @@ impl Redundancy {
     }
 
     fn replaces(self, earlier: Sequence, later: Sequence) -> bool {
-        let [earlier, later] = [earlier, later].map(|sequence| Effect::of(sequence, self.order));
-        earlier.origins == later.origins && earlier.span & !later.span == 0
+        let is_dearer =
+            || self.slides(earlier).iter().zip(self.slides(later)).any(|(&one, other)| one > other);
+        let [one, other] = [earlier, later].map(|sequence| Effect::of(sequence, self.order));
+        one.origins == other.origins && one.span & !other.span == 0 && !(self.has_costs && is_dearer())
+    }
+
+    /// How often each tile moves.
+    fn slides(self, sequence: Sequence) -> [u8; CELLS] {
+        let (mut effect, mut slides) = (Effect::of(Sequence::EMPTY, self.order), [0; CELLS]);
+        for step in sequence.steps() {
+            let to = effect.blank;
+            effect.slide(self.order[step]);
+            slides[usize::from(effect.origins[to])] += 1;
+        }
+        slides
     }
 }
 
@@ -163,5 +182,16 @@ mod tests {
         let sequences = Redundancy::new(Shape::new(4, 4).unwrap(), Direction::ALL, 6).sequences();
         assert_eq!(sequences[..4], [[0, 3], [1, 2], [2, 1], [3, 0]]);
         assert_eq!(sequences[4..].iter().map(Vec::len).collect::<Vec<_>>(), [6; 4]);
+    }
+
+    #[test]
+    fn costs_spare_some_sequences_but_not_the_turns_round_a_square() {
+        let counts = |longest| {
+            let plain = Redundancy::new(Shape::new(4, 4).unwrap(), Direction::ALL, longest);
+            [plain, plain.with_costs()].map(|redundancy| redundancy.sequences())
+        };
+        assert_eq!(counts(6)[0], counts(6)[1]);
+        let [plain, with_costs] = counts(12);
+        assert!(plain.iter().any(|sequence| !with_costs.contains(sequence)));
     }
 }

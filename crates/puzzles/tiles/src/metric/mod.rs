@@ -27,8 +27,7 @@ use look_ups::LookUps;
 use runs::{PlainRuns, Runs};
 use tables::{MetricBuilder, Subject, Table};
 
-use crate::frame::Frame;
-use crate::whole::WholeBoard;
+use crate::search::{ida::automaton, whole_frame};
 use crate::{
     Board, Case, ConflictBoard, Direction, Packed, Packing, Redundancy, SlidingTiles, reachable_positions,
 };
@@ -129,11 +128,9 @@ impl Domain for MetricTiles {
 
     fn census(&self, start: &Board, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Board>, TooLarge> {
         let (cells, states) = (start.shape().cells(), reachable_positions(start));
-        let frame = Frame::new(start.shape(), start.blank())
-            .filter(|_| start.has_distinct_tiles() && WholeBoard::CELLS.contains(&cells));
         with_runs!(start, Direction::ALL, self.metric, |space| match self.metric {
             Metric::Single => SlidingTiles.census(start, engine, budget),
-            Metric::Multi => match frame {
+            Metric::Multi => match whole_frame(start) {
                 None => engine.census(&space, start, states, budget),
                 Some(frame) => engine.dense_or_hashed(
                     || census::census(start, &frame, budget),
@@ -197,6 +194,15 @@ impl<P: Packing> MetricProblem<'_, P> {
 
     fn rules(&self) -> Rules<'_> {
         Rules::new(self.case, self.domain.metric, self.domain.heuristic.unwrap_or(Heuristic::Manhattan))
+    }
+
+    /// Runs have their own pruning, and a named heuristic has the textbook's.
+    fn automaton(&self, ida: &Ida<'_, '_>) -> Arc<Automaton> {
+        if self.domain.metric != Metric::Heavy || self.domain.heuristic.is_some() {
+            return Arc::default();
+        }
+        let up_to = |longest| Redundancy::new(self.case.shape(), self.case.order(), longest).with_costs();
+        automaton(up_to, ida.shared_nodes(), ida.job)
     }
 
     fn look_ups<'t>(&self, rules: &'t Rules<'t>, tables: &'t [Table]) -> Option<LookUps<'t>> {
@@ -289,13 +295,13 @@ impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
                 |_| true,
             )
         } else if let Some(look_ups) = self.look_ups(&rules, tables) {
-            let (root, automaton) = (look_ups.cursor(case.start()), Automaton::default());
+            let (root, automaton) = (look_ups.cursor(case.start()), self.automaton(ida));
             ida.run(
                 |deepening, budget, counters| deepening.iterate(&root, &automaton, budget, counters),
                 |_| heuristic.is_some(),
             )
         } else {
-            let (root, automaton) = (rules.cursor(case.start()), Automaton::default());
+            let (root, automaton) = (rules.cursor(case.start()), self.automaton(ida));
             ida.run(
                 |deepening, budget, counters| deepening.iterate(&root, &automaton, budget, counters),
                 |_| heuristic.is_some(),

@@ -12,9 +12,7 @@ use super::builder::{Partitions, TileBuilder};
 use crate::patterns::Database;
 use crate::search::choice;
 use crate::search::choice::Chooser;
-use crate::{
-    Case, ConflictBoard, Direction, Frame, MoveOrder, PatternSpace, Placement, Redundancy, Shape, Target,
-};
+use crate::{Case, ConflictBoard, Direction, Frame, MoveOrder, PatternSpace, Placement, Redundancy, Target};
 
 /// The price of finding the redundant sequences up to each length, in nodes.
 const PRUNING: [(u64, u32); 4] = [(0, 6), (300_000, 10), (5_000_000, 12), (40_000_000, 14)];
@@ -22,10 +20,10 @@ const PRUNING: [(u64, u32); 4] = [(0, 6), (300_000, 10), (5_000_000, 12), (40_00
 const TINY_ITERATION: u64 = 10_000;
 
 /// The deepest automaton that `nodes` of search have paid for.
-fn automaton(shape: Shape, order: MoveOrder, nodes: u64, job: &Job<'_>) -> Arc<Automaton> {
+pub(crate) fn automaton(up_to: impl Fn(u32) -> Redundancy, nodes: u64, job: &Job<'_>) -> Arc<Automaton> {
     let paid = PRUNING.into_iter().rev().filter(|&(price, _)| pays(nodes, price));
     let mut made = paid.filter_map(|(price, longest)| {
-        let (cache, redundancy) = (job.engine.cache(), Redundancy::new(shape, order, longest));
+        let (cache, redundancy) = (job.engine.cache(), up_to(longest));
         let (key, make) = (Key::new(redundancy), || Automaton::new(4, redundancy.sequences()));
         if price == 0 {
             return Some(cache.get(&key, make));
@@ -39,7 +37,8 @@ fn automaton(shape: Shape, order: MoveOrder, nodes: u64, job: &Job<'_>) -> Arc<A
 
 /// The kernel for a board that has no pattern databases.
 pub(super) fn with_conflicts(case: &Case, ida: &mut Ida<'_, '_>) -> Option<Outcome<Direction>> {
-    let best = |ida: &Ida<'_, '_>| automaton(case.shape(), case.order(), ida.job.counters.generated, ida.job);
+    let up_to = |longest| Redundancy::new(case.shape(), case.order(), longest);
+    let best = |ida: &Ida<'_, '_>| automaton(up_to, ida.job.counters.generated, ida.job);
     let (board, automaton) = (ConflictBoard::new(case), best(ida));
     let outcome = ida.run(
         |deepening, budget, counters| deepening.iterate(&board, &automaton, budget, counters),
@@ -100,7 +99,12 @@ impl Kernel {
     fn best(target: Target, order: MoveOrder, ida: &mut Ida<'_, '_>) -> Self {
         let tier = ida.tables::<TileBuilder>(&target);
         let nodes = ida.shared_nodes() + ida.deepening.forecast() / 2;
-        Self { target, order, tier, automaton: automaton(target.shape, order, nodes, ida.job) }
+        Self {
+            target,
+            order,
+            tier,
+            automaton: automaton(|longest| Redundancy::new(target.shape, order, longest), nodes, ida.job),
+        }
     }
 
     pub(super) fn is_still_best(&self, ida: &mut Ida<'_, '_>) -> bool {

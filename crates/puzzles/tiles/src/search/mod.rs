@@ -3,7 +3,7 @@
 mod builder;
 mod choice;
 pub(crate) mod generate;
-mod ida;
+pub(crate) mod ida;
 mod small;
 mod small_table;
 mod swept;
@@ -49,6 +49,11 @@ pub struct SlidingTiles;
 /// The way to the standard form that tables serve, for a goal that has one.
 fn frame(goal: &Board, has_distinct_tiles: bool) -> Option<Frame> {
     Frame::new(goal.shape(), goal.blank()).filter(|_| has_distinct_tiles)
+}
+
+/// The same for a board whose whole space can be swept.
+pub(crate) fn whole_frame(goal: &Board) -> Option<Frame> {
+    frame(goal, goal.has_distinct_tiles()).filter(|_| WholeBoard::CELLS.contains(&goal.shape().cells()))
 }
 
 impl Domain for SlidingTiles {
@@ -111,8 +116,7 @@ impl Domain for SlidingTiles {
 
     fn census(&self, start: &Board, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Board>, TooLarge> {
         let (cells, states) = (start.shape().cells(), reachable_positions(start));
-        let frame = frame(start, start.has_distinct_tiles()).filter(|_| WholeBoard::CELLS.contains(&cells));
-        with_packing!(start, Direction::ALL, |space| match frame {
+        with_packing!(start, Direction::ALL, |space| match whole_frame(start) {
             None => engine.census(&space, start, states, budget),
             Some(frame) => {
                 let (swept, hashed) =
