@@ -17,9 +17,10 @@ use crate::{Shape, Target};
 type Entry = [u32; 4];
 const BLOCK_BITS: usize = 28;
 
-/// A set of cells is ranked in two parts, whose shares add.
-const LOW_CELLS: usize = 12;
-const HIGH_CELLS: usize = Target::MOST_CELLS - LOW_CELLS;
+/// A set of cells is ranked in three parts, whose shares add. The tables for two would crowd the first-level cache.
+const LOW_CELLS: usize = 9;
+const MIDDLE_CELLS: usize = 8;
+const HIGH_CELLS: usize = Target::MOST_CELLS - LOW_CELLS - MIDDLE_CELLS;
 
 /// The ways to take a tile from one place in the order to another.
 pub(super) const ROTATIONS: usize = Pattern::MOST_TILES * Pattern::MOST_TILES;
@@ -46,6 +47,8 @@ impl WordMove {
 #[repr(C)]
 struct Steps {
     low_ranks: [u16; 1 << LOW_CELLS],
+    /// By the number of low cells that are taken.
+    middle_ranks: [[u16; 1 << MIDDLE_CELLS]; LOW_CELLS + 1],
     high_ranks: [u32; 1 << HIGH_CELLS],
     /// At `ROTATIONS * word + rotation`.
     word_moves: [WordMove; 1 << 16],
@@ -76,9 +79,11 @@ impl Index<'_> {
     /// The number of a set of cells, whose entry starts to load.
     #[inline(always)]
     pub(super) fn rank(self, cells: u32) -> u32 {
-        let (low, high) =
-            (cells as usize % (1 << LOW_CELLS), (cells as usize >> LOW_CELLS) % (1 << HIGH_CELLS));
-        let rank = self.steps.high_ranks[high] + u32::from(self.steps.low_ranks[low]);
+        let (low, above) = (cells as usize % (1 << LOW_CELLS), cells as usize >> LOW_CELLS);
+        let middle = self.steps.middle_ranks[low.count_ones() as usize][above % (1 << MIDDLE_CELLS)];
+        let rank = self.steps.high_ranks[(above >> MIDDLE_CELLS) % (1 << HIGH_CELLS)]
+            + u32::from(middle)
+            + u32::from(self.steps.low_ranks[low]);
         prefetch(self.entries, rank as usize);
         rank
     }
@@ -172,7 +177,7 @@ impl PatternLayout {
             steps: Pages::zeroed(memory, 1)?,
             entries: Pages::zeroed(memory, binomial(shape.cells(), tiles))?,
         };
-        layout.steps[0].fill_ranks(shape, tiles);
+        layout.steps[0].fill_ranks(tiles);
         layout.steps[0].fill_moves(shape, tiles);
         let mut next_block = 0;
         for colour in 0..2 {
@@ -253,15 +258,18 @@ fn bit_of(places: &[u8]) -> u16 {
 }
 
 impl Steps {
-    fn fill_ranks(&mut self, shape: Shape, tiles: usize) {
-        let low_cells = shape.cells().min(LOW_CELLS);
-        for (low, rank) in (0..1 << low_cells).zip(&mut self.low_ranks) {
-            *rank = combination::rank(low) as u16;
+    fn fill_ranks(&mut self, tiles: usize) {
+        // The first cells add nothing to a rank, so they stand in for those below a part.
+        let share = |part: usize, shift: usize, below: usize| {
+            combination::rank((part as u64) << shift | low_bits(below))
+        };
+        self.low_ranks = std::array::from_fn(|low| share(low, 0, 0) as u16);
+        for (below, ranks) in self.middle_ranks.iter_mut().enumerate() {
+            *ranks = std::array::from_fn(|middle| share(middle, LOW_CELLS, below) as u16);
         }
-        for (high, rank) in (0..1_u64 << (shape.cells() - low_cells)).zip(&mut self.high_ranks) {
-            let in_low = tiles.saturating_sub(high.count_ones() as usize);
-            *rank = combination::rank(high << LOW_CELLS | low_bits(in_low)) as u32;
-        }
+        self.high_ranks = std::array::from_fn(|high| {
+            share(high, LOW_CELLS + MIDDLE_CELLS, tiles.saturating_sub(high.count_ones() as usize)) as u32
+        });
     }
 
     fn fill_moves(&mut self, shape: Shape, tiles: usize) {
