@@ -13,7 +13,7 @@ use crate::solver::Prior;
 use crate::tables::{Account, TableBuilder, TableSeries, Tier, fixed};
 use crate::{Job, Key};
 
-/// About a tenth of what a node takes.
+/// A few hundredths of what a node takes.
 const INCUMBENT_SECONDS_PER_NODE: f64 = 1.5e-9;
 /// A shorter search finds nothing that is likely to be optimal.
 const LEAST_INCUMBENT_TIME: Duration = Duration::from_millis(30);
@@ -97,6 +97,20 @@ impl<'j, 'e> Ida<'j, 'e> {
         self.deepening.part.is_none() && self.job.budget.detail != Detail::Canonical
     }
 
+    /// Whether the next iteration is one to run in full, which any solution at its threshold would spare.
+    pub fn wants_a_guess(&self) -> bool {
+        self.may_reverse()
+            && self.deepening.predictions.is_none()
+            && self.is_fresh_iteration()
+            && !self.is_settled()
+    }
+
+    /// An iteration that is partly done has had its guesses, and the last that is allowed is most likely a proof.
+    fn is_fresh_iteration(&self) -> bool {
+        self.deepening.begun_direction().is_none()
+            && self.job.budget.max_length.is_none_or(|most| most > self.deepening.threshold() + 1)
+    }
+
     /// The kernel whose next iteration is the smallest. `nodes` samples one at some width. Each round drops two
     /// thirds of them, and samples the rest more widely.
     pub fn cheapest<K: Send>(
@@ -137,12 +151,7 @@ impl<'j, 'e> Ida<'j, 'e> {
         let time = Duration::from_secs_f64(
             self.deepening.forecast() as f64 * INCUMBENT_SECONDS_PER_NODE / budget.threads().count() as f64,
         );
-        // An iteration that is partly done has had its share.
-        if time >= LEAST_INCUMBENT_TIME
-            && self.deepening.begun_direction().is_none()
-            && budget.detail != Detail::Canonical
-            && budget.max_length.is_none_or(|most| most > lower + 1)
-        {
+        if time >= LEAST_INCUMBENT_TIME && budget.detail != Detail::Canonical && self.is_fresh_iteration() {
             incumbent.improve(lower, 1.0, &budget.halved().at_most(time));
         }
         let upper = incumbent.upper()?;

@@ -73,6 +73,7 @@ pub trait Staged: Sync {
     fn apply(&self, child: &mut Self::Node, parent: &Self::Node, changes: [&Self::Change; 2]);
 
     /// The result of a legal move, all stages at once.
+    #[inline(always)]
     fn child(&self, parent: &Self::Node, step: usize) -> Self::Node {
         let (mut child, mut changes) = (*parent, [Self::Change::default(); 2]);
         for (view, change) in changes.iter_mut().enumerate().take(Self::VIEWS) {

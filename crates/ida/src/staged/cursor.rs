@@ -17,6 +17,7 @@ impl<S: Staged> Clone for Cursor<'_, S> {
 impl<S: Staged> Informed for Cursor<'_, S> {
     type Undo = S::Node;
 
+    #[inline(always)]
     fn heuristic(&self, _: u32) -> Option<u32> {
         (0..S::VIEWS).map(|view| self.space.heuristic(&self.node, view)).max()
     }
@@ -25,15 +26,18 @@ impl<S: Staged> Informed for Cursor<'_, S> {
         self.space.heuristic(&self.node, 0) == 0
     }
 
+    #[inline(always)]
     fn next_move(&self, from: usize) -> Option<usize> {
         ones(self.space.moves(&self.node).into()).find(|&step| step >= from)
     }
 
+    #[inline(always)]
     fn apply(&mut self, step: usize) -> S::Node {
         let child = self.space.child(&self.node, step);
         std::mem::replace(&mut self.node, child)
     }
 
+    #[inline(always)]
     fn undo(&mut self, _: usize, before: S::Node) {
         self.node = before;
     }

@@ -16,4 +16,5 @@ pub(crate) use layout::Grid;
 pub use layout::PatternLayout;
 pub use partition::Pattern;
 pub use rows::PatternRows;
+pub(crate) use staged::Node;
 pub use staged::{Database, PatternSpace};

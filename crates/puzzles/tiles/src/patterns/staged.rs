@@ -265,6 +265,45 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
         }
         node
     }
+
+    /// For each of `steps`, a bit for each view whose heuristic it raises. The reads overlap.
+    #[inline(always)]
+    pub(crate) fn rises(&self, node: &Node<PARTS, VIEWS>, steps: u8) -> [u8; 4] {
+        let (mut changes, mut rises) = ([[Change::default(); VIEWS]; 4], [0; 4]);
+        for step in ones(steps.into()) {
+            for (view, change) in changes[step].iter_mut().enumerate() {
+                self.begin(node, step, view, change);
+            }
+        }
+        for step in ones(steps.into()) {
+            for change in &mut changes[step] {
+                self.fetch(change);
+            }
+        }
+        for step in ones(steps.into()) {
+            for (view, change) in changes[step].iter_mut().enumerate() {
+                rises[step] |= u8::from(self.finish(change)) << view;
+            }
+        }
+        rises
+    }
+
+    /// The child of a step whose [`PatternSpace::rises`] are known, which reads no table.
+    #[inline(always)]
+    pub(crate) fn known_child(
+        &self,
+        parent: &Node<PARTS, VIEWS>,
+        step: usize,
+        rises: u8,
+    ) -> Node<PARTS, VIEWS> {
+        let (mut child, mut changes) = (*parent, [Change::default(); 2]);
+        for (view, change) in changes.iter_mut().enumerate().take(VIEWS) {
+            self.begin(parent, step, view, change);
+            change.rise = 2 * i16::from(rises >> view & 1) - 1;
+        }
+        self.apply(&mut child, parent, changes.each_ref());
+        child
+    }
 }
 
 impl<'a, const PARTS: usize, const VIEWS: usize> Staged for PatternSpace<'a, PARTS, VIEWS> {

@@ -3,6 +3,7 @@
 //! A case and its inverse have one length, but their trees may differ tenfold, and so may those of two partitions.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableBuilder, TableInfo, build_ahead};
@@ -16,6 +17,7 @@ use crate::patterns::{Database, PatternLayout, PatternSpace};
 use crate::search::builder::{Partitions, TileBuilder};
 use crate::search::ida::Kernel;
 use crate::shape::Direction;
+use crate::short::solution_within;
 
 /// Choosing begins before an iteration of this many nodes, and pairs views of different partitions from that many.
 const FIRST_CHOICE: u64 = 1 << 23;
@@ -23,6 +25,10 @@ const MIXED_VIEWS: u64 = 1 << 27;
 /// A change loses the fringe, so the present choice counts as this much of its nodes.
 const HANDICAP: f64 = 0.85;
 const PARTS: usize = 4;
+/// Before an iteration, a beam from each end gets a unit of width for this many of its nodes, which takes about
+/// a thirtieth of its time. Narrower beams go first, and the narrowest seldom find the optimum.
+const NODES_PER_WIDTH: u64 = 1 << 15;
+const WIDTHS: RangeInclusive<u64> = 1 << 10..=1 << 20;
 
 /// Whether some tables are those that have a choice.
 pub(super) fn is_for(target: Target, tables: &Partitions) -> bool {
@@ -41,6 +47,17 @@ struct End {
 type View = (usize, Symmetry);
 
 impl End {
+    /// An outcome of this end in standard form, as one of the case.
+    fn restore(&self, outcome: Outcome<Direction>) -> Outcome<Direction> {
+        let mut outcome = outcome.map(self.frame.restore());
+        if self.is_backwards
+            && let Outcome::Solved { moves: Some(moves), .. } = &mut outcome
+        {
+            *moves = moves.iter().rev().map(|step| step.opposite()).collect();
+        }
+        outcome
+    }
+
     /// Each view that groups the tiles in its own way.
     fn views(&self) -> Vec<View> {
         let (target, mut seen) = (self.frame.target(), HashSet::new());
@@ -72,15 +89,25 @@ impl PartialEq for Choice {
 }
 
 impl Choice {
+    /// The first two views of an end.
+    fn first(end: &Arc<End>) -> Self {
+        let views = end.views();
+        Self { end: end.clone(), views: [views[0], views[1 % views.len()]] }
+    }
+
+    fn space(&self, kernel: &Kernel) -> PatternSpace<'_, PARTS, 2> {
+        let views = self.views.map(|(partition, symmetry)| {
+            (self.end.tables[partition][..].try_into().expect("these tables have a choice"), symmetry)
+        });
+        PatternSpace::with_views(self.end.frame.target(), views, kernel.order)
+    }
+
     fn with_search<R>(
         &self,
         kernel: &Kernel,
         work: impl FnOnce(StagedSearch<'_, PatternSpace<'_, PARTS, 2>>) -> R,
     ) -> R {
-        let views = self.views.map(|(partition, symmetry)| {
-            (self.end.tables[partition][..].try_into().expect("these tables have a choice"), symmetry)
-        });
-        let space = PatternSpace::with_views(self.end.frame.target(), views, kernel.order);
+        let space = self.space(kernel);
         work(StagedSearch::new(&space, space.node(&self.end.start), &kernel.automaton))
     }
 }
@@ -90,6 +117,8 @@ impl Choice {
 pub(super) struct Chooser {
     ends: Vec<Arc<End>>,
     chosen: Option<(u32, Choice)>,
+    /// The last threshold at which beams have looked for a solution.
+    beamed: Option<u32>,
 }
 
 impl Chooser {
@@ -109,24 +138,50 @@ impl Chooser {
                     tables: tables.clone(),
                     is_backwards: false,
                 })],
-                chosen: None,
+                ..Self::default()
             };
         }
         let choice = self.choose(case, kernel, ida);
+        let mut found = self.beams(&choice, kernel, ida);
+        if found.is_some() {
+            return found;
+        }
         ida.deepening.is_backwards = choice.end.is_backwards;
         let outcome = choice.with_search(kernel, |mut search| {
             ida.run(
                 |deepening, budget, counters| search.iterate(deepening, budget, counters),
-                |ida| kernel.is_still_best(ida) && self.choose(case, kernel, ida) == choice,
+                |ida| {
+                    let stands = kernel.is_still_best(ida) && self.choose(case, kernel, ida) == choice;
+                    found = stands.then(|| self.beams(&choice, kernel, ida)).flatten();
+                    stands && found.is_none()
+                },
             )
         });
-        let mut outcome = outcome?.map(|step| kernel.order[step]).map(choice.end.frame.restore());
-        if choice.end.is_backwards
-            && let Outcome::Solved { moves: Some(moves), .. } = &mut outcome
-        {
-            *moves = moves.iter().rev().map(|step| step.opposite()).collect();
+        found.or_else(|| Some(choice.end.restore(outcome?.map(|step| kernel.order[step]))))
+    }
+
+    /// Looks for a solution at the threshold, once for each.
+    fn beams(&mut self, choice: &Choice, kernel: &Kernel, ida: &Ida<'_, '_>) -> Option<Outcome<Direction>> {
+        let threshold = ida.deepening.threshold();
+        if !ida.wants_a_guess() || self.beamed.replace(threshold) == Some(threshold) {
+            return None;
         }
-        Some(outcome)
+        let widest = (ida.deepening.forecast() / NODES_PER_WIDTH).min(*WIDTHS.end());
+        let other =
+            self.ends.iter().find(|end| end.is_backwards != choice.end.is_backwards).map(Choice::first);
+        let widths = [widest / 8, widest].into_iter().filter(|width| WIDTHS.contains(width));
+        widths
+            .flat_map(|width| std::iter::once(choice).chain(&other).map(move |choice| (width, choice)))
+            .find_map(|(width, choice)| {
+                let (End { frame, start, .. }, budget) = (&*choice.end, ida.job.budget.halved());
+                let moves = solution_within(
+                    (frame.target(), start),
+                    &choice.space(kernel),
+                    (threshold, width as usize),
+                    &budget,
+                )?;
+                Some(choice.end.restore(Outcome::solved(moves)))
+            })
     }
 
     fn choose(&mut self, case: &Case, kernel: &Kernel, ida: &Ida<'_, '_>) -> Choice {
@@ -154,7 +209,7 @@ impl Chooser {
                 .extend(pairs.map(|pair| Choice { end: end.clone(), views: pair.map(|place| views[place]) }));
         }
         if choices.is_empty() {
-            choices.push(Choice { end: self.ends[0].clone(), views: [self.ends[0].views()[0]; 2] });
+            choices.push(Choice::first(&self.ends[0]));
         }
         choices.truncate(if is_due { usize::MAX } else { 1 });
         let nodes = |choice: &Choice, width| {
@@ -206,4 +261,39 @@ pub(super) fn build_backward_tables(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use fewest_engine::tables::fixed;
+    use fewest_engine::{Recipe, Settings};
+
+    use super::*;
+    use crate::{Shape, SlidingTiles};
+
+    #[test]
+    fn a_beam_on_pattern_databases_meets_the_optimum_and_never_beats_it() {
+        let engine = Engine::new(Settings { tables: None, ..Settings::default() });
+        let (target, budget) = (Target { shape: Shape::new(4, 4).unwrap(), blank: 0 }, engine.budget());
+        let tables =
+            fixed::<TileBuilder>(&engine, &target, TileBuilder::designs(&target, false).remove(0), &budget)
+                .unwrap();
+        let space = PatternSpace::<3, 2>::new(tables[0][..].try_into().unwrap(), Direction::ALL);
+        let (goal, frame) =
+            (target.case(&target.solved()).goal().clone(), Frame::new(target.shape, 0).unwrap());
+        for start in engine.generate(&SlidingTiles, &goal, Recipe { seed: 1, length: None }).take(4) {
+            let case = Case::new(start.unwrap(), goal.clone()).unwrap();
+            let length = engine.solver().solve(&SlidingTiles, &case).unwrap().outcome.length().unwrap();
+            let beam = |length| {
+                solution_within((target, &frame.place(&case).unwrap()), &space, (length, 1 << 14), &budget)
+            };
+            assert_eq!(beam(length - 2), None);
+            let moves: Vec<_> = beam(length).unwrap().into_iter().map(frame.restore()).collect();
+            assert_eq!(moves.len(), length as usize);
+            assert_eq!(
+                moves.into_iter().try_fold(case.start().clone(), |board, way| board.after(way)),
+                Some(goal.clone())
+            );
+        }
+    }
 }

@@ -27,7 +27,7 @@ const CONFLICTS: [f64; 3] = [1.622, 0.321, 0.475];
 #[derive(Clone)]
 pub(super) struct Node<C, const N: usize> {
     homes: [C; N],
-    came: Option<Direction>,
+    pub(super) came: Option<Direction>,
     blank: u16,
     score: i32,
     hash: u64,

@@ -2,11 +2,13 @@
 
 mod guide;
 mod lines;
+mod patterned;
 
 use fewest_space::{Approximator, Budget, Counters, Limit, Solution};
 
 use crate::{Case, Direction};
 use guide::Guide;
+pub(crate) use patterned::solution_within;
 
 /// Makes a solution of the blank's steps, in some metric.
 pub(crate) type Spell<M> = fn(&Case, &[Direction]) -> Solution<M>;
