@@ -20,7 +20,7 @@ Position: TypeAlias = Any
 Progress: TypeAlias = "Callable[[str, int, int | None], object] | None"
 
 _FOR_THE_COMMAND = {"all", "encoding", "explain", "file", "format", "help", "show", "svg"}
-_WORD_PUZZLES = {"cups", "blocks", "rush-hour"}
+WORD_PUZZLES = {"cups", "blocks", "rush-hour"}
 _LARGEST_CHUNK = 4096
 _CHUNK_SECONDS = 0.2
 
@@ -44,7 +44,7 @@ def spell(puzzle: Puzzle, position: Position) -> str:
 
 def _row(puzzle: Puzzle, cells: Iterable[Any]) -> str:
     words = [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in cells]
-    if puzzle not in _WORD_PUZZLES:
+    if puzzle not in WORD_PUZZLES:
         return " ".join(words)
     if any(len(word) != 1 for word in words):
         raise ValueError(f"each cell of {puzzle} is one character")

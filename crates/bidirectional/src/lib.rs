@@ -7,6 +7,7 @@ mod hashed;
 mod lanes;
 mod layers;
 mod marks;
+mod narrowing;
 mod sharded;
 mod slots;
 mod states;

@@ -9,11 +9,11 @@ use std::sync::Mutex;
 
 use fewest_encoding::cpu::accelerated;
 use fewest_space::{Budget, Counters, Detail, Goal, Lease, Limit, Outcome, Proof, Reversible, lock};
-use foldhash::HashSet;
 use foldhash::quality::RandomState;
 
 use crate::Side::{self, Backward, Forward};
 use crate::layers::Sides;
+use crate::narrowing;
 use crate::slots::{Lookup, Table};
 
 const SHARDS_PER_THREAD: usize = 8;
@@ -225,31 +225,10 @@ impl<'a, S: Reversible> Sharded<'a, S> {
         matches!(table.slots().look_up(state, hash, sides, side), Lookup::Known(place) if sides[side].places(depth).contains(&place))
     }
 
-    /// Narrows the forward layers to states that lead to a meeting, and walks those and then the backward ones.
     fn path(&self, start: &S::State, meetings: Vec<S::State>) -> Result<Vec<S::Move>, Limit> {
-        let most_kept = if self.budget.detail == Detail::Canonical { usize::MAX } else { 1 };
-        let mut on_the_way: Vec<HashSet<S::State>> = vec![meetings.into_iter().take(most_kept).collect()];
-        let (sides, mut lease, mut kept) = (&self.shards[0].sides, self.budget.memory().empty_lease(), 0);
-        for depth in (0..sides[Forward].depth()).rev() {
-            self.budget.check_time()?;
-            let mut parents = HashSet::default();
-            for state in &on_the_way[on_the_way.len() - 1] {
-                self.space.predecessors(state, |parent| {
-                    if parents.len() < most_kept && self.is_at(Forward, &parent, depth) {
-                        parents.insert(parent);
-                    }
-                });
-            }
-            kept += parents.len();
-            lease.cover_table::<S::State>(kept, self.space.heap_bytes())?;
-            on_the_way.push(parents);
-        }
-        Ok(self.space.follow(start, self.lower_bound, |left, child| {
-            match (left as usize).checked_sub(sides[Backward].depth()) {
-                Some(to_meeting) => on_the_way[to_meeting].contains(child),
-                None => self.is_at(Backward, child, left as usize),
-            }
-        }))
+        let depths = [Forward, Backward].map(|side| self.shards[0].sides[side].depth() as u32);
+        let is_at = |side, state: &S::State, depth| self.is_at(side, state, depth as usize);
+        narrowing::path(self.space, (start, meetings), depths, is_at, self.budget)
     }
 }
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use fewest_encoding::ones;
-use fewest_space::{Budget, Counters, Detail, Exactly, Laned, Limit, Outcome, Pages, Proof, Word};
+use fewest_space::{Budget, Counters, Exactly, Laned, Limit, Outcome, Pages, Proof, Word};
 
 use crate::lanes::{Cells, Frontier};
 use crate::states::{hashed, hashed_up_to};
+use crate::{Side, narrowing};
 
 /// Up to this many keys, clearing the cells costs too little to try anything else first.
 const SMALL_SPACE: u64 = 1 << 15;
@@ -127,8 +128,7 @@ impl<S: Laned> Search<'_, S> {
         ones(word.lanes.into()).map(move |lane| self.space.state_at(word.key, lane))
     }
 
-    /// Narrows the forward layers to states that lead to a meeting, and walks those and then the backward
-    /// layers in move order.
+    /// `image` takes a state to where the backward cells have it.
     fn finish(
         &self,
         meetings: BTreeSet<S::State>,
@@ -137,37 +137,15 @@ impl<S: Laned> Search<'_, S> {
         image: impl Fn(Word) -> Word,
     ) -> Result<Outcome<S::Move>, Limit> {
         let (space, length) = (self.space, self.lower_bound);
-        if !self.budget.wants_moves() {
-            return Ok(Outcome::Solved { length, moves: None });
-        }
-        let is_at =
-            |cells: Cells<'_>, word: Word, depth| cells.is_at(space.index(word.key), word.lanes, depth);
-        let most_kept = if self.budget.detail == Detail::Canonical { usize::MAX } else { 1 };
-        let mut on_the_way: Vec<Vec<S::State>> = vec![meetings.into_iter().take(most_kept).collect()];
-        let (mut lease, mut kept) = (self.budget.memory().empty_lease(), 0);
-        for depth in (0..forward.depth).rev() {
-            self.budget.check_time()?;
-            let mut parents = Vec::new();
-            for state in &on_the_way[on_the_way.len() - 1] {
-                space.predecessors(state, |parent| {
-                    if is_at(forward.cells, space.word_of(parent), depth) {
-                        parents.push(parent);
-                    }
-                });
-            }
-            kept += parents.capacity();
-            lease.grow_to((kept * size_of::<S::State>()) as u64)?;
-            parents.sort_unstable();
-            parents.dedup();
-            parents.truncate(most_kept);
-            on_the_way.push(parents);
-        }
-        let backward_depth = length - forward.depth;
-        Ok(Outcome::solved(space.follow(&self.start, length, |left, &child| {
-            match left.checked_sub(backward_depth) {
-                Some(to_meeting) => on_the_way[to_meeting as usize].binary_search(&child).is_ok(),
-                None => is_at(backward, image(space.word_of(child)), left),
-            }
-        })))
+        let is_at = |side, &state: &S::State, depth| {
+            let (cells, word) = match side {
+                Side::Forward => (forward.cells, space.word_of(state)),
+                Side::Backward => (backward, image(space.word_of(state))),
+            };
+            cells.is_at(space.index(word.key), word.lanes, depth)
+        };
+        let depths = [forward.depth, length - forward.depth];
+        let path = || narrowing::path(space, (&self.start, meetings), depths, is_at, self.budget);
+        Ok(Outcome::Solved { length, moves: self.budget.wants_moves().then(path).transpose()? })
     }
 }

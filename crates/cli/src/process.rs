@@ -1,6 +1,5 @@
 //! What the whole process shares: the engine's surroundings, and the ways to end at once.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
@@ -64,10 +63,6 @@ pub(crate) fn tables_folder() -> Option<PathBuf> {
     chosen
         .map(PathBuf::from)
         .or_else(|| Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("fewest")))
-}
-
-pub(crate) fn every_core() -> NonZeroUsize {
-    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
 /// Starts the process's engine, with whatever else `adjust` sets.

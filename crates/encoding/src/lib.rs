@@ -6,11 +6,13 @@ pub mod cpu;
 mod multiset;
 pub mod permutation;
 mod shuffle;
+mod transpose;
 pub mod two_bit;
 
 pub use bytes::equal_bytes;
 pub use multiset::Multiset;
 pub use shuffle::BitShuffle;
+pub use transpose::transpose;
 
 /// The positions of a word's set bits, lowest first.
 #[inline]
@@ -20,6 +22,12 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         word &= word.wrapping_sub(1);
         lowest
     })
+}
+
+/// The same for some words, of which the first has the lowest bits.
+#[inline]
+pub fn ones_of(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(word, &bits)| ones(bits).map(move |bit| 64 * word + bit))
 }
 
 /// A word whose lowest `count` bits are set, for any count up to 64.

@@ -68,6 +68,20 @@ pub fn place_after(place: u8, from: u8, to: u8) -> u8 {
     if place == from { to } else { without + u8::from(without >= to) }
 }
 
+/// Whether sorting a permutation of `0..n`, of any length, takes an odd number of exchanges.
+pub fn takes_odd_exchanges(items: impl Iterator<Item = usize>) -> bool {
+    let (mut items, mut is_odd) = (Vec::from_iter(items), false);
+    for place in 0..items.len() {
+        while let home = items[place]
+            && home != place
+        {
+            items.swap(place, home);
+            is_odd = !is_odd;
+        }
+    }
+    is_odd
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,9 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
+use fewest_ida::Automaton;
 use fewest_ida::Deepening;
+use fewest_space::Informed;
 use fewest_space::{Budget, Counters, Detail, Event, Limit, Outcome};
 
 use crate::incumbent::UpperBound;
@@ -20,7 +22,8 @@ const LEAST_INCUMBENT_TIME: Duration = Duration::from_millis(30);
 
 /// A proof must rule out about this share of the length of a quick solution.
 const LIKELY_SHARE: f64 = 0.9;
-const YEAR_SECONDS: f64 = 3.15e7;
+/// A year.
+pub const YEAR_SECONDS: f64 = 365.25 * 86_400.0;
 /// Choosing a kernel may sample a node for this many of the next iteration, and at most that many.
 const NODES_PER_SAMPLED: u64 = 96;
 const MOST_SAMPLED: u64 = 1 << 23;
@@ -157,6 +160,19 @@ impl<'j, 'e> Ida<'j, 'e> {
         let upper = incumbent.upper()?;
         budget.report(Event::Bounds { lower: lower.min(upper), upper });
         self.is_settled().then_some(Outcome::Stopped { limit: Limit::Length, lower_bound: upper })
+    }
+
+    /// [`Ida::run`] with the kernel that edits one position.
+    pub fn run_from(
+        &mut self,
+        root: &impl Informed,
+        automaton: &Automaton,
+        is_still_best: impl FnMut(&mut Self) -> bool,
+    ) -> Option<Outcome<usize>> {
+        self.run(
+            |deepening, budget, counters| deepening.iterate(root, automaton, budget, counters),
+            is_still_best,
+        )
     }
 
     /// Runs iterations of a kernel until the search ends or, with `None`, until a rival is due a turn or

@@ -41,7 +41,7 @@ pub use domain::{Child, Domain, Encoded, Problem};
 pub use explore::{TooLarge, census_hashed};
 pub use generate::{COUNTABLE, GenerateError, Recipe, Sampler, SeededRandom, Starts, starts};
 pub use graph::Graph;
-pub use ida::Ida;
+pub use ida::{Ida, YEAR_SECONDS};
 pub use planner::{Capabilities, HeuristicOffer, Search, Solvability, TableOffer, Unsupported, pays};
 pub use settings::{Algorithm, Effort, Settings};
 pub use solver::{Answer, Job, Solver};

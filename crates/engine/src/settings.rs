@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use fewest_space::platform::every_core;
 use fewest_space::{Detail, Observer, Part, StopToken};
 
 use crate::available;
@@ -120,7 +121,7 @@ impl Default for Settings {
             hints: false,
             part: None,
             checkpoints: None,
-            threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            threads: every_core(),
             memory: available::memory() / 4 * 3,
             purge: || (),
             timeout: None,

@@ -349,7 +349,7 @@ fn scratch_of<D: Domain>(scratch: &mut Box<dyn Any + Send>) -> &mut D::Scratch {
 
 /// Waits for other cases without spending this one's time.
 fn off_the_clock<R>(budget: &mut Budget<'_>, wait: impl FnOnce() -> R) -> R {
-    let left = budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+    let left = budget.time_left();
     let result = wait();
     budget.deadline = left.and_then(|left| Instant::now().checked_add(left));
     result

@@ -216,10 +216,7 @@ where
             StatePath::new(self.own, &self.heuristic, &self.is_goal, self.blind.start, self.blind.has_costs),
             Automaton::default(),
         );
-        let outcome = ida.run(
-            |deepening, budget, counters| deepening.iterate(&path, &automaton, budget, counters),
-            |_| true,
-        );
+        let outcome = ida.run_from(&path, &automaton, |_| true);
         // It looks for a goal only as many moves away as its threshold, so it may have passed a cheaper one.
         if self.own.is_misled.load(Relaxed) {
             return Some(Outcome::stopped(Limit::Length));

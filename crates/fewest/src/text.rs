@@ -1,5 +1,6 @@
 //! The built-in puzzles and definitions, spelled as the command spells them.
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
@@ -23,13 +24,7 @@ impl TextPuzzle {
     pub fn new(name: &str, rules: &[(&str, &str)]) -> Result<Self, Error> {
         let kind = KINDS.iter().find(|kind| matches!(kind.name, Name::Word(word) if word == name));
         let kind = kind.ok_or_else(|| Error::new(format_args!("no puzzle is called {name:?}")))?;
-        Self::open(
-            kind,
-            Rules {
-                flags: rules.iter().map(|&(flag, value)| (flag.into(), value.into())).collect(),
-                ..Rules::default()
-            },
-        )
+        Self::open(kind, Rules { flags: flags(rules), ..Rules::default() })
     }
 
     /// The puzzle that `text` defines, in the format of files that end in `extension`: `toml`, `tws` or `json`.
@@ -40,16 +35,20 @@ impl TextPuzzle {
     pub fn from_definition(extension: &str, text: &str, rules: &[(&str, &str)]) -> Result<Self, Error> {
         let kind =
             KINDS.iter().find(|kind| matches!(kind.name, Name::Extension(known) if known == extension));
-        let flags = rules.iter().map(|&(flag, value)| (flag.into(), value.into())).collect();
+
         Self::open(
             kind.ok_or_else(|| Error::new(format_args!("no definition ends in {extension:?}")))?,
-            Rules { flags, file: Some(NamedSource::of_text(text)), memory: None },
+            Rules { flags: flags(rules), file: Some(NamedSource::of_text(text)), memory: None },
         )
     }
 
     fn open(kind: &Kind, rules: Rules<'_>) -> Result<Self, Error> {
         kind.open_among(KINDS, rules).map(Self).map_err(Error::new)
     }
+}
+
+fn flags(rules: &[(&str, &str)]) -> BTreeMap<String, String> {
+    rules.iter().map(|&(flag, value)| (flag.into(), value.into())).collect()
 }
 
 impl AsRef<TextPuzzle> for Definition {

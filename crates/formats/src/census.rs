@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fewest_space::{Census, Limit};
 
-use crate::record::{Format, limit_name};
+use crate::record::Format;
 use crate::text::{counted, grouped, printable};
 
 const BAR_WIDTH: u128 = 40;
@@ -16,10 +16,8 @@ pub fn write(census: &Census<String>, format: Format) -> String {
         Format::Jsonl => {
             let (states, radius, complete) = (states(census), radius(census), census.stopped.is_none());
             let (layers, farthest) = (serde_json::json!(census.layers), serde_json::json!(census.farthest));
-            let limit = census
-                .stopped
-                .map(|limit| format!(r#","limit":"{}""#, limit_name(limit)))
-                .unwrap_or_default();
+            let limit =
+                census.stopped.map(|limit| format!(r#","limit":"{}""#, limit.name())).unwrap_or_default();
             format!(
                 r#"{{"states":{states},"radius":{radius},"complete":{complete},"layers":{layers},"farthest":{farthest}{limit}}}"#
             ) + "\n"
@@ -50,7 +48,7 @@ pub fn headline(census: &Census<String>) -> String {
             if census.layers.last() == Some(&1) { "is" } else { "are" }
         ),
         Some(Limit::Length) => format!("{states} within {radius}; more lie deeper"),
-        Some(limit) => format!("{states} within {radius}; then {} ran out", limit_name(limit)),
+        Some(limit) => format!("{states} within {radius}; then {} ran out", limit.name()),
     }
 }
 

@@ -66,11 +66,8 @@ impl Objective {
     pub fn group(&self, engine: &Engine, budget: &Budget<'_>) -> Result<Arc<Group>, Limit> {
         // A power of the move before it adds nothing.
         let mut generators = self.moves.to_vec();
-        generators.dedup_by(|later, first| {
-            std::iter::successors(Some(first.clone()), |power| Some(power.then(first)))
-                .take(self.moves.len())
-                .any(|power| power == *later)
-        });
+        generators
+            .dedup_by(|later, first| first.powers().take(self.moves.len()).any(|power| power == *later));
         engine
             .cache()
             .entry::<_, ()>(&Key::new(self.moves.clone()))

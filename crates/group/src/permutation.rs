@@ -1,5 +1,7 @@
 //! Rearrangements of cells, for the analysis of a puzzle. Searches use [`Cells`](crate::Cells).
 
+use fewest_encoding::permutation::takes_odd_exchanges;
+
 /// For each cell, the cell that its content comes from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Permutation(Box<[u8]>);
@@ -48,15 +50,7 @@ impl Permutation {
 
     /// Whether it is an even number of exchanges.
     pub fn is_even(&self) -> bool {
-        let (mut sources, mut is_even) = (self.0.clone(), true);
-        for cell in 0..sources.len() {
-            while usize::from(sources[cell]) != cell {
-                let home = sources[cell].into();
-                sources.swap(cell, home);
-                is_even = !is_even;
-            }
-        }
-        is_even
+        !takes_odd_exchanges(self.0.iter().map(|&source| source.into()))
     }
 
     /// The contents after it.
@@ -67,6 +61,11 @@ impl Permutation {
     /// This rearrangement followed by `next`.
     pub fn then(&self, next: &Self) -> Self {
         Self(next.apply(&self.0).into())
+    }
+
+    /// It, its square, and so on without end.
+    pub(crate) fn powers(&self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self.clone()), |power| Some(power.then(self)))
     }
 
     /// What undoes it.

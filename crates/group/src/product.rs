@@ -4,7 +4,8 @@
 //! rearranges both. Rows are fetched whole, and once 64 of them are transposed, a column is one word and moves whole too.
 
 use fewest_encoding::cpu::{accelerated, prefetch};
-use fewest_encoding::ones;
+use fewest_encoding::ones_of;
+use fewest_encoding::transpose;
 use fewest_space::{Budget, Limit, Pages};
 
 use crate::coordinate::Coordinate;
@@ -35,12 +36,10 @@ pub(crate) struct Layer<'a> {
 impl Layer<'_> {
     /// Their rows and columns, in order.
     pub(crate) fn positions(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.bits.chunks(self.words).enumerate().flat_map(|(row, words)| {
-            words
-                .iter()
-                .enumerate()
-                .flat_map(move |(word, &bits)| ones(bits).map(move |bit| (row, 64 * word + bit)))
-        })
+        self.bits
+            .chunks(self.words)
+            .enumerate()
+            .flat_map(|(row, words)| ones_of(words).map(move |column| (row, column)))
     }
 }
 
@@ -201,29 +200,6 @@ impl Product {
         }
         count
     }
-}
-
-/// Transposes the 64 x 64 bits of each lane, by exchanging ever smaller off-diagonal squares.
-#[inline(always)]
-fn transpose(square: &mut [[u64; LANES]; 64]) {
-    #[inline(always)]
-    fn exchange<const HALF: usize>(square: &mut [[u64; LANES]; 64]) {
-        for pair in 0..32 {
-            let upper = pair / HALF * 2 * HALF + pair % HALF;
-            let (one, other) = (square[upper], square[upper + HALF]);
-            let differ: [u64; LANES] = std::array::from_fn(|lane| {
-                (one[lane] >> HALF ^ other[lane]) & (u64::MAX / ((1 << HALF) + 1))
-            });
-            square[upper] = std::array::from_fn(|lane| one[lane] ^ differ[lane] << HALF);
-            square[upper + HALF] = std::array::from_fn(|lane| other[lane] ^ differ[lane]);
-        }
-    }
-    exchange::<32>(square);
-    exchange::<16>(square);
-    exchange::<8>(square);
-    exchange::<4>(square);
-    exchange::<2>(square);
-    exchange::<1>(square);
 }
 
 /// The distance of each pair of positions from the first of both, at `row * columns.size() + column`.

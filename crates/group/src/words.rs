@@ -43,12 +43,15 @@ impl Words {
         let mut letters = Vec::new();
         for (number, generator) in generators.iter().enumerate() {
             let (undo, own) = (generator.inverse(), 2 * number as Letter);
-            let powers = std::iter::successors(Some(generator.clone()), |power| Some(power.then(generator)));
+
             let (other, spelled) = match numbers.get(&undo) {
                 Some(&other) => (2 * other as Letter, (other, 1)),
                 None => (
                     own + 1,
-                    (number, powers.take(MOST_MOVES).take_while(|power| !power.is_identity()).count()),
+                    (
+                        number,
+                        generator.powers().take(MOST_MOVES).take_while(|power| !power.is_identity()).count(),
+                    ),
                 ),
             };
             letters.extend([(generator.clone(), other, (number, 1)), (undo, own, spelled)]);

@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
+use fewest_engine::YEAR_SECONDS;
 use fewest_engine::{Estimate, Prediction};
 use fewest_formats::record::Format;
 use fewest_formats::text::grouped;
 use fewest_formats::units::spell_duration;
-
-/// Longer times are given in years.
-const YEAR_SECONDS: f64 = 365.25 * 86_400.0;
 
 /// As a table for people, as one JSON object, or as CSV.
 pub fn write_estimate(estimate: &Estimate, format: Format) -> String {

@@ -7,12 +7,12 @@ use fewest_engine::{Answer, Domain, Engine, Settings};
 use fewest_formats::cases::{Single, read_line, read_single};
 use fewest_formats::picture::Palette;
 use fewest_formats::record::{
-    Format, Origin, Recorder, Searched, Stats, Status, drawn_moves, headline, limit_name, write_answer,
+    Format, Origin, Recorder, Searched, Stats, Status, drawn_moves, headline, write_answer,
 };
 use fewest_formats::text::{decode, tidy};
 use fewest_formats::{Fault, Named, OwnFormat, Reading, Source, Spelling};
 use fewest_space::platform::Instant;
-use fewest_space::{Event, Findings, Outcome, Solution};
+use fewest_space::{Event, Findings, Limit, Outcome, Solution};
 
 use crate::puzzle::Typed;
 use crate::{Exit, Failure, Result, located};
@@ -131,10 +131,10 @@ impl<D: Domain, T: Spelling<Case = D::Case, Move = D::Move>> Solved for Answered
             .settings()
             .timeout
             .map_or(budget, |timeout| budget.at_most(timeout.saturating_sub(self.elapsed)));
-        let stopped = |limit| {
+        let stopped = |limit: Limit| {
             Failure::new(
                 Exit::Limit,
-                format_args!("{} ran out before all solutions were listed", limit_name(limit)),
+                format_args!("{} ran out before all solutions were listed", limit.name()),
             )
         };
         let paths = engine.solver().paths(self.domain, &self.case, &self.answer, budget).map_err(stopped)?;

@@ -6,7 +6,7 @@
 //! are not read, and full ones are not written.
 
 use fewest_encoding::cpu::accelerated;
-use fewest_encoding::ones;
+use fewest_encoding::ones_of;
 use fewest_space::{Blocked, Budget, FARTHEST_KEPT, Limit, Memory, Pages, ResumePoint, Slot};
 
 const WORDS_PER_TASK: usize = 1 << 14;
@@ -192,11 +192,7 @@ impl<S: Blocked> Level<'_, S> {
                 depth_bits.iter_mut().zip(&*reached).for_each(|(bits, fresh)| *bits |= fresh);
             }
             if found.samples.len() < FARTHEST_KEPT {
-                let bits = reached
-                    .iter()
-                    .enumerate()
-                    .flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit));
-                found.samples.extend(bits.take(FARTHEST_KEPT).map(|bit| Slot { block, bit }));
+                found.samples.extend(ones_of(reached).take(FARTHEST_KEPT).map(|bit| Slot { block, bit }));
             }
             reached.fill(0);
         }

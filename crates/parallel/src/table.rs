@@ -26,12 +26,10 @@ impl DistanceTable {
         let Some(length) = self.distance(space.rank(start)) else {
             return Outcome::Unsolvable(Proof::Exhausted);
         };
-        if let Err(limit) = budget.check_length(length) {
-            return Outcome::Stopped { limit, lower_bound: length };
-        }
+
         let downhill =
             || space.follow(start, length, |left, child| self.distance(space.rank(child)) == Some(left));
-        Outcome::Solved { length, moves: budget.wants_moves().then(downhill) }
+        Outcome::at_distance(length, budget, downhill)
     }
 }
 

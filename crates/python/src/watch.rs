@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use fewest_cli::embed::Call;
 use fewest_interface::{Exit, Failure};
+use fewest_space::platform::STACK_BYTES;
 use fewest_space::{Event, Observer, StopToken};
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 const TICK: Duration = Duration::from_millis(20);
-/// As much as a main thread has, since a search may recurse for each move.
-const STACK_BYTES: usize = 8 << 20;
 
 pyo3::create_exception!(
     fewest,

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::AddAssign;
 
+use crate::Budget;
+
 /// The end of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome<M> {
@@ -33,6 +35,15 @@ impl<M> Outcome<M> {
     /// A search that met a limit before it had proved anything.
     pub fn stopped(limit: Limit) -> Self {
         Self::Stopped { limit, lower_bound: 0 }
+    }
+
+    /// That of a case whose length a table holds. Its `moves` are worked out only if they are wanted.
+    #[inline]
+    pub fn at_distance(length: u32, budget: &Budget<'_>, moves: impl FnOnce() -> Vec<M>) -> Self {
+        match budget.check_length(length) {
+            Ok(()) => Self::Solved { length, moves: budget.wants_moves().then(moves) },
+            Err(limit) => Self::Stopped { limit, lower_bound: length },
+        }
     }
 
     /// The fewest moves, if solved.
@@ -118,6 +129,17 @@ pub enum Limit {
     Memory,
     /// The greatest length allowed.
     Length,
+}
+
+impl Limit {
+    /// Its spelling in records and messages.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Time => "time",
+            Self::Memory => "memory",
+            Self::Length => "length",
+        }
+    }
 }
 
 /// How much of a solution the caller wants.

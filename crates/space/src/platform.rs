@@ -9,6 +9,9 @@ pub use std::time::Instant;
 use memmap2::MmapMut;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// The stack of a thread that searches. It is as large as a main thread's, since a search may recurse for each move.
+pub const STACK_BYTES: usize = 8 << 20;
+
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// Fresh zeros from the system, and the `bytes` of them that begin on a huge page.
@@ -35,14 +38,16 @@ pub fn is_in_a_pool() -> bool {
     rayon::current_thread_index().is_some()
 }
 
+/// The cores that this process may use.
+pub fn every_core() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
 /// At most a few threads for each core. More only take turns, and pay to wake each other.
 pub fn useful_threads(asked: NonZeroUsize) -> NonZeroUsize {
     const ALWAYS: NonZeroUsize = NonZeroUsize::new(16).unwrap();
-    let most = || {
-        std::thread::available_parallelism()
-            .map_or(ALWAYS, |cores| cores.saturating_add(cores.get()).max(ALWAYS))
-    };
-    if asked <= ALWAYS { asked } else { asked.min(most()) }
+    const PER_CORE: NonZeroUsize = NonZeroUsize::new(2).unwrap();
+    if asked <= ALWAYS { asked } else { asked.min(every_core().saturating_mul(PER_CORE).max(ALWAYS)) }
 }
 
 /// Starts a helper on some work.

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, Write};
 
 use fewest_interface::NamedSource;
 use fewest_regions::{GridFile, Row, RowError, Selection, plain_opening};
+use fewest_space::platform::every_core;
 use fewest_space::useful_threads;
 
 use fewest_formats::text::{counted, grouped};
@@ -76,7 +77,7 @@ fn count_plain(mut file: &File, args: &Regions, selection: &Selection) -> io::Re
     file.take(256).read_to_end(&mut opening)?;
     let mut regions = None;
     if let Some((offset, size)) = plain_opening(&opening, selection) {
-        let threads = args.threads.map_or_else(process::every_core, useful_threads);
+        let threads = args.threads.map_or_else(every_core, useful_threads);
         let count = count_file(file, start + offset, &selection.ascii_marks(), args.neighbours, threads)?;
         regions = count
             .filter(|count| size.is_none_or(|size| size.fits(count.rows, count.columns)))

@@ -52,7 +52,7 @@ pub enum GenerateError {
     #[error("no arrangement of these pieces was found that matches the goal")]
     NoGoal,
     /// A limit came first.
-    #[error("the {} ran out before enough cases were found", if *.0 == Limit::Time { "time" } else { "memory" })]
+    #[error("the {} ran out before enough cases were found", .0.name())]
     Stopped(Limit),
 }
 

@@ -27,7 +27,7 @@ pub enum BuildError {
         cause: std::io::Error,
     },
     /// Time or memory ran out.
-    #[error("the tables need more {}", if *.0 == Limit::Time { "time" } else { "memory" })]
+    #[error("the tables need more {}", .0.name())]
     Stopped(Limit),
     /// The puzzle has no tables, for this reason.
     #[error("this puzzle has no tables: {0}")]

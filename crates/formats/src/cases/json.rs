@@ -93,7 +93,12 @@ fn text_of(value: &RawValue) -> Result<Cow<'_, str>, Fault> {
     }
 }
 
+/// What is wrong with JSON that is one line of a file.
+pub(crate) fn json_cause(error: serde_json::Error) -> String {
+    error.to_string().replace(" at line 1 column", " at column")
+}
+
 fn not_json(error: serde_json::Error) -> Fault {
-    let error = error.to_string().replace(" at line 1 column", " at column");
+    let error = json_cause(error);
     fault!("the line is not a JSON object ({error}); write one whole object a line")
 }

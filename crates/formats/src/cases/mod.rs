@@ -10,7 +10,7 @@ mod table;
 
 pub use chunk::{Chunk, Parser};
 pub use file::{CaseFile, Hint};
-pub(crate) use json::without_nan;
+pub(crate) use json::{json_cause, without_nan};
 pub use line::read_line;
 pub use line::split_at_arrow;
 pub use single::{Single, read_single};

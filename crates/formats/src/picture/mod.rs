@@ -5,9 +5,11 @@ mod layers;
 mod rows;
 mod scene;
 pub mod svg;
+mod terminal;
 mod timeline;
 
 pub use layers::layers;
 pub use rows::{Row, rows};
-pub use scene::{Look, Palette, Scene};
+pub use scene::{Look, Scene};
+pub use terminal::{Palette, bands, side_by_side};
 pub use timeline::Timeline;

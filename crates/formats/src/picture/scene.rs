@@ -1,27 +1,7 @@
 //! A solution as pieces that move between cells, and its drawing for the terminal.
 
+use super::terminal::{LINE_WIDTH, Palette, bands, side_by_side};
 use crate::text::{self, printable};
-
-const LINE_WIDTH: usize = 80;
-
-/// Whether the terminal may be given colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Palette {
-    /// No escape codes.
-    Plain,
-    /// The piece that moved stands out in colour.
-    Colour,
-}
-
-impl Palette {
-    /// What goes before and after the pieces that moved.
-    pub fn brackets(self) -> [&'static str; 2] {
-        match self {
-            Self::Plain => ["[", "]"],
-            Self::Colour => ["\x1b[1;33m[", "]\x1b[0m"],
-        }
-    }
-}
 
 /// What the pieces look like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,15 +52,7 @@ impl Scene {
             };
             return format!("{}\n ->\n\n{}", block(start), block(goal));
         }
-        let line = |row: usize| {
-            format!(
-                "{} {} {}\n",
-                start[row],
-                if row == (start.len() - 1) / 2 { "->" } else { "  " },
-                goal[row].trim_end()
-            )
-        };
-        (0..start.len()).map(line).collect()
+        side_by_side(&start, &goal)
     }
 
     /// Each position in turn, with brackets round the piece that moved.
@@ -98,19 +70,7 @@ impl Scene {
                 .map(|(label, rows)| format!("{label:<label_width$} {}\n", rows[0].trim_end()))
                 .collect();
         }
-        let width = self.frame_width().max(label_width + 1) + 3;
-        let gap = " ".repeat(width - self.frame_width());
-        let bands = frames.chunks((LINE_WIDTH / width).max(1)).map(|band| {
-            let labels: String =
-                band.iter().map(|(label, _)| format!("{:<width$}", format!(" {label}"))).collect();
-            let rows = (0..band[0].1.len())
-                .map(|row| band.iter().map(|(_, rows)| format!("{}{gap}", rows[row])).collect());
-            std::iter::once(labels)
-                .chain(rows)
-                .map(|line: String| format!("{}\n", line.trim_end()))
-                .collect::<String>()
-        });
-        bands.collect::<Vec<_>>().join("\n")
+        bands(&frames, self.frame_width())
     }
 
     pub(super) fn label_width(&self) -> usize {
@@ -125,19 +85,10 @@ impl Scene {
     fn rows(&self, pieces: &Pieces, moved: Option<usize>, palette: Palette) -> Vec<String> {
         let width = self.label_width();
         let empty = if self.look == Look::Discs { "*" } else { "." };
-        let [open, close] = palette.brackets();
-        let mut rows = Vec::new();
-        for (first, cells) in (0..).step_by(self.columns).zip(pieces.chunks(self.columns)) {
-            let (mut row, mut before) = (String::new(), " ");
-            for (cell, piece) in (first..).zip(cells) {
-                let has_moved = moved == Some(cell);
-                row += if has_moved { open } else { before };
-                let label = printable(piece.as_deref().unwrap_or(empty));
-                row += &(text::padding(&label, width) + &label);
-                before = if has_moved { close } else { " " };
-            }
-            rows.push(row + before);
-        }
-        rows
+        let row = |(first, cells): (usize, &[Option<String>])| {
+            let labels = cells.iter().map(|piece| printable(piece.as_deref().unwrap_or(empty)));
+            palette.row(labels.zip((first..).map(|cell| moved == Some(cell))), width)
+        };
+        (0..).step_by(self.columns).zip(pieces.chunks(self.columns)).map(row).collect()
     }
 }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::Status;
+use crate::cases::json_cause;
 use crate::cases::without_nan;
 use crate::text::{counted, decode, tidy};
 use crate::{Fault, Reading, fault};
@@ -50,10 +51,11 @@ impl Claim {
     pub fn read(line: &[u8]) -> Result<Self, Fault> {
         let text = decode(line);
         let text = text.trim_matches(|edge: char| edge.is_whitespace() || edge == '\u{FEFF}');
-        serde_json::from_str(text).or_else(|error| without_nan(text).map_or(Err(error), |text| serde_json::from_str(&text))).map_err(|error| {
-let error = error.to_string().replace(" at line 1 column", " at column");
-fault!("the line is not a record ({error}); verify reads what `fewest batch --format jsonl` writes")
-})
+        let mended = |error| without_nan(text).map_or(Err(error), |text| serde_json::from_str(&text));
+        serde_json::from_str(text).or_else(mended).map_err(|error| {
+            fault!("the line is not a record ({})", json_cause(error))
+                .fix("verify reads what `fewest batch --format jsonl` writes")
+        })
     }
 
     /// Replays the moves of a record. One that claims nothing gives `None`, and a false one a fault.

@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::io::Write;
 
+use fewest_space::Limit;
 use fewest_space::{Ending, Outcome, Part};
 
-use super::{Origin, Recorder, Searched, Status, limit_name};
+use super::{Origin, Recorder, Searched, Status};
 use crate::text::{needs_guard, printable};
 use crate::{Fault, Spelling};
 
@@ -232,7 +233,7 @@ pub(super) fn write<P: Spelling, S: Syntax>(
         }
         Err(fault) => fields.name("reason", Some(&super::prose::sentence(fault))),
     }
-    fields.name("limit", limit.map(limit_name));
+    fields.name("limit", limit.map(Limit::name));
     fields.number("lower_bound", lower);
     if S::HAS_COLUMNS && recorder.with_file {
         fields.name("file", origin.file);

@@ -7,7 +7,7 @@ mod prose;
 
 use std::time::Duration;
 
-use fewest_space::{Counters, Ending, Findings, Limit, Outcome, Solution};
+use fewest_space::{Counters, Ending, Findings, Outcome, Solution};
 
 use crate::{Fault, Spelling};
 
@@ -260,14 +260,5 @@ pub fn write_length<M>(outcome: &Outcome<M>, out: &mut Vec<u8>) {
         }
         Outcome::Unsolvable(_) => out.extend_from_slice(b"-1\n"),
         Outcome::Stopped { .. } => out.extend_from_slice(b"?\n"),
-    }
-}
-
-/// The spelling of a limit in records.
-pub fn limit_name(limit: Limit) -> &'static str {
-    match limit {
-        Limit::Time => "time",
-        Limit::Memory => "memory",
-        Limit::Length => "length",
     }
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::fault;
 use crate::fault::Fault;
 use crate::puzzle::Measure;
-use crate::record::{Status, limit_name, limit_reason};
-use crate::text::{Lines, decode};
+use crate::record::{Status, limit_reason};
+use crate::text::Lines;
 
 /// The record that `solve --part` writes as JSON.
 #[derive(Clone, Debug, Deserialize)]
@@ -54,12 +54,7 @@ struct Best<'a> {
 impl PartRecord {
     /// `None` if the text is anything but one such record.
     pub fn read(bytes: &[u8]) -> Option<Self> {
-        let mut lines = Lines::new(bytes);
-        let mut text = String::new();
-        while let Some(line) = lines.next_line().ok()? {
-            text += &decode(line.bytes);
-        }
-        serde_json::from_str(&text).ok()
+        serde_json::from_str(&Lines::new(bytes).whole("record", usize::MAX).ok()?).ok()
     }
 
     /// The ordinary record that all the parts of a search make, each given with its file's name, and its status.
@@ -103,13 +98,13 @@ impl PartRecord {
                 (None, Some((lower_bound, limit))) => {
                     let met = [Limit::Time, Limit::Memory]
                         .into_iter()
-                        .find(|&met| limit_name(met) == limit)
+                        .find(|&met| met.name() == limit)
                         .unwrap_or(Limit::Length);
                     (
                         Status::Limit,
                         Verdict::Stopped {
                             reason: limit_reason(met, lower_bound, Measure::Unknown),
-                            limit: limit_name(met),
+                            limit: met.name(),
                             lower_bound,
                         },
                     )

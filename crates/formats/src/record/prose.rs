@@ -23,7 +23,7 @@ pub fn limit_reason(limit: Limit, lower_bound: u32, measure: Measure) -> String 
 /// Why a case lacks its length, or the answer to another question, if it does.
 pub fn reason<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Option<String> {
     let Outcome::Stopped { limit, lower_bound } = *searched.outcome else {
-        let limit = super::limit_name(searched.findings?.unanswered?);
+        let limit = searched.findings?.unanswered?.name();
         return Some(format!(
             "The length is proved, but {limit} ran out before the count or the hints were whole."
         ));
@@ -186,18 +186,14 @@ pub fn write_answer<P: Spelling>(
         }
         None => puzzle.draw_case(case),
     };
+    let legend = puzzle.legend().map(|legend| format!("{legend}\n")).unwrap_or_default();
     let _ = match *outcome {
         Outcome::Solved { length: 0, .. } => write!(out, "{drawing}\n0 moves: the start is the goal."),
-        Outcome::Solved { .. } => write!(
-            out,
-            "{drawing}\n{}{}: ",
-            puzzle.legend().map(|legend| format!("{legend}\n")).unwrap_or_default(),
-            headline(puzzle, &searched)
-        ),
+        Outcome::Solved { .. } => write!(out, "{drawing}\n{legend}{}: ", headline(puzzle, &searched)),
         Outcome::Unsolvable(proof) => write!(out, "{drawing}\nProved unsolvable. {proof}"),
         Outcome::Stopped { .. } => {
             let stopped = if searched.status() == Status::Limit { "Stopped at a limit. " } else { "" };
-            let legend = puzzle.legend().map(|legend| format!("{legend}\n")).unwrap_or_default();
+
             let best = searched.best().map(|_| format!("\n{legend}{}: ", headline(puzzle, &searched)));
             write!(
                 out,

@@ -37,6 +37,11 @@ pub fn is_fence(line: &[u8]) -> bool {
     line.strip_prefix(b"```").is_some_and(|language| language.trim_ascii().iter().all(u8::is_ascii_lowercase))
 }
 
+/// Text that was pasted from a page, tidied, and with its fences emptied.
+pub fn unpasted(text: &str) -> String {
+    tidy(text).lines().flat_map(|line| [if is_fence(line.as_bytes()) { "" } else { line }, "\n"]).collect()
+}
+
 /// Splits a source at LF, CRLF and CR. It never waits for more than the line that it was asked for.
 pub struct Lines<R> {
     unopened: Option<R>,
@@ -89,6 +94,18 @@ impl<R: Read> Lines<R> {
             return Err(too_long().at(self.number));
         }
         Ok(Some(self.current()))
+    }
+
+    /// All that is left, decoded, with LF after each line. `what` names it in the error for more than `most_bytes`.
+    pub fn whole(mut self, what: &str, most_bytes: usize) -> Result<String, ReadError> {
+        let mut text = String::new();
+        while let Some(line) = self.next_line()? {
+            if text.len() + line.bytes.len() > most_bytes {
+                return Err(fault!("the {what} is longer than {} MiB", most_bytes >> 20).at(line.number));
+            }
+            text.extend([&decode(line.bytes), "\n"]);
+        }
+        Ok(text)
     }
 
     /// The line that was read last.

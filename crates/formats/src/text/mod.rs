@@ -9,7 +9,7 @@ mod words;
 
 pub use characters::{counted, grouped, padding, printable, quoted, tidy, width};
 pub use encodings::{Encoding, decode};
-pub use lines::{LONGEST_LINE, Line, Lines, is_fence};
+pub use lines::{LONGEST_LINE, Line, Lines, is_fence, unpasted};
 pub(crate) use spreadsheet::{needs_guard, unguarded};
 pub use watched::Watched;
 pub use words::Words;

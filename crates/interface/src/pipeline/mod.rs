@@ -20,6 +20,7 @@ use fewest_encoding::cpu::accelerated;
 use fewest_engine::{Engine, Solver};
 use fewest_formats::cases::Parser;
 use fewest_formats::record::Status;
+use fewest_space::platform::STACK_BYTES;
 
 use self::queue::{Queue, Run};
 use crate::{Exit, Failure, Result};
@@ -30,8 +31,6 @@ const TICK: Duration = Duration::from_millis(10);
 const LONGEST_LEASE: usize = 4096;
 /// A piece that has grown to this many bytes is handed in.
 const PIECE_BYTES: usize = 60 << 10;
-/// As much as a main thread has, since a search may recurse for each move.
-const STACK_BYTES: usize = 8 << 20;
 
 /// Cases that were read together.
 pub trait Block: Send + Sync {

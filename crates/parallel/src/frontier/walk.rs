@@ -49,7 +49,7 @@ pub(super) struct Walk<const N: usize> {
 }
 
 /// What one thread made of some parents.
-struct Brood<const N: usize> {
+struct Outbox<const N: usize> {
     by_shard: Vec<Vec<Key<N>>>,
     goals: Vec<Key<N>>,
     counters: Counters,
@@ -195,14 +195,14 @@ impl<const N: usize> Walk<N> {
             let round;
             (round, rest) = rest.split_at((room / (per_task * self.branching)).clamp(1, rest.len()));
             let expected = round.iter().map(|parents| parents.len() * self.branching).sum();
-            let mut broods = scatter(step, round, expected, next.bits());
-            broods.iter().for_each(|(brood, _)| *counters += brood.counters);
-            for (brood, ending) in &mut broods {
+            let mut outboxes = scatter(step, round, expected, next.bits());
+            outboxes.iter().for_each(|(outbox, _)| *counters += outbox.counters);
+            for (outbox, ending) in &mut outboxes {
                 (*ending)?;
-                goals.append(&mut brood.goals);
+                goals.append(&mut outbox.goals);
             }
             if goals.is_empty() {
-                self.sift(&broods, next, budget)?;
+                self.sift(&outboxes, next, budget)?;
             }
         }
         Ok(goals)
@@ -210,7 +210,7 @@ impl<const N: usize> Walk<N> {
 
     fn sift(
         &self,
-        broods: &[(Brood<N>, Result<(), Limit>)],
+        outboxes: &[(Outbox<N>, Result<(), Limit>)],
         next: &mut Layer<N>,
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
@@ -226,8 +226,8 @@ impl<const N: usize> Walk<N> {
                     set.insert(known, |_| ())?;
                 }
                 fresh.clear();
-                for (brood, _) in broods {
-                    set.insert(&brood.by_shard[place], |keys| fresh.extend_from_slice(keys))?;
+                for (outbox, _) in outboxes {
+                    set.insert(&outbox.by_shard[place], |keys| fresh.extend_from_slice(keys))?;
                 }
                 shard.extend(&fresh)?;
             }
@@ -243,21 +243,21 @@ fn scatter<const N: usize>(
     tasks: &[&[Key<N>]],
     expected: usize,
     bits: u32,
-) -> Vec<(Brood<N>, Result<(), Limit>)> {
+) -> Vec<(Outbox<N>, Result<(), Limit>)> {
     let (threads, memory) = (step.budget.threads(), step.budget.memory());
     let room = (expected / threads.count()) >> bits;
     threads.share(tasks.iter().copied(), |tasks| {
         let (by_shard, goals, counters) = Default::default();
-        let mut brood = Brood { by_shard, goals, counters, lease: memory.empty_lease() };
-        brood.by_shard.resize_with(1 << bits, || Vec::with_capacity(room + room / 8));
+        let mut outbox = Outbox { by_shard, goals, counters, lease: memory.empty_lease() };
+        outbox.by_shard.resize_with(1 << bits, || Vec::with_capacity(room + room / 8));
         let mut held = 0;
-        let goals = step.expand(tasks, &mut brood.counters, |children| {
+        let goals = step.expand(tasks, &mut outbox.counters, |children| {
             held += size_of_val(children) as u64;
-            brood.lease.grow_to(held + held / 2)?;
-            children.iter().for_each(|child| brood.by_shard[shard_of(child, bits)].push(*child));
+            outbox.lease.grow_to(held + held / 2)?;
+            children.iter().for_each(|child| outbox.by_shard[shard_of(child, bits)].push(*child));
             Ok(())
         });
-        let ending = goals.map(|goals| brood.goals = goals);
-        (brood, ending)
+        let ending = goals.map(|goals| outbox.goals = goals);
+        (outbox, ending)
     })
 }

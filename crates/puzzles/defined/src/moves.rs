@@ -2,6 +2,7 @@
 
 use fewest_encoding::cpu::Avx2;
 use fewest_encoding::ones;
+use fewest_encoding::ones_of;
 use fewest_group::Permutation;
 use smallvec::SmallVec;
 
@@ -156,8 +157,7 @@ impl<const N: usize> Moves<N> {
                 }
             }
         }
-        let words = bits[..self.steps.len().div_ceil(64)].iter().enumerate();
-        words.flat_map(|(word, &bits)| ones(bits).map(move |bit| (64 * word + bit) as u16)).collect()
+        ones_of(&bits[..self.steps.len().div_ceil(64)]).map(|place| place as u16).collect()
     }
 
     #[inline(always)]

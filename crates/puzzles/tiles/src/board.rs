@@ -103,6 +103,12 @@ impl Board {
         Self { shape: self.shape, blank: blank as u16, tiles: (0..self.shape.cells()).map(tile).collect() }
     }
 
+    /// The board with its first two tiles exchanged, which changes the parity of distinct ones.
+    pub(crate) fn with_other_parity(&self) -> Self {
+        let [one, other] = [0, 1].map(|place| place + usize::from(place >= self.blank()));
+        self.swapped(one, other)
+    }
+
     /// The board with the contents of two cells exchanged.
     pub fn swapped(&self, one: usize, other: usize) -> Self {
         let mut board = self.clone();

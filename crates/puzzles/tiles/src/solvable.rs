@@ -1,6 +1,7 @@
 //! Which boards can reach which, decided without a search.
 
 use fewest_encoding::Multiset;
+use fewest_encoding::permutation::takes_odd_exchanges;
 use fewest_space::Proof;
 
 use super::{BLANK, Board, Case, Shape};
@@ -35,15 +36,7 @@ fn without_blank(board: &Board) -> impl Iterator<Item = u16> {
 pub(super) fn is_odd(board: &Board) -> bool {
     let mut sorted: Vec<(u16, usize)> = without_blank(board).zip(0..).collect();
     sorted.sort_unstable();
-    let mut odd = false;
-    for place in 0..sorted.len() {
-        while sorted[place].1 != place {
-            let home = sorted[place].1;
-            sorted.swap(place, home);
-            odd = !odd;
-        }
-    }
-    odd
+    takes_odd_exchanges(sorted.into_iter().map(|(_, place)| place))
 }
 
 /// How often each number stands on a board, in ascending order: the blank first.

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use fewest_formats::text::{Lines, is_fence, tidy};
-use fewest_formats::{ReadError, Source, fault};
+use fewest_formats::text::unpasted;
+use fewest_formats::text::{Lines, tidy};
+use fewest_formats::{ReadError, Source};
 use fewest_interface::{Failure, Kind, Name, Puzzle, Result, RuleFlag, Rules};
 
 use crate::definition::Definition;
@@ -51,15 +52,7 @@ fn open_file(mut flags: Rules<'_>, read: fn(&str) -> Result<Definition, ReadErro
 }
 
 fn whole(source: Source<'_>) -> Result<String, ReadError> {
-    let (mut lines, mut text) = (Lines::new(source), String::new());
-    while let Some(line) = lines.next_line()? {
-        if text.len() + line.bytes.len() > LARGEST_FILE {
-            return Err(fault!("the file is longer than {} MiB", LARGEST_FILE >> 20).at(line.number));
-        }
-        text.extend((!is_fence(line.bytes)).then(|| line.tidied()));
-        text.push('\n');
-    }
-    Ok(text)
+    Ok(unpasted(&Lines::new(source).whole("file", LARGEST_FILE)?))
 }
 
 fn open(definition: Definition, is_cube: bool, flags: &Rules<'_>) -> Result<Puzzle> {

@@ -203,10 +203,7 @@ impl Problem<Slide> for Start {
         let is_goal = |placement: &Placement| layout.is_goal(placement);
         let (mut path, automaton) =
             (StatePath::new(layout, &heuristic, &is_goal, &self.start, false), Automaton::default());
-        let outcome = ida.run(
-            |deepening, budget, counters| deepening.iterate(&path, &automaton, budget, counters),
-            |_| true,
-        );
+        let outcome = ida.run_from(&path, &automaton, |_| true);
         Some(outcome?.map(|number| path.play(number)))
     }
 }

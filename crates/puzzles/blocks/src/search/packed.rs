@@ -198,11 +198,9 @@ impl<const N: usize> Packed for Keyed<N> {
         };
         let distance = |placement: &Placement| table.get(&self.kernel.encode(placement));
         let Some(length) = distance(start) else { return Outcome::Unsolvable(Proof::Exhausted) };
-        if let Err(limit) = budget.check_length(length) {
-            return Outcome::Stopped { limit, lower_bound: length };
-        }
+
         let downhill = || layout.follow(start, length, |left, child| distance(child) == Some(left));
-        Outcome::Solved { length, moves: budget.wants_moves().then(downhill) }
+        Outcome::at_distance(length, budget, downhill)
     }
 
     fn layer(&self, layout: &Layout, distance: u32, budget: &Budget<'_>) -> Result<Layer, Limit> {

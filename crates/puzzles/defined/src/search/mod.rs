@@ -239,10 +239,7 @@ impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
         };
         let heuristic = Heuristic::new(space, &sequences, goal, tables);
         let (root, automaton) = (heuristic.cursor(*start), Automaton::default());
-        let outcome = ida.run(
-            |deepening, budget, counters| deepening.iterate(&root, &automaton, budget, counters),
-            |_| false,
-        );
+        let outcome = ida.run_from(&root, &automaton, |_| false);
         Some(outcome?.map(heuristic.moves()))
     }
 }

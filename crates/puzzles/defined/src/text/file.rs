@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::Read;
 use std::ops::Range;
 
-use fewest_formats::text::{Lines, counted, decode, is_fence, printable, quoted, tidy};
+use fewest_formats::text::unpasted;
+use fewest_formats::text::{Lines, counted, printable, quoted, tidy};
 use fewest_formats::{Fault, ReadError, fault};
 use serde::Deserialize;
 use toml::Spanned;
@@ -47,23 +48,8 @@ pub(crate) struct DefinitionFile(String);
 
 impl DefinitionFile {
     pub(crate) fn read(source: impl Read) -> Result<Self, ReadError> {
-        let (mut lines, mut text) = (Lines::new(source), String::new());
-        while let Some(line) = lines.next_line()? {
-            if text.len() + line.bytes.len() > LARGEST_FILE {
-                return Err(
-                    fault!("the definition is longer than {} MiB", LARGEST_FILE >> 20).at(line.number)
-                );
-            }
-            text += &decode(line.bytes);
-            text.push('\n');
-        }
-        if is_pasted(&text) {
-            text = tidy(&text)
-                .lines()
-                .flat_map(|line| [if is_fence(line.as_bytes()) { "" } else { line }, "\n"])
-                .collect();
-        }
-        Ok(Self(text))
+        let text = Lines::new(source).whole("definition", LARGEST_FILE)?;
+        Ok(Self(if is_pasted(&text) { unpasted(&text) } else { text }))
     }
 
     /// The memory that the TOML parser takes, which holds every token, then events, and then a tree.

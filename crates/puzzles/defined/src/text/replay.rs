@@ -75,21 +75,13 @@ impl<'a> Frames<'a> {
     pub(super) fn draw_steps(&self, palette: Palette) -> String {
         let title_width = self.steps.iter().map(|row| text::width(&row.title)).max().unwrap_or(0);
         let width = self.steps[0].labels.iter().map(|label| text::width(label)).max().unwrap_or(0);
-        let [open, close] = palette.brackets();
+
         let mut text = String::new();
         for (row, before) in self.steps.iter().zip(self.steps[..1].iter().chain(&self.steps)) {
-            text += &format!("{}{} ", row.title, padding(&row.title, title_width));
-            let mut in_run = false;
-            for (label, old) in row.labels.iter().zip(&before.labels) {
-                text += match (std::mem::replace(&mut in_run, label != old), in_run) {
-                    (false, true) => open,
-                    (true, false) => close,
-                    _ => " ",
-                };
-                text += &(padding(label, width) + label);
-            }
-            text += if in_run { close } else { "" };
-            text.push('\n');
+            let cells =
+                row.labels.iter().zip(&before.labels).map(|(&label, &old)| (label.into(), label != old));
+            let (gap, cells) = (padding(&row.title, title_width), palette.row(cells, width));
+            text += &format!("{}{gap} {}\n", row.title, cells.trim_end_matches(' '));
         }
         text
     }

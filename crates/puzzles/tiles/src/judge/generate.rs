@@ -60,9 +60,9 @@ impl TilesFormat {
             .generate(&SlidingTiles, goal, Recipe { seed, length })
             .next()
             .expect("boards never run out")?;
-        let [one, other] = [0, 1].map(|place| place + usize::from(place >= start.blank()));
+
         Ok(if edge == Edge::Unsolvable && !self.is_always_solvable {
-            start.swapped(one, other)
+            start.with_other_parity()
         } else {
             start
         })

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fewest_encoding::cpu::accelerated;
-use fewest_encoding::ones;
+use fewest_encoding::ones_of;
 use fewest_space::{Blocked, Budget, Census, FARTHEST_KEPT, Limit, Pages, Slot};
 
 use crate::{Board, Direction, Frame, WholeBoard};
@@ -64,9 +64,8 @@ pub(super) fn census(start: &Board, frame: &Frame, budget: &Budget<'_>) -> Resul
         }
         states += fresh;
         budget.report_layer(depth, fresh, states, Some(whole.states()));
-        let slots = layer.iter().enumerate().flat_map(|(word, &bits)| {
-            ones(bits).map(move |bit| Slot { block: word / block_words, bit: word % block_words * 64 + bit })
-        });
+        let block_bits = 64 * block_words;
+        let slots = ones_of(&layer).map(|bit| Slot { block: bit / block_bits, bit: bit % block_bits });
         Ok((fresh, slots.take(FARTHEST_KEPT).collect()))
     });
     Ok(census.map(|slot| frame.board(&whole.placement(slot), start)))

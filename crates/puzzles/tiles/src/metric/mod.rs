@@ -290,22 +290,13 @@ impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
                 ConflictBoard::new(case),
                 Automaton::new(4, Redundancy::new(case.shape(), case.order(), 2).sequences()),
             );
-            ida.run(
-                |deepening, budget, counters| deepening.iterate(&board, &automaton, budget, counters),
-                |_| true,
-            )
+            ida.run_from(&board, &automaton, |_| true)
         } else if let Some(look_ups) = self.look_ups(&rules, tables) {
             let (root, automaton) = (look_ups.cursor(case.start()), self.automaton(ida));
-            ida.run(
-                |deepening, budget, counters| deepening.iterate(&root, &automaton, budget, counters),
-                |_| heuristic.is_some(),
-            )
+            ida.run_from(&root, &automaton, |_| heuristic.is_some())
         } else {
             let (root, automaton) = (rules.cursor(case.start()), self.automaton(ida));
-            ida.run(
-                |deepening, budget, counters| deepening.iterate(&root, &automaton, budget, counters),
-                |_| heuristic.is_some(),
-            )
+            ida.run_from(&root, &automaton, |_| heuristic.is_some())
         }?;
         let mut moves =
             metric.solution(case, &rules.steps(outcome.moves().unwrap_or_default())).moves.into_iter();

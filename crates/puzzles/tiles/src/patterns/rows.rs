@@ -4,6 +4,7 @@
 //! only a third of them, so it wants all blocks of an order together: then most reads fall in a page, and
 //! often a cache line, that it has just used.
 
+use fewest_encoding::transpose;
 use fewest_space::{Budget, Limit, Pages};
 use fewest_space::{Memory, ResumePoint};
 
@@ -56,33 +57,20 @@ impl PatternRows {
                 for (task, rows) in tasks {
                     for (column, blocks) in blocks.chunks(64 * layout.block_words).enumerate() {
                         for (word, rows) in (task * WORDS_PER_TASK..).zip(rows.chunks_mut(64 * row_words)) {
-                            let mut square = [0; 64];
+                            let mut square = [[0]; 64];
                             square
                                 .iter_mut()
                                 .zip(blocks.chunks(layout.block_words))
-                                .for_each(|(bits, block)| *bits = block[word]);
+                                .for_each(|(bits, block)| *bits = [block[word]]);
                             transpose(&mut square);
-                            rows.chunks_mut(row_words).zip(square).for_each(|(row, bits)| row[column] = bits);
+                            rows.chunks_mut(row_words)
+                                .zip(square)
+                                .for_each(|(row, [bits])| row[column] = bits);
                         }
                     }
                 }
             },
         );
         ending
-    }
-}
-
-/// Exchanges the two off-diagonal quarters of the square, then those of each quarter, and so on.
-fn transpose(square: &mut [u64; 64]) {
-    for half in [32, 16, 8, 4, 2, 1] {
-        let low_halves = u64::MAX / ((1 << half) + 1);
-        for pair in square.chunks_exact_mut(2 * half) {
-            let (upper, lower) = pair.split_at_mut(half);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let differ = (*upper >> half ^ *lower) & low_halves;
-                *upper ^= differ << half;
-                *lower ^= differ;
-            }
-        }
     }
 }

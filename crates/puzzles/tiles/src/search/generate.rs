@@ -33,8 +33,7 @@ fn uniform(goal: &Board, random: &mut SeededRandom) -> Board {
         return board;
     }
     // Exchanging the first two tiles pairs the unsolvable boards with the solvable ones.
-    let first_two = [0, 1].map(|place| place + usize::from(place >= board.blank()));
-    board.swapped(first_two[0], first_two[1])
+    board.with_other_parity()
 }
 
 fn case(start: &Board, goal: &Board) -> Case {

@@ -40,10 +40,7 @@ pub(super) fn with_conflicts(case: &Case, ida: &mut Ida<'_, '_>) -> Option<Outco
     let up_to = |longest| Redundancy::new(case.shape(), case.order(), longest);
     let best = |ida: &Ida<'_, '_>| automaton(up_to, ida.job.counters.generated, ida.job);
     let (board, automaton) = (ConflictBoard::new(case), best(ida));
-    let outcome = ida.run(
-        |deepening, budget, counters| deepening.iterate(&board, &automaton, budget, counters),
-        |ida| Arc::ptr_eq(&best(ida), &automaton),
-    );
+    let outcome = ida.run_from(&board, &automaton, |ida| Arc::ptr_eq(&best(ida), &automaton));
     Some(outcome?.map(|step| case.order()[step]))
 }
 
@@ -62,10 +59,7 @@ pub(super) fn with_patterns(
     let outcome = match &kernel.tier {
         None => {
             let board = ConflictBoard::new(&target.case(&start).with_order(order));
-            ida.run(
-                |deepening, budget, counters| deepening.iterate(&board, &kernel.automaton, budget, counters),
-                |ida| kernel.is_still_best(ida),
-            )
+            ida.run_from(&board, &kernel.automaton, |ida| kernel.is_still_best(ida))
         }
         Some(tier) if choice::is_for(target, &tier.tables) => {
             return chooser.run(case, (frame, start, &tier.tables), &kernel, ida);

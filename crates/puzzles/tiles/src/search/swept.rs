@@ -74,8 +74,5 @@ fn downhill(
     budget: &Budget<'_>,
 ) -> Outcome<Direction> {
     let moves = space.downhill(start, frame.order(case.order()), |slot| sweep.depth_bit(space, slot));
-    match budget.check_length(moves.len() as u32) {
-        Ok(()) => Outcome::solved(moves).map(frame.restore()),
-        Err(limit) => Outcome::Stopped { limit, lower_bound: moves.len() as u32 },
-    }
+    Outcome::at_distance(moves.len() as u32, budget, || moves).map(frame.restore())
 }

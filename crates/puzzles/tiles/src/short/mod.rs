@@ -4,6 +4,7 @@ mod guide;
 mod lines;
 mod patterned;
 
+use fewest_encoding::permutation::takes_odd_exchanges;
 use fewest_space::{Approximator, Budget, Counters, Limit, Solution};
 
 use crate::{Case, Direction};
@@ -75,15 +76,8 @@ fn homes(case: &Case) -> Vec<usize> {
             homes.swap(one, other);
         }
     }
-    let (mut sorted, mut swaps) = (homes.clone(), shape.distance(case.start().blank(), case.goal().blank()));
-    for cell in 0..sorted.len() {
-        while sorted[cell] != cell {
-            let home = sorted[cell];
-            sorted.swap(cell, home);
-            swaps += 1;
-        }
-    }
-    if swaps % 2 == 1
+    let is_blank_odd = shape.distance(case.start().blank(), case.goal().blank()) % 2 == 1;
+    if takes_odd_exchanges(homes.iter().copied()) != is_blank_odd
         && let Some((one, other)) = pairs.min_by_key(|&pair| loss(&homes, pair))
     {
         homes.swap(one, other);
