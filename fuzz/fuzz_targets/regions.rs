@@ -6,7 +6,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 
 use fewest_fuzz::Choices;
-use fewest_regions::{Areas, Counter, Labeller, Marks, Neighbours, Row, count_file};
+use fewest_regions::{Areas, Counter, Labeller, Marks, Neighbours, Row, count_file, label_array};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let choices = &mut Choices::new(input);
@@ -33,6 +33,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert_eq!(labelled.regions(), areas.len() as u64);
     labels.iter().for_each(|row| assert_eq!(labelled.next_row(), Some(&row[..])));
     assert_eq!(labelled.next_row(), None);
+
+    let array = Vec::from_iter(rows.concat().iter().map(|cell| u8::from(marked.contains(cell))));
+    let mut numbers = vec![-1; array.len()];
+    assert_eq!(label_array(&array, width, neighbours, &mut numbers, NonZeroUsize::MIN), Ok(areas.len() as u32));
+    assert!(numbers.iter().map(|&number| number as u64).eq(labels.concat()));
 
     rows.iter().rev().for_each(|row| counter.push_row(row).unwrap());
     assert_eq!(counter.finish(), areas.len() as u64, "a used counter, upside down");

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._answers import Regions
-from ._calls import Position, Progress, Puzzle, batch, call
+from ._calls import WORD_PUZZLES, Position, Progress, Puzzle, batch, call
 
 if TYPE_CHECKING:
     import numpy as np
@@ -33,7 +33,7 @@ def lengths(
     positions = np.asarray(array)
     if positions.ndim > 0 and len(positions) == 0:
         return np.zeros(0, np.int32)
-    if positions.dtype.kind in "UO" or puzzle in ("cups", "blocks", "rush-hour"):
+    if positions.dtype.kind in "UO" or puzzle in WORD_PUZZLES:
         found = (
             each.length
             if each.length is not None
@@ -68,5 +68,5 @@ def regions(array: ArrayLike, neighbours: int = 8) -> Regions:
     if neighbours not in (4, 8):
         raise ValueError("a cell has 4 or 8 neighbours")
     cells = np.ascontiguousarray(grid if grid.itemsize == 1 else grid != 0).view(np.uint8)
-    labels = np.zeros(grid.shape, np.int32)
+    labels = np.empty(grid.shape, np.int32)
     return Regions(_native.label(cells, labels, neighbours == 8), labels)

@@ -6,11 +6,11 @@ mod search;
 mod watch;
 
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
 
 use fewest_regions::{Neighbours, label_array};
+use fewest_space::platform::every_core;
 use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
 /// Runs the command as the whole process, and gives its exit code.
@@ -19,7 +19,7 @@ fn main(python: Python<'_>, arguments: Vec<OsString>) -> u8 {
     python.detach(|| fewest_cli::main(arguments, || ()))
 }
 
-/// Fills `labels`, which is all 0, and gives the number of regions.
+/// Fills `labels`, and gives the number of regions.
 #[pyfunction]
 fn label(
     python: Python<'_>,
@@ -31,11 +31,10 @@ fn label(
         return Err(PyValueError::new_err("a grid has fewer than 2**31 cells"));
     }
     let (columns, cells, labels) = (cells.shape()[1], cells.as_slice()?, labels.as_slice_mut()?);
-    let (neighbours, threads) = (
-        if corners { Neighbours::Eight } else { Neighbours::Four },
-        std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
-    );
-    Ok(python.detach(|| label_array(cells, columns, neighbours, labels, threads)))
+    let (neighbours, threads) = (if corners { Neighbours::Eight } else { Neighbours::Four }, every_core());
+    python
+        .detach(|| label_array(cells, columns, neighbours, labels, threads))
+        .map_err(|_| PyMemoryError::new_err(()))
 }
 
 #[pymodule(name = "_native")]

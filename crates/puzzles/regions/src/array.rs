@@ -1,20 +1,40 @@
 //! Numbers the regions of a grid that is whole in memory, on several threads.
 //!
-//! Rows become bits, and a run of marked cells is known by how many runs begin before it. Each thread joins the
-//! runs of a band of rows, one thread joins the bands and numbers the regions, and all write the labels.
+//! Rows become bits, and the pieces of each [band](crate::band) are the nodes of a union-find. Each thread joins the
+//! pieces of a strip of bands, one thread joins the strips and numbers the regions, and all write the labels.
 
+use std::hint::select_unpredictable;
 use std::num::NonZeroUsize;
+use std::ops::Range;
 
-use fewest_encoding::cpu::accelerated;
+use fewest_encoding::cpu::{Avx2, accelerated};
 use fewest_encoding::{equal_bytes, ones};
+use fewest_space::{Limit, Memory, Pages};
 
 use crate::Neighbours;
+use crate::band::{Band, Edge, for_each_touching, merge_rows};
+use crate::bits::{Rightwards, words_for};
+use crate::label_rows::write_rows;
 
-/// The marked cells of each row, and the number of the first run of each row and of none.
-struct Runs {
-    bits: Vec<u64>,
+/// Fewer cells than this do not pay for a thread.
+const CELLS_PER_THREAD: usize = 1 << 16;
+
+/// The marked cells, with an empty row below if the last band lacks one.
+struct Grid<'a> {
+    bits: &'a [u64],
     words: usize,
+    neighbours: Neighbours,
+    /// The first node of each band's pieces that reach its upper row, then of its others; and the number of nodes.
+    /// So nodes are in the order of their first cells.
     firsts: Vec<u32>,
+}
+
+/// One band, taken apart.
+#[derive(Default)]
+struct Pieces {
+    band: Vec<Band>,
+    /// The node of each piece from left to right.
+    nodes: Vec<u32>,
 }
 
 /// Runs `work` on each task, each on a thread of its own.
@@ -30,171 +50,169 @@ fn spread<T: Send>(tasks: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
     });
 }
 
-/// Each word of a row, with the bits that follow a marked cell.
 #[inline(always)]
-fn with_followers(row: &[u64]) -> impl Iterator<Item = (u64, u64)> {
-    row.iter().scan(0, |carry, &word| Some((word, word << 1 | std::mem::replace(carry, word >> 63))))
+fn pack(cells: &[u8], bits: &mut [u64]) {
+    let (whole, rest) = cells.as_chunks::<64>();
+    for (cells, word) in whole.iter().zip(&mut *bits) {
+        *word = !equal_bytes(cells.as_chunks().0, 0);
+    }
+    bits[whole.len()] = rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell != 0));
 }
 
-/// Joins two runs under the earlier root (Rem's method). `parents` begins at the run `first`.
+/// For each word, the ends of all pieces and of those that reach the upper row.
 #[inline(always)]
-fn join(parents: &mut [u32], first: u32, mut one: u32, mut other: u32) {
-    loop {
-        let [above_one, above_other] = [one, other].map(|run| parents[(run - first) as usize]);
-        if above_one == above_other {
+fn ends(band: &[Band]) -> impl Iterator<Item = (u64, u64)> {
+    let mut from_top = Rightwards::default();
+    band.iter().map(move |band| (band.ends, from_top.first_stop(band.top, band.ends)))
+}
+
+/// Joins two nodes under the earlier root (Rem's method). `parents` begins at the node `first`.
+#[inline(always)]
+fn join(parents: &mut [u32], first: u32, mut upper: u32, mut lower: u32) {
+    let [mut above_upper, mut above_lower] = [upper, lower].map(|node| parents[(node - first) as usize]);
+    // One branch for the two usual cases, since which of them holds is a coin toss.
+    if (above_lower ^ lower).min(above_lower ^ above_upper) == 0 {
+        return parents[(lower - first) as usize] = above_upper;
+    }
+    while above_upper != above_lower {
+        if above_upper > above_lower {
+            (upper, lower, above_upper, above_lower) = (lower, upper, above_lower, above_upper);
+        }
+        parents[(lower - first) as usize] = above_upper;
+        if lower == above_lower {
             return;
         }
-        let (later, above) = if above_one > above_other { (one, above_one) } else { (other, above_other) };
-        parents[(later - first) as usize] = above_one.min(above_other);
-        if later == above {
-            return;
-        }
-        (one, other) = (above, one ^ other ^ later);
+        (lower, above_lower) = (above_lower, parents[(above_lower - first) as usize]);
     }
 }
 
-impl Runs {
-    fn row(&self, row: usize) -> &[u64] {
-        &self.bits[row * self.words..][..self.words]
+impl Grid<'_> {
+    #[inline(always)]
+    fn rows(&self, band: usize) -> [&[u64]; 2] {
+        [0, 1].map(|row| &self.bits[(2 * band + row) * self.words..][..self.words])
     }
 
-    /// Joins the runs of a row to those above. Two runs first touch where the later one begins.
+    fn nodes(&self, bands: Range<usize>) -> Range<u32> {
+        self.firsts[2 * bands.start]..self.firsts[2 * bands.end]
+    }
+
     #[inline(always)]
-    fn join_rows(&self, row: usize, neighbours: Neighbours, parents: &mut [u32], first: u32) {
-        let (mut upper_runs, mut lower_runs) = (self.firsts[row - 1], self.firsts[row]);
-        for ((upper, after_upper), (lower, after_lower)) in
-            with_followers(self.row(row - 1)).zip(with_followers(self.row(row)))
-        {
-            let (upper_starts, lower_starts) = (upper & !after_upper, lower & !after_lower);
-            let contacts = match neighbours {
-                Neighbours::Four => upper & lower & (upper_starts | lower_starts),
-                Neighbours::Eight => lower_starts & (upper | after_upper) | upper_starts & after_lower,
-            };
-            for bit in ones(contacts) {
-                let run = |before: u32, starts: u64| before + (starts << (63 - bit)).count_ones() - 1;
-                join(parents, first, run(upper_runs, upper_starts), run(lower_runs, lower_starts));
+    fn take_apart(&self, band: usize, pieces: &mut Pieces) {
+        let [top, bottom] = self.rows(band);
+        merge_rows(top, bottom, self.neighbours, &mut pieces.band);
+        // Labels are read eight at a time.
+        pieces.nodes.resize(self.nodes(band..band + 1).len() + 8, 0);
+        let (mut high, mut low, mut place) = (self.firsts[2 * band], self.firsts[2 * band + 1], 0);
+        for (all, upper) in ends(&pieces.band) {
+            for is_high in ones(all).map(|bit| upper >> bit & 1 == 1) {
+                pieces.nodes[place] = select_unpredictable(is_high, high, low);
+                (high, low, place) = (high + u32::from(is_high), low + u32::from(!is_high), place + 1);
             }
-            (upper_runs, lower_runs) =
-                (upper_runs + upper_starts.count_ones(), lower_runs + lower_starts.count_ones());
         }
     }
 
-    /// Writes a row's labels, which are all 0 so far.
-    #[inline(always)]
-    fn write(&self, row: usize, regions: &[u32], labels: &mut [i32]) {
-        /// For each byte of starts, how many there are up to each of its bits.
-        const COUNTS: [[u8; 8]; 256] = {
-            let (mut counts, mut place) = ([[0; 8]; 256], 0);
-            while place < 2048 {
-                counts[place / 8][place % 8] = ((place / 8) & ((2 << (place % 8)) - 1)).count_ones() as u8;
-                place += 1;
-            }
-            counts
-        };
-        let mut before = self.firsts[row] as usize;
-        for ((word, after), labels) in
-            with_followers(self.row(row)).zip(labels.chunks_mut(64)).filter(|((word, _), _)| *word != 0)
-        {
-            let starts = word & !after;
-            if word == u64::MAX {
-                before += starts.count_ones() as usize;
-                labels.fill(regions[before] as i32);
-                continue;
-            }
-            let mut all = [0; 64];
-            for (byte, out) in all.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                let (near, counts) =
-                    (&regions[before..before + 8], &COUNTS[usize::from((starts >> (8 * byte)) as u8)]);
-                let marks = (word >> (8 * byte)) as i32;
-                *out = std::array::from_fn(|cell| {
-                    near[usize::from(counts[cell]) % 8] as i32 & -(marks >> cell & 1)
-                });
-                before += usize::from(counts[7]);
-            }
-            labels.copy_from_slice(&all[..labels.len()]);
-        }
+    /// Joins the pieces that touch within some bands. `parents` begins at the node `first`.
+    fn join_bands(&self, bands: Range<usize>, parents: &mut [u32], first: u32) {
+        let (mut upper, mut lower, mut above) = (Pieces::default(), Pieces::default(), Vec::new());
+        accelerated(
+            #[inline(always)]
+            || {
+                for band in bands {
+                    self.take_apart(band, &mut lower);
+                    for_each_touching(
+                        &above,
+                        lower.band.iter().map(|band| Edge { cells: band.top, ends: band.ends }),
+                        #[inline(always)]
+                        |one, other| join(parents, first, upper.nodes[one], lower.nodes[other]),
+                    );
+                    above.clear();
+                    above.extend(lower.band.iter().map(|band| Edge { cells: band.bottom, ends: band.ends }));
+                    std::mem::swap(&mut upper, &mut lower);
+                }
+            },
+        );
+    }
+
+    /// Writes the labels of the bands from `first` on, given the region of each node.
+    fn write(&self, first: usize, regions: &[u32], labels: &mut [i32], columns: usize) {
+        let (mut pieces, mut spare_row, cpu) = (Pieces::default(), Vec::new(), Avx2::detect());
+        accelerated(
+            #[inline(always)]
+            || {
+                for (band, labels) in (first..).zip(labels.chunks_mut(2 * columns)) {
+                    self.take_apart(band, &mut pieces);
+                    for node in &mut pieces.nodes[..self.nodes(band..band + 1).len()] {
+                        *node = regions[*node as usize];
+                    }
+                    let (top, mut bottom) = labels.split_at_mut(columns);
+                    if bottom.is_empty() {
+                        spare_row.resize(columns, 0);
+                        bottom = &mut spare_row;
+                    }
+                    write_rows(cpu, (&pieces.band, &pieces.nodes), self.rows(band), [top, bottom]);
+                }
+            },
+        );
     }
 }
 
-/// Gives each cell that is not 0 the number of its region, from 1 in the order of their first cells, and returns
-/// the number of regions. `labels` is all 0, and has a place for each of fewer than 2^31 cells in rows of `columns`.
+/// Gives each cell that is not 0 the number of its region, from 1 in the order of their first cells, and the others 0.
+/// Returns the number of regions. `labels` has a place for each of fewer than 2^31 cells in rows of `columns`.
 pub fn label_array(
     cells: &[u8],
     columns: usize,
     neighbours: Neighbours,
     labels: &mut [i32],
     threads: NonZeroUsize,
-) -> u32 {
-    let Some(rows) = cells.len().checked_div(columns).filter(|&rows| rows > 0) else { return 0 };
-    let (words, band) = (columns.div_ceil(64), rows.div_ceil(threads.get().min(cells.len() / (1 << 16) + 1)));
-    let mut runs = Runs { bits: vec![0; rows * words], words, firsts: vec![0; rows + 1] };
-    spread(
-        cells
-            .chunks(band * columns)
-            .zip(runs.bits.chunks_mut(band * words))
-            .zip(runs.firsts[1..].chunks_mut(band)),
-        |((cells, bits), counts)| {
-            accelerated(
-                #[inline(always)]
-                || {
-                    for ((cells, bits), count) in
-                        cells.chunks(columns).zip(bits.chunks_mut(words)).zip(counts)
-                    {
-                        let (whole, rest) = cells.as_chunks::<64>();
-                        for (cells, word) in whole.iter().zip(&mut *bits) {
-                            *word = !equal_bytes(cells.as_chunks().0, 0);
-                        }
-                        rest.iter()
-                            .enumerate()
-                            .for_each(|(bit, &cell)| bits[words - 1] |= u64::from(cell != 0) << bit);
-                        *count = with_followers(bits).map(|(word, after)| (word & !after).count_ones()).sum();
-                    }
-                },
-            );
-        },
-    );
-    (0..rows).for_each(|row| runs.firsts[row + 1] += runs.firsts[row]);
-    // With a place before the first run and some after the last, writing needs no test for either end.
-    let mut regions = vec![0; runs.firsts[rows] as usize + 9];
-    let (runs, parents) = (&runs, &mut regions[1..=runs.firsts[rows] as usize]);
-    let (bands, mut rest) = ((0..rows).step_by(band).map(|top| top..rows.min(top + band)), &mut *parents);
-    spread(
-        bands.clone().filter_map(|rows| {
-            Some((rest.split_off_mut(..(runs.firsts[rows.end] - runs.firsts[rows.start]) as usize)?, rows))
-        }),
-        |(parents, rows)| {
-            accelerated(
-                #[inline(always)]
-                || {
-                    let first = runs.firsts[rows.start];
-                    for row in rows.clone() {
-                        (runs.firsts[row]..runs.firsts[row + 1])
-                            .for_each(|run| parents[(run - first) as usize] = run);
-                        if row > rows.start {
-                            runs.join_rows(row, neighbours, parents, first);
-                        }
-                    }
-                },
-            );
-        },
-    );
-    bands.skip(1).for_each(|rows| runs.join_rows(rows.start, neighbours, parents, 0));
-    let mut count = 0;
-    for run in 0..parents.len() {
-        let (is_root, above) = (parents[run] as usize == run, parents[parents[run] as usize]);
-        count += u32::from(is_root);
-        parents[run] = std::hint::select_unpredictable(is_root, count, above);
-    }
-    spread(labels.chunks_mut(band * columns).enumerate(), |(number, labels)| {
+) -> Result<u32, Limit> {
+    let Some(rows) = cells.len().checked_div(columns).filter(|&rows| rows > 0) else { return Ok(0) };
+    let (words, bands, memory) = (words_for(columns), rows.div_ceil(2), Memory::new(u64::MAX));
+    let strip = bands.div_ceil(threads.get().min(cells.len() / CELLS_PER_THREAD + 1));
+    let (mut bits, mut firsts) =
+        (Pages::zeroed(&memory, (2 * bands * words) as u64)?, vec![0; 2 * bands + 1]);
+    let strips = cells.chunks(2 * strip * columns).zip(bits.chunks_mut(2 * strip * words));
+    spread(strips.zip(firsts[1..].chunks_mut(2 * strip)), |((cells, bits), counts)| {
+        let (bands, mut band) = (cells.chunks(2 * columns).zip(bits.chunks_mut(2 * words)), Vec::new());
         accelerated(
             #[inline(always)]
             || {
-                (number * band..).zip(labels.chunks_mut(columns)).for_each(
-                    #[inline(always)]
-                    |(row, labels)| runs.write(row, &regions, labels),
-                )
+                for ((cells, bits), counts) in bands.zip(counts.chunks_mut(2)) {
+                    for (cells, bits) in cells.chunks(columns).zip(bits.chunks_mut(words)) {
+                        pack(cells, bits);
+                    }
+                    merge_rows(&bits[..words], &bits[words..], neighbours, &mut band);
+                    for (all, upper) in ends(&band) {
+                        counts[0] += upper.count_ones();
+                        counts[1] += (all ^ upper).count_ones();
+                    }
+                }
             },
         );
     });
-    count
+    (1..firsts.len()).for_each(|place| firsts[place] += firsts[place - 1]);
+    let grid = Grid { bits: &bits, words, neighbours, firsts };
+
+    let mut pages = Pages::zeroed(&memory, grid.nodes(0..bands).end.into())?;
+    let (parents, strips) = (&mut *pages, (0..bands).step_by(strip).map(|top| top..bands.min(top + strip)));
+    let mut rest = &mut *parents;
+    let shares = strips
+        .clone()
+        .filter_map(|bands| Some((rest.split_off_mut(..grid.nodes(bands.clone()).len())?, bands)));
+    spread(shares, |(parents, bands)| {
+        let nodes = grid.nodes(bands.clone());
+        parents.iter_mut().zip(nodes.clone()).for_each(|(parent, node)| *parent = node);
+        grid.join_bands(bands, parents, nodes.start);
+    });
+    strips.skip(1).for_each(|bands| grid.join_bands(bands.start - 1..bands.start + 1, parents, 0));
+
+    let mut count = 0;
+    for node in 0..parents.len() {
+        let (is_root, above) = (parents[node] as usize == node, parents[parents[node] as usize]);
+        count += u32::from(is_root);
+        parents[node] = select_unpredictable(is_root, count, above);
+    }
+    spread(labels.chunks_mut(2 * strip * columns).enumerate(), |(number, labels)| {
+        grid.write(number * strip, parents, labels, columns);
+    });
+    Ok(count)
 }

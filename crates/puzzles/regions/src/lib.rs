@@ -23,6 +23,7 @@ mod counter;
 mod file;
 mod forest;
 mod judge;
+mod label_rows;
 mod labels;
 mod marks;
 mod picture;

@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::bits::words_for;
 use crate::file::PlainGrid;
-use crate::{Areas, Counter, FileCount, Labeller, Marks, Neighbours, RaggedRow, count_file};
+use crate::{Areas, Counter, FileCount, Labeller, Marks, Neighbours, RaggedRow, count_file, label_array};
 use crate::{Cell, Row};
 
 type Grid = Vec<Vec<u8>>;
@@ -72,6 +72,14 @@ fn count_text(text: &[u8], offset: u64) -> Option<FileCount> {
     with_file(text, |file| count_file(file, offset, &marks(), Neighbours::Eight, NonZeroUsize::MIN).unwrap())
 }
 
+fn check_array(grid: &Grid, neighbours: Neighbours, threads: NonZeroUsize, wanted: &[Vec<u64>]) {
+    let cells = Vec::from_iter(grid.concat().iter().map(|&cell| if cell == b'@' { cell } else { 0 }));
+    let (mut labels, wanted) = (vec![-1; cells.len()], wanted.concat());
+    let count = label_array(&cells, grid[0].len(), neighbours, &mut labels, threads).unwrap();
+    assert_eq!(Some(&count.into()), wanted.iter().max());
+    assert!(labels.iter().map(|&label| label as u64).eq(wanted), "{threads} threads, {neighbours:?}");
+}
+
 fn check(grid: &Grid) {
     for neighbours in BOTH {
         let (labels, areas) = flood(grid, neighbours);
@@ -92,6 +100,7 @@ fn check(grid: &Grid) {
             assert_eq!(labelled.next_row(), Some(&row[..]));
         }
         assert_eq!(labelled.next_row(), None);
+        check_array(grid, neighbours, NonZeroUsize::MIN, &labels);
 
         let wanted = FileCount { regions, rows: grid.len() as u64, columns: grid[0].len() };
         with_file(&grid.join(&b'\n'), |file| {
@@ -187,7 +196,7 @@ fn one_region_of_a_million_cells() {
 }
 
 #[test]
-fn a_large_file_has_one_count_on_any_number_of_threads() {
+fn a_large_file_has_one_answer_on_any_number_of_threads() {
     let mut state = 1u64;
     let grid = draw(2501, 2100, |_, _| {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -195,8 +204,10 @@ fn a_large_file_has_one_count_on_any_number_of_threads() {
     });
     with_file(&grid.join(&b"\r\n"[..]), |file| {
         for neighbours in BOTH {
-            let regions = flood(&grid, neighbours).1.len() as u64;
+            let (labels, areas) = flood(&grid, neighbours);
+            let regions = areas.len() as u64;
             for threads in (1..=6).filter_map(NonZeroUsize::new) {
+                check_array(&grid, neighbours, threads, &labels);
                 let found = count_file(file, 0, &marks(), neighbours, threads).unwrap();
                 assert_eq!(found, Some(FileCount { regions, rows: 2501, columns: 2100 }));
             }
