@@ -136,10 +136,7 @@ impl Deepening {
                 },
             );
         }
-        let (mut iteration, before) = (
-            Iteration::new(budget, &self.place, reach, self.tasks(budget), self.most_nodes),
-            counters.generated,
-        );
+        let (mut iteration, before) = (self.iteration(reach, budget), counters.generated);
         (iteration.is_backwards, iteration.part, iteration.journal) =
             (self.is_backwards, self.part, self.journal.as_deref());
         match search(&iteration, counters) {
@@ -154,6 +151,10 @@ impl Deepening {
                 None
             }
         }
+    }
+
+    pub(crate) fn iteration<'a>(&'a self, reach: u32, budget: &'a Budget<'a>) -> Iteration<'a> {
+        Iteration::new(budget, &self.place, reach, self.tasks(budget), self.most_nodes)
     }
 
     /// Ends an iteration that found nothing within `reach`.

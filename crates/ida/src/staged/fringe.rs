@@ -65,6 +65,11 @@ impl<N: Pod> Fringe<N> {
         self.horizon = self.horizon.min(left);
     }
 
+    /// Gives up the nodes of a fringe that is not whole. Its horizon still suits the next one.
+    pub(super) fn clear(&mut self) {
+        (self.pages, self.count) = (None, 0);
+    }
+
     /// Takes more nodes. Once it is full, it drops the shallowest.
     pub(super) fn extend(&mut self, fresh: &[Entry<N>]) {
         let mut first_unchecked = self.count;

@@ -45,7 +45,7 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
         )
     }
 
-    /// Runs one iteration, on the terms of [`Deepening::iterate`].
+    /// Runs one iteration, on the terms of [`Deepening::iterate`], and takes a guess at the next.
     pub fn iterate(
         &mut self,
         deepening: &mut Deepening,
@@ -53,10 +53,32 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
         counters: &mut Counters,
     ) -> Option<Outcome<usize>> {
         let room = (deepening.forecast() / NODES_PER_SEED).clamp(*FRINGE_NODES.start(), *FRINGE_NODES.end());
-        deepening.run(&self.root.clone(), self.automaton, budget, counters, |iteration, counters| {
-            // Starting from the fringe loses the move order.
-            self.search(if iteration.wants_first() { 0 } else { room }, iteration, counters)
-        })
+        deepening
+            .run(&self.root.clone(), self.automaton, budget, counters, |iteration, counters| {
+                // Starting from the fringe loses the move order.
+                self.search(if iteration.wants_first() { 0 } else { room }, iteration, counters)
+            })
+            .or_else(|| self.guess(deepening, budget, counters).map(Outcome::solved))
+    }
+
+    /// Looks for a solution at the next threshold below a fringe that is not whole. It comes straight after the
+    /// iteration, because it mostly spares the choice of other tables, which could not read the fringe.
+    fn guess(
+        &mut self,
+        deepening: &Deepening,
+        budget: &Budget<'_>,
+        counters: &mut Counters,
+    ) -> Option<Vec<usize>> {
+        let (threshold, seeds) = self.fringe.as_mut().filter(|(_, seeds)| !seeds.is_whole())?;
+        budget.check_length(*threshold).ok()?;
+        if *threshold != deepening.threshold() || deepening.predictions.is_some() {
+            return None;
+        }
+        let fringe = Fringe::new(0, 0, budget.memory()).into();
+        let round = Round { root: &self.root, automaton: self.automaton, fringe };
+        let ending = round.search_from(seeds, &deepening.iteration(*threshold, budget), counters);
+        seeds.clear();
+        if let Ok(Probe::Found(moves)) = ending { Some(moves) } else { None }
     }
 
     fn search(
@@ -76,18 +98,9 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
             .map(|(_, seeds)| seeds);
         // Room and nodes grow alike from one iteration to the next, so a horizon stays about right.
         let horizon = seeds.as_ref().map_or(u32::MAX, Fringe::horizon);
-        let round = |room| Round {
-            root,
-            automaton,
-            fringe: Fringe::new(room, horizon, iteration.budget.memory()).into(),
-        };
-        // Part of a fringe is only a first guess at where the goal is.
-        if let Some(part) = seeds.as_ref().filter(|seeds| !seeds.is_whole())
-            && let found @ Probe::Found(_) = round(0).search_from(part, iteration, counters)?
-        {
-            return Ok(found);
-        }
-        let (seeds, round) = (seeds.filter(Fringe::is_whole), round(room));
+        let seeds = seeds.filter(Fringe::is_whole);
+        let round =
+            Round { root, automaton, fringe: Fringe::new(room, horizon, iteration.budget.memory()).into() };
         let ending = match &seeds {
             Some(whole) => round.search_from(whole, iteration, counters)?,
             None => split::search(&round, root, automaton, iteration, counters)?,
