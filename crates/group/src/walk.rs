@@ -17,7 +17,7 @@ use crate::cells::Cells;
 use crate::filter::{Filter, Layout};
 
 /// About this many children are hashed at a time.
-const BATCH: usize = 192;
+const BATCH: usize = 512;
 
 /// A position on the way.
 #[derive(Clone, Copy)]
@@ -129,10 +129,8 @@ impl<'a, const N: usize> Walk<'a, N> {
                 }
                 for (turn, sums) in hasher.after(bundle, &parent.cells, sums).into_iter().enumerate() {
                     if let Some(Some(state)) = states.get(turn) {
-                        let key = sums.key();
-                        prefetch(words, layout.word(key));
                         probes[count] = Probe {
-                            key,
+                            key: sums.key(),
                             state: state.get(),
                             parent: place,
                             step: (bundle.moves.start + turn) as u16,
@@ -142,6 +140,8 @@ impl<'a, const N: usize> Walk<'a, N> {
                 }
             }
         }
+        // A prefetch that misses the TLB holds up what follows it, so many are under way only if nothing is between them.
+        probes[..count].iter().for_each(|probe| prefetch(words, layout.word(probe.key)));
         &probes[..count]
     }
 
