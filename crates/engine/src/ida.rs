@@ -15,10 +15,10 @@ use crate::solver::Prior;
 use crate::tables::{Account, TableBuilder, TableSeries, Tier, fixed};
 use crate::{Job, Key};
 
-/// A few hundredths of what a node takes.
-const INCUMBENT_SECONDS_PER_NODE: f64 = 1.5e-9;
+/// A hundredth or two of what a node takes.
+const INCUMBENT_SECONDS_PER_NODE: f64 = 0.5e-9;
 /// A shorter search finds nothing that is likely to be optimal.
-const LEAST_INCUMBENT_TIME: Duration = Duration::from_millis(30);
+const LEAST_INCUMBENT_TIME: Duration = Duration::from_millis(10);
 
 /// A proof must rule out about this share of the length of a quick solution.
 const LIKELY_SHARE: f64 = 0.9;
