@@ -19,9 +19,11 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
-/// Runs the command as the whole process, and gives its exit code. `purge` makes the allocator return its unused pages.
-pub fn main(arguments: impl IntoIterator<Item = OsString>, purge: fn()) -> u8 {
-    allocator::PURGE.get_or_init(|| purge);
+pub use allocator::Allocator;
+
+/// Runs the command as the whole process, and gives its exit code.
+pub fn main(arguments: impl IntoIterator<Item = OsString>, allocator: Allocator) -> u8 {
+    allocator::ALLOCATOR.get_or_init(|| allocator);
     let command = args::Arguments::parse_from(arguments).command;
     process::watch_for_bugs();
     signals::watch();

@@ -53,7 +53,7 @@ pub(crate) fn memory(flag: Option<u64>) -> Memory {
 
 fn allowance(flag: Option<u64>) -> u64 {
     let memory = flag.unwrap_or(DEFAULTS.memory);
-    allocator::limit_huge_pages(memory);
+    allocator::fit_to(memory);
     memory
 }
 

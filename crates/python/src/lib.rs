@@ -16,7 +16,7 @@ use pyo3::prelude::*;
 /// Runs the command as the whole process, and gives its exit code.
 #[pyfunction]
 fn main(python: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    python.detach(|| fewest_cli::main(arguments, || ()))
+    python.detach(|| fewest_cli::main(arguments, fewest_cli::Allocator { purge: || (), stop_keeping: || () }))
 }
 
 /// Fills `labels`, and gives the number of regions.
