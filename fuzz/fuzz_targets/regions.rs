@@ -36,7 +36,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
     let array = Vec::from_iter(rows.concat().iter().map(|cell| u8::from(marked.contains(cell))));
     let mut numbers = vec![-1; array.len()];
-    assert_eq!(label_array(&array, width, neighbours, &mut numbers, NonZeroUsize::MIN), Ok(areas.len() as u32));
+    assert_eq!(
+        label_array(&array, width, neighbours, &mut numbers, NonZeroUsize::MIN),
+        Ok(areas.len() as u32)
+    );
     assert!(numbers.iter().map(|&number| number as u64).eq(labels.concat()));
 
     rows.iter().rev().for_each(|row| counter.push_row(row).unwrap());

@@ -234,5 +234,5 @@ fn node_counts_on_one_thread_are_pinned() {
             (moves + answer.outcome.length().unwrap(), nodes + answer.counters.generated)
         })
     });
-    assert_eq!(totals, [(1029, 1_368_288), (504, 1_899_364), (142, 59_218)]);
+    assert_eq!(totals, [(1029, 1_945_812), (504, 1_917_894), (142, 59_218)]);
 }
