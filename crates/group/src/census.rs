@@ -14,14 +14,24 @@ use crate::product::{Product, digits};
 const MOST_POSITIONS: usize = 1 << 19;
 const MOST_COLUMNS: u128 = 1 << 16;
 const MOST_COORDINATES: usize = 16;
+/// The coordinates of single kinds also number positions in which two pieces share a place, so they must be few.
+const MOST_OVERLAID: f64 = (1 << 28) as f64;
+
+/// What a coordinate's labels say of a cell.
+#[derive(Clone, Copy, PartialEq)]
+enum Aspect {
+    /// Its piece (0) or its side (1).
+    One(usize),
+    /// Both, as the first cell that has them. It may see one kind of piece, and the rest as a background.
+    Both { background: Option<u8> },
+}
 
 /// The positions that one start reaches, each as a position of every coordinate.
 pub struct Numbering {
     start: Vec<u8>,
     /// For each cell of the start, its piece and its side.
     aspects: Vec<[u8; 2]>,
-    /// Each with the aspects that it holds: one, or both as the first cell that has them.
-    coordinates: Vec<(Option<usize>, Coordinate)>,
+    coordinates: Vec<(Aspect, Coordinate)>,
     /// A bit for each coordinate that belongs to the columns.
     columns: usize,
     /// At least the number of positions.
@@ -44,24 +54,34 @@ impl Numbering {
         let (mut coordinates, mut lease) = (Vec::new(), memory.empty_lease());
         let (mut held, bytes_each) = (0, 12 * moves.len() + 2 * start.len() + 64);
         for family in &pieces.0 {
-            // A piece whose twist does not show ties the turns to the places, so those make one coordinate.
-            let is_plain = family.iter().all(|piece| {
-                piece.iter().map(|&cell| stickers[cell]).collect::<BTreeSet<_>>().len() == piece.len()
-            });
-            for &aspect in if is_plain { &[Some(0), Some(1)][..] } else { &[None] } {
-                let labels = aspect
-                    .map_or(stickers.clone(), |aspect| aspects.iter().map(|both| both[aspect]).collect());
-                let coordinate = Coordinate::new(
+            let list = |labels: &[u8], most: usize| {
+                Coordinate::new(
                     family.concat(),
-                    &labels,
+                    labels,
                     moves,
-                    (if is_plain { MOST_POSITIONS } else { MOST_POSITIONS / 32 })
-                        .min(memory.free() as usize / 2 / bytes_each),
-                )?;
-                held += coordinate.size() * bytes_each;
-                lease.grow_to(held as u64).ok()?;
-                coordinates.extend((coordinate.size() > 1).then_some((aspect, coordinate)));
-            }
+                    most.min(memory.free() as usize / 2 / bytes_each),
+                )
+            };
+            let labels_of =
+                |piece: &[usize]| piece.iter().map(|&cell| stickers[cell]).collect::<BTreeSet<_>>();
+            let found: Vec<(Aspect, Coordinate)> =
+                if family.iter().all(|piece| labels_of(piece).len() == piece.len()) {
+                    let seen = |aspect: usize| aspects.iter().map(|both| both[aspect]).collect::<Vec<_>>();
+                    let one = |aspect| Some((Aspect::One(aspect), list(&seen(aspect), MOST_POSITIONS)?));
+                    vec![one(0)?, one(1)?]
+                } else if let Some(whole) = list(&stickers, MOST_POSITIONS / 32) {
+                    // A piece whose twist does not show ties the turns to the places, so those make one coordinate.
+                    vec![(Aspect::Both { background: None }, whole)]
+                } else {
+                    let background = stickers[family.iter().find(|piece| labels_of(piece).len() == 1)?[0]];
+                    let kinds_here = family.iter().map(|piece| kinds[piece[0]]).collect();
+                    by_kind(kinds_here, &kinds, &stickers, background, |labels| {
+                        list(labels, MOST_POSITIONS / 32)
+                    })?
+                };
+            held += found.iter().map(|(_, coordinate)| coordinate.size() * bytes_each).sum::<usize>();
+            lease.grow_to(held as u64).ok()?;
+            coordinates.extend(found.into_iter().filter(|(_, coordinate)| coordinate.size() > 1));
         }
         coordinates.get(MOST_COORDINATES).is_none().then_some(())?;
         let product = |set: usize| {
@@ -80,7 +100,7 @@ impl Numbering {
         Some(Self { start: start.to_vec(), aspects, coordinates, columns, size, bytes })
     }
 
-    fn side(&self, is_columns: bool) -> impl Iterator<Item = &(Option<usize>, Coordinate)> + Clone {
+    fn side(&self, is_columns: bool) -> impl Iterator<Item = &(Aspect, Coordinate)> + Clone {
         self.coordinates
             .iter()
             .enumerate()
@@ -89,17 +109,21 @@ impl Numbering {
     }
 
     fn position(&self, (row, column): (usize, usize)) -> Vec<u8> {
-        let mut aspects = self.aspects.clone();
+        let mut labels = Vec::new();
         for (number, side) in [(row, self.side(false)), (column, self.side(true))] {
             for ((aspect, coordinate), digit) in
                 side.clone().zip(digits(number, side.map(|(_, coordinate)| coordinate.size())))
             {
-                for (cell, label) in coordinate.labels(digit) {
-                    match *aspect {
-                        Some(aspect) => aspects[cell][aspect] = label,
-                        None => aspects[cell] = self.aspects[usize::from(label)],
-                    }
-                }
+                labels.extend(coordinate.labels(digit).map(|(cell, label)| (*aspect, cell, label)));
+            }
+        }
+        // The background comes first, so that the pieces of each kind are laid over it.
+        let mut aspects = self.aspects.clone();
+        labels.sort_by_key(|&(aspect, _, label)| aspect != Aspect::Both { background: Some(label) });
+        for (aspect, cell, label) in labels {
+            match aspect {
+                Aspect::One(aspect) => aspects[cell][aspect] = label,
+                Aspect::Both { .. } => aspects[cell] = self.aspects[usize::from(label)],
             }
         }
         aspects
@@ -139,5 +163,58 @@ impl Numbering {
             Err(Limit::Memory) => Err(Limit::Memory),
             ending => Ok(Census { stopped: ending.err(), ..census }.map(|place| self.position(place))),
         }
+    }
+}
+
+/// A coordinate for each of a family's kinds but its `background`, such as for each edge of a cross.
+fn by_kind(
+    mut family_kinds: BTreeSet<usize>,
+    kinds: &[usize],
+    stickers: &[u8],
+    background: u8,
+    list: impl Fn(&[u8]) -> Option<Coordinate>,
+) -> Option<Vec<(Aspect, Coordinate)>> {
+    family_kinds.remove(&kinds[usize::from(background)]);
+    let (mut coordinates, mut size) = (Vec::new(), 1.0);
+    for kind in family_kinds {
+        let labels =
+            kinds.iter().zip(stickers).map(|(&other, &label)| if other == kind { label } else { background });
+        let coordinate = list(&labels.collect::<Vec<_>>())?;
+        size *= coordinate.size() as f64;
+        coordinates.push((Aspect::Both { background: Some(background) }, coordinate));
+    }
+    (size <= MOST_OVERLAID).then_some(coordinates)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use fewest_engine::{Engine, Settings};
+
+    use super::*;
+
+    #[test]
+    fn a_few_pieces_among_blank_ones_are_counted_as_by_a_plain_search() {
+        let sides = [0, 1].map(|side| Vec::from_iter((side..20).step_by(2)));
+        let turns = [Permutation::from_cycles(20, &sides), Permutation::from_cycles(20, &[vec![0, 2, 1, 3]])];
+        let moves: Vec<_> = turns.iter().flat_map(|turn| [turn.clone(), turn.inverse()]).collect();
+        let start = vec![0, 1, 9, 9, 2, 3, 2, 3, 4, 5, 9, 9, 9, 9, 6, 6, 9, 9, 9, 9];
+        let (mut seen, mut layers) = (HashSet::from([start.clone()]), vec![vec![start.clone()]]);
+        while let Some(last) = layers.last().filter(|last| !last.is_empty()) {
+            let children = last.iter().flat_map(|labels| moves.iter().map(|effect| effect.apply(labels)));
+            let fresh = children.filter(|child| seen.insert(child.clone())).collect();
+            layers.push(fresh);
+        }
+        layers.pop();
+
+        let engine = Engine::new(Settings::default());
+        let numbering = Numbering::new(&moves, &start, engine.budget().memory()).unwrap();
+        let census = numbering.census(&engine.budget()).unwrap();
+        assert_eq!(numbering.coordinates.len(), 4);
+        assert_eq!(census.layers, layers.iter().map(|layer| layer.len() as u64).collect::<Vec<_>>());
+        let farthest = layers.last().unwrap();
+        assert_eq!(census.farthest.len(), farthest.len().min(FARTHEST_KEPT));
+        assert!(census.farthest.iter().all(|position| farthest.contains(position)));
     }
 }
