@@ -53,10 +53,12 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
         counters: &mut Counters,
     ) -> Option<Outcome<usize>> {
         let room = (deepening.forecast() / NODES_PER_SEED).clamp(*FRINGE_NODES.start(), *FRINGE_NODES.end());
+        // Thresholds mostly rise by two, and only a later iteration has a use for the fringe.
+        let is_last = budget.check_length(deepening.threshold() + 2).is_err();
         deepening
             .run(&self.root.clone(), self.automaton, budget, counters, |iteration, counters| {
                 // Starting from the fringe loses the move order.
-                self.search(if iteration.wants_first() { 0 } else { room }, iteration, counters)
+                self.search(if is_last || iteration.wants_first() { 0 } else { room }, iteration, counters)
             })
             .or_else(|| self.guess(deepening, budget, counters).map(Outcome::solved))
     }
