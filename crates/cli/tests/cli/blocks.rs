@@ -28,3 +28,12 @@ fn explore_needs_no_goal_and_generate_takes_pieces() {
     assert_eq!(feed("batch rush-hour --format lengths", cases).success(), "2\n2\n2\n");
     run("generate tiles 12345678.").exits(2).says("--goal");
 }
+
+#[test]
+fn unsolvable_starts_of_a_large_box_need_little_memory() {
+    // Swapping two labelled squares makes a start unsolvable, but the proof is out of reach.
+    let squares = "ABCDEF/GHIJKL/MNOPQR/STUVW.";
+    run(&format!("generate blocks {squares},{squares} --unsolvable --memory 32M --timeout 200ms")).exits(3);
+    let cases = run("generate blocks ABC/DE.,ABC/DE. --unsolvable --count 3").success();
+    assert_eq!(feed("batch blocks --format lengths", cases).success(), "-1\n-1\n-1\n");
+}

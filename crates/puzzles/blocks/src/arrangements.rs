@@ -8,7 +8,7 @@ use fewest_engine::SeededRandom;
 use fewest_space::{Budget, Lease};
 use foldhash::HashMap;
 
-use crate::grid::Cells;
+use crate::grid::{Cells, fits};
 use crate::layout::{Layout, Placed, Placement};
 
 /// Enough for any box that a search could exhaust.
@@ -45,6 +45,10 @@ struct Builder<'a> {
     weights: Vec<u128>,
     known: HashMap<(U256, u128), u32>,
     most_nodes: usize,
+    /// The nodes that were begun. Several may end at once, so the size of `known` skips numbers.
+    begun: usize,
+    /// What the choices of all nodes take.
+    choice_bytes: usize,
     budget: &'a Budget<'a>,
     made: Arrangements,
 }
@@ -60,9 +64,16 @@ impl Builder<'_> {
         if self.known.len() >= self.most_nodes {
             return None;
         }
-        if self.known.len().is_multiple_of(1024) {
+        self.begun += 1;
+        if self.begun % 1024 == 1 {
             self.budget.check_time().ok()?;
-            self.made.lease.cover_table::<([u128; 4], Node)>(self.known.len(), 0).ok()?;
+            self.made
+                .lease
+                .cover_table::<([u128; 4], Node)>(
+                    self.known.len(),
+                    self.choice_bytes.div_ceil(self.known.len().max(1)),
+                )
+                .ok()?;
         }
         let (cell, mut node) = (free.lowest(), Node::default());
         if gaps > 0 {
@@ -80,6 +91,8 @@ impl Builder<'_> {
         let mut counts = node.choices.iter().map(|&(_, next)| self.made.nodes[next as usize].count);
         node.count = counts.try_fold(0, u128::checked_add)?;
         let number = if node.count == 0 { 1 } else { self.made.nodes.len() as u32 };
+        self.choice_bytes +=
+            if node.count > 0 { node.choices.capacity() * size_of::<(Option<Placed>, u32)>() } else { 0 };
         self.made.nodes.extend((node.count > 0).then_some(node));
         self.known.insert((free, left), number);
         Some(number)
@@ -101,8 +114,17 @@ impl Arrangements {
         let (free, nodes) =
             (layout.empty_cells(&fixed), vec![Node { count: 1, choices: Vec::new() }, Node::default()]);
         let made = Self { nodes, root: 0, fixed, lease: budget.memory().empty_lease() };
-        let mut builder =
-            Builder { layout, left, weights, known: HashMap::default(), most_nodes, budget, made };
+        let mut builder = Builder {
+            layout,
+            left,
+            weights,
+            known: HashMap::default(),
+            most_nodes,
+            begun: 0,
+            choice_bytes: 0,
+            budget,
+            made,
+        };
         builder.made.root = builder.node(free, layout.gaps(), weight - 1)?;
         Some(builder.made)
     }
@@ -173,4 +195,34 @@ pub(crate) fn scattered(layout: &Layout, which: Which, random: &mut SeededRandom
         placed.sort_unstable();
         Some(placed)
     })
+}
+
+/// An arrangement of any box, however crowded: again and again, a few pieces are lifted and dropped where they fit.
+pub(crate) fn rearranged(layout: &Layout, start: &Placement, random: &mut SeededRandom) -> Placement {
+    const ROUNDS_A_PIECE: usize = 40;
+    const MOST_LIFTED: usize = 4;
+    let mut placed = start.clone();
+    let mut free = layout.empty_cells(&placed);
+    for _ in 0..ROUNDS_A_PIECE * placed.len() {
+        let count = placed.len().min(1 + random.below(MOST_LIFTED));
+        for place in 0..count {
+            let other = place + random.below(placed.len() - place);
+            placed.swap(place, other);
+        }
+        let kind = |piece: &Placed| &layout.kinds[usize::from(piece.kind)];
+        let mut room =
+            placed[..count].iter().fold(free, |room, piece| room | kind(piece).shape << piece.cell);
+        let drop = |piece: &Placed| {
+            let places: Vec<u8> = fits(kind(piece).places, &kind(piece).offsets, room).each().collect();
+            let cell = *places.get(random.below(places.len().max(1)))?;
+            room ^= kind(piece).shape << cell;
+            Some(Placed { cell, ..*piece })
+        };
+        if let Some(dropped) = placed[..count].iter().map(drop).collect::<Option<Placement>>() {
+            placed[..count].copy_from_slice(&dropped);
+            free = room;
+        }
+    }
+    placed.sort_unstable();
+    placed
 }

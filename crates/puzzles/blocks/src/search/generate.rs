@@ -1,19 +1,23 @@
 //! Seeded starts, from the pieces of a drawn board.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use fewest_engine::{Engine, GenerateError, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
-use fewest_space::{Budget, Census, Limit, Outcome, Space};
+use fewest_space::{Budget, Census, Detail, Limit, Outcome, Resources, Space};
 
 use super::shared::Shared;
 use super::{Blocks, Position};
 use crate::Case;
-use crate::arrangements::{Arrangements, MOST_NODES, Which, scattered};
+use crate::arrangements::{Arrangements, MOST_NODES, Which, rearranged, scattered};
 use crate::kernel::Folding;
 use crate::layout::{Layout, Placement};
 
 /// Up to this many arrangements, starts of a length are drawn from a table of all. Beyond, they are climbed to.
 const MOST_TABLED: u128 = 1 << 25;
+
+/// A count that no budget limits stops at this many nodes, which take a few megabytes and milliseconds.
+const FEW_NODES: usize = 1 << 14;
 
 /// The drawn board, without its names.
 pub(super) struct Pieces {
@@ -26,6 +30,18 @@ impl Pieces {
     pub(super) fn new(case: &Case, budget: &Budget<'_>) -> Self {
         let (layout, start) = Layout::of(case);
         Self { all: Arrangements::new(&layout, Which::All, MOST_NODES, budget), layout, start }
+    }
+
+    pub(super) fn at_little_cost(case: &Case) -> Self {
+        let ((layout, start), resources) = (Layout::of(case), Resources::new(u64::MAX, NonZeroUsize::MIN));
+        let all = Arrangements::new(&layout, Which::All, FEW_NODES, &resources.budget(Detail::Length));
+        Self { layout, start, all }
+    }
+
+    /// A random arrangement, which is uniform if they were counted.
+    pub(super) fn shuffled(&self, random: &mut SeededRandom) -> Placement {
+        let uniform = self.all.as_ref().and_then(|all| all.draw(random));
+        uniform.unwrap_or_else(|| rearranged(&self.layout, &self.start, random))
     }
 
     /// A uniform arrangement.

@@ -7,7 +7,6 @@ mod packed;
 mod shared;
 mod short;
 
-use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
@@ -17,9 +16,7 @@ use fewest_engine::{
     Recipe, Search, SeededRandom, Solvability, Starts, TableOffer, TooLarge,
 };
 use fewest_ida::{Automaton, StatePath};
-use fewest_space::{
-    Approximator, Budget, Census, Counters, Detail, Limit, Outcome, Proof, Resources, Space, baseline,
-};
+use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome, Proof, Space, baseline};
 
 use crate::board::WALL;
 use crate::kernel::Folding;
@@ -39,11 +36,13 @@ pub struct Blocks;
 pub struct Position {
     pub(crate) case: Case,
     pieces: OnceLock<Pieces>,
+    /// The same for calls that have no budget.
+    few_pieces: OnceLock<Pieces>,
 }
 
 impl From<Case> for Position {
     fn from(case: Case) -> Self {
-        Self { case, pieces: OnceLock::new() }
+        Self { case, pieces: OnceLock::new(), few_pieces: OnceLock::new() }
     }
 }
 
@@ -69,14 +68,8 @@ impl Domain for Blocks {
     }
 
     fn shuffled(&self, drawn: &Position, random: &mut SeededRandom) -> Option<Position> {
-        // The count is bounded by its nodes.
-        let pieces = drawn.pieces(&Resources::new(u64::MAX, NonZeroUsize::MIN).budget(Detail::Length));
-        Some(
-            pieces
-                .draw(random)
-                .map_or_else(|| drawn.case.clone(), |start| pieces.case(&drawn.case, &start))
-                .into(),
-        )
+        let pieces = drawn.few_pieces.get_or_init(|| Pieces::at_little_cost(&drawn.case));
+        Some(pieces.case(&drawn.case, &pieces.shuffled(random)).into())
     }
 
     fn lower_bound(&self, case: &Case) -> u32 {
