@@ -112,7 +112,8 @@ fn check(choices: &mut Choices<'_>) {
     }
     end.retain(|piece| piece.0.is_some());
     let _ = read_single(&text, choices.rest());
-    if end.is_empty() {
+    // The reader refuses a box in which nothing could move.
+    if end.is_empty() || !model.draw(start.iter()).contains('.') {
         return;
     }
     let case = text.case(&model.draw(start.iter()), Some(&model.draw(end.iter()))).unwrap();

@@ -70,6 +70,11 @@ impl Board {
         Self { columns: self.columns, cells }
     }
 
+    /// Whether it has all that `goal` draws.
+    pub(crate) fn meets(&self, goal: &Self) -> bool {
+        self.cells.iter().zip(&goal.cells).all(|(&cell, &wanted)| wanted == EMPTY || wanted == cell)
+    }
+
     /// The board after a legal move.
     pub(crate) fn after(&self, Slide { from, to }: Slide) -> Self {
         let (name, mut after) = (self.cells[usize::from(from)], self.clone());

@@ -121,7 +121,7 @@ pub(crate) fn is_car(board: &Board, name: char) -> bool {
     shape.len() > 1 && (runs((0, 1)) || runs((1, 0)))
 }
 
-fn check_whole(board: &Board, name: char) -> Result<(), Fault> {
+pub(crate) fn check_whole(board: &Board, name: char) -> Result<(), Fault> {
     let mut joined: Vec<usize> = board.cells_of(name).take(1).collect();
     for next in 0.. {
         let Some(&cell) = joined.get(next) else { break };
@@ -133,7 +133,9 @@ fn check_whole(board: &Board, name: char) -> Result<(), Fault> {
     }
     let Some(apart) = board.cells_of(name).find(|cell| !joined.contains(cell)) else { return Ok(()) };
     let advice = match name {
-        '0' | '_' | '-' | '*' | 'o' => "write an empty cell as . and give each piece a character of its own",
+        '0' | '_' | '-' | '@' | '*' | 'o' => {
+            "write an empty cell as . and give each piece a character of its own"
+        }
         _ => "give each piece a character of its own",
     };
     let (first, apart) = (spell(board, joined[0]), spell(board, apart));

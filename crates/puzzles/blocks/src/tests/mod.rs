@@ -1,6 +1,7 @@
 //! Every fast path is held against the rules on strings.
 
 mod searches;
+mod spellings;
 mod text;
 
 use fewest_engine::SeededRandom;

@@ -49,7 +49,6 @@ fn a_bad_board_names_its_piece_or_row() {
         (false, "A.# -> ..A", "on the wall in row 1, column 3"),
         (false, "A.. -> .#A", "a wall in row 1, column 2"),
         (false, "A../... -> ..A", "the start is 2x3 but the goal is 1x3"),
-        (false, "A . ./. . . -> ..A/...", "has spaces"),
         (false, "A..", "no goal"),
         (false, "A................ -> .A...............", "at most 16"),
         (true, "AA./B..", "'B' is no car"),

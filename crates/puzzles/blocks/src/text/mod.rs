@@ -1,6 +1,10 @@
 //! Boards and moves as text.
 
 mod draw;
+mod exit;
+mod fogleman;
+mod lines;
+mod marks;
 mod picture;
 mod read;
 mod replay;
@@ -8,21 +12,19 @@ mod replay;
 use std::fmt;
 use std::io::Write;
 
-use fewest_formats::cases::{read_line, split_at_arrow};
+use fewest_formats::cases::read_line;
 use fewest_formats::picture::Palette;
 use fewest_formats::{Comments, Fault, Reading, Spelling, fault, two_parts};
 
 use crate::board::{Board, EMPTY};
 use crate::{Case, Position, Rules, Slide, plain};
-
-/// The car that must get out.
-const RED_CAR: char = 'A';
+use read::Drawn;
 
 /// Reads and writes boards under one set of rules.
 #[derive(Clone, Debug)]
 pub struct BlocksText {
     rules: Rules,
-    goal: Option<Board>,
+    goal: Option<Drawn>,
     /// Whether a board that has no goal is refused.
     needs_goal: bool,
 }
@@ -60,60 +62,34 @@ impl BlocksText {
         Ok(Self { goal: goal.map(|goal| text.goal_board(goal)).transpose()?, ..text })
     }
 
-    fn goal_board(&self, text: &str) -> Result<Board, Fault> {
+    fn goal_board(&self, text: &str) -> Result<Drawn, Fault> {
         read::board(text, self.rules.cars).map_err(|fault| fault.within("the goal"))
     }
 
-    fn with_goal(&self, start: Board, goal: Option<&Board>) -> Result<Case, Fault> {
-        let Some(goal) = goal.or(self.goal.as_ref()) else {
-            if !self.needs_goal {
-                return Case::without_goal(start, self.rules);
-            }
-            if !self.rules.cars {
+    /// The case of two drawings. With `needs_goal`, a start alone must be one of Rush Hour.
+    fn with_goal(&self, start: Drawn, goal: Option<&Drawn>, needs_goal: bool) -> Result<Case, Fault> {
+        let (goal, cars) = (goal.or(self.goal.as_ref()).map(|goal| &goal.board), self.rules.cars);
+        let case = Case::without_goal(marks::start(start, goal, cars)?, self.rules)?;
+        let goal = match goal {
+            Some(goal) => Some(marks::goal(goal.clone(), &case.start, cars)),
+            None if !needs_goal => None,
+            None if cars => Some(exit::exit(&case.start)?),
+            None => {
                 return Err(fault!("the board has no goal").fix(
                     "draw the pieces that matter in a second board, after -> or an empty line, or give --goal",
                 ));
             }
-            let case = Case::without_goal(start, self.rules)?;
-            let exit = exit(&case.start)?;
-            return case.with_goal(&exit);
         };
-        Case::without_goal(start, self.rules)?.with_goal(goal)
+        // A box that is solved as it stands has the same answer whichever cells are empty.
+        if !case.start.cells.contains(&EMPTY) && !goal.as_ref().is_some_and(|goal| case.start.meets(goal)) {
+            return Err(fault!("the board has no empty cell, so nothing could move")
+                .fix("write an empty cell as . since other characters are pieces"));
+        }
+        match goal {
+            Some(goal) => case.with_goal(&goal),
+            None => Ok(case),
+        }
     }
-}
-
-/// The board with the red car at the right edge.
-fn exit(start: &Board) -> Result<Board, Fault> {
-    let cells: Vec<usize> = start.cells_of(RED_CAR).collect();
-    let [first, second, ..] = cells[..] else {
-        return Err(fault!(
-            "the board has no car {RED_CAR}; give that name to the car that must get out, or draw a goal"
-        ));
-    };
-    if second != first + 1 || start.columns == 1 {
-        return Err(fault!(
-            "the car {RED_CAR} stands upright, so it cannot reach the right edge; draw a goal"
-        ));
-    }
-    let (mut goal, end) = (start.emptied(), (first / start.columns + 1) * start.columns);
-    goal.cells[end - cells.len()..end].fill(RED_CAR);
-    Ok(goal)
-}
-
-/// The board in a line of Fogleman's database, `MOVES BOARD STATES`.
-fn database_board(line: &str) -> Option<&str> {
-    let words: Vec<&str> = line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).collect();
-    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-    match words[..] {
-        [moves, board, states] if is_number(moves) && is_number(states) && board.len() > 16 => Some(board),
-        [moves, board] if is_number(moves) && moves.len() < 4 && board.len() > 16 => Some(board),
-        _ => None,
-    }
-}
-
-/// Whether a line of a file stands between a start and a goal.
-fn is_between(line: &str) -> bool {
-    read::is_gap(line) || line.starts_with("```") || split_at_arrow(line) == Some(("", ""))
 }
 
 impl Spelling for BlocksText {
@@ -170,18 +146,13 @@ impl Reading for BlocksText {
     fn position(&self, text: Option<&str>) -> Result<Position, Fault> {
         let board = match (text, &self.goal) {
             (Some(text), _) => read::board(
-                database_board(text).filter(|_| self.rules.cars).unwrap_or(text),
+                fogleman::database_board(text).filter(|_| self.rules.cars).unwrap_or(text),
                 self.rules.cars,
             )?,
             (None, Some(goal)) => goal.clone(),
             (None, None) => return Err(fault!("no board is given; write one after the puzzle's name")),
         };
-        let case = if self.goal.is_some() {
-            self.with_goal(board, None)
-        } else {
-            Case::without_goal(board, self.rules)
-        };
-        case.map(Position::from)
+        self.with_goal(board, None, false).map(Position::from)
     }
 
     fn for_lone_starts(&self) -> Option<Self> {
@@ -194,15 +165,15 @@ impl Reading for BlocksText {
 
     fn case(&self, start: &str, goal: Option<&str>) -> Result<Case, Fault> {
         let start = read::board(start, self.rules.cars)?;
-        self.with_goal(start, goal.map(|goal| self.goal_board(goal)).transpose()?.as_ref())
+        self.with_goal(start, goal.map(|goal| self.goal_board(goal)).transpose()?.as_ref(), self.needs_goal)
     }
 
     fn case_without_arrow(&self, text: &str) -> Result<Case, Fault> {
-        if let Some(board) = database_board(text).filter(|_| self.rules.cars) {
+        if let Some(board) = fogleman::database_board(text).filter(|_| self.rules.cars) {
             return self.case(board, None);
         }
         let text = text.trim_end_matches([',', ';']);
-        let is_board = |part: &str| !part.starts_with('[') || part.ends_with(']');
+        let is_board = |part: &str| part.matches('[').count() == part.matches(']').count();
         match two_parts(text).filter(|&(start, goal)| is_board(start) && is_board(goal)) {
             Some((start, goal)) => self.case(start, Some(goal)),
             None => self.case(text, None),
@@ -210,26 +181,17 @@ impl Reading for BlocksText {
     }
 
     fn case_in_lines(&self, lines: &[&str]) -> Result<Case, Fault> {
-        let is_whole =
-            |line: &&str| line.contains('/') || line.starts_with('[') && lines.len() <= 3 || line.len() == 36;
-        let mut boards = Vec::new();
-        for rows in lines.split(|line| is_between(line)).filter(|rows| !rows.is_empty()) {
-            if rows.iter().all(|row| is_whole(row) && !row.contains(',')) {
-                boards.extend(rows.chunks(1));
-            } else {
-                boards.push(rows);
+        let (boards, cars) = (lines::paragraphs(lines)?, self.rules.cars);
+        match &boards[..] {
+            [lines::Paragraph { size, rows: [line] }] => {
+                let case = read_line(self, line).case?;
+                size.map_or(Ok(()), |size| size.check(&case.start)).map(|()| case)
             }
-        }
-        let read = |rows: &[&str]| match rows {
-            [line] => read::board(line.trim_start_matches("->").trim_end_matches("->"), self.rules.cars),
-            _ if rows[0].starts_with('[') => read::board(&rows.join(" "), self.rules.cars),
-            _ => read::of_rows(rows, self.rules.cars),
-        };
-        match boards[..] {
-            [[line]] => read_line(self, line).case,
-            [start] => self.with_goal(read(start)?, None),
+            [start] => self.with_goal(start.read(cars)?, None, self.needs_goal),
             [start, goal] => {
-                self.with_goal(read(start)?, Some(&read(goal).map_err(|fault| fault.within("the goal"))?))
+                let (start, goal) =
+                    (start.read(cars)?, goal.read(cars).map_err(|fault| fault.within("the goal"))?);
+                self.with_goal(start, Some(&goal), self.needs_goal)
             }
             _ => Err(fault!(
                 "the file holds {} boards, not a start and a goal; solve many cases with `fewest batch`",
@@ -239,18 +201,7 @@ impl Reading for BlocksText {
     }
 
     fn line_at_fault(&self, lines: &[&str]) -> Option<usize> {
-        let width = |line: &str| read::row_cells(line).ok().map(|cells| cells.len());
-        let first = width(lines.iter().find(|line| !is_between(line))?);
-        lines.iter().position(|line| !is_between(line) && (first.is_none() || width(line) != first))
-    }
-
-    fn doubt(&self, case: &Case, is_unsolvable: bool) -> Option<&'static str> {
-        if self.rules.cars && case.start.cells.contains(&'x') {
-            return Some("x is read as a car, since its cells make one; write walls as #");
-        }
-        (is_unsolvable && !case.start.cells.contains(&EMPTY)).then_some(
-            "the board has no empty cell, since every other character is a piece; write an empty cell as .",
-        )
+        lines::line_at_fault(lines)
     }
 
     fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {

@@ -86,7 +86,12 @@ fn add_tray(svg: &mut Svg, case: &Case, (width, height): (usize, usize)) {
     }
     svg.add(format_args!(r#"<path d="{floor}" {}/>"#, paint(FLOOR, 4)));
     let last_column = board.columns - 1;
-    let exits = case.goal.cells_of('A').filter(|cell| case.rules.cars && cell % board.columns == last_column);
+    let red_car = if let [name] = case.goal.names()[..] { name } else { 'A' };
+    let is_exit = |&cell: &usize| {
+        cell % board.columns == last_column && cell > 0 && case.goal.cells[cell - 1] == red_car
+    };
+    let exits =
+        case.goal.cells_of(red_car).filter(|cell| case.rules.cars && last_column > 0 && is_exit(cell));
     for (x, y) in exits.map(|cell| corner(board, cell)) {
         svg.add(format_args!(r#"<path d="M{} {y}h{RIM}v{PITCH}h-{RIM}z" fill="{FLOOR}"/>"#, x + PITCH));
     }
