@@ -9,7 +9,7 @@ use fewest_cups::CupsText;
 use fewest_formats::cases::{CaseFile, Parser, read_line, read_single};
 use fewest_formats::picture::Palette;
 use fewest_formats::record::{Claim, Format, Origin, Recorder, Searched, Status, Unconfirmed};
-use fewest_formats::text::{decode, tidy};
+use fewest_formats::text::{decode, is_decoded, tidy};
 use fewest_formats::{Named, Reading};
 use fewest_fuzz::model::cups::Jumping;
 use fewest_fuzz::model::tiles::Sliding;
@@ -96,7 +96,8 @@ where
         }
     };
     for Named { id, case } in cases.iter().take(4) {
-        let origin = Origin { line: Some(1), id: id.as_deref(), ..Origin::default() };
+        let origin =
+            Origin { line: Some(1), id: id.as_deref().filter(|id| is_decoded(id)), ..Origin::default() };
         match case {
             Ok(case) => check_records(flagless, origin, case, &Outcome::Unsolvable(Proof::Exhausted)),
             Err(fault) => Format::ALL.into_iter().for_each(|format| {
@@ -116,7 +117,7 @@ where
     let svg = puzzle.picture(case, &moves, &format!("<script>{id}")).unwrap();
     assert!(!svg.contains("<script"), "a name became markup");
     assert!(!puzzle.draw_steps(case, &moves, Palette::Plain).is_empty());
-    let origin = Origin { id: Some(&*id).filter(|id| !id.is_empty()), ..Origin::default() };
+    let origin = Origin { id: Some(&*id).filter(|id| !id.is_empty() && is_decoded(id)), ..Origin::default() };
     check_records(puzzle, origin, case, &Outcome::solved(moves));
 }
 

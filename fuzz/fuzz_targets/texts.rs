@@ -30,10 +30,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 fn read_both_ways<T: Debug + PartialEq>(choices: &mut Choices<'_>, read: impl Fn(Trickle<'_>) -> T) -> T {
     let (step, bytes) = (1 + choices.below(8), choices.rest());
     let at_once = read(Trickle { bytes, step: usize::MAX });
-    // UTF-16 without a byte-order mark is known only if its first two characters arrive together.
-    if step >= 4 || !bytes.iter().take(2).any(|&byte| byte == 0) {
-        assert_eq!(read(Trickle { bytes, step }), at_once);
-    }
+    assert_eq!(read(Trickle { bytes, step }), at_once);
     at_once
 }
 

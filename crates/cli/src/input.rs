@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::console;
 use fewest_formats::Source;
-use fewest_formats::text::{Encoding, Watched};
+use fewest_formats::text::{Decoded, Encoding};
 use fewest_interface::{Failure, NamedSource, Result};
 
 /// An open source of text.
@@ -41,7 +41,7 @@ impl Input {
         NamedSource {
             name: self.name.clone(),
             may_wait: self.regular_file().is_none(),
-            source: as_text(self.name.clone(), self, encoding),
+            source: as_text(self, encoding),
         }
     }
 
@@ -60,20 +60,9 @@ impl Read for Input {
     }
 }
 
-/// The source in UTF-8 if its encoding is given, and otherwise with a warning if that must be guessed.
-pub(crate) fn as_text(
-    name: String,
-    source: impl Read + Send + 'static,
-    encoding: Option<Encoding>,
-) -> Source<'static> {
-    match encoding {
-        Some(encoding) => Box::new(encoding.read(source)),
-        None => Box::new(Watched::new(source, move |taken: &str| {
-            console::warn(format_args!(
-                "{name} is not UTF-8, and is read as {taken}; if that garbles it, name its encoding with --encoding"
-            ));
-        })),
-    }
+/// The source in UTF-8. Without a named encoding, the readers do all that is needed.
+pub(crate) fn as_text(source: impl Read + Send + 'static, encoding: Option<Encoding>) -> Source<'static> {
+    if encoding.is_some() { Box::new(Decoded::new(source, encoding)) } else { Box::new(source) }
 }
 
 pub(crate) fn is_standard(path: &Path) -> bool {

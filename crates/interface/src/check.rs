@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Read;
 
-use fewest_formats::text::{Lines, decode, quoted};
+use fewest_formats::text::{Lines, check_decoded, decode, quoted};
 use fewest_formats::{Fault, ReadError, Source, fault};
 
 /// How an output is judged.
@@ -36,7 +36,9 @@ impl Check {
 pub fn answer_lines(source: impl Read) -> Result<Vec<String>, ReadError> {
     let (mut lines, mut kept) = (Lines::new(source), Vec::new());
     while let Some(line) = lines.next_line()? {
-        kept.push(decode(line.bytes).trim_end().to_owned());
+        let text = decode(line.bytes);
+        check_decoded(&text).map_err(|fault| fault.at(line.number))?;
+        kept.push(text.trim_end().to_owned());
     }
     while kept.pop_if(|line| line.is_empty()).is_some() {}
     Ok(kept)

@@ -12,7 +12,7 @@ use fewest_formats::record::{
 use fewest_formats::text::{decode, tidy};
 use fewest_formats::{Fault, Named, OwnFormat, Reading, Source, Spelling};
 use fewest_space::platform::Instant;
-use fewest_space::{Event, Findings, Limit, Outcome, Solution};
+use fewest_space::{Findings, Limit, Outcome, Solution};
 
 use crate::puzzle::Typed;
 use crate::{Exit, Failure, Result, located};
@@ -244,8 +244,10 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
                 let Single { line, named, doubt } = read_single(&self.text, self.text.as_case_lines(source))
                     .map_err(|error| Failure::reading(&name, error))?;
                 let case = named.case.map_err(|fault| Failure::usage(located(&name, line, fault)))?;
-                doubt.into_iter().for_each(|doubt| self.report_doubt(doubt, Some((&name, line)), engine));
-                Ok((named.id.map(Into::into), case))
+                match doubt {
+                    Some(doubt) => Err(Failure::usage(located(&name, line, doubt))),
+                    None => Ok((named.id.map(Into::into), case)),
+                }
             }
             (CaseInput::Words(first, second), _) if T::WORDS_MAKE_ONE_START => {
                 self.read_case(CaseInput::Line(&format!("{first} {second}")), engine)
@@ -258,13 +260,10 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
                 Ok((None, self.text.case(&tidy(start), goal.map(tidy).as_deref())?))
             }
             (CaseInput::Line(line), _) => match read_line(&self.text, self.text.without_own_comment(line)) {
-                Named { id, case: Ok(case) } => {
-                    self.text
-                        .doubt_about_lines(&[&tidy(line)])
-                        .into_iter()
-                        .for_each(|doubt| self.report_doubt(doubt, None, engine));
-                    Ok((id.map(Into::into), case))
-                }
+                Named { id, case: Ok(case) } => match self.text.doubt_about_lines(&[&tidy(line)]) {
+                    Some(doubt) => Err(Failure::usage(doubt)),
+                    None => Ok((id.map(Into::into), case)),
+                },
                 _ if Path::new(line).is_file() => Err(Failure::usage(format_args!(
                     "{line} is a file, not a position; put --file before it"
                 ))),
@@ -285,11 +284,9 @@ fn first_entry<C>(
     let whole = if name.is_empty() { "the text" } else { &name };
     let entry = entry.ok_or_else(|| Failure::usage(format_args!("{whole} holds no {noun}")))?;
     let case = entry.case.map_err(|(line, fault)| Failure::usage(located(&name, line, fault)))?;
-    if !file.may_wait
-        && let Ok(Some(second)) = next()
-    {
-        let hint = format!("only the first {noun} is read; `fewest batch` solves them all");
-        engine.report(Event::Hint(&located(&name, second.line, hint)));
+    if let Some(second) = next().map_err(|error| Failure::unreadable(&name, error))? {
+        let cause = format_args!("more follows the first {noun}; solve several with `fewest batch`");
+        return Err(Failure::usage(located(&name, second.line, cause)));
     }
     Ok((Some(decode(&entry.name).into_owned()), case))
 }

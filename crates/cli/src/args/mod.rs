@@ -24,7 +24,7 @@ pub(crate) use options::{Limits, Search};
 pub(crate) use puzzle::PuzzleArgs;
 
 const ENCODING_HELP: &str =
-    "The encoding of the input, such as big5 or windows-1252 [default: UTF-8 or UTF-16]";
+    "The encoding of the input, such as big5 or windows-1252 [default: by a byte-order mark, else UTF-8]";
 
 /// Finds the fewest moves that solve a puzzle, and proves that none are fewer
 #[derive(Parser)]

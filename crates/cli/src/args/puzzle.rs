@@ -14,7 +14,7 @@ use fewest_interface::{Failure, Kind, Name, Puzzle, Result, RuleFlag, Rules};
 
 use super::Limits;
 use crate::input::Input;
-use crate::{allocator, console, process};
+use crate::{allocator, process};
 
 /// A puzzle and its rules.
 pub(crate) struct PuzzleArgs {
@@ -33,7 +33,7 @@ impl PuzzleArgs {
     pub(crate) fn open_quietly(&self, limits: &Limits) -> Result<Puzzle> {
         let file = self
             .definition()
-            .map(|path| Ok::<_, Failure>(Input::open(path)?.named(self.encoding.filter(|_| !is_utf8(path)))))
+            .map(|path| Ok::<_, Failure>(Input::open(path)?.named(self.encoding)))
             .transpose()?;
         let memory = file.is_some().then(|| process::memory(limits.memory).total());
         self.name.kind.open_among(KINDS, Rules { flags: self.flags.clone(), file, memory })
@@ -41,11 +41,7 @@ impl PuzzleArgs {
 
     pub(crate) fn open(&self, limits: &Limits) -> Result<Puzzle> {
         let puzzle = self.open_quietly(limits)?;
-        if let Some(path) = self.definition() {
-            puzzle
-                .doubt
-                .iter()
-                .for_each(|doubt| console::warn(format_args!("in {}, {doubt}", path.display())));
+        if self.definition().is_some() {
             allocator::purge();
         }
         Ok(puzzle)
@@ -58,12 +54,6 @@ impl PuzzleArgs {
     pub(crate) fn has_goal(&self) -> bool {
         self.flags.contains_key("goal")
     }
-}
-
-/// A definition in UTF-8 may go with cases that are not.
-fn is_utf8(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.len() < 16 << 20)
-        && std::fs::read_to_string(path).is_ok()
 }
 
 /// Each flag once.

@@ -1,22 +1,37 @@
 //! A run of entries from a case file, cut apart but not yet understood.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use fewest_encoding::{equal_bytes, ones};
 
 use super::doubts::foreign_line;
+use super::json::is_object;
 use super::line::{read_line, read_pair};
 use super::table::{Columns, Splitter};
-use crate::text::{Line, decode};
-use crate::{Fault, Named, Reading, fault};
+use crate::text::{Line, check_decoded, decode, is_decoded, tidy};
+use crate::{Comments, Fault, Named, Reading, fault};
 
 /// How the entries of a chunk are spelled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) enum Dialect {
     #[default]
     Lines,
     Pairs,
-    Table(Columns),
+    Table(Arc<Columns>),
+}
+
+impl Dialect {
+    /// Fails if an entry has, outside its comments, what could not be decoded.
+    #[cold]
+    fn check_decoded(&self, entry: &str, comments: Comments) -> Result<(), Fault> {
+        let entry = tidy(entry);
+        match self {
+            Self::Table(columns) => check_decoded(columns.uncommented(&entry, comments)),
+            _ if is_object(&entry) => check_decoded(&entry),
+            _ => entry.lines().try_for_each(|line| check_decoded(comments.strip(line))),
+        }
+    }
 }
 
 /// The text of some cases, each a line, a pair of lines or a row.
@@ -25,7 +40,7 @@ pub struct Chunk {
     pub(super) dialect: Dialect,
     text: Vec<u8>,
     entries: Vec<Entry>,
-    /// Set when the only entry is a line that could not be kept.
+    /// Set when the only entry is refused whatever its text.
     fault: Option<Fault>,
 }
 
@@ -124,10 +139,16 @@ impl Parser {
         if let Some(fault) = &chunk.fault {
             return Named::anonymous(Err(fault.clone()));
         }
-        let mut named = match decode(text) {
-            Cow::Borrowed(text) => self.read_text(puzzle, chunk.dialect, text),
-            Cow::Owned(text) => self.read_text(puzzle, chunk.dialect, &text).into_owned(),
+        let decoded = decode(text);
+        let mut named = match &decoded {
+            Cow::Borrowed(text) => self.read_text(puzzle, &chunk.dialect, text),
+            Cow::Owned(text) => self.read_text(puzzle, &chunk.dialect, text).into_owned(),
         };
+        if !is_decoded(&decoded)
+            && let Err(fault) = chunk.dialect.check_decoded(&decoded, P::COMMENTS)
+        {
+            return Named { id: named.id.filter(|id| is_decoded(id)), case: Err(fault) };
+        }
         named.case = named.case.map_err(|fault| foreign_line(text).unwrap_or(fault));
         named
     }
@@ -135,7 +156,7 @@ impl Parser {
     fn read_text<'a, P: Reading>(
         &mut self,
         puzzle: &P,
-        dialect: Dialect,
+        dialect: &Dialect,
         text: &'a str,
     ) -> Named<'a, P::Case> {
         match dialect {

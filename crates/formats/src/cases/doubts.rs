@@ -1,7 +1,9 @@
 //! Signs that a file is not what its reader takes it for.
 
 use super::Chunk;
-use super::line::read_line;
+use super::fields::names_a_goal;
+use super::json::is_object;
+use super::line::{read_line, split_at_arrow};
 use crate::text::Line;
 use crate::{Fault, Reading, fault};
 
@@ -37,43 +39,89 @@ pub(super) fn foreign_line(line: &[u8]) -> Option<Fault> {
     line.trim_ascii_start().starts_with(b"//").then(|| fault!("// starts no comment here; write # instead"))
 }
 
-/// A likelier meaning of the first lines of a file than a case a line. `has_goal` says that the user gave one.
-pub(super) fn other_layout<P: Reading>(puzzle: &P, chunk: &Chunk, has_goal: bool) -> Option<&'static str> {
+/// Fails if the first lines of a file are likely not a case a line, and otherwise may give a hint. `has_goal` says
+/// that the user gave a goal, so that lone starts are expected.
+pub(super) fn check_layout<P: Reading>(
+    puzzle: &P,
+    chunk: &Chunk,
+    has_goal: bool,
+) -> Result<Option<&'static str>, Fault> {
     let entries = (0..chunk.len().min(SAMPLE.0)).map(|index| chunk.text(index));
     if chunk.is_empty() || entries.clone().any(|bytes| bytes.len() >= SAMPLE.1) {
-        return None;
+        return Ok(None);
     }
     let tidied: Vec<_> = entries.map(|bytes| Line { number: 0, bytes }.tidied()).collect();
     let lines: Vec<&str> = tidied.iter().map(|line| P::COMMENTS.strip(line)).collect();
     if let Some(doubt) = puzzle.doubt_about_lines(&lines) {
-        return Some(doubt);
+        return Err(Fault::new(doubt));
     }
-    let second = read_line(puzzle, lines.get(1)?);
-    if second.id.is_some_and(|name| names_a_goal(&name)) || !has_goal && come_in_twos(puzzle, chunk, &lines) {
-        return Some("each line is solved as a case of its own; if starts and goals alternate, add --pairs");
+    let [first, second, ..] = lines[..] else { return Ok(None) };
+    if is_labelled_goal(puzzle, second) {
+        return Err(fault!("the second line is labelled as a goal")
+            .fix("add --pairs if starts and goals alternate, and otherwise rename that case"));
     }
-    let is_one_case =
-        second.case.is_err() && (3..=lines.len()).any(|count| puzzle.case_in_lines(&lines[..count]).is_ok());
-    is_one_case
-        .then_some("batch reads a case a line; for a board with a row a line use `fewest solve --file`")
+    // Where that line is the goal that applies anyway, no answer is wrong.
+    let is_other_goal = |case| {
+        let (mut start, mut goal) = (Vec::new(), Vec::new());
+        puzzle.write_start(&case, &mut start);
+        puzzle.write_goal(&case, &mut goal);
+        start != goal
+    };
+    if is_labelled_goal(puzzle, first) && read_line(puzzle, first).case.is_ok_and(is_other_goal) {
+        return Err(fault!("the first line is labelled as a goal")
+            .fix("give it as --goal if it is the goal of the other lines, and otherwise rename that case"));
+    }
+    let are_lone = || lines.iter().all(|line| puzzle.case(line, None).is_ok());
+    if !has_goal && lines.len() == 2 && are_lone() {
+        return Ok(Some(
+            "each line is solved as a case of its own; if starts and goals alternate, add --pairs",
+        ));
+    }
+    if !has_goal && come_in_twos(chunk, &lines) && are_lone() {
+        return Err(fault!("the lines come in twos")
+            .fix("add --pairs if starts and goals alternate, or give --goal if each line is a case"));
+    }
+    if read_line(puzzle, second).case.is_err()
+        && (3..=lines.len()).any(|count| puzzle.case_in_lines(&lines[..count]).is_ok())
+    {
+        return Err(fault!(
+            "batch reads a case a line; for a board with a row a line use `fewest solve --file`"
+        ));
+    }
+    Ok(None)
 }
 
-/// Whether a label or a column's name is one that people give to goals.
-pub(super) fn names_a_goal(name: &str) -> bool {
-    let name = name.to_lowercase();
-    ["goal", "target", "end", "final", "finish", "目标", "终点", "终态"]
-        .iter()
-        .any(|word| name.starts_with(word))
+fn is_labelled_goal<P: Reading>(puzzle: &P, line: &str) -> bool {
+    !is_object(line)
+        && split_at_arrow(line).is_none()
+        && read_line(puzzle, line).id.is_some_and(|name| {
+            names_a_goal(name.trim_end_matches(|last: char| last.is_ascii_digit() || last == ' '))
+        })
 }
 
-/// Whether the lines are lone positions that come in twos: just two, set apart, or every second alike.
-fn come_in_twos<P: Reading>(puzzle: &P, chunk: &Chunk, lines: &[&str]) -> bool {
+/// Whether there are several twos of lines: set apart, or with every second alike though the others are not.
+fn come_in_twos(chunk: &Chunk, lines: &[&str]) -> bool {
     let mut seconds = (3..lines.len()).step_by(2);
-    lines.len().is_multiple_of(2)
-        && lines.iter().all(|line| puzzle.case(line, None).is_ok())
+    lines.len() > 2
+        && lines.len().is_multiple_of(2)
         && (seconds.clone().all(|index| lines[index] == lines[1])
+            && seconds.clone().any(|index| lines[index - 1] != lines[0])
             || seconds.all(|index| {
                 chunk.line(index) == chunk.line(index - 1) + 1
                     && chunk.line(index - 1) > chunk.line(index - 2) + 1
             }))
+}
+
+/// The doubt about lines of numbers that are a running number and a position as well as a position and its length.
+/// A line that can only be the former settles it for all.
+pub fn number_at_either_end<P: Reading>(puzzle: &P, lines: &[&str]) -> Option<&'static str> {
+    let ends_alike = |line: &&str| {
+        let (number, rest) = puzzle.running_number(line)?;
+        let is_bare = line.trim_ascii().strip_prefix(number)?.starts_with([' ', '\t', ',']);
+        let (_, last) = rest.trim_ascii().rsplit_once([' ', '\t', ','])?;
+        puzzle.case(rest.trim_ascii(), None).is_ok().then_some(is_bare && last == number)
+    };
+    lines.iter().filter_map(ends_alike).reduce(|all, this| all && this)?.then_some(
+        "the first number may be the case's name, or the last its length; put : after a name, or # before a length",
+    )
 }

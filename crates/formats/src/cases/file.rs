@@ -1,14 +1,16 @@
 //! Finds where each case of a file begins and ends.
 
+use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use super::chunk::{Chunk, Dialect};
-use super::doubts::{foreign_file, other_layout};
+use super::doubts::{check_layout, foreign_file};
+use super::fields::{names_a_goal, names_a_start};
 use super::line::{read_line, split_at_arrow};
 use super::table::{Columns, Quoting, Splitter};
 use crate::puzzle::two_parts;
-use crate::text::{LONGEST_LINE, Line, Lines, decode, is_fence};
-use crate::{Comments, ReadError, Reading};
+use crate::text::{LONGEST_LINE, Line, Lines, check_decoded, decode, is_fence};
+use crate::{Comments, Fault, ReadError, Reading, fault};
 
 /// A header is sought in this many lines.
 const HEADER_LINES: u64 = 50;
@@ -37,7 +39,11 @@ pub struct CaseFile<'p, P, R> {
     hints: Vec<Hint>,
     /// Whether starts without goals are expected, so that they are no sign of a forgotten `--pairs`.
     has_goal: bool,
-    overlong: Option<Chunk>,
+    /// Refused lines, which come before any further entries.
+    refusals: VecDeque<Chunk>,
+    /// Whether one refusal stands for all that is left of the file.
+    is_refused: bool,
+    is_layout_checked: bool,
 }
 
 impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
@@ -52,7 +58,9 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
             splitter: Splitter::default(),
             hints: Vec::new(),
             has_goal: false,
-            overlong: None,
+            refusals: VecDeque::new(),
+            is_refused: false,
+            is_layout_checked: false,
         }
     }
 
@@ -73,24 +81,27 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
 
     /// The next entries, which may be none. `None` is the end of the file.
     pub fn next_chunk(&mut self) -> io::Result<Option<Chunk>> {
-        if let Some(chunk) = self.overlong.take() {
+        if let Some(chunk) = self.refusals.pop_front() {
             return Ok(Some(chunk));
+        }
+        // The rest is read all the same, so that a program that writes it meets no closed pipe.
+        while self.is_refused && self.lines.wait()? {
+            self.lines.pass_at_hand(0);
         }
         let is_first = self.lines.number() == 0;
         if !self.lines.wait()? {
-            let mut chunk = Chunk::with_capacity(self.dialect, 0);
+            let mut chunk = Chunk::with_capacity(self.dialect.clone(), 0);
             self.release_held(&mut chunk);
             return Ok((!chunk.is_empty()).then_some(chunk));
         }
         if is_first && let Some(fault) = foreign_file(self.lines.at_hand()) {
-            // One refusal serves for all of its lines.
-            while self.lines.wait()? {
-                let _ = self.lines.next_line();
-            }
-            return Ok(Some(Chunk::of_fault(1, fault)));
+            return Ok(Some(self.refuse_all(1, fault)));
         }
         if self.header.is_empty() && self.lines.number() < HEADER_LINES && self.held.is_empty() {
             self.seek_header();
+            if let Some(chunk) = self.refusals.pop_front() {
+                return Ok(Some(chunk));
+            }
         }
         let chunk = if self.dialect == Dialect::Lines && self.lines.at_hand().len() <= LONGEST_LINE {
             let (first, text) = (self.lines.number() + 1, self.lines.at_hand());
@@ -105,18 +116,26 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         } else {
             self.line_by_line()?
         };
-        if is_first
-            && self.dialect == Dialect::Lines
-            && let Some(text) = other_layout(self.puzzle, &chunk, self.has_goal)
-        {
-            self.hints.push(Hint { line: chunk.line(0), text: text.into() });
+        if !self.is_layout_checked && !chunk.is_empty() && self.dialect == Dialect::Lines {
+            self.is_layout_checked = true;
+            let line = chunk.line(0);
+            match check_layout(self.puzzle, &chunk, self.has_goal) {
+                Ok(hint) => self.hints.extend(hint.map(|text| Hint { line, text: text.into() })),
+                Err(fault) => return Ok(Some(self.refuse_all(line, fault))),
+            }
         }
         Ok(Some(chunk))
     }
 
+    /// One entry that stands for the whole file.
+    fn refuse_all(&mut self, line: u64, fault: Fault) -> Chunk {
+        self.is_refused = true;
+        Chunk::of_fault(line, fault)
+    }
+
     /// The entries at hand, where they may span lines or a line may be too long.
     fn line_by_line(&mut self) -> io::Result<Chunk> {
-        let mut chunk = Chunk::with_capacity(self.dialect, self.lines.at_hand().len().min(1 << 18));
+        let mut chunk = Chunk::with_capacity(self.dialect.clone(), self.lines.at_hand().len().min(1 << 18));
         while !self.lines.at_hand().is_empty() {
             match self.lines.next_line() {
                 Ok(Some(line)) if matches!(self.dialect, Dialect::Lines) => {
@@ -129,7 +148,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
                 Err(ReadError::Io(error)) => return Err(error),
                 Err(ReadError::Input { line, fault }) => {
                     self.release_held(&mut chunk);
-                    self.overlong = Some(Chunk::of_fault(line, fault));
+                    self.refusals.push_back(Chunk::of_fault(line, fault));
                     break;
                 }
             }
@@ -142,33 +161,28 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         let first = self.lines.number() + 1;
         let at_hand = self.lines.at_hand().split(|&byte| byte == b'\n');
         let candidates = (first..=HEADER_LINES).zip(at_hand).take_while(|(_, bytes)| bytes.len() < 1 << 16);
-        let mut case_above = None;
-        let mut found = None;
-        for (number, bytes) in candidates.clone() {
-            let text = decode(bytes);
-            if let Some((columns, doubt)) = Columns::of_header(&text) {
-                self.hints.extend(doubt.map(|text| Hint { line: number, text }));
-                self.dialect = Dialect::Table(columns);
-            } else if !is_plain_header(Line { number, bytes }) {
-                continue;
-            }
-            self.header = bytes.to_vec();
-            found = Some(number);
-            let is_case = |bytes| {
-                !is_empty::<P>(Line { number, bytes }) && read_line(self.puzzle, &decode(bytes)).case.is_ok()
-            };
-            case_above = candidates
-                .take_while(|&(above, _)| above < number)
-                .find(|&(_, bytes)| is_case(bytes))
-                .map(|(line, _)| line);
-            break;
+        let found = candidates.clone().find_map(|(number, bytes)| {
+            let columns = Columns::of_header(&decode(bytes));
+            (columns.is_some() || is_plain_header(Line { number, bytes })).then_some((number, bytes, columns))
+        });
+        let Some((header, bytes, columns)) = found else { return };
+        for (number, bytes) in candidates.take_while(|&(above, _)| above < header) {
+            let refusal = check_title(self.puzzle, Line { number, bytes }, header).err();
+            self.refusals.extend(refusal.map(|fault| Chunk::of_fault(number, fault)));
         }
-        let Some(header) = found else { return };
-        if let Some(line) = case_above {
-            let text = format!(
-                "this line is passed over as a title; if it is a case, move it below the header on line {header}"
-            );
-            self.hints.push(Hint { line, text });
+        self.header = bytes.to_vec();
+        let text = Line { number: header, bytes }.tidied().into_owned();
+        let columns = columns.transpose().and_then(|columns| {
+            check_decoded(columns.as_ref().map_or(&text, |columns| columns.uncommented(&text, P::COMMENTS)))?;
+            Ok(columns)
+        });
+        match columns {
+            Ok(Some(columns)) => self.dialect = Dialect::Table(columns.into()),
+            Ok(None) => {}
+            Err(fault) => {
+                let refusal = self.refuse_all(header, fault);
+                self.refusals.push_back(refusal);
+            }
         }
         while self.lines.number() < header && matches!(self.lines.next_line(), Ok(Some(_))) {}
     }
@@ -176,7 +190,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
     /// Adds the current line to a pair or a row, and that to the chunk once it is whole.
     fn gather(&mut self, chunk: &mut Chunk) {
         let line = self.lines.current();
-        let Dialect::Table(columns) = self.dialect else {
+        let Dialect::Table(columns) = &self.dialect else {
             if !is_empty::<P>(line) {
                 self.held.push((line.number, line.bytes.to_vec()));
             }
@@ -217,7 +231,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
     fn release_held(&mut self, chunk: &mut Chunk) {
         for (number, bytes) in self.held.drain(..) {
             let text = Line { number, bytes: &bytes }.tidied();
-            if !matches!(self.dialect, Dialect::Table(columns) if columns.is_empty_row(&text, P::COMMENTS)) {
+            if !matches!(&self.dialect, Dialect::Table(columns) if columns.is_empty_row(&text, P::COMMENTS)) {
                 chunk.push(number, &bytes);
             }
         }
@@ -238,10 +252,20 @@ fn is_only_padding(line: Line<'_>, comments: Comments) -> bool {
     comments.strip(&line.tidied()).bytes().all(|byte| b" \t,;".contains(&byte))
 }
 
+/// Fails if a line above the header cannot be passed over as a title.
+fn check_title<P: Reading>(puzzle: &P, line: Line<'_>, header: u64) -> Result<(), Fault> {
+    let tidied = line.tidied();
+    let text = P::COMMENTS.strip(&tidied);
+    check_decoded(text)?;
+    if is_empty::<P>(line) || text.ends_with(':') || read_line(puzzle, &tidied).case.is_err() {
+        return Ok(());
+    }
+    Err(fault!("a case stands above the header on line {header}; move it below, or put # before a title"))
+}
+
 /// `start goal` or `start -> goal`, which head a file of plain lines.
 fn is_plain_header(line: Line<'_>) -> bool {
     let text = line.tidied();
     let names = split_at_arrow(&text).or_else(|| two_parts(&text));
-    names
-        .is_some_and(|(start, goal)| start.eq_ignore_ascii_case("start") && goal.eq_ignore_ascii_case("goal"))
+    names.is_some_and(|(start, goal)| names_a_start(start) && names_a_goal(goal))
 }

@@ -1,27 +1,93 @@
 //! Cases as JSON Lines.
 
 use std::borrow::Cow;
+use std::fmt;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::text::tidy;
+use super::fields::{Fields, check_passed_over, with_goal_field};
+use crate::text::{quoted, tidy};
 use crate::{Fault, Named, Reading, fault};
 
-/// Values stay raw, so that an array goes to the puzzle's own reader.
+/// The keys and values that are not `null`. Values stay raw, so that an array goes to the puzzle's own reader.
+struct Object<'a>(Vec<(Cow<'a, str>, &'a RawValue)>);
+
 #[derive(Deserialize)]
-struct Object<'a> {
-    #[serde(borrow, alias = "Id", alias = "ID")]
-    id: Option<&'a RawValue>,
-    #[serde(borrow, alias = "Start", alias = "START")]
-    start: Option<&'a RawValue>,
-    #[serde(borrow, alias = "Goal", alias = "GOAL")]
-    goal: Option<&'a RawValue>,
-    #[serde(borrow, alias = "Target")]
-    target: Option<&'a RawValue>,
-    #[serde(borrow, alias = "End")]
-    end: Option<&'a RawValue>,
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'a> Deserialize<'a> for Object<'a> {
+    fn deserialize<D: Deserializer<'a>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_map(Self(Vec::with_capacity(8)))
+    }
+}
+
+impl<'a> Visitor<'a> for Object<'a> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some((Key(key), value)) = map.next_entry::<_, Option<_>>()? {
+            self.0.extend(value.map(|value| (key, value)));
+        }
+        Ok(self)
+    }
+}
+
+impl Object<'_> {
+    fn case<P: Reading>(&self, puzzle: &P, fields: Fields) -> Result<P::Case, Fault> {
+        let start = self.0[fields.start.ok_or_else(|| fault!("the object has no \"start\""))?].1;
+        let goal = fields.goal.map(|place| &self.0[place]);
+        let goal = goal.filter(|(_, goal)| !text_of(goal).is_ok_and(|goal| tidy(&goal).trim().is_empty()));
+        if let Some((key, goal)) = goal {
+            return case_of(puzzle, start, Some(goal)).map_err(|fault| with_goal_field(fault, key));
+        }
+        for (_, (key, value)) in self.0.iter().enumerate().filter(|&(place, _)| fields.passes_over(place)) {
+            if let Ok(value) = text_of(value) {
+                check_passed_over(puzzle, &tidy(&text_of(start)?), key, &value)?;
+            }
+        }
+        case_of(puzzle, start, None)
+    }
+}
+
+/// A list of strings is its words apart by spaces, or else what the puzzle makes of a list, such as its rows.
+fn case_of<P: Reading>(puzzle: &P, start: &RawValue, goal: Option<&RawValue>) -> Result<P::Case, Fault> {
+    let read = |start: &str, goal: Option<&str>| puzzle.case(&tidy(start), goal.map(tidy).as_deref());
+    let (start_text, goal_text) = (text_of(start)?, goal.map(text_of).transpose()?);
+    let as_written = read(&start_text, goal_text.as_deref());
+    let (start_words, goal_words) = (words_of(start), goal.and_then(words_of));
+    if start_words.is_none() && goal_words.is_none() {
+        return as_written;
+    }
+    let as_words =
+        read(start_words.as_deref().unwrap_or(&start_text), goal_words.as_deref().or(goal_text.as_deref()));
+    let spelled = |case: &P::Case| {
+        let mut text = Vec::new();
+        puzzle.write_start(case, &mut text);
+        text.extend(b" -> ");
+        puzzle.write_goal(case, &mut text);
+        String::from_utf8_lossy(&text).into_owned()
+    };
+    match (as_written, as_words) {
+        (Ok(one), Ok(other)) if spelled(&one) != spelled(&other) => Err(fault!(
+            "the list may mean {} or {}; write the position as one string",
+            quoted(&spelled(&one)),
+            quoted(&spelled(&other))
+        )),
+        (Ok(case), _) => Ok(case),
+        (Err(_), as_words) => as_words,
+    }
+}
+
+fn words_of(value: &RawValue) -> Option<String> {
+    let list = value.get();
+    list.strip_prefix('[').filter(|items| items.trim_ascii_start().starts_with('"'))?;
+    serde_json::from_str::<Vec<String>>(list).ok().map(|words| words.join(" "))
 }
 
 /// Tells an object from a board in braces.
@@ -41,27 +107,12 @@ pub(super) fn read<'a, P: Reading>(puzzle: &P, line: &'a str) -> Result<Named<'a
                 .map_or_else(|| Err(not_json(error)), |line| read(puzzle, &line).map(Named::into_owned));
         }
     };
-    let [id, start, goal] =
-        [object.id, object.start, object.goal].map(|value| value.map(text_of).transpose());
-    let (id, start, goal) = (id?, start?, goal?);
-    // Solving to the default goal would answer another question than the one that was asked.
-    let stray_goal = |start: &str| {
-        let is_goal = |value| text_of(value).is_ok_and(|goal| puzzle.case(start, Some(&tidy(&goal))).is_ok());
-        let keys = [("target", object.target), ("end", object.end)];
-        keys.into_iter().find(|(_, value)| value.is_some_and(is_goal)).map(|(key, _)| key)
+    let fields = match Fields::of(object.0.iter().map(|(key, _)| &**key)) {
+        Ok(fields) => fields,
+        Err(fault) => return Ok(Named::anonymous(Err(fault))),
     };
-    let case = match start {
-        Some(start)
-            if goal.is_none()
-                && let Some(key) = stray_goal(&tidy(&start)) =>
-        {
-            Err(fault!("\"{key}\" holds a position, but only \"goal\" is read as the goal; rename it"))
-        }
-        Some(start) => puzzle
-            .case(&tidy(&start), goal.as_deref().map(tidy).as_deref().filter(|goal| !goal.trim().is_empty())),
-        None => Err(fault!("the object has no \"start\"")),
-    };
-    Ok(Named { id: id.filter(|id| !id.is_empty()), case })
+    let id = fields.id.map(|place| text_of(object.0[place].1)).transpose()?;
+    Ok(Named { id: id.filter(|id| !id.is_empty()), case: object.case(puzzle, fields) })
 }
 
 /// Python writes `NaN` and `Infinity`, which JSON lacks, for values that are missing. If there are any, the line with

@@ -2,6 +2,7 @@
 
 mod chunk;
 mod doubts;
+mod fields;
 mod file;
 mod json;
 mod line;
@@ -9,6 +10,7 @@ mod single;
 mod table;
 
 pub use chunk::{Chunk, Parser};
+pub use doubts::number_at_either_end;
 pub use file::{CaseFile, Hint};
 pub(crate) use json::{json_cause, without_nan};
 pub use line::read_line;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
 
-use super::doubts::names_a_goal;
+use super::fields::{Fields, check_passed_over, mentions_a_start, names_a_start, with_goal_field};
 use crate::puzzle::unquoted;
 use crate::text::{counted, quoted, tidy, unguarded};
 use crate::{Comments, Fault, Named, Reading, fault};
@@ -18,15 +18,13 @@ const MOST_COLUMNS: usize = 1 << 14;
 const ROW_END: u8 = 0xFF;
 
 /// What a header says of the rows below it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) struct Columns {
     delimiter: u8,
     /// Whether the delimiters are full-width, so that rows are tidied before they are split.
     wide: bool,
-    count: usize,
-    id: Option<usize>,
-    start: usize,
-    goal: Option<usize>,
+    names: Vec<String>,
+    fields: Fields,
 }
 
 /// How a line of a table ends.
@@ -41,57 +39,48 @@ pub(super) enum Quoting {
 }
 
 impl Columns {
-    /// Reads `line` as a header, with a doubt about it if there is one.
-    pub(super) fn of_header(line: &str) -> Option<(Self, Option<String>)> {
+    /// Reads `line` as a header, if it has a column of starts.
+    pub(super) fn of_header(line: &str) -> Option<Result<Self, Fault>> {
         let tidied = tidy(line);
         let is_comment = tidied
             .trim_ascii_start()
             .strip_prefix('#')
             .is_some_and(|rest| !rest.starts_with([',', ';', '\t']));
-        if is_comment || super::json::is_object(&tidied) || !tidied.to_ascii_lowercase().contains("start") {
+        if is_comment || super::json::is_object(&tidied) || !mentions_a_start(&tidied) {
             return None;
         }
         let mut splitter = Splitter::default();
         DELIMITERS.into_iter().find_map(|delimiter| {
-            let cells = splitter.split(&tidied, delimiter).ok()??;
-            let names: Vec<String> = cells.map(|cell| unquoted(cell).to_lowercase()).collect();
-            let find = |wanted| names.iter().position(|name| name == wanted);
-            let wide = names.len() > 1 && !line.as_bytes().contains(&delimiter);
-            let columns = Self {
-                delimiter,
-                wide,
-                count: names.len(),
-                id: find("id"),
-                start: find("start")?,
-                goal: find("goal"),
-            };
-            Some((columns, columns.doubt(&names)))
+            let names = splitter.split(&tidied, delimiter).ok()??.map(unquoted);
+            names.clone().any(names_a_start).then(|| {
+                let (fields, names) = (Fields::of(names.clone())?, Vec::from_iter(names.map(String::from)));
+                let wide = names.len() > 1 && !line.as_bytes().contains(&delimiter);
+                Ok(Self { delimiter, wide, names, fields })
+            })
         })
     }
 
-    fn doubt(self, names: &[String]) -> Option<String> {
-        let twice = ["start", "goal"]
-            .into_iter()
-            .find(|&wanted| names.iter().filter(|&name| name == wanted).count() > 1);
-        if let Some(name) = twice {
-            return Some(format!("two columns are named '{name}', and only the first is read"));
-        }
-        let name = names.iter().find(|name| names_a_goal(name)).filter(|_| self.goal.is_none())?;
-        Some(format!("the column {} is passed over; if it holds the goals, name it 'goal'", quoted(name)))
+    /// A row less its comment. A `#` before the last cell begins none, since the cells after it are read.
+    pub(super) fn uncommented<'a>(&self, row: &'a str, comments: Comments) -> &'a str {
+        let last_cell = memchr::memchr_iter(self.delimiter, row.as_bytes()).take(self.names.len() - 1).last();
+        let (before, rest) = row.split_at(last_cell.unwrap_or(0));
+        let is_name = self.fields.id == Some(self.names.len() - 1);
+        &row[..comments.find(rest).filter(|_| !is_name).map_or(row.len(), |hash| before.len() + hash)]
     }
 
     /// Whether a tidied line holds nothing, or only a comment. A whole row may have a name such as `#1`.
-    pub(super) fn is_empty_row(self, line: &str, comments: Comments) -> bool {
+    pub(super) fn is_empty_row(&self, line: &str, comments: Comments) -> bool {
         let is_rule = |byte| self.delimiter == b'|' && matches!(byte, b'-' | b':');
         let is_comment = |line: &str| {
-            self.start == 0 || line.bytes().filter(|&byte| byte == self.delimiter).count() + 1 < self.count
+            self.fields.start == Some(0)
+                || line.bytes().filter(|&byte| byte == self.delimiter).count() + 1 < self.names.len()
         };
         line.bytes().all(|byte| byte == self.delimiter || b" \t\"".contains(&byte) || is_rule(byte))
             || comments.strip(line).is_empty() && is_comment(line)
     }
 
     /// How the lines of a row end.
-    pub(super) fn quoting(self, row: &str, splitter: &mut Splitter) -> Quoting {
+    pub(super) fn quoting(&self, row: &str, splitter: &mut Splitter) -> Quoting {
         let Ok(cells) = splitter.split(row, self.delimiter) else { return Quoting::Broken };
         let Some(mut cells) = cells else { return Quoting::Open };
         // The parser forgives text after a closing quote, which shows when the cell is quoted again.
@@ -106,13 +95,13 @@ impl Columns {
 
     /// Reads one row.
     pub(super) fn read<P: Reading>(
-        self,
+        &self,
         puzzle: &P,
         row: &str,
         splitter: &mut Splitter,
     ) -> Named<'static, P::Case> {
         let row = if self.wide { tidy(row) } else { Cow::Borrowed(row) };
-        if self.count == 1 {
+        if self.names.len() == 1 {
             return Named::anonymous(puzzle.case(tidy(&row).trim_end_matches([',', ';']), None));
         }
         let cells = match splitter.split(&row, self.delimiter) {
@@ -125,23 +114,48 @@ impl Columns {
             Err(fault) => return Named::anonymous(Err(fault)),
         };
         let cell = |column: Option<usize>| cells.clone().nth(column?).filter(|cell| !cell.is_empty());
-        let id = cell(self.id).map(unguarded);
-        let case = match cell(Some(self.start)) {
-            _ if cells.clone().skip(self.count).any(|cell| !cell.is_empty() && !cell.starts_with('#')) => {
+        let id = cell(self.fields.id).map(unguarded);
+        let case = match cell(self.fields.start) {
+            _ if cells
+                .clone()
+                .skip(self.names.len())
+                .any(|cell| !cell.is_empty() && !cell.starts_with('#')) =>
+            {
                 Err(fault!(
                     "the row has {} but the header has {}",
                     counted(cells.count(), "cell"),
-                    self.count
+                    self.names.len()
                 )
                 .fix(format_args!("put quotes round a cell that holds {:?}", char::from(self.delimiter))))
             }
             Some(start) => {
-                let (start, goal) = (tidy(start), cell(self.goal).map(tidy));
-                puzzle.case(P::COMMENTS.strip(&start), goal.as_deref().map(|goal| P::COMMENTS.strip(goal)))
+                self.case(puzzle, P::COMMENTS.strip(&tidy(start)), cell(self.fields.goal), cells.clone())
             }
-            None => Err(fault!("the row has nothing in the column 'start'")),
+            None => {
+                let name = self.fields.start.map_or("start", |place| &self.names[place]);
+                Err(fault!("the row has nothing in the column {}", quoted(name)))
+            }
         };
         Named { id: id.map(|id| Cow::Owned(id.into())), case }
+    }
+
+    fn case<'a, P: Reading>(
+        &self,
+        puzzle: &P,
+        start: &str,
+        goal: Option<&str>,
+        cells: impl Iterator<Item = &'a str>,
+    ) -> Result<P::Case, Fault> {
+        if let Some((goal, place)) = goal.zip(self.fields.goal) {
+            let case = puzzle.case(start, Some(P::COMMENTS.strip(&tidy(goal))));
+            return case.map_err(|fault| with_goal_field(fault, &self.names[place]));
+        }
+        for (place, (name, cell)) in self.names.iter().zip(cells).enumerate() {
+            if self.fields.passes_over(place) {
+                check_passed_over(puzzle, start, name, cell)?;
+            }
+        }
+        puzzle.case(start, None)
     }
 }
 

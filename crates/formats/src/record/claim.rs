@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::Status;
 use crate::cases::json_cause;
 use crate::cases::without_nan;
-use crate::text::{counted, decode, tidy};
+use crate::text::{check_decoded, counted, decode, tidy};
 use crate::{Fault, Reading, fault};
 
 /// What a JSON record claims.
@@ -50,6 +50,7 @@ impl Claim {
     /// Reads one line.
     pub fn read(line: &[u8]) -> Result<Self, Fault> {
         let text = decode(line);
+        check_decoded(&text)?;
         let text = text.trim_matches(|edge: char| edge.is_whitespace() || edge == '\u{FEFF}');
         let mended = |error| without_nan(text).map_or(Err(error), |text| serde_json::from_str(&text));
         serde_json::from_str(text).or_else(mended).map_err(|error| {

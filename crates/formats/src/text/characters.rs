@@ -92,14 +92,6 @@ pub fn counted(count: impl Display, noun: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::decode;
-    use encoding_rs::GBK;
-
-    #[test]
-    fn legacy_encodings_keep_their_names() {
-        assert_eq!(decode(&GBK.encode("九宫：１２").0), "九宫：１２");
-        assert_eq!(decode(b"M\xFCller\xA0\xA01"), "Müller\u{A0}\u{A0}1");
-    }
 
     #[test]
     fn wide_forms_become_ascii() {

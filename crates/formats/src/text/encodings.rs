@@ -1,4 +1,4 @@
-//! From bytes to UTF-8. The two guesses here were released, and no more will be added.
+//! From bytes to UTF-8. No encoding is guessed: it is that of a byte-order mark, else the named one, else UTF-8.
 
 use super::quoted;
 use crate::{Fault, fault};
@@ -7,51 +7,69 @@ use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 use std::str::FromStr;
 
-use encoding_rs::{GBK, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// The most bytes that one read asks for.
 pub(super) const READ_SIZE: usize = 128 << 10;
 
-pub(super) type Utf8Source<R> = DecodeReaderBytes<BufReader<R>, Vec<u8>>;
-
-/// The source with UTF-16 turned into UTF-8, and without a byte-order mark. Other bytes pass unchanged.
-/// With it comes the number of bytes that it holds already.
-pub(super) fn open<R: Read>(source: R) -> io::Result<(Utf8Source<R>, usize)> {
-    let mut source = BufReader::with_capacity(READ_SIZE, source);
-    let unmarked = match source.fill_buf()? {
-        [1..=0x7F, 0, 1..=0x7F, 0, ..] => Some(UTF_16LE),
-        [0, 1..=0x7F, 0, 1..=0x7F, ..] => Some(UTF_16BE),
-        _ => None,
-    };
-    let (mut decoder, held) = (DecodeReaderBytesBuilder::new(), source.buffer().len());
-    decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
-    Ok((decoder.build_with_buffer(source, vec![0; READ_SIZE])?, held))
+/// A source as UTF-8, without its byte-order mark. What cannot be decoded stays in sight for [`check_decoded`].
+pub struct Decoded<R> {
+    unopened: Option<BufReader<R>>,
+    encoding: Option<Encoding>,
+    decoder: Option<DecodeReaderBytes<BufReader<R>, Vec<u8>>>,
 }
 
-/// Reads a line as UTF-8 or, failing that, as the likelier of Windows' Chinese and Western encodings.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| guess(bytes).1, Cow::Borrowed)
-}
-
-pub(super) fn guess(bytes: &[u8]) -> (&'static str, Cow<'_, str>) {
-    let in_pairs = bytes.split(u8::is_ascii).all(|run| run.len() % 2 == 0 && !run.starts_with(&[0xA0]));
-    match in_pairs.then(|| GBK.decode_without_bom_handling_and_without_replacement(bytes)).flatten() {
-        Some(chinese) => (GBK.name(), chinese),
-        None => (WINDOWS_1252.name(), WINDOWS_1252.decode_without_bom_handling(bytes).0),
+impl<R: Read> Decoded<R> {
+    /// Reads nothing yet.
+    pub fn new(source: R, encoding: Option<Encoding>) -> Self {
+        Self { unopened: Some(BufReader::with_capacity(READ_SIZE, source)), encoding, decoder: None }
     }
+}
+
+impl<R: Read> Read for Decoded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let held = self.unopened.as_mut().map_or(Ok(0), |source| source.fill_buf().map(<[u8]>::len))?;
+        if let Some(source) = self.unopened.take() {
+            let named = self.encoding.map(|encoding| encoding.0);
+            let mut builder = DecodeReaderBytesBuilder::new();
+            // Bytes that are taken for UTF-8 pass unchecked, since only what is outside comments must be text.
+            builder.encoding(named).bom_override(true).utf8_passthru(named.is_none()).strip_bom(true);
+            self.decoder = Some(builder.build_with_buffer(source, vec![0; READ_SIZE])?);
+        }
+        let Some(decoder) = &mut self.decoder else { return Ok(0) };
+        let first = decoder.read(buffer)?;
+        // The decoder gives out by themselves the three bytes that might have been a byte-order mark. They say too
+        // little of what a file is, so more is read where that cannot wait.
+        Ok(first + if first <= 7 && held > 18 { decoder.read(&mut buffer[first..])? } else { 0 })
+    }
+}
+
+/// A line as text, with U+FFFD for bytes that are not UTF-8.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // The strict test is the faster one.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+}
+
+/// Whether text is free of U+FFFD, and of the NULs that UTF-16 has when it is taken for UTF-8.
+#[inline]
+pub fn is_decoded(text: &str) -> bool {
+    memchr::memchr2(0, 0xEF, text.as_bytes()).is_none() || !text.contains(['\0', char::REPLACEMENT_CHARACTER])
+}
+
+/// Fails unless text, which is a line less its comment, [`is_decoded`].
+#[inline]
+pub fn check_decoded(text: &str) -> Result<(), Fault> {
+    if is_decoded(text) {
+        return Ok(());
+    }
+    let examples = if text.contains('\0') { "utf-16le" } else { "gbk or --encoding windows-1252" };
+    Err(fault!("the line has bytes that cannot be decoded")
+        .fix(format_args!("save the file as UTF-8, or name its encoding, as in --encoding {examples}")))
 }
 
 /// An encoding that the user named. It displays as its standard name.
 #[derive(Clone, Copy, Debug)]
 pub struct Encoding(&'static encoding_rs::Encoding);
-
-impl Encoding {
-    /// The source as UTF-8. A byte-order mark overrules the name.
-    pub fn read(self, source: impl Read) -> impl Read {
-        DecodeReaderBytesBuilder::new().encoding(Some(self.0)).bom_override(true).build(source)
-    }
-}
 
 impl FromStr for Encoding {
     type Err = Fault;

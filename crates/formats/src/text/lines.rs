@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-use super::encodings::{self, READ_SIZE, Utf8Source};
-use super::{decode, tidy};
-use crate::{Fault, ReadError, fault};
+use super::encodings::READ_SIZE;
+use super::{Decoded, check_decoded, decode, is_decoded, tidy};
+use crate::{Comments, Fault, ReadError, fault};
 
 /// The most bytes that a line may hold.
 pub const LONGEST_LINE: usize = 16 << 20;
@@ -18,7 +18,7 @@ pub const LONGEST_LINE: usize = 16 << 20;
 pub struct Line<'a> {
     /// From 1.
     pub number: u64,
-    /// UTF-8, unless the file is in a legacy encoding: see [`decode`].
+    /// UTF-8, unless the file is not: see [`decode`] and [`check_decoded`].
     pub bytes: &'a [u8],
 }
 
@@ -44,8 +44,7 @@ pub fn unpasted(text: &str) -> String {
 
 /// Splits a source at LF, CRLF and CR. It never waits for more than the line that it was asked for.
 pub struct Lines<R> {
-    unopened: Option<R>,
-    source: Option<Utf8Source<R>>,
+    source: Decoded<R>,
     buffer: Vec<u8>,
     /// Decoded text in which every line ends in LF.
     text: Vec<u8>,
@@ -65,8 +64,7 @@ impl<R: Read> Lines<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Self {
         Self {
-            unopened: Some(source),
-            source: None,
+            source: Decoded::new(source, None),
             buffer: vec![0; READ_SIZE],
             text: Vec::new(),
             next: 0,
@@ -97,13 +95,19 @@ impl<R: Read> Lines<R> {
     }
 
     /// All that is left, decoded, with LF after each line. `what` names it in the error for more than `most_bytes`.
+    /// Only what follows a `#` may be bytes that are no text.
     pub fn whole(mut self, what: &str, most_bytes: usize) -> Result<String, ReadError> {
         let mut text = String::new();
         while let Some(line) = self.next_line()? {
             if text.len() + line.bytes.len() > most_bytes {
                 return Err(fault!("the {what} is longer than {} MiB", most_bytes >> 20).at(line.number));
             }
-            text.extend([&decode(line.bytes), "\n"]);
+            let decoded = decode(line.bytes);
+            if !is_decoded(&decoded) {
+                check_decoded(Comments::AtAnyHash.strip(&tidy(&decoded)))
+                    .map_err(|fault| fault.at(line.number))?;
+            }
+            text.extend([&decoded, "\n"]);
         }
         Ok(text)
     }
@@ -179,15 +183,7 @@ impl<R: Read> Lines<R> {
 
     /// Appends what one read brings.
     fn read(&mut self) -> io::Result<usize> {
-        if let Some(source) = self.unopened.take() {
-            let (source, held) = encodings::open(source)?;
-            self.source = Some(source);
-            // The decoder gives out by themselves the three bytes that might have been a byte-order mark. They
-            // say too little of what a file is, so more is read where that cannot wait.
-            let first = self.read()?;
-            return Ok(first + if first <= 3 && held > 16 { self.read()? } else { 0 });
-        }
-        let count = self.source.as_mut().map_or(Ok(0), |source| source.read(&mut self.buffer))?;
+        let count = self.source.read(&mut self.buffer)?;
         self.text.extend_from_slice(&self.buffer[..count]);
         Ok(count)
     }

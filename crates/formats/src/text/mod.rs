@@ -4,12 +4,10 @@ mod characters;
 mod encodings;
 mod lines;
 mod spreadsheet;
-mod watched;
 mod words;
 
 pub use characters::{counted, grouped, padding, printable, quoted, tidy, width};
-pub use encodings::{Encoding, decode};
+pub use encodings::{Decoded, Encoding, check_decoded, decode, is_decoded};
 pub use lines::{LONGEST_LINE, Line, Lines, is_fence, unpasted};
 pub(crate) use spreadsheet::{needs_guard, unguarded};
-pub use watched::Watched;
 pub use words::Words;

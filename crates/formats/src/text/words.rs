@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::Lines;
+use super::{Lines, check_decoded};
 use crate::{ReadError, fault};
 
 /// The words of a source, tidied.
@@ -34,6 +34,7 @@ impl<R: Read> Words<R> {
             self.line.clear();
             self.line.push_str(&line.tidied());
             self.taken = 0;
+            check_decoded(&self.line).map_err(|fault| fault.at(line.number))?;
         }
     }
 

@@ -152,11 +152,7 @@ impl<'a> Feed<'a> {
                     has_goal: self.args.puzzle.has_goal(),
                     memory: self.memory,
                 };
-                let text = as_text(
-                    input.name.clone(),
-                    Traced { input, seen: seen.clone() },
-                    self.args.puzzle.encoding,
-                );
+                let text = as_text(Traced { input, seen: seen.clone() }, self.args.puzzle.encoding);
                 let reader = self.puzzle.case_file(text, layout);
                 self.open = Some(OpenFile { name, reader, seen });
             }

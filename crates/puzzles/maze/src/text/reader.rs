@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use crate::{Crossing, Heading, Maze, Sign, Turn, Walker};
 
-use fewest_formats::text::{Line, Lines, quoted};
+use fewest_formats::text::{Line, Lines, check_decoded, decode, quoted};
 use fewest_formats::{Entry, Fault, ReadError, fault};
 
 /// A file of mazes. A bad maze does not cost the next its answer.
@@ -65,7 +65,11 @@ impl<R: Read> MazeFile<R> {
                 *name = (!self.ended).then(|| (line.number, name_of(line)));
                 continue;
             }
+            if let Some((number, name)) = name.as_ref().filter(|_| builder.is_fresh()) {
+                check_decoded(&decode(name)).map_err(|fault| fault.at(*number))?;
+            }
             for word in words(text) {
+                check_decoded(word).map_err(|fault| fault.at(line.number))?;
                 if builder.is_done() {
                     return Err(fault!("{} follows the 0 that ends the maze", quoted(word)).at(line.number));
                 }
