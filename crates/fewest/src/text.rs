@@ -137,7 +137,6 @@ impl Solver {
     }
 
     fn call(&self, puzzle: &Puzzle, input: CaseInput<'_>) -> Result<Answer<String>, Error> {
-        puzzle.doubt.iter().for_each(|doubt| self.engine.report(fewest_space::Event::Warning(doubt)));
         Ok(Answer::of(
             puzzle.solve(input, &self.engine).map_err(Error::new)?.answer(),
             self.engine.settings(),
@@ -193,7 +192,7 @@ impl Solver {
         Ok(self.answer_text(&TextPuzzle::new("blocks", &[])?, start, Some(goal))?.outcome)
     }
 
-    /// Solves the first arrow maze in `text`. Each move is a heading: `N`, `E`, `S` or `W`.
+    /// Solves the arrow maze in `text`. Each move is a heading: `N`, `E`, `S` or `W`.
     ///
     /// ```
     /// // Its name; the entrance, heading and exit; each crossing with its signs; and a 0.
@@ -204,7 +203,7 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// If the text does not begin with a maze.
+    /// If the text is not one maze.
     pub fn maze(&self, text: &str) -> Result<Outcome<String>, Error> {
         Ok(self.call(&TextPuzzle::new("maze", &[])?.0, CaseInput::File(NamedSource::of_text(text)))?.outcome)
     }

@@ -23,7 +23,6 @@ const BYTES_PER_DRAWN_CELL: u64 = 100;
 
 pub(super) fn run(args: &Regions) -> Result<Exit> {
     let selection = Selection::new(args.mark.as_deref(), args.background.as_deref(), args.equal)?;
-    selection.doubt().into_iter().for_each(console::hint);
     let (input, marks) = (Input::open(&args.file)?, selection.marks());
     let (name, memory) = (input.name.clone(), || process::memory(args.memory));
     let mut report = Report { args, output: Output::standard(), text: Vec::new() };
@@ -65,8 +64,8 @@ pub(super) fn run(args: &Regions) -> Result<Exit> {
         report.end([])?;
         regions
     };
-    if regions == 0 {
-        console::hint(format_args!("in {name}, {}", selection.advice()));
+    if let Some(advice) = selection.advice().filter(|_| regions == 0) {
+        console::hint(format_args!("in {name}, {advice}"));
     }
     Ok(Exit::Answered)
 }
@@ -81,7 +80,8 @@ fn count_plain(mut file: &File, args: &Regions, selection: &Selection) -> io::Re
         let count = count_file(file, start + offset, &selection.ascii_marks(), args.neighbours, threads)?;
         regions = count
             .filter(|count| size.is_none_or(|size| size.fits(count.rows, count.columns)))
-            .map(|count| count.regions);
+            .map(|count| count.regions)
+            .filter(|&regions| regions > 0 || !selection.is_default());
     }
     file.seek(io::SeekFrom::Start(start))?;
     Ok(regions)
@@ -114,11 +114,6 @@ fn read_rows(
                 ),
             ),
         })?;
-    }
-    if grid.may_lack_gaps() {
-        console::hint(format_args!(
-            "the spaces or commas in {name} are taken to part its cells; if they are cells, put a line ROWS COLUMNS first"
-        ));
     }
     Ok(())
 }

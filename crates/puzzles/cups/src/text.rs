@@ -29,8 +29,33 @@ impl Goal {
     }
 }
 
-/// One word, or single cups apart by spaces or commas.
+/// A row whose frogs are not told apart by letter case.
 fn read_row(text: &str) -> Result<Row, Fault> {
+    let row = read_cups(text)?;
+    let has_capital =
+        |small: &u8| small.is_ascii_lowercase() && text.as_bytes().contains(&small.to_ascii_uppercase());
+    if let Some(small) = text.bytes().find(has_capital).map(char::from) {
+        return Err(fault!(
+            "the row has both {small} and {}, which would be alike",
+            small.to_ascii_uppercase()
+        )
+        .fix("give different frogs different letters, and write frogs that are alike in one letter case"));
+    }
+    Ok(row)
+}
+
+/// A row in which no frog can jump most likely has its empty cup spelled as a frog.
+fn check_gap(row: &Row) -> Result<(), Fault> {
+    match row.cups().contains(&Row::EMPTY) {
+        true => Ok(()),
+        false => Err(fault!(
+            "the row has no empty cup, since every letter and digit is a frog; write an empty cup as *"
+        )),
+    }
+}
+
+/// One word, or single cups apart by spaces or commas.
+fn read_cups(text: &str) -> Result<Row, Fault> {
     let text = unquoted(text);
     text.parse().or_else(|error| {
         let cups = text.trim_matches(['[', ']']).split([' ', '\t', ',']).map(unquoted);
@@ -110,17 +135,15 @@ impl Reading for CupsText {
     }
 
     fn position(&self, text: Option<&str>) -> Result<Row, Fault> {
-        match (text, &self.goal) {
-            (Some(text), _) => read_row(text),
-            (None, Some(Goal::Row(row))) => Ok(row.clone()),
-            (None, _) => Err(fault!("no row is given; write one, as in --goal 'WWW*BBB'")),
-        }
+        let row = match (text, &self.goal) {
+            (Some(text), _) => read_row(text)?,
+            (None, Some(Goal::Row(row))) => row.clone(),
+            (None, _) => return Err(fault!("no row is given; write one, as in --goal 'WWW*BBB'")),
+        };
+        check_gap(&row).map(|()| row)
     }
 
     fn case(&self, start: &str, goal: Option<&str>) -> Result<Case, Fault> {
-        let mixes_cases = start.bytes().any(|letter| {
-            letter.is_ascii_lowercase() && start.as_bytes().contains(&letter.to_ascii_uppercase())
-        });
         let start = read_row(start)?;
         let goal = match goal.map(Goal::read).transpose()?.or_else(|| self.goal.clone()) {
             Some(Goal::Row(row)) => row,
@@ -130,23 +153,14 @@ impl Reading for CupsText {
                     .fix("add a row or `mirror` after it, give --goal, or use --pairs if goals have lines of their own"));
             }
         };
-        let mut case = Case::new(start, goal, self.rules)
+        let case = Case::new(start, goal, self.rules)
             .map_err(|error| Fault::new(error).fix("both must be equally long"))?;
-        case.mixes_cases = mixes_cases;
-        Ok(case)
-    }
-
-    #[inline]
-    fn doubt(&self, case: &Case, is_unsolvable: bool) -> Option<&'static str> {
-        if case.mixes_cases {
-            return Some(
-                "a small letter and its capital are the same frog; give different frogs different letters",
-            );
+        if case.start() != case.goal() {
+            check_gap(case.start())?;
+            check_gap(case.goal()).map_err(|fault| fault.within("the goal"))?;
         }
-        (is_unsolvable && ![case.start(), case.goal()].iter().all(|row| row.cups().contains(&Row::EMPTY)))
-            .then_some(
-                "a row has no empty cup, since every letter and digit is a frog; write an empty cup as *",
-            )
+        debug_assert!(!case.mixes_cases);
+        Ok(case)
     }
 
     fn line_at_fault(&self, lines: &[&str]) -> Option<usize> {

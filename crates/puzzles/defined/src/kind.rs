@@ -6,7 +6,7 @@ use fewest_formats::units::spell_bytes;
 use fewest_interface::Exit;
 use fewest_interface::{Failure, Kind, Name, Puzzle};
 
-use crate::text::{DefinitionFile, doubt_about_separators};
+use crate::text::DefinitionFile;
 use crate::{Defined, DefinedText};
 
 /// A `.toml` definition.
@@ -31,13 +31,10 @@ pub const KIND: Kind = Kind {
             ));
         }
         let definition = Arc::new(text.parse().map_err(in_file)?);
-        let doubt = doubt_about_separators(&definition);
         let (identity, text) = (
             format!("definition-{}", definition.digest()),
             DefinedText::new(definition.clone(), goal.as_deref())?,
         );
-        let mut puzzle = Puzzle::new(Defined(definition), text, identity, &flags);
-        puzzle.doubt = doubt;
-        Ok(puzzle)
+        Ok(Puzzle::new(Defined(definition), text, identity, &flags))
     },
 };

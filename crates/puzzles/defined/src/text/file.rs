@@ -5,11 +5,12 @@ use std::io::Read;
 use std::ops::Range;
 
 use fewest_formats::text::unpasted;
-use fewest_formats::text::{Lines, counted, printable, quoted, tidy};
+use fewest_formats::text::{Lines, check_decoded, counted, is_decoded, printable, quoted, tidy};
 use fewest_formats::{Fault, ReadError, fault};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::separators;
 use crate::{Definition, Label, Rule};
 
 /// More bytes than the most moves over the most cells need.
@@ -67,26 +68,15 @@ impl DefinitionFile {
     }
 }
 
-/// A goal such as `1,2,3` has five cells. That is likely a mistake if the moves would fit it without the marks
-/// between its labels, and no condition names one.
-pub(crate) fn doubt_about_separators(definition: &Definition) -> Option<String> {
-    let goal = definition.goal();
-    let names: Vec<&str> = goal.names(definition).collect();
-    let is_mark = |name: &str| {
-        name != "?" && name.chars().all(|mark| mark.is_ascii_punctuation() || "、·•→".contains(mark))
-    };
-    let labels = names.iter().filter(|name| !is_mark(name)).count();
-    let inner = names
-        .get(names.iter().position(|name| !is_mark(name))?..names.iter().rposition(|name| !is_mark(name))?)?;
-    let mark = inner.iter().find(|name| is_mark(name))?;
-    let fits = |rule: &Rule| {
-        rule.cycles.iter().flatten().all(|&cell| {
-            usize::from(cell) < labels + names.iter().filter(|name| is_mark(name) && *name != mark).count()
-        }) && rule.when.iter().all(|&(_, label)| definition.label_name(label) != *mark)
-    };
-    definition.rules().iter().all(fits).then(|| {
-format!("the goal has {}, since each {} is a cell too; if that only parts the labels, write a space for it", counted(names.len(), "cell"), quoted(mark))
-})
+/// Fails at what could not be decoded, unless it is in a comment. A `#` in a string begins none.
+fn check_tokens(text: &str) -> Result<(), Mistake> {
+    if is_decoded(text) {
+        return Ok(());
+    }
+    let spans = toml_parser::Source::new(text).lex().map(|token| token.span().start()..token.span().end());
+    spans
+        .filter(|span| !text[span.clone()].starts_with('#'))
+        .try_for_each(|span| check_decoded(&text[span.clone()]).map_err(|fault| (span, fault)))
 }
 
 /// What is pasted from a page has odd spaces and quotes, and perhaps a fence round it. Inside a string that is
@@ -100,6 +90,7 @@ fn is_pasted(text: &str) -> bool {
 }
 
 fn parse(text: &str) -> Result<Definition, Mistake> {
+    check_tokens(text)?;
     let file: File =
         toml::from_str(text).map_err(|error| (error.span().unwrap_or(0..0), in_our_words(&error)))?;
     let missing =
@@ -133,6 +124,8 @@ fn parse(text: &str) -> Result<Definition, Mistake> {
         })?;
         definition.add_costing(Rule { name: name.clone(), cycles, when }, cost);
     }
+    let is_one_word = tidy(goal.get_ref()).split_ascii_whitespace().count() == 1;
+    separators::check(&definition, is_one_word).map_err(|fault| (goal.span(), fault))?;
     Ok(definition)
 }
 

@@ -2,11 +2,12 @@
 
 mod file;
 mod replay;
+mod separators;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use fewest_formats::cases::split_at_arrow;
+use fewest_formats::cases::{number_at_either_end, split_at_arrow};
 use fewest_formats::picture::{self, Palette};
 use fewest_formats::text::{counted, printable, quoted};
 use fewest_formats::{Fault, Measure, Reading, Spelling, fault, two_parts, unquoted};
@@ -14,8 +15,8 @@ use replay::Frames;
 
 use crate::{Case, Definition, Move, Position};
 
+pub(crate) use file::DefinitionFile;
 pub use file::read_definition;
-pub(crate) use file::{DefinitionFile, doubt_about_separators};
 
 /// Reads and writes the cases of one definition.
 #[derive(Clone, Debug)]
@@ -184,6 +185,10 @@ impl Reading for DefinedText {
         } else {
             self.case(&join(&lines), None)
         }
+    }
+
+    fn doubt_about_lines(&self, lines: &[&str]) -> Option<&'static str> {
+        number_at_either_end(self, lines)
     }
 
     fn line_at_fault(&self, lines: &[&str]) -> Option<usize> {

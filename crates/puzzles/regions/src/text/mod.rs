@@ -8,11 +8,12 @@ mod layout;
 mod selection;
 #[cfg(test)]
 mod tests;
+mod unmarked;
 
 use std::collections::VecDeque;
 use std::io::Read;
 
-use fewest_formats::text::{Lines, counted};
+use fewest_formats::text::{Lines, check_decoded, counted};
 use fewest_formats::{Fault, ReadError, fault};
 
 use crate::{Cell, Row};
@@ -20,6 +21,7 @@ use array::ArrayRows;
 use layout::{Characters, Delimiter, Layout};
 pub use selection::Selection;
 use selection::Sorter;
+use unmarked::DefaultMark;
 
 /// The bytes of text that decide how a grid is written.
 const OPENING_BYTES: usize = 256 << 10;
@@ -60,7 +62,8 @@ pub fn plain_opening(opening: &[u8], selection: &Selection) -> Option<(u64, Opti
     let size = str::from_utf8(first).ok().and_then(GridSize::of_line).filter(is_size);
     let (offset, row) = if size.is_some() { (first.len(), second?) } else { (0, first) };
     let may_part = |&byte: &u8| b",;|[({\"'=".contains(&byte) && !selection.takes_as_cell(byte.into());
-    (!selection.equal && !row.iter().any(may_part)).then_some((offset as u64, size))
+    (!selection.equal && selection.ranges().next().is_none() && !row.iter().any(may_part))
+        .then_some((offset as u64, size))
 }
 
 /// Lines, of which some may have been read ahead.
@@ -71,14 +74,14 @@ struct Ahead<R> {
 
 impl<R: Read> Ahead<R> {
     fn read(&mut self) -> Result<Option<Numbered>, ReadError> {
-        Ok(self.lines.next_line()?.map(|line| {
-            let mut text = line.tidied().into_owned();
-            if !text.is_ascii() {
-                // A variation selector belongs to the emoji before it.
-                text.retain(|character| character != '\u{FE0F}');
-            }
-            (line.number, text)
-        }))
+        let Some(line) = self.lines.next_line()? else { return Ok(None) };
+        let mut text = line.tidied().into_owned();
+        check_decoded(&text).map_err(|fault| fault.at(line.number))?;
+        if !text.is_ascii() {
+            // A variation selector belongs to the emoji before it.
+            text.retain(|character| character != '\u{FE0F}');
+        }
+        Ok(Some((line.number, text)))
     }
 
     fn next(&mut self) -> Result<Option<Numbered>, ReadError> {
@@ -104,6 +107,7 @@ pub struct GridFile<R> {
     lines: Ahead<R>,
     array: Option<ArrayRows>,
     sorter: Sorter,
+    default_mark: DefaultMark,
     size: Option<GridSize>,
     layout: Option<Layout>,
     rows: u64,
@@ -122,6 +126,7 @@ impl<R: Read> GridFile<R> {
         Self {
             lines,
             array,
+            default_mark: if selection.is_default() { DefaultMark::Untried } else { DefaultMark::Settled },
             sorter: Sorter::new(selection),
             size,
             layout,
@@ -131,14 +136,6 @@ impl<R: Read> GridFile<R> {
             marks,
             cells,
         }
-    }
-
-    /// Whether spaces or commas were taken to stand between cells that are all marked, so that they may have been
-    /// meant as the other cells.
-    pub fn may_lack_gaps(&self) -> bool {
-        matches!(self.layout, Some(Layout::Values { .. }))
-            && self.array.is_none()
-            && self.sorter.saw_only_marks()
     }
 
     /// The next row.
@@ -163,6 +160,7 @@ impl<R: Read> GridFile<R> {
             }
             self.check_pitch(number)?;
             self.rows += 1;
+            self.default_mark.see(&text);
             self.sort(&mut layout, &text).map_err(|fault| fault.at(number))?;
             self.layout = Some(layout);
             return Ok(Some(if self.sorter.selection.equal {
@@ -178,8 +176,27 @@ impl<R: Read> GridFile<R> {
                     .fix("if that line is a row, put a line ROWS COLUMNS above it")
                     .at(self.lines.lines.number()))
             }
-            _ => Ok(None),
+            _ => self.check_whole().map(|()| None).map_err(|fault| fault.at(self.last_line.max(1))),
         }
+    }
+
+    /// Fails if the grid, now that all of it is known, was likely meant in another way.
+    fn check_whole(&self) -> Result<(), Fault> {
+        if self.rows == 0 && self.size.is_none() && self.array.is_none() {
+            return Err(fault!("the input holds no grid"));
+        }
+        let is_spaced = matches!(self.layout, Some(Layout::Values { delimiter: Delimiter::Any(_), .. }));
+        if is_spaced
+            && self.size.is_none_or(|size| size.columns.is_none())
+            && self.array.is_none()
+            && self.sorter.saw_only_marks()
+        {
+            return Err(fault!(
+                "every character but the spaces is marked, so the spaces may be cells or stand between them"
+            )
+            .fix("put a line ROWS COLUMNS first"));
+        }
+        self.default_mark.check()
     }
 
     fn next_text(&mut self) -> Result<Option<Numbered>, ReadError> {
@@ -210,9 +227,10 @@ impl<R: Read> GridFile<R> {
             }
             _ => Layout::of(&rows, promised, selection),
         };
-        if let Layout::Values { delimiter, .. } = layout {
-            self.sorter.foresee(rows.iter().flat_map(|row| delimiter.split(row)));
-        }
+        let delimiter = if let Layout::Values { delimiter, .. } = layout { Some(delimiter) } else { None };
+        let values = delimiter.iter().flat_map(|delimiter| rows.iter().flat_map(|row| delimiter.split(row)));
+        selection.check_ranges(values.clone()).map_err(|fault| fault.at(1))?;
+        self.sorter.foresee(values);
         self.array = array_rows.map(|(array, _)| array);
         Ok(layout)
     }

@@ -21,6 +21,7 @@ pub struct Selection {
     named: String,
     /// Whether the cells that are not named are the marked ones.
     is_background: bool,
+    is_default: bool,
     pub(super) equal: bool,
 }
 
@@ -32,7 +33,8 @@ impl Selection {
             Some(text) => tidy(text).replace('\u{FE0F}', ""),
             None => if equal { "" } else { "@" }.into(),
         };
-        Ok(Self { named, is_background: mark.is_none() && (equal || background.is_some()), equal })
+        let is_background = mark.is_none() && (equal || background.is_some());
+        Ok(Self { named, is_background, is_default: mark.is_none() && !is_background, equal })
     }
 
     /// The marks among the bytes of a [`Row`](crate::Row).
@@ -46,30 +48,40 @@ impl Selection {
         Marks::new(&(0..MARKED).filter(|&byte| self.is_marked(byte.into())).collect::<Vec<_>>())
     }
 
-    /// What the user may have meant instead.
-    pub fn doubt(&self) -> Option<String> {
-        let is_range = |&[first, dash, last]: &[u8; 3]| {
-            let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
-            dash == b'-' && first != last && classes.iter().any(|has| has(&first) && has(&last))
-        };
-        (self.named.as_bytes().array_windows().any(is_range) && number(&self.named).is_none()).then(|| {
-            format!(
-                "{} is no range: its dash is one more character; name each cell, or the others with {}",
-                quoted(&self.named),
-                if self.is_background { "--mark" } else { "--background" }
-            )
-        })
+    /// Whether the user named no cells, so that `@` is taken for the mark.
+    pub fn is_default(&self) -> bool {
+        self.is_default
     }
 
-    /// What to tell a user whose grid has no region.
-    pub fn advice(&self) -> String {
-        match self.is_background {
-            true => "every cell is background; say which cells are with --background".into(),
-            false => format!(
-                "no cell is marked {}; say which cells belong to regions with --mark",
-                quoted(&self.named)
-            ),
-        }
+    /// The named values that look like a range, such as `1-9` or `a..z`.
+    pub(super) fn ranges(&self) -> impl Iterator<Item = &str> {
+        let is_range = |&[first, dash, last]: &[u8; 3]| {
+            let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
+            dash == b'-' && classes.iter().any(|has| has(&first) && has(&last))
+        };
+        self.values().filter(move |value| value.replace("..", "-").as_bytes().array_windows().any(is_range))
+    }
+
+    /// Fails if what looks like a range is none of the `values` that open the grid.
+    pub(super) fn check_ranges<'a>(
+        &self,
+        values: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<(), Fault> {
+        let Some(range) = self.ranges().find(|&range| !values.clone().any(|value| value == range)) else {
+            return Ok(());
+        };
+        let other_flag = if self.is_background { "--mark" } else { "--background" };
+        Err(fault!("{} names no cells, since there are no ranges", quoted(range))
+            .fix(format_args!("name each cell, or the others with {other_flag}"))
+            .fix("a dash that is a cell goes last"))
+    }
+
+    /// What to tell a user whose grid has no region under the cells that they named.
+    pub fn advice(&self) -> Option<String> {
+        (!self.is_default).then(|| match self.is_background {
+            true => "every cell is background".into(),
+            false => format!("no cell is marked {}", quoted(&self.named)),
+        })
     }
 
     /// Whether a character is named, and so cannot be punctuation. A comma between two names only parts them.
@@ -175,8 +187,12 @@ impl Sorter {
         self.has_long_value = values.any(|value| value.chars().nth(1).is_some());
     }
 
+    /// Whether every value so far was a marked character, under a mark that is no number.
     pub(super) fn saw_only_marks(&self) -> bool {
-        !self.has_unmarked && !self.has_long_value && !self.selection.names_nothing()
+        !self.has_unmarked
+            && !self.has_long_value
+            && !self.selection.is_background
+            && !self.selection.named.contains(|mark: char| mark.is_ascii_digit())
     }
 
     #[inline]

@@ -38,6 +38,8 @@ pub(crate) struct Cells {
     pub(super) shape: Option<Shape>,
     /// Whether the text was one word of digits, which a spreadsheet takes for a number.
     numeric_word: bool,
+    /// Whether each cell ends a row without brackets to say so, as in `1;2;3;0`.
+    is_bare_column: bool,
 }
 
 /// The words of a board, and how many stand in each row.
@@ -126,7 +128,9 @@ impl Cells {
         }
         let shape = (layout.marked || rows.len() > 1).then(|| Shape::new(rows.len(), rows[0]));
         let numeric_word = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        Ok(Self { tiles, shape: shape.transpose().map_err(Fault::new)?, numeric_word })
+        let is_bare_column =
+            rows.len() > 3 && rows[0] == 1 && text.matches(['[', '(', '{']).count() < rows.len();
+        Ok(Self { tiles, shape: shape.transpose().map_err(Fault::new)?, numeric_word, is_bare_column })
     }
 
     /// The board. Without rows it has `size`, else the shape of its `partner` if that fits, else a square.
@@ -146,6 +150,10 @@ impl Cells {
         }
         if self.numeric_word && count < 3 && size.is_none() && blanks() == 0 {
             return Err(fault!("a lone number is no board; if it counts the cases, put # before it"));
+        }
+        if self.is_bare_column && size.is_none() {
+            return Err(fault!("the board would be one column, since /, |, ; and line ends part its rows")
+                .fix(format_args!("put spaces or commas between cells, or give --size {count}x1")));
         }
         let shape = match (self.shape, size) {
             (Some(marked), Some(size)) if marked != size => {
