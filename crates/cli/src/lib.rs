@@ -9,6 +9,7 @@ mod console;
 pub mod embed;
 mod input;
 mod output;
+mod output_names;
 mod overlap;
 mod process;
 mod results;
@@ -27,8 +28,10 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, allocator: Allocator)
     let command = args::Arguments::parse_from(arguments).command;
     process::watch_for_bugs();
     signals::watch();
-    let exit =
-        overlap::check(&command).and_then(|()| commands::run(&command)).unwrap_or_else(console::report);
+    let exit = overlap::check(&command)
+        .and_then(|()| output_names::check(&command))
+        .and_then(|()| commands::run(&command))
+        .unwrap_or_else(console::report);
     console::clear();
     exit.code()
 }

@@ -8,9 +8,9 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fewest_engine::{Algorithm, CheckpointHome, Checkpoints, Effort, Settings};
-use fewest_formats::Fault;
 use fewest_formats::record::{Columns, Format, Recorder};
 use fewest_formats::units::{read_bytes, read_duration};
+use fewest_formats::{Fault, fault};
 use fewest_interface::{Failure, Puzzle};
 use fewest_space::Detail;
 
@@ -164,7 +164,7 @@ pub(super) fn picture_file() -> impl TypedValueParser<Value = std::path::PathBuf
 pub(super) fn memory(text: &str) -> Result<u64, Fault> {
     let bytes = read_bytes(text)?;
     if bytes < 1 << 20 && !text.contains(char::is_alphabetic) {
-        console::warn(format_args!("--memory {text} is {text} bytes; add a unit, as in {text}M or {text}G"));
+        return Err(fault!("that is {text} bytes; add a unit, as in {text}M, {text}G or {text}B"));
     }
     Ok(bytes)
 }

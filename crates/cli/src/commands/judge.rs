@@ -61,6 +61,9 @@ fn check(args: &Judge, (name, source): (&str, Source<'_>), path: &Path, engine: 
     };
     match fault {
         Some(fault) => Err(Failure::new(Exit::Fault, format_args!("in {}, {fault}", output.name))),
+        None if given.is_empty() => {
+            Err(Failure::usage(format_args!("{name} holds no case, so nothing was checked")))
+        }
         None => output::print("right\n").map(|()| Exit::Answered),
     }
 }

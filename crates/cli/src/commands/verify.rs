@@ -11,7 +11,7 @@ use fewest_space::Detail;
 use crate::args::Verify;
 use crate::input::Input;
 use crate::output::{self, Output};
-use crate::{console, process, sink};
+use crate::{process, sink};
 
 pub(super) fn run(args: &Verify) -> Result<Exit> {
     let puzzle = &args.puzzle.open(&args.limits)?;
@@ -28,7 +28,7 @@ pub(super) fn run(args: &Verify) -> Result<Exit> {
     });
     if tally.worst_error() == Exit::Answered {
         if tally.cases() == 0 {
-            console::hint(format_args!("{file} holds no record, so nothing was checked"));
+            return Err(Failure::usage(format_args!("{file} holds no record, so nothing was checked")));
         }
         output::print(summary(tally, args.optimal))?;
     }

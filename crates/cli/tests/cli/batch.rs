@@ -79,7 +79,7 @@ fn alternating_lines_get_a_hint_and_pairs_reads_them() {
 
 #[test]
 fn empty_input_gets_a_hint() {
-    for command in ["batch tiles", "judge nine-grid", "verify tiles"] {
+    for command in ["batch tiles", "judge nine-grid"] {
         feed(command, "").exits(0).says("hint: ");
     }
 }

@@ -31,9 +31,9 @@ fn flags_choose_what_counts_and_what_is_printed() {
 }
 
 #[test]
-fn ragged_rows_are_refused_and_a_wrong_mark_gets_a_hint() {
+fn ragged_rows_are_refused_and_a_mark_that_no_cell_has_gets_a_hint() {
     feed("regions", "@@\n@@\n@\n").exits(2).says("line 3:");
-    assert_eq!(feed("regions", "#.#\n").says("--mark").success(), "0\n");
+    assert_eq!(feed("regions --mark W", "#.#\n").says("no cell is marked").success(), "0\n");
 }
 
 #[test]

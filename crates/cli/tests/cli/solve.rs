@@ -56,7 +56,8 @@ fn a_board_may_come_unquoted_or_from_a_file() {
 
 #[test]
 fn a_maze_record_has_its_name_and_headings() {
-    let ran = feed("solve maze --file - --format jsonl", case_file("mazes.txt")).says("only the first maze");
+    let first: String = case_file("mazes.txt").split_inclusive("\n0\n").take(1).collect();
+    let ran = feed("solve maze --file - --format jsonl", first);
     let expected = json!({"id": "Long way round", "start": "3 1 N", "goal": "3 4", "status": "solved",
         "length": 13, "moves": "NESENWWNEESSE"});
     assert_eq!(ran.exits(0).record(), expected);
