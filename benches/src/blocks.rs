@@ -36,6 +36,6 @@ fn case(rules: Rules, line: &str) -> Case {
     read_line(&BlocksText::new(rules, None).unwrap(), line).case.unwrap()
 }
 
-fn solve(engine: &Engine, case: &Case) -> Option<u32> {
+fn solve(engine: &Engine, case: &Case) -> Option<u64> {
     engine.solver().solve(&Blocks, case).unwrap().outcome.length()
 }

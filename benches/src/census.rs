@@ -43,7 +43,7 @@ pub(crate) fn bench(suite: &mut Suite) {
         |engine| ALL_OF_3X4.confirm(engine.explore(&fewest_tiles::SlidingTiles, &start).unwrap()),
     );
     // No memory holds a bit for each 4x4 board, so the engine keeps the states themselves.
-    let (start, max_length) = (ordered(4, 4), Some(NEAR_4X4.depth as u32));
+    let (start, max_length) = (ordered(4, 4), Some(NEAR_4X4.depth as u64));
     suite.group("explore 4x4, 20 deep", NEAR_4X4.states, || NEAR_4X4.states).time_threaded(
         "dashmap",
         |threads| Engine::new(Settings { threads, max_length, ..Settings::default() }),

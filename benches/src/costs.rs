@@ -1,7 +1,7 @@
 //! Moves that have costs, beside `pathfinding`'s `astar` and `dijkstra`.
 
 use std::cell::LazyCell;
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::{NonZeroU64, NonZeroUsize};
 
 use fewest::{Estimate, Options, Puzzle, Rank, Solver};
 use fewest_engine::{Algorithm, Engine};
@@ -47,8 +47,8 @@ impl<const IS_GUIDED: bool> Puzzle for Terrain<IS_GUIDED> {
         cell == SIDE * SIDE - 1
     }
 
-    fn cost(&self, &cell: &u32) -> NonZeroU32 {
-        NonZeroU32::MIN.saturating_add(self.0[cell as usize].into())
+    fn cost(&self, &cell: &u32) -> NonZeroU64 {
+        NonZeroU64::MIN.saturating_add(self.0[cell as usize].into())
     }
 
     fn with_rank(&self) -> Option<&impl Rank<u32>> {
@@ -75,8 +75,8 @@ impl<const IS_GUIDED: bool> Rank<u32> for Terrain<IS_GUIDED> {
 }
 
 impl<const IS_GUIDED: bool> Estimate<u32> for Terrain<IS_GUIDED> {
-    fn estimate(&self, &cell: &u32) -> u32 {
-        2 * (SIDE - 1) - cell / SIDE - cell % SIDE
+    fn estimate(&self, &cell: &u32) -> u64 {
+        (2 * (SIDE - 1) - cell / SIDE - cell % SIDE).into()
     }
 }
 
@@ -123,7 +123,10 @@ fn heavy_tiles(suite: &mut Suite, cases: &[Case]) {
 
 fn by_engine(engine: &Engine, domain: MetricTiles, cases: &[Case]) -> Vec<Option<u32>> {
     let mut solver = engine.solver();
-    cases.iter().map(|case| solver.solve(&domain, case).unwrap().outcome.length()).collect()
+    cases
+        .iter()
+        .map(|case| solver.solve(&domain, case).unwrap().outcome.length().map(|length| length as u32))
+        .collect()
 }
 
 /// The rival's state carries its blank and its weighted Manhattan distance.

@@ -45,14 +45,14 @@ fn long_rows(suite: &mut Suite) {
     group.time_threaded("bidirectional", two_ended, |engine| by_engine(&swap, &mut engine.solver()));
 }
 
-fn by_engine(cases: &[Case], solver: &mut Solver<'_>) -> Vec<Option<u32>> {
+fn by_engine(cases: &[Case], solver: &mut Solver<'_>) -> Vec<Option<u64>> {
     cases
         .iter()
         .map(|case| solver.solve(&fewest_cups::Cups::default(), case).unwrap().outcome.length())
         .collect()
 }
 
-fn by_rival(cases: &[Case], search: fn(&OneGap, &GapState, &[GapState]) -> Option<u32>) -> Vec<Option<u32>> {
+fn by_rival(cases: &[Case], search: fn(&OneGap, &GapState, &[GapState]) -> Option<u64>) -> Vec<Option<u64>> {
     let space = OneGap::new(cases[0].goal(), Rules::default()).unwrap();
     cases
         .iter()

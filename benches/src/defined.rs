@@ -93,7 +93,7 @@ fn large_boards(suite: &mut Suite) {
     group.time("auto", || from_definition(&derived, &definition, &defined));
 }
 
-fn built_in(engine: &Engine, cases: &[Case]) -> Vec<Option<u32>> {
+fn built_in(engine: &Engine, cases: &[Case]) -> Vec<Option<u64>> {
     let mut solver = engine.solver();
     cases
         .iter()
@@ -105,7 +105,7 @@ fn from_definition(
     engine: &Engine,
     definition: &Arc<Definition>,
     cases: &[fewest_defined::Case],
-) -> Vec<Option<u32>> {
+) -> Vec<Option<u64>> {
     let mut solver = engine.solver();
     cases
         .iter()

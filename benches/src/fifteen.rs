@@ -59,7 +59,7 @@ struct Node {
     estimate: u8,
 }
 
-fn by_rival(case: &Case) -> Option<u32> {
+fn by_rival(case: &Case) -> Option<u64> {
     let (shape, space) = (case.shape(), Packed::<u64>::new(case.goal(), Direction::ALL)?);
     let neighbours: Vec<Vec<usize>> = (0..16).map(|cell| shape.neighbours(cell).collect()).collect();
     let mut from_home = [[0; 16]; 16];

@@ -39,7 +39,7 @@ fn race(suite: &mut Suite, name: &str, side: u16, count: usize, algorithms: &[Al
     }
 }
 
-fn by_rival(maze: &Maze, search: fn(&Network, &u32, &[u32]) -> Option<u32>) -> Option<u32> {
+fn by_rival(maze: &Maze, search: fn(&Network, &u32, &[u32]) -> Option<u64>) -> Option<u64> {
     let network = Network::new(maze);
     search(&network, &network.start(), &network.goal().0)
 }

@@ -21,17 +21,17 @@ fn parents<S: Reversible>(space: &S, state: &S::State) -> Neighbours<S::State> {
     parents
 }
 
-fn moves<State>(path: Vec<State>) -> u32 {
-    path.len() as u32 - 1
+fn moves<State>(path: Vec<State>) -> u64 {
+    path.len() as u64 - 1
 }
 
 /// The fewest moves, by `bfs`.
-pub(crate) fn one_ended<S: Space>(space: &S, start: &S::State, goals: &[S::State]) -> Option<u32> {
+pub(crate) fn one_ended<S: Space>(space: &S, start: &S::State, goals: &[S::State]) -> Option<u64> {
     bfs(start, |state| children(space, state), |state| goals.contains(state)).map(moves)
 }
 
 /// The fewest moves, by `bfs_bidirectional`.
-pub(crate) fn two_ended<S: Reversible>(space: &S, start: &S::State, goals: &[S::State]) -> Option<u32> {
+pub(crate) fn two_ended<S: Reversible>(space: &S, start: &S::State, goals: &[S::State]) -> Option<u64> {
     let goals: pathfinding::NodeRefs<'_, _> = goals.iter().collect();
     bfs_bidirectional(start, goals, |state| children(space, state), |state| parents(space, state)).map(moves)
 }

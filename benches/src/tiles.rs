@@ -14,7 +14,7 @@ use crate::suite::{Group, Suite, engine};
 pub(crate) fn bench(suite: &mut Suite) {
     let cases = pairs(1000);
     let space = Packed::<u64>::new(cases[0].goal(), Direction::ALL).unwrap();
-    let by_rival = |cases: &[Case], search: fn(&Packed<u64>, &u64, &[u64]) -> Option<u32>| -> Vec<_> {
+    let by_rival = |cases: &[Case], search: fn(&Packed<u64>, &u64, &[u64]) -> Option<u64>| -> Vec<_> {
         cases
             .iter()
             .map(|case| search(&space, &space.encode(case.start()), &[space.encode(case.goal())]))
@@ -37,7 +37,7 @@ pub(crate) fn bench(suite: &mut Suite) {
 }
 
 /// Times each algorithm on one thread, as in the middle of a long batch.
-pub(crate) fn race(group: &mut Group<'_, Vec<Option<u32>>>, algorithms: &[Algorithm], cases: &[Case]) {
+pub(crate) fn race(group: &mut Group<'_, Vec<Option<u64>>>, algorithms: &[Algorithm], cases: &[Case]) {
     for &algorithm in algorithms {
         let engine = engine(algorithm, NonZeroUsize::MIN);
         engine.expect_cases(1000);

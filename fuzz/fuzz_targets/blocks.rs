@@ -128,7 +128,7 @@ fn check(choices: &mut Choices<'_>) {
         }
         layers.push(fresh);
     }
-    let (depth, threads) = (layers.len() as u32 - 1, NonZeroUsize::MIN);
+    let (depth, threads) = (layers.len() as u64 - 1, NonZeroUsize::MIN);
     let algorithm = Algorithm::Bidirectional;
     let engine = Engine::new(Settings { algorithm, threads, max_length: Some(depth), ..Settings::default() });
     let length = layers.iter().position(|layer| layer.iter().any(|pieces| pieces.is_superset(&end)));

@@ -51,7 +51,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let replay = |moves: &[Move]| {
         let mut spelled = Vec::new();
         text.write_moves(&case, moves, &mut spelled);
-        text.replay(&case, str::from_utf8(&spelled).unwrap()).unwrap() as u32
+        text.replay(&case, str::from_utf8(&spelled).unwrap()).unwrap() as u64
     };
     let Answer { outcome: first, findings, .. } =
         engine(Algorithm::Baseline).solver().solve(&domain, &case).unwrap();
@@ -83,7 +83,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 });
 
 /// How many sequences of moves reach a goal for `length`, which is the least that any costs.
-fn walks(definition: &Definition, case: &Case, length: u32) -> u128 {
+fn walks(definition: &Definition, case: &Case, length: u64) -> u128 {
     let (mut closed, mut open) =
         (HashSet::new(), BTreeMap::from([(0, HashMap::from([(Plain::start(case), 1)]))]));
     while let Some(layer) = open.first_entry().filter(|layer| *layer.key() < length) {

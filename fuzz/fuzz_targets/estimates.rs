@@ -58,7 +58,7 @@ fn check_conflicts(model: Sliding, choices: &mut Choices<'_>) {
         undos.push((step, running.apply(step), before));
         assert_eq!(running, fresh(&pair[1]));
         assert_eq!(running.is_goal(), pair[1] == goal);
-        assert!(start != goal || running.heuristic(u32::MAX).unwrap() <= taken, "{:?}", pair[1]);
+        assert!(start != goal || running.heuristic(u64::MAX).unwrap() <= taken, "{:?}", pair[1]);
         let offered = std::iter::successors(running.next_move(0), |step| running.next_move(step + 1));
         assert_eq!(offered.map(|step| 1 << step).sum::<u8>(), legal_steps(&model, &pair[1]));
     }
@@ -109,7 +109,7 @@ fn check_walk<const PARTS: usize, const VIEWS: usize>(
     let frame = Frame::new(target.shape, target.blank).unwrap();
     let goal = target.case(&target.solved()).goal().clone();
     let case = |board: &Board| Case::new(board.clone(), goal.clone()).unwrap().with_order(model.0);
-    let (longest_pruned, path) = (choices.below(9) as u32, model.walk(&goal, choices.below(100), choices));
+    let (longest_pruned, path) = (choices.below(9) as u64, model.walk(&goal, choices.below(100), choices));
     let mut node = space.node(&target.solved());
     for (taken, pair) in (1..).zip(path.windows(2)) {
         let (step, case) = (step_between(model, pair), case(&pair[1]));

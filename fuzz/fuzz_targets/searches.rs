@@ -41,7 +41,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         // A search for a short solution takes all the time that it is given.
         timeout: (choices.below(8) == 7 || effort != Effort::Prove)
             .then(|| Duration::from_micros(8 * u64::from(choices.byte()))),
-        max_length: (choices.below(4) == 3).then(|| choices.below(24) as u32),
+        max_length: (choices.below(4) == 3).then(|| choices.below(24) as u64),
         detail: choices.pick(&[Detail::Canonical, Detail::Moves, Detail::Length]),
         ..DEFAULTS.clone()
     });
@@ -175,7 +175,7 @@ fn check_answer<M: Model>(
     let Ok(Answer { outcome, findings, .. }) = answer else {
         return assert!(matches!(settings.algorithm, Algorithm::Ida | Algorithm::Table), "{answer:?}");
     };
-    let fewest = truth.as_ref().map(|moves| moves.len() as u32);
+    let fewest = truth.as_ref().map(|moves| moves.len() as u64);
     let solves = |moves: &[M::Move]| model.play(start, moves).is_some_and(|end| is_goal(&end));
     let Findings { best, ending, solutions, hints, unanswered } = *findings.unwrap_or_default();
     if let Some(best) = &best {
@@ -194,7 +194,7 @@ fn check_answer<M: Model>(
         let left =
             |after| fewest.and_then(|_| model.layers(&after).position(|layer| layer.iter().any(&is_goal)));
         let wanted =
-            model.moves(start).into_iter().map(|(step, after)| (step, left(after).map(|left| left as u32)));
+            model.moves(start).into_iter().map(|(step, after)| (step, left(after).map(|left| left as u64)));
         assert_eq!(hints, Vec::from_iter(wanted));
     }
     match outcome {
@@ -228,13 +228,13 @@ fn check_census<P: PartialEq>(settings: &Settings, census: Result<Census<P>, Too
     assert!(sizes.starts_with(&layers), "{layers:?} against {sizes:?}");
     assert!(!farthest.is_empty() && farthest.iter().all(|far| truth[layers.len() - 1].contains(far)));
     match stopped {
-        Some(limit) => assert!(could_meet(settings, limit, layers.len() as u32), "{limit:?}"),
+        Some(limit) => assert!(could_meet(settings, limit, layers.len() as u64), "{limit:?}"),
         None => assert_eq!(layers, sizes),
     }
 }
 
 /// Whether the settings give a search cause to stop so.
-fn could_meet(settings: &Settings, limit: Limit, lower_bound: u32) -> bool {
+fn could_meet(settings: &Settings, limit: Limit, lower_bound: u64) -> bool {
     match limit {
         Limit::Time => settings.timeout.is_some(),
         Limit::Memory => settings.memory < AMPLE_MEMORY,

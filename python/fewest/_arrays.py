@@ -23,7 +23,7 @@ def lengths(
     *,
     progress: Progress = None,
     **options: Any,
-) -> NDArray[np.int32]:
+) -> NDArray[np.int64]:
     """The fewest moves of each position: -1 where it is unsolvable, and -2 where a limit came first.
 
     The first axis runs over the positions. With three axes, each is rows and columns.
@@ -32,7 +32,7 @@ def lengths(
 
     positions = np.asarray(array)
     if positions.ndim > 0 and len(positions) == 0:
-        return np.zeros(0, np.int32)
+        return np.zeros(0, np.int64)
     if positions.dtype.kind in "UO" or puzzle in WORD_PUZZLES:
         found = (
             each.length
@@ -42,7 +42,7 @@ def lengths(
             else _AT_A_LIMIT
             for each in batch(puzzle, positions, goal, progress=progress, **options)
         )
-        return np.fromiter(found, np.int32)
+        return np.fromiter(found, np.int64)
     if positions.ndim not in (2, 3) or positions.size == 0 or positions.dtype.kind not in "iub":
         raise ValueError(
             f"positions are rows of integers, not an array of {positions.dtype} and shape {positions.shape}"

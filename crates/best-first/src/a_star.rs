@@ -13,7 +13,7 @@ use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
 
 use fewest_space::platform::Instant;
-use fewest_space::{Budget, Counters, Detail, Event, Lease, Limit, Outcome, Proof, Space};
+use fewest_space::{Budget, Counters, Detail, Event, Lease, Length, Limit, Outcome, Proof, Space};
 use foldhash::quality::RandomState;
 
 use crate::buckets::Buckets;
@@ -30,7 +30,7 @@ const NODES_PER_REPORT: u64 = 1 << 22;
 struct Node<State> {
     state: State,
     parent: u32,
-    depth: u32,
+    depth: Length,
     is_open: bool,
 }
 
@@ -47,9 +47,9 @@ pub struct AStar<'a, S: Space, H, G> {
     index: NodeIndex,
     nodes: Vec<Node<S::State>>,
     lease: Lease,
-    threshold: u32,
+    threshold: Length,
     /// The open nodes whose f is below the threshold, at it, and above it.
-    below: BinaryHeap<Reverse<(u32, u32)>>,
+    below: BinaryHeap<Reverse<(Length, u32)>>,
     level: Vec<u32>,
     above: Buckets<u32>,
     goal: Option<u32>,
@@ -61,7 +61,7 @@ pub struct AStar<'a, S: Space, H, G> {
 impl<'a, S, H, G> AStar<'a, S, H, G>
 where
     S: Space,
-    H: Fn(&S::State) -> Option<u32>,
+    H: Fn(&S::State) -> Option<Length>,
     G: Fn(&S::State) -> bool,
 {
     /// `heuristic` is admissible, and gives `None` only where no goal can be reached.
@@ -94,7 +94,7 @@ where
     }
 
     /// No solution is shorter than this.
-    pub fn threshold(&self) -> u32 {
+    pub fn threshold(&self) -> Length {
         self.threshold
     }
 
@@ -186,7 +186,7 @@ where
     #[inline(always)]
     fn admit(
         &mut self,
-        batch: &mut Vec<(u32, u32, S::State)>,
+        batch: &mut Vec<(u32, Length, S::State)>,
         keys: &mut Vec<u64>,
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
@@ -212,7 +212,7 @@ where
     }
 
     #[inline(always)]
-    fn reach(&mut self, key: u64, state: S::State, parent: u32, depth: u32) {
+    fn reach(&mut self, key: u64, state: S::State, parent: u32, depth: Length) {
         let fresh = self.nodes.len() as u32;
         let known = self.index.find(key, |node| self.nodes[node as usize].state == state, Some(fresh));
         let node = known.unwrap_or(fresh);

@@ -2,16 +2,16 @@
 
 use std::hash::Hash;
 
-use fewest_space::{Budget, Census, FARTHEST_KEPT, Lease, Limit, Memory, Space};
+use fewest_space::{Budget, Census, FARTHEST_KEPT, Lease, Length, Limit, Memory, Space};
 use foldhash::HashMap;
 
 use crate::buckets::Buckets;
 
 pub(crate) struct Ball<State> {
     /// The least cost found for each state. Those below [`Ball::radius`] are final.
-    pub(crate) costs: HashMap<State, u32>,
+    pub(crate) costs: HashMap<State, Length>,
     /// The states whose moves were followed, by their cost.
-    pub(crate) layers: Vec<(u32, Vec<State>)>,
+    pub(crate) layers: Vec<(Length, Vec<State>)>,
     open: Buckets<State>,
     pub(crate) open_states: usize,
     lease: Lease,
@@ -28,7 +28,7 @@ impl<State: Clone + Eq + Hash> Ball<State> {
         }
     }
 
-    pub(crate) fn reach(&mut self, state: State, cost: u32) {
+    pub(crate) fn reach(&mut self, state: State, cost: Length) {
         if self.costs.get(&state).is_none_or(|&known| cost < known) {
             self.costs.insert(state.clone(), cost);
             self.open.push(cost, state);
@@ -37,7 +37,7 @@ impl<State: Clone + Eq + Hash> Ball<State> {
     }
 
     /// Every state of at most this cost is known, and those below it are in the layers.
-    pub(crate) fn radius(&self) -> Option<u32> {
+    pub(crate) fn radius(&self) -> Option<Length> {
         self.open.peek()
     }
 
@@ -46,7 +46,7 @@ impl<State: Clone + Eq + Hash> Ball<State> {
         &mut self,
         heap_bytes: usize,
         budget: &Budget<'_>,
-        moves: impl Fn(&State, &mut dyn FnMut(u32, State)),
+        moves: impl Fn(&State, &mut dyn FnMut(Length, State)),
     ) -> Result<(), Limit> {
         let mut states = Vec::new();
         let Some(cost) = self.open.pop(&mut states) else { return Ok(()) };
@@ -57,7 +57,7 @@ impl<State: Clone + Eq + Hash> Ball<State> {
             states.iter().for_each(|state| {
                 moves(state, &mut |step, child| self.reach(child, cost.saturating_add(step)))
             });
-            self.lease.cover_table::<(State, State, u32)>(
+            self.lease.cover_table::<(State, State, Length)>(
                 self.costs.len() + self.costs.len() / 8,
                 2 * heap_bytes,
             )?;
@@ -78,8 +78,9 @@ pub fn census<S: Space<State: Ord>>(space: &S, start: &S::State, budget: &Budget
             })
             .err();
         // A count for each cost is kept, however few costs occur.
-        let check =
-            |cost| budget.check_length(cost).and_then(|()| budget.memory().lease(u64::from(cost) * 64));
+        let check = |cost| {
+            budget.check_length(cost).and_then(|()| budget.memory().lease(Length::saturating_mul(cost, 64)))
+        };
         if let Some(limit) = ball.layers.last().and_then(|&(cost, _)| check(cost).err()) {
             ball.layers.pop();
             stopped = Some(limit);

@@ -75,14 +75,14 @@ impl CostTable {
                         (&mut costs[parent as usize], (self.cost + step).min(u16::MAX.into()));
                     if *known == 0 || cost < u32::from(*known) {
                         *known = cost as u16;
-                        self.open.push(cost, parent as u32);
+                        self.open.push(cost.into(), parent as u32);
                     }
                 }
             }
             let Some(cost) = self.open.pop(&mut self.layer) else { return Ok(()) };
             // States in order have their parents near each other.
             self.layer.sort_unstable();
-            self.cost = cost;
+            self.cost = cost as u32;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use fewest_space::{Approximator, Budget, Counters, Limit, Solution};
+use fewest_space::{Approximator, Budget, Counters, Length, Limit, Solution};
 
 use crate::beam::{self, Reached};
 use crate::shorten::shortened;
@@ -56,7 +56,7 @@ pub(crate) fn follow<G: Guided<Step: PartialEq>>(
 struct Beams<G: Guided, F> {
     guide: LazyCell<G, F>,
     /// The length and the number of steps of the best solution.
-    best: Option<(u32, usize)>,
+    best: Option<(Length, usize)>,
 }
 
 /// Beams of any width, behind the guide's own method. Each result is shortened where that is quick.

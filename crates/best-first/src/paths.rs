@@ -4,7 +4,7 @@
 
 use std::hash::Hash;
 
-use fewest_space::{BigUint, Budget, Lease, Limit, Space};
+use fewest_space::{BigUint, Budget, Lease, Length, Limit, Space};
 use foldhash::HashMap;
 
 use crate::ball::Ball;
@@ -12,7 +12,7 @@ use crate::ball::Ball;
 /// Node 0 is the start.
 pub struct Paths<M> {
     /// For each node the cost that is left, and its moves in move order, each with the node that it leads to.
-    nodes: Vec<(u32, Vec<(M, usize)>)>,
+    nodes: Vec<(Length, Vec<(M, usize)>)>,
     _lease: Lease,
 }
 
@@ -27,9 +27,9 @@ impl<M> Paths<M> {
     /// left. Positions with equal keys are one node.
     pub fn new<P, K: Eq + Hash>(
         start: P,
-        length: u32,
+        length: Length,
         budget: &Budget<'_>,
-        mut onward: impl FnMut(&P, u32, &mut dyn FnMut(M, u32, K, P)) -> Result<(), Limit>,
+        mut onward: impl FnMut(&P, Length, &mut dyn FnMut(M, Length, K, P)) -> Result<(), Limit>,
     ) -> Result<Self, Limit> {
         let (mut nodes, mut numbers, mut lease) =
             (vec![(length, Vec::new())], HashMap::default(), budget.memory().empty_lease());
@@ -57,7 +57,7 @@ impl<M> Paths<M> {
         space: &S,
         start: &S::State,
         (is_goal, goals): Goals<'_, S::State>,
-        length: u32,
+        length: Length,
         budget: &Budget<'_>,
     ) -> Result<Self, Limit> {
         let (mut forward, mut backward) = (Ball::new(budget.memory()), Ball::new(budget.memory()));
@@ -79,7 +79,7 @@ impl<M> Paths<M> {
             }?;
         }
         let mut lefts = backward.costs;
-        let left_after = |lefts: &HashMap<S::State, u32>, left: u32, step: &M, child: &S::State| {
+        let left_after = |lefts: &HashMap<S::State, Length>, left: Length, step: &M, child: &S::State| {
             left.checked_sub(space.cost(step))
                 .filter(|&left| if left == 0 { is_goal(child) } else { lefts.get(child) == Some(&left) })
         };

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use fewest_space::{Budget, Solution, Space};
+use fewest_space::{Budget, Length, Solution, Space};
 use foldhash::quality::FixedState;
 
 use crate::Guided;
@@ -68,7 +68,7 @@ impl<S: Scored> Guided for S {
     fn construct(&self, node: &State<S>, budget: &Budget<'_>) -> Option<Vec<u32>> {
         let way = self.way(node, budget)?;
         let step = |(from, to): (&State<S>, &State<S>)| {
-            let (mut count, mut cheapest) = (0, None::<(u32, u32)>);
+            let (mut count, mut cheapest) = (0, None::<(Length, u32)>);
             self.space().successors(from, |step, child| {
                 if child == *to {
                     cheapest = cheapest.into_iter().chain([(self.space().cost(&step), count)]).min();
@@ -81,7 +81,7 @@ impl<S: Scored> Guided for S {
     }
 
     fn solution(&self, steps: &[u32]) -> Solution<Self::Move> {
-        let (mut state, mut length) = (self.origin(), 0_u32);
+        let (mut state, mut length) = (self.origin(), Length::MIN);
         let play = |&step: &u32| {
             let (step, child) = nth_move(self.space(), &state, step);
             length = length.saturating_add(self.space().cost(&step));

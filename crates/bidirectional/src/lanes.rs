@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fewest_encoding::cpu::{accelerated, prefetch};
-use fewest_space::{Budget, Counters, Laned, Lease, Limit, Word};
+use fewest_space::{Budget, Counters, Laned, Lease, Length, Limit, Word};
 
 /// Successors are listed this many at a time and then looked up, which lets their reads overlap.
 const BATCH: usize = 256;
@@ -34,13 +34,13 @@ impl Cells<'_> {
     }
 
     /// Whether the state in `lanes` is at `depth`, given that it is at most one layer away from it.
-    pub(crate) fn is_at(self, index: usize, lanes: u32, depth: u32) -> bool {
+    pub(crate) fn is_at(self, index: usize, lanes: u32, depth: Length) -> bool {
         let stamped = |depths: &[AtomicU64]| depths[index].load(Relaxed) & both_halves(lanes);
         self.depths.is_some_and(|depths| stamped(depths) == stamp(lanes, depth))
     }
 
     #[inline(always)]
-    fn set_depth(self, index: usize, lanes: u32, depth: u32) {
+    fn set_depth(self, index: usize, lanes: u32, depth: Length) {
         if let Some(depths) = self.depths {
             depths[index].store(depths[index].load(Relaxed) | stamp(lanes, depth), Relaxed);
         }
@@ -53,14 +53,14 @@ fn both_halves(lanes: u32) -> u64 {
 }
 
 #[inline(always)]
-fn stamp(lanes: u32, depth: u32) -> u64 {
+fn stamp(lanes: u32, depth: Length) -> u64 {
     both_halves(lanes) & [u64::MAX >> 32, u64::MAX << 32, u64::MAX][depth as usize % 3]
 }
 
 /// The last layer of one side.
 pub(crate) struct Frontier<'a> {
     pub(crate) cells: Cells<'a>,
-    pub(crate) depth: u32,
+    pub(crate) depth: Length,
     pub(crate) states: u64,
     pieces: Vec<Piece>,
 }
@@ -198,7 +198,7 @@ fn claim(cells: Cells<'_>, is_shared: bool, batch: &mut [(u32, Word)], keys: &mu
 
 /// The second pass. Each key is listed once, so plain stores do. Returns the number of states.
 #[inline(always)]
-fn take_fresh<S: Laned>(space: &S, cells: Cells<'_>, words: &mut [Word], depth: u32) -> u64 {
+fn take_fresh<S: Laned>(space: &S, cells: Cells<'_>, words: &mut [Word], depth: Length) -> u64 {
     let mut states = 0;
     for place in 0..words.len() {
         if let Some(coming) = words.get(place + AHEAD) {

@@ -1,6 +1,6 @@
 //! The way back from a meeting, for searches whose layers are not in the order of a queue.
 
-use fewest_space::{Budget, Detail, Limit, Reversible};
+use fewest_space::{Budget, Detail, Length, Limit, Reversible};
 use foldhash::HashSet;
 
 use crate::Side::{self, Backward, Forward};
@@ -10,8 +10,8 @@ use crate::Side::{self, Backward, Forward};
 pub(crate) fn path<S: Reversible>(
     space: &S,
     (start, meetings): (&S::State, impl IntoIterator<Item = S::State>),
-    [forward, backward]: [u32; 2],
-    is_at: impl Fn(Side, &S::State, u32) -> bool,
+    [forward, backward]: [Length; 2],
+    is_at: impl Fn(Side, &S::State, Length) -> bool,
     budget: &Budget<'_>,
 ) -> Result<Vec<S::Move>, Limit> {
     let most_kept = if budget.detail == Detail::Canonical { usize::MAX } else { 1 };

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use std::sync::Mutex;
 
 use fewest_encoding::cpu::accelerated;
-use fewest_space::{Budget, Counters, Detail, Goal, Lease, Limit, Outcome, Proof, Reversible, lock};
+use fewest_space::{Budget, Counters, Detail, Goal, Lease, Length, Limit, Outcome, Proof, Reversible, lock};
 use foldhash::quality::RandomState;
 
 use crate::Side::{self, Backward, Forward};
@@ -42,7 +42,7 @@ pub(crate) struct Sharded<'a, S: Reversible> {
     shards: Vec<Shard<S::State>>,
     outboxes: Mutex<Vec<Outbox<S::State>>>,
     most_states: usize,
-    lower_bound: u32,
+    lower_bound: Length,
 }
 
 impl<'a, S: Reversible> Sharded<'a, S> {
@@ -54,7 +54,7 @@ impl<'a, S: Reversible> Sharded<'a, S> {
         budget: &'a Budget<'a>,
         counters: &mut Counters,
     ) -> Outcome<S::Move> {
-        let lower_bound = (sides[Forward].depth() + sides[Backward].depth()) as u32;
+        let lower_bound = (sides[Forward].depth() + sides[Backward].depth()) as Length;
         let (hasher, shards, outboxes) = Default::default();
         let mut search = Self { space, budget, hasher, shards, outboxes, most_states, lower_bound };
         let run = || {
@@ -226,7 +226,7 @@ impl<'a, S: Reversible> Sharded<'a, S> {
     }
 
     fn path(&self, start: &S::State, meetings: Vec<S::State>) -> Result<Vec<S::Move>, Limit> {
-        let depths = [Forward, Backward].map(|side| self.shards[0].sides[side].depth() as u32);
+        let depths = [Forward, Backward].map(|side| self.shards[0].sides[side].depth() as Length);
         let is_at = |side, state: &S::State, depth| self.is_at(side, state, depth as usize);
         narrowing::path(self.space, (start, meetings), depths, is_at, self.budget)
     }

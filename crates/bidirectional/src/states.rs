@@ -4,7 +4,7 @@
 //! paths. So the first forward state that the other side has seen lies on the canonical solution.
 
 use fewest_encoding::cpu::accelerated;
-use fewest_space::{Budget, Counters, Detail, Goal, Limit, Outcome, Proof, Ranked, Reversible};
+use fewest_space::{Budget, Counters, Detail, Goal, Length, Limit, Outcome, Proof, Ranked, Reversible};
 
 use crate::Side::{self, Backward, Forward};
 use crate::bitset::Bitset;
@@ -110,7 +110,7 @@ struct Search<'a, S: Reversible, M> {
     counters: &'a mut Counters,
     sides: Sides<S::State>,
     batch: Vec<S::State>,
-    lower_bound: u32,
+    lower_bound: Length,
     /// The size of a layer that other threads should help with.
     shared_above: usize,
 }
@@ -252,8 +252,8 @@ impl<'a, S: Reversible, M: Marks<S>> Search<'a, S, M> {
         }
         let start = way[forward.depth()];
         let mut moves =
-            self.space.follow(start, forward.depth() as u32, |left, child| child == way[left as usize]);
-        moves.extend(self.space.follow(meeting, backward.depth() as u32, |left, child| {
+            self.space.follow(start, forward.depth() as Length, |left, child| child == way[left as usize]);
+        moves.extend(self.space.follow(meeting, backward.depth() as Length, |left, child| {
             self.has_seen(Backward, child) && backward.layer(left as usize).contains(child)
         }));
         moves

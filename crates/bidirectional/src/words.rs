@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fewest_encoding::ones;
-use fewest_space::{Budget, Counters, Exactly, Laned, Limit, Outcome, Pages, Proof, Word};
+use fewest_space::{Budget, Counters, Exactly, Laned, Length, Limit, Outcome, Pages, Proof, Word};
 
 use crate::lanes::{Cells, Frontier};
 use crate::states::{hashed, hashed_up_to};
@@ -59,7 +59,7 @@ struct Search<'a, S: Laned> {
     start: S::State,
     budget: &'a Budget<'a>,
     counters: &'a mut Counters,
-    lower_bound: u32,
+    lower_bound: Length,
 }
 
 impl<S: Laned> Search<'_, S> {
@@ -115,7 +115,7 @@ impl<S: Laned> Search<'_, S> {
         side: &mut Frontier<'_>,
         other: Cells<'_>,
         image: &(impl Fn(Word) -> Word + Sync),
-        length: u32,
+        length: Length,
     ) -> Result<BTreeSet<S::State>, Limit> {
         self.lower_bound = length;
         self.budget.check_length(length)?;

@@ -31,7 +31,7 @@ struct Progress {
     cases: String,
     search: Option<(Instant, String)>,
     /// When they were heard of, and the lower and the upper one.
-    bounds: Option<(Instant, u32, u32)>,
+    bounds: Option<(Instant, u64, u64)>,
 }
 
 impl Progress {

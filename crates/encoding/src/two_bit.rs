@@ -19,7 +19,7 @@ const LOW_BITS: u64 = u64::MAX / 3;
 
 /// The code of the layer at `depth`.
 #[inline(always)]
-pub fn code_at(depth: u32) -> u64 {
+pub fn code_at(depth: u64) -> u64 {
     1 << (depth % 2)
 }
 

@@ -1,7 +1,7 @@
 //! A* as a stage of a plan, which a race may leave and take up again.
 
 use fewest_best_first::AStar;
-use fewest_space::{Budget, Limit, Outcome, Space};
+use fewest_space::{Budget, Length, Limit, Outcome, Space};
 
 use crate::Job;
 
@@ -14,10 +14,12 @@ pub enum AStarRun<A> {
     /// It has used up a turn.
     Paused(A),
     /// It met a limit with this bound, and gave its memory back.
-    Stopped(Limit, u32),
+    Stopped(Limit, Length),
 }
 
-impl<'a, S: Space, H: Fn(&S::State) -> Option<u32>, G: Fn(&S::State) -> bool> AStarRun<AStar<'a, S, H, G>> {
+impl<'a, S: Space, H: Fn(&S::State) -> Option<Length>, G: Fn(&S::State) -> bool>
+    AStarRun<AStar<'a, S, H, G>>
+{
     /// Goes on for as many nodes as the budget has states.
     pub fn turn(
         &mut self,
@@ -53,7 +55,7 @@ impl Job<'_> {
         &mut self,
         space: &S,
         start: &S::State,
-        heuristic: &dyn Fn(&S::State) -> Option<u32>,
+        heuristic: &dyn Fn(&S::State) -> Option<Length>,
         is_goal: &dyn Fn(&S::State) -> bool,
     ) -> Outcome<S::Move> {
         AStarRun::NotBegun.turn(self, |budget| AStar::new(space, start, (heuristic, is_goal), None, budget))

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome, Proof};
+use fewest_space::{Approximator, Budget, Census, Counters, Length, Limit, Outcome, Proof};
 
 use crate::tables::{BuildError, TableInfo};
 use crate::{Capabilities, Engine, Ida, Job, Key, Paths, Recipe, Search, SeededRandom, Starts, TooLarge};
@@ -35,7 +35,7 @@ pub trait Domain: Sync {
     }
 
     /// A length that no solution is shorter than, found without a search.
-    fn lower_bound(&self, _: &Self::Case) -> u32 {
+    fn lower_bound(&self, _: &Self::Case) -> Length {
         0
     }
 
@@ -112,7 +112,7 @@ pub struct Child<D: Domain + ?Sized> {
     /// The move.
     pub step: D::Move,
     /// What it costs.
-    pub cost: u32,
+    pub cost: Length,
     /// The case that it leaves.
     pub case: D::Case,
     /// What tells that from the other cases with its goal.
@@ -145,7 +145,7 @@ pub trait Problem<Move> {
     fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Move>;
 
     /// All shortest solutions by a breadth-first search, where that suits the case.
-    fn paths(&self, _length: u32, _: &Budget<'_>) -> Option<Result<Paths<Move>, Limit>> {
+    fn paths(&self, _length: Length, _: &Budget<'_>) -> Option<Result<Paths<Move>, Limit>> {
         None
     }
 

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use fewest_space::platform::Instant;
-use fewest_space::{Approximator, Budget, Counters, Detail, Ending, Findings, Limit, Outcome};
+use fewest_space::{Approximator, Budget, Counters, Detail, Ending, Findings, Length, Limit, Outcome};
 
-use crate::incumbent::{Incumbent, UpperBound};
+use crate::incumbent::{Incumbent, UpperBound, is_within};
 use crate::{Answer, Effort, Unsupported};
 
 /// The time of a quick answer that has no timeout, and of the search for a solution after memory has run out.
@@ -17,7 +17,7 @@ const FIRST_TURN: Duration = Duration::from_millis(50);
 
 /// An exact search within a budget, which may consult an incumbent and begin at a proved bound.
 pub(crate) type Exact<'a, 'e, M> =
-    dyn FnMut(Budget<'e>, Option<&dyn UpperBound>, u32) -> Result<Answer<M>, Unsupported> + 'a;
+    dyn FnMut(Budget<'e>, Option<&dyn UpperBound>, Length) -> Result<Answer<M>, Unsupported> + 'a;
 
 /// Answers a case that has an approximator.
 pub(crate) fn spend<'e, M>(
@@ -41,9 +41,7 @@ pub(crate) fn spend<'e, M>(
         let is_enough = match effort {
             Effort::Prove => false,
             Effort::Quick => true,
-            Effort::Within(percent) => {
-                f64::from(best.length) <= f64::from(case.lower) * (1.0 + percent / 100.0)
-            }
+            Effort::Within(percent) => is_within(best.length, case.lower, 1.0 + percent / 100.0),
         };
         Box::new(Findings {
             best: Some(best),
@@ -57,7 +55,7 @@ pub(crate) fn spend<'e, M>(
 struct Case<'a, 'x, 'e, M> {
     incumbent: Incumbent<'a, M>,
     exact: &'a mut Exact<'x, 'e, M>,
-    lower: u32,
+    lower: Length,
     counters: Counters,
 }
 
@@ -107,13 +105,15 @@ impl<'e, M> Case<'_, '_, 'e, M> {
     }
 
     fn is_within(&self, slack: f64) -> bool {
-        self.incumbent.upper().is_some_and(|upper| f64::from(upper) <= f64::from(self.lower) * slack)
+        self.incumbent.upper().is_some_and(|upper| is_within(upper, self.lower, slack))
     }
 
     /// The budget of a proof that ends once the incumbent is within `slack` of its bound.
     fn up_to(&self, slack: f64, budget: Budget<'e>) -> Budget<'e> {
         let upper = self.incumbent.upper().filter(|_| budget.detail != Detail::Canonical || slack > 1.0);
-        let enough = upper.map(|upper| ((f64::from(upper) / slack).ceil() as u32).saturating_sub(1));
+        let enough = upper.map(|upper| {
+            if slack > 1.0 { (upper as f64 / slack).ceil() as Length } else { upper }.saturating_sub(1)
+        });
         Budget { max_length: enough.into_iter().chain(budget.max_length).min(), ..budget }
     }
 

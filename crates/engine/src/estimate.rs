@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use fewest_ida::Prediction;
-use fewest_space::Outcome;
+use fewest_space::{Length, Outcome};
 
 use crate::domain::Domain;
 use crate::incumbent::{Incumbent, UpperBound};
@@ -23,7 +23,7 @@ pub struct Estimate {
     /// Each is summed from the start.
     pub bounds: Vec<Prediction>,
     /// The length of a known solution.
-    pub upper_bound: Option<u32>,
+    pub upper_bound: Option<Length>,
     /// Whether the case is known to have none.
     pub is_unsolvable: bool,
 }

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::marker::PhantomData;
 
 use fewest_parallel::TableBuild;
-use fewest_space::{Budget, Goal, Limit, MaybeRanked, Outcome, Ranked};
+use fewest_space::{Budget, Goal, Length, Limit, MaybeRanked, Outcome, Ranked};
 
 use crate::{Capabilities, Job, Key, Paths, Problem, Search, Solvability, TableOffer, resume};
 
@@ -49,7 +49,7 @@ impl<S: MaybeRanked, G: Goal<S::State>, B: Borrow<S>> Problem<S::Move> for Graph
         }
     }
 
-    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<S::Move>, Limit>> {
+    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<S::Move>, Limit>> {
         const MOST_GOALS: u64 = 1 << 16;
         let space = self.space.borrow();
         let before = |state: &S::State, visit: &mut dyn FnMut(S::State)| space.predecessors(state, visit);

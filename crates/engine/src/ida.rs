@@ -7,7 +7,7 @@ use std::time::Duration;
 use fewest_ida::Automaton;
 use fewest_ida::Deepening;
 use fewest_space::Informed;
-use fewest_space::{Budget, Counters, Detail, Event, Limit, Outcome};
+use fewest_space::{Budget, Counters, Detail, Event, Length, Limit, Outcome};
 
 use crate::incumbent::UpperBound;
 use crate::planner::pays;
@@ -125,7 +125,7 @@ impl<'j, 'e> Ida<'j, 'e> {
         let effort = (self.deepening.forecast() / NODES_PER_SAMPLED).min(MOST_SAMPLED) / rounds;
         while kernels.len() > 1 {
             // A level has about ten children for each unit of width.
-            let width = (effort / (10 * kernels.len() as u64 * u64::from(self.deepening.threshold().max(1))))
+            let width = (effort / (10 * kernels.len() as u64 * self.deepening.threshold().clamp(1, 1 << 32)))
                 .clamp(4, 512) as usize;
             let sample = |(place, kernel): (usize, K)| (nodes(&kernel, width), place, kernel);
             let shares =
@@ -197,7 +197,7 @@ impl<'j, 'e> Ida<'j, 'e> {
                 && self.job.budget.max_length.is_none()
                 && outcome.is_none()
                 && self.deepening.seconds_to(
-                    (f64::from(upper) * LIKELY_SHARE) as u32,
+                    (upper as f64 * LIKELY_SHARE) as Length,
                     self.deepening.threshold() - threshold,
                 ) > YEAR_SECONDS
             {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use fewest_space::platform::Instant;
-use fewest_space::{Approximator, Budget, Counters, Event, Limit, Outcome, Solution};
+use fewest_space::{Approximator, Budget, Counters, Event, LONGEST, Length, Limit, Outcome, Solution};
 
 /// Each beam is this many times as wide as the last.
 const WIDENING: usize = 4;
@@ -12,10 +12,10 @@ const WIDENING: usize = 4;
 /// An [`Incumbent`] of any puzzle, as an exact search sees it.
 pub(crate) trait UpperBound {
     /// The length of the best solution.
-    fn upper(&self) -> Option<u32>;
+    fn upper(&self) -> Option<Length>;
 
     /// Looks for a shorter one until the deadline, which it needs, or until one is at most `slack` times `lower`.
-    fn improve(&self, lower: u32, slack: f64, budget: &Budget<'_>) -> Counters;
+    fn improve(&self, lower: Length, slack: f64, budget: &Budget<'_>) -> Counters;
 }
 
 pub(crate) struct Incumbent<'a, M>(RefCell<Search<'a, M>>);
@@ -37,7 +37,7 @@ impl<'a, M> Incumbent<'a, M> {
     pub(crate) fn finish(
         self,
         outcome: Outcome<M>,
-        may_prove: impl Fn(u32) -> bool,
+        may_prove: impl Fn(Length) -> bool,
     ) -> (Outcome<M>, Option<Solution<M>>) {
         match (outcome, self.0.into_inner().best) {
             (Outcome::Stopped { lower_bound, .. }, Some(Solution { length, moves }))
@@ -51,17 +51,22 @@ impl<'a, M> Incumbent<'a, M> {
     }
 }
 
+/// Whether `upper` is at most `slack` times `lower`. Without slack it is exact, however long they are.
+pub(crate) fn is_within(upper: Length, lower: Length, slack: f64) -> bool {
+    upper <= lower || slack > 1.0 && upper as f64 <= lower as f64 * slack
+}
+
 /// Sums of costs saturate, and such a length would be a false bound.
 fn is_counted<M>(solution: &Solution<M>) -> bool {
-    solution.length < u32::MAX
+    solution.length <= LONGEST
 }
 
 impl<M> UpperBound for Incumbent<'_, M> {
-    fn upper(&self) -> Option<u32> {
+    fn upper(&self) -> Option<Length> {
         self.0.borrow().best.as_ref().map(|best| best.length)
     }
 
-    fn improve(&self, lower: u32, slack: f64, budget: &Budget<'_>) -> Counters {
+    fn improve(&self, lower: Length, slack: f64, budget: &Budget<'_>) -> Counters {
         let (search, mut counters) = (&mut *self.0.borrow_mut(), Counters::default());
         if search.best.is_none() {
             search.best = search.approximator.construct(&budget.halved()).filter(is_counted);
@@ -70,7 +75,7 @@ impl<M> UpperBound for Incumbent<'_, M> {
             budget.time_left().filter(|_| budget.check_time().is_ok() && !search.is_at_widest)
         {
             let (width, time) = search.last;
-            if search.best.as_ref().is_some_and(|best| f64::from(best.length) <= f64::from(lower) * slack) {
+            if search.best.as_ref().is_some_and(|best| is_within(best.length, lower, slack)) {
                 break;
             }
             // The last beam gets all the time that is left, and narrows itself to fit.

@@ -2,7 +2,7 @@
 //!
 //! Each is answered by solving more cases, or by a plain search, so no pruning of equal sequences touches it.
 
-use fewest_space::{BigUint, Budget, Detail, Hints, Limit, Outcome};
+use fewest_space::{BigUint, Budget, Detail, Hints, Length, Limit, Outcome};
 use foldhash::HashMap;
 
 use crate::{
@@ -54,7 +54,7 @@ impl<'e> Solver<'e> {
         {
             return paths.map(Some);
         }
-        let mut lengths = HashMap::<D::Key, Result<u32, u32>>::default();
+        let mut lengths = HashMap::<D::Key, Result<Length, Length>>::default();
         let paths = Paths::new(case.clone(), length, &budget, |case, left, visit| {
             for Child { step, cost, case, key } in domain.children(case) {
                 let Some(left) = left.checked_sub(cost) else { continue };
@@ -69,7 +69,7 @@ impl<'e> Solver<'e> {
                         Outcome::Solved { length, .. } => Ok(length),
                         Outcome::Stopped { lower_bound, .. } if lower_bound > left => Err(lower_bound),
                         Outcome::Stopped { limit, .. } => return Err(limit),
-                        Outcome::Unsolvable(_) => Err(u32::MAX),
+                        Outcome::Unsolvable(_) => Err(Length::MAX),
                     },
                 };
                 lengths.insert(key.clone(), known);
@@ -86,7 +86,7 @@ impl<'e> Solver<'e> {
         &mut self,
         domain: &D,
         case: &D::Case,
-        length: Option<u32>,
+        length: Option<Length>,
         budget: Budget<'e>,
     ) -> Result<Hints<D::Move>, Limit> {
         if let Some(step) = domain.forced_move(case) {

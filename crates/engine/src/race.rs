@@ -6,7 +6,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use fewest_space::{Limit, Outcome};
+use fewest_space::{Length, Limit, Outcome};
 
 use crate::{Algorithm, Ida, Job, Problem, Search};
 
@@ -23,7 +23,7 @@ pub(crate) struct Rival {
     pub(crate) search: Search,
     /// The states of its last turn or, for A*, of all of them.
     pub(crate) states: u64,
-    pub(crate) lower_bound: u32,
+    pub(crate) lower_bound: Length,
 }
 
 impl Rival {
@@ -76,7 +76,7 @@ struct Race<'p, 'j, 'e, M> {
 }
 
 impl<M> Race<'_, '_, '_, M> {
-    fn informed_bound(&self) -> u32 {
+    fn informed_bound(&self) -> Length {
         self.ida.deepening.threshold().max(self.a_star.map_or(0, |a_star| a_star.lower_bound))
     }
 

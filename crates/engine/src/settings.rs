@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fewest_space::platform::every_core;
-use fewest_space::{Detail, Observer, Part, StopToken};
+use fewest_space::{Detail, Length, Observer, Part, StopToken};
 
 use crate::available;
 use crate::checkpoint::Checkpoints;
@@ -95,7 +95,7 @@ pub struct Settings {
     /// What ends the searches early.
     pub stop: Option<StopToken>,
     /// The longest solution to look for.
-    pub max_length: Option<u32>,
+    pub max_length: Option<Length>,
     /// What to return of a solution.
     pub detail: Detail,
     /// The folder for tables. Without one, tables last as long as the engine.

@@ -8,7 +8,9 @@ use std::sync::{Arc, PoisonError};
 use fewest_bidirectional::Bitset;
 use fewest_ida::Prediction;
 use fewest_space::platform::{Instant, is_in_a_pool};
-use fewest_space::{Budget, Counters, Ending, Findings, Limit, Memory, Outcome, Part, Solution, lock};
+use fewest_space::{
+    Budget, Counters, Ending, Findings, Length, Limit, Memory, Outcome, Part, Solution, lock,
+};
 
 use crate::checkpoint::Checkpoint;
 use crate::incumbent::UpperBound;
@@ -77,7 +79,7 @@ pub struct Job<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Prior<'a> {
     /// No solution is shorter.
-    pub(crate) lower_bound: u32,
+    pub(crate) lower_bound: Length,
     /// What a long search may ask for a solution, which spares it its last iteration.
     pub(crate) incumbent: Option<&'a dyn UpperBound>,
     /// Where IDA* goes on from, and notes its place.

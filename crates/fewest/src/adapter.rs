@@ -27,7 +27,7 @@ impl<P: Puzzle, B: Sync, R: Sync> Space for Adapted<'_, P, B, R> {
     }
 
     #[inline(always)]
-    fn cost(&self, step: &P::Move) -> u32 {
+    fn cost(&self, step: &P::Move) -> u64 {
         self.puzzle.cost(step).get()
     }
 

@@ -33,7 +33,7 @@ pub enum Progress<'a> {
     #[non_exhaustive]
     Layer {
         /// The depth reached.
-        depth: u32,
+        depth: u64,
         /// The states found so far.
         states: u64,
     },
@@ -41,7 +41,7 @@ pub enum Progress<'a> {
     #[non_exhaustive]
     Threshold {
         /// The length being tried. No solution is shorter.
-        length: u32,
+        length: u64,
         /// The nodes generated for it so far.
         nodes: u64,
     },
@@ -49,9 +49,9 @@ pub enum Progress<'a> {
     #[non_exhaustive]
     Bounds {
         /// No solution is shorter.
-        lower: u32,
+        lower: u64,
         /// The length of the best one so far.
-        upper: u32,
+        upper: u64,
     },
     /// A table is being built.
     #[non_exhaustive]

@@ -19,7 +19,7 @@ pub struct Distances<P: Puzzle> {
 
 enum Table<State> {
     Ranked(DistanceTable),
-    Hashed { distances: HashMap<State, u32>, _lease: Lease },
+    Hashed { distances: HashMap<State, u64>, _lease: Lease },
 }
 
 impl<P: Puzzle> Distances<P> {
@@ -46,7 +46,7 @@ impl<P: Puzzle> Distances<P> {
     }
 
     /// The fewest moves from `state` to a goal, or `None` if no moves lead to one.
-    pub fn distance(&self, state: &P::State) -> Option<u32> {
+    pub fn distance(&self, state: &P::State) -> Option<u64> {
         match &self.table {
             Table::Ranked(table) => table.distance(self.puzzle.with_rank()?.rank(state)),
             Table::Hashed { distances, .. } => distances.get(state).copied(),
@@ -77,7 +77,7 @@ fn hashed<P: Puzzle + Reverse<P::State>>(puzzle: &P, budget: &Budget<'_>) -> Res
                 });
             }
             lease
-                .cover_table::<(P::State, u32)>(distances.len() + distances.len() / 8, puzzle.heap_bytes())?;
+                .cover_table::<(P::State, u64)>(distances.len() + distances.len() / 8, puzzle.heap_bytes())?;
             layer_lease.cover_table::<P::State>(layer.len() + next.len(), puzzle.heap_bytes())?;
         }
         layer = next;

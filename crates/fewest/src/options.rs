@@ -27,7 +27,7 @@ pub struct Options {
     /// The time for each call. By default there is no limit.
     pub timeout: Option<Duration>,
     /// The longest solution to look for, or the last layer to count. By default there is no limit.
-    pub max_length: Option<u32>,
+    pub max_length: Option<u64>,
     /// Whether to return, of all shortest solutions, the first in move order. Otherwise any may come.
     pub canonical: bool,
     /// A folder in which to keep tables between runs. By default they last as long as the solver.

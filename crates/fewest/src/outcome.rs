@@ -21,16 +21,16 @@ pub enum Outcome<Move> {
     #[non_exhaustive]
     Bounded {
         /// It is proved that no solution is shorter than this.
-        lower_bound: u32,
+        lower_bound: u64,
         /// One is this long.
-        upper_bound: u32,
+        upper_bound: u64,
     },
     /// Only the share of [`Options::part`](crate::Options::part) was searched. The least lower bound of all parts holds
     /// for the case, and [`Answer::best_moves`] of any part that are no longer than that are a shortest solution.
     #[non_exhaustive]
     Part {
         /// That of this part, or `None` if it holds no solution at all.
-        lower_bound: Option<u32>,
+        lower_bound: Option<u64>,
     },
     /// The search gave up. The case may or may not have a solution.
     #[non_exhaustive]
@@ -38,7 +38,7 @@ pub enum Outcome<Move> {
         /// What ran out.
         limit: Limit,
         /// It is proved that no solution is shorter than this.
-        lower_bound: u32,
+        lower_bound: u64,
     },
 }
 
@@ -73,13 +73,13 @@ pub struct Answer<Move> {
     /// The shortest solution that was found, if the search did not prove one shortest.
     pub best_moves: Option<Vec<Move>>,
     /// Its length.
-    pub upper_bound: Option<u32>,
+    pub upper_bound: Option<u64>,
     /// What the moves of a solved case cost in all, or count as in its metric.
-    pub length: Option<u32>,
+    pub length: Option<u64>,
     /// The number of shortest solutions, if it was asked for and found within the limits.
     pub solutions: Option<BigUint>,
     /// Likewise each first move, with the length that is left after it unless that is unsolvable.
-    pub hints: Option<Vec<(Move, Option<u32>)>>,
+    pub hints: Option<Vec<(Move, Option<u64>)>>,
 }
 
 impl<Move> Answer<Move> {
@@ -126,7 +126,7 @@ impl<Move> Answer<Move> {
 #[non_exhaustive]
 pub struct Prediction {
     /// The length.
-    pub bound: u32,
+    pub bound: u64,
     /// The nodes that would be generated, from the start.
     pub generated: f64,
     /// The time, from the start.

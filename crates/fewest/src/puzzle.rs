@@ -1,7 +1,7 @@
 //! What a user's puzzle implements.
 
 use std::hash::Hash;
-use std::num::NonZeroU32;
+use std::num::NonZeroU64;
 
 /// States, the moves between them, and a goal. Moves may be one-way.
 ///
@@ -25,8 +25,8 @@ pub trait Puzzle: Sync {
     /// What a move costs. A solution is shortest if its costs add up to the least, and an [`Estimate`] counts in
     /// costs too. A move whose cost depends on its state should carry that cost.
     #[inline]
-    fn cost(&self, _step: &Self::Move) -> NonZeroU32 {
-        NonZeroU32::MIN
+    fn cost(&self, _step: &Self::Move) -> NonZeroU64 {
+        NonZeroU64::MIN
     }
 
     /// Opts in to a search from both ends. Implement [`Reverse`], and return `Some(self)`.
@@ -97,9 +97,9 @@ pub trait Rank<State>: Sync {
 ///
 /// The closer it is, the faster the search. If it is ever too high, a solution may not be the shortest.
 pub trait Estimate<State>: Sync {
-    /// At most the fewest moves from `state` to a goal, and so 0 at a goal. `u32::MAX` says that there is no
+    /// At most the fewest moves from `state` to a goal, and so 0 at a goal. `u64::MAX` says that there is no
     /// way.
-    fn estimate(&self, state: &State) -> u32;
+    fn estimate(&self, state: &State) -> u64;
 
     #[doc(hidden)]
     fn if_present<R>(&self, work: impl FnOnce() -> R) -> R
@@ -149,7 +149,7 @@ impl<State> Estimate<State> for Absent {
         match *self {}
     }
 
-    fn estimate(&self, _: &State) -> u32 {
+    fn estimate(&self, _: &State) -> u64 {
         match *self {}
     }
 }

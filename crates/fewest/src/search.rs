@@ -46,7 +46,7 @@ impl<P: Puzzle> Space for Own<'_, P> {
     }
 
     #[inline(always)]
-    fn cost(&self, step: &P::Move) -> u32 {
+    fn cost(&self, step: &P::Move) -> u64 {
         self.puzzle.cost(step).get()
     }
 }
@@ -73,7 +73,7 @@ impl<P: Puzzle> Domain for Own<'_, P> {
         let Some(estimate) = puzzle.with_estimate() else { return Ok(Box::new(blind)) };
         estimate.if_present(|| {
             let heuristic =
-                |state: &P::State| Some(estimate.estimate(state)).filter(|&moves| moves < u32::MAX);
+                |state: &P::State| Some(estimate.estimate(state)).filter(|&moves| moves < u64::MAX);
             Ok(Box::new(Guided {
                 own: self,
                 blind,
@@ -121,7 +121,7 @@ fn ranking<P: Puzzle>(puzzle: &P) -> Option<Ranking<'_, P::State>> {
 }
 
 impl<P: Puzzle> Problem<P::Move> for Blind<'_, P> {
-    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<P::Move>, Limit>> {
+    fn paths(&self, length: u64, budget: &Budget<'_>) -> Option<Result<Paths<P::Move>, Limit>> {
         Some(Paths::of_space(
             &Adapted::plain(self.puzzle),
             self.start,
@@ -187,7 +187,7 @@ struct Guided<'a, P: Puzzle, H, G> {
 impl<P, H, G> Problem<P::Move> for Guided<'_, P, H, G>
 where
     P: Puzzle,
-    H: Fn(&P::State) -> Option<u32> + Copy + Sync,
+    H: Fn(&P::State) -> Option<u64> + Copy + Sync,
     G: Fn(&P::State) -> bool + Copy + Sync,
 {
     fn capabilities(&self) -> Capabilities {

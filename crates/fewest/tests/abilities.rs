@@ -10,23 +10,23 @@ const ESTIMATE: u8 = 4;
 
 /// Numbers below a size, and moves that multiply and add. The goals are 0 and 1.
 struct Residues {
-    size: u32,
-    moves: [(u32, u32); 3],
+    size: u64,
+    moves: [(u64, u64); 3],
     abilities: u8,
     /// Heavy states leave breadth-first search no room, so that IDA* does the work.
     weight: usize,
-    distances: Vec<Option<u32>>,
+    distances: Vec<Option<u64>>,
 }
 
 impl Residues {
-    fn new(seed: u32, abilities: u8, weight: usize) -> Self {
+    fn new(seed: u64, abilities: u8, weight: usize) -> Self {
         let (size, moves) = (60 + 6 * seed, [(2, seed % 4 * 2), (3 + seed % 2, seed % 3), (5, 2)]);
         let mut puzzle = Self { size, moves, abilities, weight, distances: Vec::new() };
-        puzzle.distances = (0..size).map(|start| Some(puzzle.first_solution(start)?.len() as u32)).collect();
+        puzzle.distances = (0..size).map(|start| Some(puzzle.first_solution(start)?.len() as u64)).collect();
         puzzle
     }
 
-    fn first_solution(&self, start: u32) -> Option<Vec<usize>> {
+    fn first_solution(&self, start: u64) -> Option<Vec<usize>> {
         let (mut is_seen, mut queue) =
             (vec![false; self.size as usize], VecDeque::from([(start, Vec::new())]));
         while let Some((number, path)) = queue.pop_front() {
@@ -42,28 +42,28 @@ impl Residues {
 }
 
 impl Puzzle for Residues {
-    type State = u32;
+    type State = u64;
     type Move = usize;
 
-    fn moves(&self, number: &u32, mut visit: impl FnMut(usize, u32)) {
+    fn moves(&self, number: &u64, mut visit: impl FnMut(usize, u64)) {
         for (step, (factor, term)) in self.moves.into_iter().enumerate() {
             visit(step, (number * factor + term) % self.size);
         }
     }
 
-    fn is_goal(&self, &number: &u32) -> bool {
+    fn is_goal(&self, &number: &u64) -> bool {
         number < 2
     }
 
-    fn with_reverse(&self) -> Option<&impl Reverse<u32>> {
+    fn with_reverse(&self) -> Option<&impl Reverse<u64>> {
         (self.abilities & REVERSE != 0).then_some(self)
     }
 
-    fn with_rank(&self) -> Option<&impl Rank<u32>> {
+    fn with_rank(&self) -> Option<&impl Rank<u64>> {
         (self.abilities & RANK != 0).then_some(self)
     }
 
-    fn with_estimate(&self) -> Option<&impl Estimate<u32>> {
+    fn with_estimate(&self) -> Option<&impl Estimate<u64>> {
         (self.abilities & ESTIMATE != 0).then_some(self)
     }
 
@@ -72,36 +72,36 @@ impl Puzzle for Residues {
     }
 }
 
-impl Reverse<u32> for Residues {
-    fn goals(&self) -> Vec<u32> {
+impl Reverse<u64> for Residues {
+    fn goals(&self) -> Vec<u64> {
         vec![0, 1]
     }
 
-    fn before(&self, number: &u32, visit: impl FnMut(u32)) {
-        let leads_here = |other: &u32| {
+    fn before(&self, number: &u64, visit: impl FnMut(u64)) {
+        let leads_here = |other: &u64| {
             self.moves.iter().any(|(factor, term)| (other * factor + term) % self.size == *number)
         };
         (0..self.size).filter(leads_here).for_each(visit);
     }
 }
 
-impl Rank<u32> for Residues {
+impl Rank<u64> for Residues {
     fn ranks(&self) -> u64 {
-        self.size.into()
+        self.size
     }
 
-    fn rank(&self, &number: &u32) -> u64 {
-        number.into()
+    fn rank(&self, &number: &u64) -> u64 {
+        number
     }
 
-    fn unrank(&self, rank: u64) -> u32 {
-        rank as u32
+    fn unrank(&self, rank: u64) -> u64 {
+        rank
     }
 }
 
-impl Estimate<u32> for Residues {
-    fn estimate(&self, &number: &u32) -> u32 {
-        self.distances[number as usize].map_or(u32::MAX, |distance| distance / (1 + number % 3))
+impl Estimate<u64> for Residues {
+    fn estimate(&self, &number: &u64) -> u64 {
+        self.distances[number as usize].map_or(u64::MAX, |distance| distance / (1 + number % 3))
     }
 }
 

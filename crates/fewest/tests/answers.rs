@@ -1,6 +1,6 @@
 //! Costs, counts, hints and bounds of a caller's own puzzle.
 
-use std::num::NonZeroU32;
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 use fewest::{BigUint, Cancel, Estimate, Limit, Options, Outcome, Puzzle, Reverse, Solver, TextPuzzle};
@@ -8,15 +8,15 @@ use fewest::{BigUint, Cancel, Estimate, Limit, Options, Outcome, Puzzle, Reverse
 /// One-way roads between numbered towns, which lead to town 0. A move is a road's place and its cost.
 struct Roads {
     /// For each town, where its roads lead and what they cost.
-    roads: Vec<Vec<(usize, u32)>>,
-    lengths: Vec<Option<u32>>,
+    roads: Vec<Vec<(usize, u64)>>,
+    lengths: Vec<Option<u64>>,
     is_guided: bool,
     /// Heavy states leave A* no room, so that IDA* does the work.
     weight: usize,
 }
 
 impl Roads {
-    fn new(roads: Vec<Vec<(usize, u32)>>, is_guided: bool, weight: usize) -> Self {
+    fn new(roads: Vec<Vec<(usize, u64)>>, is_guided: bool, weight: usize) -> Self {
         let mut lengths = vec![None; roads.len()];
         lengths[0] = Some(0);
         for town in (1..roads.len()).cycle().take(roads.len().pow(2)) {
@@ -36,7 +36,7 @@ impl Roads {
         )
     }
 
-    fn solutions(&self, town: usize) -> Vec<Vec<(usize, u32)>> {
+    fn solutions(&self, town: usize) -> Vec<Vec<(usize, u64)>> {
         let mut all = Vec::from_iter((town == 0).then(Vec::new));
         self.moves(&town, |step, next| {
             if self.lengths[next].is_some_and(|left| Some(left + step.1) == self.lengths[town]) {
@@ -46,7 +46,7 @@ impl Roads {
         all
     }
 
-    fn replay(&self, start: usize, moves: &[(usize, u32)]) -> u32 {
+    fn replay(&self, start: usize, moves: &[(usize, u64)]) -> u64 {
         assert_eq!(moves.iter().fold(start, |town, &(place, _)| self.roads[town][place].0), 0);
         moves.iter().map(|(_, cost)| cost).sum()
     }
@@ -54,9 +54,9 @@ impl Roads {
 
 impl Puzzle for Roads {
     type State = usize;
-    type Move = (usize, u32);
+    type Move = (usize, u64);
 
-    fn moves(&self, &town: &usize, mut visit: impl FnMut((usize, u32), usize)) {
+    fn moves(&self, &town: &usize, mut visit: impl FnMut((usize, u64), usize)) {
         self.roads[town].iter().enumerate().for_each(|(place, &(next, cost))| visit((place, cost), next));
     }
 
@@ -64,8 +64,8 @@ impl Puzzle for Roads {
         town == 0
     }
 
-    fn cost(&self, &(_, cost): &(usize, u32)) -> NonZeroU32 {
-        NonZeroU32::new(cost).unwrap()
+    fn cost(&self, &(_, cost): &(usize, u64)) -> NonZeroU64 {
+        NonZeroU64::new(cost).unwrap()
     }
 
     fn with_reverse(&self) -> Option<&impl Reverse<usize>> {
@@ -94,8 +94,8 @@ impl Reverse<usize> for Roads {
 }
 
 impl Estimate<usize> for Roads {
-    fn estimate(&self, &town: &usize) -> u32 {
-        self.lengths[town].map_or(u32::MAX, |length| length / (1 + town as u32 % 3))
+    fn estimate(&self, &town: &usize) -> u64 {
+        self.lengths[town].map_or(u64::MAX, |length| length / (1 + town as u64 % 3))
     }
 }
 
@@ -149,7 +149,7 @@ fn counting_does_not_list_and_listing_streams() {
     let puzzle =
         Roads::new((0..=200_usize).map(|town| vec![(town.saturating_sub(1), 1); 2]).collect(), false, 0);
     let solver = solver(|options| options.count = true);
-    assert_eq!(solver.answer(&puzzle, &200).solutions, Some(BigUint::from(1_u32) << 200));
+    assert_eq!(solver.answer(&puzzle, &200).solutions, Some(BigUint::from(1_u64) << 200));
     assert_eq!(solver.solutions(&puzzle, &200).unwrap().nth(2).unwrap()[197..], [(0, 1), (1, 1), (0, 1)]);
 }
 
@@ -170,7 +170,7 @@ fn the_cheapest_solution_lies_between_the_bounds() {
                     assert_eq!((answer.length, answer.upper_bound), (None, Some(upper_bound)));
                     bounded += 1;
                 }
-                Outcome::Stopped { lower_bound, .. } => assert!(lower_bound <= length.unwrap_or(u32::MAX)),
+                Outcome::Stopped { lower_bound, .. } => assert!(lower_bound <= length.unwrap_or(u64::MAX)),
                 outcome => assert_eq!(outcome.moves().map(|moves| puzzle.replay(start, moves)), length),
             }
         }
@@ -189,10 +189,10 @@ fn text_puzzles_give_the_same_answers() {
     cancel.cancel();
     let answer = solver(|_| ()).with_cancel(&cancel).answer_text(&tiles, hard, None).unwrap();
     assert!(matches!(answer.outcome, Outcome::Stopped { limit: Limit::Cancelled, .. }));
-    assert_eq!(answer.best_moves.unwrap().len() as u32, answer.upper_bound.unwrap());
+    assert_eq!(answer.best_moves.unwrap().len() as u64, answer.upper_bound.unwrap());
 
     let (solver, mut listed) = (solver(|options| options.count = true), 0);
-    assert_eq!(solver.answer_text(&tiles, "867254301", None).unwrap().solutions, Some(40_u32.into()));
+    assert_eq!(solver.answer_text(&tiles, "867254301", None).unwrap().solutions, Some(40_u64.into()));
     let visit = |moves: &[String]| {
         listed += 1;
         moves.len() == 31 && listed < 7

@@ -49,8 +49,8 @@ impl Puzzle for Field {
 }
 
 impl Estimate<(i32, i32)> for Field {
-    fn estimate(&self, &(x, y): &(i32, i32)) -> u32 {
-        (self.side - 1 - x + y) as u32
+    fn estimate(&self, &(x, y): &(i32, i32)) -> u64 {
+        (self.side - 1 - x + y) as u64
     }
 }
 
@@ -108,7 +108,7 @@ fn a_table_of_distances_outlives_its_solver_and_agrees_with_searches() {
         let (table, solver) = (Solver::default().distances(field).unwrap(), canonical());
         for place in (0..field.ranks()).map(|rank| field.unrank(rank)) {
             let wanted = field.is_open(place).then(|| solver.solve(&field, &place).moves().unwrap().to_vec());
-            assert_eq!(table.distance(&place), wanted.as_ref().map(|moves| moves.len() as u32));
+            assert_eq!(table.distance(&place), wanted.as_ref().map(|moves| moves.len() as u64));
             assert_eq!(table.solution(&place), wanted);
         }
     }

@@ -69,8 +69,8 @@ impl Rank<u8> for Countdown {
 }
 
 impl Estimate<u8> for Countdown {
-    fn estimate(&self, &number: &u8) -> u32 {
-        u32::from(number) / 3
+    fn estimate(&self, &number: &u8) -> u64 {
+        u64::from(number) / 3
     }
 }
 
@@ -81,7 +81,7 @@ fn a_puzzle_of_ones_own() {
     options.threads = NonZeroUsize::new(2);
     options.memory = Some(1_u64 << 28);
     options.timeout = Some(Duration::from_secs(600));
-    options.max_length = Some(3_u32);
+    options.max_length = Some(3_u64);
     options.canonical = true;
     options.tables = None::<PathBuf>;
     let solver = Solver::new(options);

@@ -1,5 +1,7 @@
 //! What the readers and writers ask of a puzzle.
 
+use fewest_space::Length;
+
 use crate::text::{counted, grouped};
 use std::borrow::Cow;
 use std::io::{self, Read};
@@ -20,7 +22,7 @@ pub enum Measure {
 
 impl Measure {
     /// A length in words.
-    pub fn of(self, length: u32) -> String {
+    pub fn of(self, length: Length) -> String {
         match self {
             Self::Moves => counted(length, "move"),
             Self::Cost => format!("a cost of {}", grouped(length)),
@@ -190,7 +192,7 @@ pub trait Reading: Spelling + Sized {
     }
 
     /// Plays `moves` by rules that share no code with the searches, and gives their length if they reach the goal.
-    fn replay(&self, case: &Self::Case, moves: &str) -> Result<usize, Fault>;
+    fn replay(&self, case: &Self::Case, moves: &str) -> Result<Length, Fault>;
 }
 
 /// Bytes to read.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fewest_encoding::ones;
-use fewest_space::{Budget, Census, FARTHEST_KEPT, Limit, Memory};
+use fewest_space::{Budget, Census, FARTHEST_KEPT, Length, Limit, Memory};
 
 use crate::coordinate::Coordinate;
 use crate::permutation::Permutation;
@@ -136,10 +136,10 @@ impl Numbering {
     pub fn census(&self, budget: &Budget<'_>) -> Result<Census<Vec<u8>>, Limit> {
         let mut census = Census { layers: vec![1], farthest: vec![(0, 0)], stopped: None };
         let mut add = |count: u64, first: &mut dyn Iterator<Item = (usize, usize)>| {
-            budget.check_length(census.layers.len() as u32)?;
+            budget.check_length(census.layers.len() as Length)?;
             census.layers.push(count);
             census.farthest = first.take(FARTHEST_KEPT).collect();
-            budget.report_layer(census.layers.len() as u32 - 1, count, census.layers.iter().sum(), None);
+            budget.report_layer(census.layers.len() as Length - 1, count, census.layers.iter().sum(), None);
             Ok(())
         };
         let ending = match &self.coordinates[..] {

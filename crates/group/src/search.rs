@@ -8,7 +8,7 @@ use fewest_engine::{
     Capabilities, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Paths, Problem, Search, Solvability,
     TooLarge, census_hashed,
 };
-use fewest_space::{Approximator, Budget, Census, Exactly, Limit, Outcome, Proof, Space};
+use fewest_space::{Approximator, Budget, Census, Exactly, Length, Limit, Outcome, Proof, Space};
 
 use crate::analysis::Analysis;
 use crate::builder::{FilterBuilder, Subject};
@@ -168,7 +168,7 @@ impl<const N: usize> Problem<usize> for StickerProblem<N> {
         self.graph.search(if search == Search::AStar { Search::Dijkstra } else { search }, job)
     }
 
-    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<usize>, Limit>> {
+    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<usize>, Limit>> {
         self.graph.paths(length, budget)
     }
 

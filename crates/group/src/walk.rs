@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_encoding::cpu::{Avx2, accelerated, prefetch};
 use fewest_ida::{Abandoned, Count, Kernel};
-use fewest_space::Informed;
+use fewest_space::{Informed, Length};
 
 use crate::analysis::Analysis;
 use crate::cells::Cells;
@@ -245,7 +245,7 @@ impl<const N: usize> Informed for Cursor<'_, N> {
     type Undo = Node<N>;
 
     /// A position that is nearer than `enough` may be pruned too, since an earlier iteration had all its solutions.
-    fn heuristic(&self, enough: u32) -> Option<u32> {
+    fn heuristic(&self, enough: Length) -> Option<Length> {
         let (Self(walk, node), filter) =
             (self, (enough as usize).checked_sub(1).and_then(|place| self.0.filters.get(place)));
         let is_pruned = filter
@@ -277,7 +277,7 @@ impl<const N: usize> Kernel<Cursor<'_, N>> for Walk<'_, N> {
     fn search(
         &self,
         position: &Cursor<'_, N>,
-        left: u32,
+        left: Length,
         count: Count<'_>,
     ) -> Result<Option<Vec<usize>>, Abandoned> {
         Ok(self

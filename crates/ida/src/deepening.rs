@@ -7,7 +7,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use fewest_space::{Budget, Counters, Informed, Outcome, Part, Proof};
+use fewest_space::{Budget, Counters, Informed, Length, Outcome, Part, Proof};
 
 use crate::in_place::InPlaceKernel;
 use crate::iteration::{Abandoned, Iteration};
@@ -37,7 +37,7 @@ pub struct Deepening {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Prediction {
     /// The length.
-    pub bound: u32,
+    pub bound: Length,
     /// The nodes generated.
     pub nodes: f64,
     /// The time.
@@ -52,12 +52,12 @@ impl Deepening {
     const SAMPLE_WIDTH: usize = 256;
 
     /// A search of a case that is known to have no solution shorter than `threshold`.
-    pub fn at(threshold: u32) -> Self {
+    pub fn at(threshold: Length) -> Self {
         Self::resume(Place::default(), threshold)
     }
 
     /// The same from where an earlier search of the case stopped.
-    pub fn resume(place: Place, threshold: u32) -> Self {
+    pub fn resume(place: Place, threshold: Length) -> Self {
         Self { place: Place { threshold: place.threshold.max(threshold), ..place }, ..Self::default() }
     }
 
@@ -67,15 +67,15 @@ impl Deepening {
     }
 
     /// Roughly the seconds to rule out every length below `length`, if iterations grow as the last did.
-    pub fn seconds_to(&self, length: u32, rise: u32) -> f64 {
+    pub fn seconds_to(&self, length: Length, rise: Length) -> f64 {
         let growth = self.forecast() as f64 / self.place.nodes[0].max(1) as f64;
         self.pace.0
             * self.forecast() as f64
-            * growth.powf(f64::from(length.saturating_sub(self.threshold())) / f64::from(rise.max(1)))
+            * growth.powf(length.saturating_sub(self.threshold()) as f64 / rise.max(1) as f64)
     }
 
     /// No solution is shorter than this.
-    pub fn threshold(&self) -> u32 {
+    pub fn threshold(&self) -> Length {
         self.place.threshold
     }
 
@@ -109,7 +109,7 @@ impl Deepening {
         counters: &mut Counters,
         search: impl FnOnce(&Iteration<'_>, &mut Counters) -> Result<Probe, Abandoned>,
     ) -> Option<Outcome<usize>> {
-        let Some(heuristic) = root.heuristic(u32::MAX) else {
+        let Some(heuristic) = root.heuristic(Length::MAX) else {
             return Some(Outcome::Unsolvable(Proof::Abstraction));
         };
         let threshold = self.threshold().max(heuristic);
@@ -121,9 +121,7 @@ impl Deepening {
         if let Err(limit) = budget.check_length(threshold).and(in_time) {
             return stopped(limit);
         }
-        let reach = threshold
-            .saturating_add(self.place.step.unwrap_or(0))
-            .min(budget.max_length.unwrap_or(u32::MAX - 2));
+        let reach = threshold.saturating_add(self.place.step.unwrap_or(0)).min(budget.longest());
         self.place.mark.take_if(|mark| mark.reach < reach || mark.is_backwards != self.is_backwards);
         if self.predictions.is_some() && self.pace.1 >= Self::PACING_TIME {
             return sample(root, automaton, reach, Self::SAMPLE_WIDTH, budget).map_or_else(
@@ -153,15 +151,15 @@ impl Deepening {
         }
     }
 
-    pub(crate) fn iteration<'a>(&'a self, reach: u32, budget: &'a Budget<'a>) -> Iteration<'a> {
+    pub(crate) fn iteration<'a>(&'a self, reach: Length, budget: &'a Budget<'a>) -> Iteration<'a> {
         Iteration::new(budget, &self.place, reach, self.tasks(budget), self.most_nodes)
     }
 
     /// Ends an iteration that found nothing within `reach`.
-    fn rise(&mut self, reach: u32, by: u32, nodes: f64) {
+    fn rise(&mut self, reach: Length, by: Length, nodes: f64) {
         let [last, before] = [nodes as u64, self.place.nodes[0]];
         let step = self.place.step.map(|step| match last / before.max(1) {
-            ..3 => step.saturating_add(step / 2 + by),
+            ..3 => step.saturating_add((step / 2).saturating_add(by)),
             3..10 => step,
             _ => step / 2,
         });

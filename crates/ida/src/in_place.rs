@@ -1,7 +1,7 @@
 //! Depth-first search that edits one position.
 
 use fewest_encoding::cpu::accelerated;
-use fewest_space::Informed;
+use fewest_space::{Informed, Length};
 
 use crate::iteration::{Abandoned, NodeCounter};
 use crate::split::Descent;
@@ -22,14 +22,14 @@ pub(crate) enum Turn {
 pub(crate) fn walk<E: Informed, const COSTS: bool>(
     position: &mut E,
     (automaton, mut history): (&Automaton, History),
-    (depth, left): (u32, u32),
+    (depth, left): (Length, Length),
     counter: &mut NodeCounter<'_>,
-    visit: &mut dyn FnMut(&E, &[usize], u32) -> Turn,
+    visit: &mut dyn FnMut(&E, &[usize], Length) -> Turn,
 ) -> Result<Probe, Abandoned> {
     let (mut moves, mut trail) = (Vec::new(), Vec::new());
-    let (mut from, mut overshoot, mut costs) = (0, u32::MAX, Vec::new());
+    let (mut from, mut overshoot, mut costs) = (0, Length::MAX, Vec::new());
     loop {
-        let spent = if COSTS { costs.last().copied().unwrap_or(0) } else { moves.len() as u32 };
+        let spent = if COSTS { costs.last().copied().unwrap_or(0) } else { moves.len() as Length };
         let is_deepest = moves.len() == depth as usize
             || COSTS && from == 0 && position.heuristic(0) == Some(0) && position.is_goal();
         if is_deepest {
@@ -42,7 +42,7 @@ pub(crate) fn walk<E: Informed, const COSTS: bool>(
         }
         let Some(step) = (!is_deepest).then(|| position.next_move(from)).flatten() else {
             let Some((step, (undo, earlier))) = moves.pop().zip(trail.pop()) else {
-                return Ok(Probe::Overshot((overshoot != u32::MAX).then_some(overshoot)));
+                return Ok(Probe::Overshot((overshoot != Length::MAX).then_some(overshoot)));
             };
             position.undo(step, undo);
             (from, history) = (step + 1, earlier);
@@ -103,7 +103,7 @@ impl<E: Informed> Descent<E> for InPlaceKernel<'_> {
             };
             return accelerated(
                 #[inline(always)]
-                || walk::<E, true>(position, (self.0, history), (u32::MAX, left), counter, &mut { keep }),
+                || walk::<E, true>(position, (self.0, history), (Length::MAX, left), counter, &mut { keep }),
             );
         }
         let stop_at_goal = |end: &E, _: &[usize], _| if end.is_goal() { Turn::Stop } else { Turn::GoOn };

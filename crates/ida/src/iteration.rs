@@ -1,12 +1,12 @@
 //! Counts a thread's nodes, and now and then sees whether it should go on.
 
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 
 use fewest_space::platform::Instant;
-use fewest_space::{Budget, Counters, Detail, Event, Outcome, Part, lock};
+use fewest_space::{Budget, Counters, Detail, Event, Length, Outcome, Part, lock};
 
 use crate::place::{Journal, Place};
 
@@ -16,7 +16,7 @@ pub struct Abandoned;
 /// What the threads of one iteration share.
 pub(crate) struct Iteration<'a> {
     pub(crate) budget: &'a Budget<'a>,
-    pub(crate) threshold: u32,
+    pub(crate) threshold: Length,
     /// Roughly how many parts to split it into.
     pub(crate) tasks: usize,
     pub(crate) place: &'a Place,
@@ -30,15 +30,18 @@ pub(crate) struct Iteration<'a> {
     most_nodes: u64,
     /// Tasks from this one on cannot give a better solution than one that is known.
     useful_tasks: AtomicUsize,
-    /// Where moves have costs, the cost of the best solution above the number of its task; and its moves.
-    best: (AtomicU64, Mutex<Vec<usize>>),
+    /// Where moves have costs, the best solution: its cost, its task and its moves.
+    best: Mutex<Option<(Length, usize, Vec<usize>)>>,
+    /// Its cost and its task, for the loops that must not take a lock.
+    best_cost: AtomicU64,
+    best_task: AtomicUsize,
 }
 
 impl<'a> Iteration<'a> {
     pub(crate) fn new(
         budget: &'a Budget<'a>,
         place: &'a Place,
-        threshold: u32,
+        threshold: Length,
         tasks: usize,
         most_nodes: Option<u64>,
     ) -> Self {
@@ -57,7 +60,9 @@ impl<'a> Iteration<'a> {
             nodes: AtomicU64::new(0),
             most_nodes,
             useful_tasks,
-            best: (u64::MAX.into(), Mutex::default()),
+            best: Mutex::default(),
+            best_cost: Length::MAX.into(),
+            best_task: usize::MAX.into(),
         }
     }
 
@@ -84,25 +89,27 @@ impl<'a> Iteration<'a> {
     }
 
     /// Keeps a solution if it is the cheapest so far, or as cheap and earlier.
-    pub(crate) fn offer(&self, cost: u32, task: usize, moves: impl FnOnce() -> Vec<usize>) {
-        let (mut best, key) = (lock(&self.best.1), u64::from(cost) << 32 | task as u64);
-        if key < self.best.0.fetch_min(key, Relaxed) {
-            *best = moves();
+    pub(crate) fn offer(&self, cost: Length, task: usize, moves: impl FnOnce() -> Vec<usize>) {
+        let mut best = lock(&self.best);
+        if best.as_ref().is_none_or(|(least, first, _)| (cost, task) < (*least, *first)) {
+            *best = Some((cost, task, moves()));
+            // A reader that pairs this task with the cost before it still admits this cost.
+            self.best_task.store(task, Relaxed);
+            self.best_cost.store(cost, Release);
         }
     }
 
-    /// The most that a solution of this task may cost, to be of use.
+    /// The most that a solution may cost, to be of use. An earlier task may match the best.
     #[inline(always)]
-    pub(crate) fn bound(&self, task: usize) -> u32 {
-        let best = self.best.0.load(Relaxed);
-        let is_earlier = self.wants_first() && (task as u32) < best as u32;
-        ((best >> 32) as u32).saturating_sub((!is_earlier).into()).min(self.threshold)
+    pub(crate) fn bound(&self, task: usize) -> Length {
+        let cost = self.best_cost.load(Acquire);
+        let is_earlier = self.wants_first() && task < self.best_task.load(Relaxed);
+        cost.saturating_sub((!is_earlier).into()).min(self.threshold)
     }
 
     /// The best solution that was offered.
     pub(crate) fn best(&self) -> Option<Outcome<usize>> {
-        let length = (self.best.0.load(Relaxed) >> 32) as u32;
-        (length < u32::MAX).then(|| Outcome::Solved { length, moves: Some(lock(&self.best.1).clone()) })
+        lock(&self.best).clone().map(|(length, _, moves)| Outcome::Solved { length, moves: Some(moves) })
     }
 
     pub(crate) fn solved_by(&self, task: usize) {
@@ -124,7 +131,7 @@ pub(crate) struct NodeCounter<'a> {
     pub(crate) iteration: &'a Iteration<'a>,
     pub(crate) task: usize,
     /// What the moves to the task cost.
-    pub(crate) prefix_cost: u32,
+    pub(crate) prefix_cost: Length,
     pub(crate) counters: Counters,
     checked_at: u64,
 }

@@ -1,6 +1,6 @@
 //! Lets a puzzle search whole subtrees in its own way.
 
-use fewest_space::{Budget, Counters, Informed, Outcome};
+use fewest_space::{Budget, Counters, Informed, Length, Outcome};
 
 use crate::Probe;
 use crate::automaton::{Automaton, History};
@@ -14,7 +14,7 @@ pub type Count<'a> = &'a mut dyn FnMut(usize, usize) -> Result<(), Abandoned>;
 /// A search of subtrees, for a puzzle whose moves cost 1 and whose positions prune their own moves.
 pub trait Kernel<E>: Sync {
     /// The first sequence in move order of exactly `left` moves, at least one, that leads to a goal.
-    fn search(&self, position: &E, left: u32, count: Count<'_>) -> Result<Option<Vec<usize>>, Abandoned>;
+    fn search(&self, position: &E, left: Length, count: Count<'_>) -> Result<Option<Vec<usize>>, Abandoned>;
 }
 
 struct Own<'a, K>(&'a K);
@@ -27,7 +27,7 @@ impl<E: Informed, K: Kernel<E>> Descent<E> for Own<'_, K> {
         _: History,
         counter: &mut NodeCounter<'_>,
     ) -> Result<Probe, Abandoned> {
-        let rest = match counter.iteration.threshold - prefix.len() as u32 {
+        let rest = match counter.iteration.threshold - prefix.len() as Length {
             0 => position.is_goal().then(Vec::new),
             left => self
                 .0

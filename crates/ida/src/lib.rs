@@ -4,6 +4,8 @@
 //! tables between two. Asked for the canonical solution, it finds the first shortest one in move order,
 //! whatever the heuristic and the threads.
 
+use fewest_space::Length;
+
 mod automaton;
 mod deepening;
 mod in_place;
@@ -32,10 +34,10 @@ enum Probe {
     /// The moves from the start to a goal.
     Found(Vec<usize>),
     /// No goal is within the threshold. The least amount by which a position overshot it, if one did.
-    Overshot(Option<u32>),
+    Overshot(Option<Length>),
 }
 
 /// The lesser of two overshoots.
-fn least(one: Option<u32>, other: Option<u32>) -> Option<u32> {
+fn least(one: Option<Length>, other: Option<Length>) -> Option<Length> {
     one.into_iter().chain(other).min()
 }

@@ -6,7 +6,7 @@
 use std::fmt::Debug;
 use std::sync::Mutex;
 
-use fewest_space::{Informed, lock};
+use fewest_space::{Informed, Length, lock};
 use serde::{Deserialize, Serialize};
 
 use crate::iteration::Iteration;
@@ -16,22 +16,22 @@ use crate::least;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     /// No solution is shorter than this.
-    pub threshold: u32,
+    pub threshold: Length,
     /// The nodes of the last two iterations, the later first.
     pub(crate) nodes: [u64; 2],
     /// How far beyond the threshold an iteration reaches, where moves have costs.
-    pub(crate) step: Option<u32>,
+    pub(crate) step: Option<Length>,
     pub(crate) mark: Option<Mark>,
 }
 
 /// The part of an iteration that is done.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Mark {
-    pub(crate) reach: u32,
+    pub(crate) reach: Length,
     pub(crate) is_backwards: bool,
     /// The names of the moves to the first subtree that is not.
     pub(crate) next: Vec<u32>,
-    pub(crate) overshoot: Option<u32>,
+    pub(crate) overshoot: Option<Length>,
     pub(crate) nodes: u64,
 }
 
@@ -59,7 +59,7 @@ pub(crate) struct Watermark<'a, E> {
     /// The subtrees that an earlier run did not finish.
     pub(crate) prefixes: &'a [Vec<usize>],
     /// Which are done, the first that is not, and the overshoot of all that are.
-    done: Mutex<(Vec<bool>, usize, Option<u32>)>,
+    done: Mutex<(Vec<bool>, usize, Option<Length>)>,
 }
 
 impl<'a, E: Informed> Watermark<'a, E> {
@@ -82,7 +82,7 @@ impl<'a, E: Informed> Watermark<'a, E> {
     }
 
     /// Notes a subtree that holds no solution.
-    pub(crate) fn pass(&self, task: usize, by: Option<u32>) {
+    pub(crate) fn pass(&self, task: usize, by: Option<Length>) {
         self.iteration.end_task();
         // With costs a subtree may have given a solution, which a checkpoint does not hold.
         let Some(journal) = self.iteration.journal.filter(|_| self.iteration.best().is_none()) else {

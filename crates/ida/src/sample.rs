@@ -4,26 +4,26 @@
 //! level at a time, keeping a few nodes of each such stratum, each with the weight of those that it stands for.
 //! If 900 nodes of a level have h = 40 and 3 are kept, each child of those counts 300 times.
 
-use fewest_space::{Budget, Informed, Limit};
+use fewest_space::{Budget, Informed, Length, Limit};
 
 use crate::automaton::{Automaton, History};
 use crate::least;
 
 /// Where the heuristic has more values than this, neighbouring ones share a stratum.
-const MOST_STRATA: u32 = 32;
+const MOST_STRATA: Length = 32;
 
 /// What an iteration would do.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
     /// The nodes that it would generate.
     pub nodes: f64,
-    pub(crate) overshoot: Option<u32>,
+    pub(crate) overshoot: Option<Length>,
 }
 
 #[derive(Clone, Copy)]
 struct Link {
     history: History,
-    left: u32,
+    left: Length,
     weight: f64,
 }
 
@@ -32,12 +32,12 @@ struct Link {
 pub fn sample<E: Informed>(
     root: &E,
     automaton: &Automaton,
-    threshold: u32,
+    threshold: Length,
     width: usize,
     budget: &Budget<'_>,
 ) -> Result<Sample, Limit> {
     let mut layer = vec![(root.clone(), Link { history: automaton.start(), left: threshold, weight: 1.0 })];
-    let grain = threshold.saturating_sub(root.heuristic(u32::MAX).unwrap_or(0)) / MOST_STRATA / 2 + 1;
+    let grain = threshold.saturating_sub(root.heuristic(Length::MAX).unwrap_or(0)) / MOST_STRATA / 2 + 1;
     let (mut sample, mut children, mut offset) = (Sample::default(), Vec::new(), (width as f64).sqrt());
     while !layer.is_empty() {
         budget.check_time()?;

@@ -1,6 +1,6 @@
 //! Shares one iteration among threads, as subtrees in move order.
 
-use fewest_space::{Counters, Informed};
+use fewest_space::{Counters, Informed, Length};
 
 use crate::in_place::{Turn, walk};
 use crate::iteration::{Abandoned, Iteration, NodeCounter};
@@ -92,7 +92,7 @@ fn probe_own<E: Informed>(
 ) -> Result<Probe, Abandoned> {
     let (spent, mut walker) = (counter.prefix_cost, NodeCounter::new(counter.iteration));
     let (depth, left) =
-        (owner.depth.saturating_sub(prefix.len()) as u32, counter.iteration.threshold - spent);
+        (owner.depth.saturating_sub(prefix.len()) as Length, counter.iteration.threshold - spent);
     let (walk, mut ending) =
         (if position.has_costs() { walk::<E, true> } else { walk::<E, false> }, Ok(Probe::Overshot(None)));
     walker.task = counter.task;
@@ -169,8 +169,8 @@ fn prefixes<E: Informed>(
     automaton: &Automaton,
     iteration: &Iteration<'_>,
     counters: &mut Counters,
-) -> Result<(Vec<Vec<usize>>, Option<u32>), Abandoned> {
-    const DEEPEST: u32 = 48;
+) -> Result<(Vec<Vec<usize>>, Option<Length>), Abandoned> {
+    const DEEPEST: Length = 48;
     let wanted = iteration.tasks;
     let (mut found, mut overshoot, mut above) = (vec![Vec::new()], None, Counters::default());
     for depth in 1..iteration.threshold.min(DEEPEST) {

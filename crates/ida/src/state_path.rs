@@ -1,6 +1,6 @@
 //! IDA* on a space that makes each state anew.
 
-use fewest_space::{Informed, Space};
+use fewest_space::{Informed, Length, Space};
 
 /// The states from the start to the present one, each among its siblings.
 ///
@@ -32,7 +32,7 @@ impl<S: Space, E, G> Clone for StatePath<'_, S, E, G> {
     }
 }
 
-impl<'a, S: Space<Move: Sync>, E: Fn(&S::State) -> Option<u32> + Sync, G: Fn(&S::State) -> bool + Sync>
+impl<'a, S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(&S::State) -> bool + Sync>
     StatePath<'a, S, E, G>
 {
     /// The path that has not left `start`.
@@ -65,13 +65,13 @@ impl<'a, S: Space<Move: Sync>, E: Fn(&S::State) -> Option<u32> + Sync, G: Fn(&S:
     }
 }
 
-impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<u32> + Sync, G: Fn(&S::State) -> bool + Sync> Informed
-    for StatePath<'_, S, E, G>
+impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(&S::State) -> bool + Sync>
+    Informed for StatePath<'_, S, E, G>
 {
     type Undo = Place;
 
     #[inline(always)]
-    fn heuristic(&self, _: u32) -> Option<u32> {
+    fn heuristic(&self, _: Length) -> Option<Length> {
         (self.heuristic)(&self.states[self.here.state])
     }
 
@@ -86,7 +86,7 @@ impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<u32> + Sync, G: Fn(&S::Sta
     }
 
     #[inline(always)]
-    fn cost(&self, number: usize) -> u32 {
+    fn cost(&self, number: usize) -> Length {
         if let Some(first) = self.here.children {
             return self.space.cost(&self.moves[first + number - 1]);
         }

@@ -7,10 +7,11 @@ use fewest_engine::{Estimate, Prediction};
 use fewest_formats::record::Format;
 use fewest_formats::text::grouped;
 use fewest_formats::units::spell_duration;
+use fewest_space::Length;
 
 /// As a table for people, as one JSON object, or as CSV.
 pub fn write_estimate(estimate: &Estimate, format: Format) -> String {
-    let rows = |row: &dyn Fn(u32, f64, f64) -> String| -> Vec<String> {
+    let rows = |row: &dyn Fn(Length, f64, f64) -> String| -> Vec<String> {
         estimate
             .bounds
             .iter()

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use fewest_engine::{Domain, Engine, GenerateError, Recipe, SeededRandom, Starts};
 use fewest_formats::Reading;
 use fewest_formats::text::{counted, decode, tidy};
+use fewest_space::Length;
 
 use crate::puzzle::Typed;
 use crate::{Failure, Result};
@@ -25,7 +26,7 @@ pub struct Wishes {
     /// How many.
     pub count: usize,
     /// The lengths that they may have. Without these, starts are uniform.
-    pub lengths: Option<RangeInclusive<u32>>,
+    pub lengths: Option<RangeInclusive<Length>>,
     /// Whether each has just one shortest solution.
     pub unique: bool,
     /// Whether no start may come twice.
@@ -36,7 +37,7 @@ pub struct Wishes {
 
 struct Source<'a, P> {
     starts: Starts<'a, P>,
-    length: Option<u32>,
+    length: Option<Length>,
     given: usize,
     refused: usize,
 }

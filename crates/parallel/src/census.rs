@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use fewest_space::{
-    Blocked, Budget, Census, Counters, FARTHEST_KEPT, Limit, Ranked, Reversible, Slot, Space,
+    Blocked, Budget, Census, Counters, FARTHEST_KEPT, Length, Limit, Ranked, Reversible, Slot, Space,
 };
 
 use crate::hashed::Hashed;
@@ -60,7 +60,7 @@ pub fn census_hashed<S: Space<State: Ord>>(
 pub fn count_layers<T>(
     start: T,
     budget: &Budget<'_>,
-    mut advance: impl FnMut(u32) -> Result<(u64, Vec<T>), Limit>,
+    mut advance: impl FnMut(Length) -> Result<(u64, Vec<T>), Limit>,
 ) -> Census<T> {
     let mut census = Census { layers: vec![1], farthest: vec![start], stopped: None };
     for depth in 1.. {

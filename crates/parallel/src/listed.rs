@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use fewest_encoding::cpu::accelerated;
-use fewest_space::{Budget, Counters, Lease, Limit, Outcome, Pages, Proof, Ranked, Space, lock};
+use fewest_space::{Budget, Counters, Lease, Length, Limit, Outcome, Pages, Proof, Ranked, Space, lock};
 use foldhash::HashSet;
 
 use crate::hashed::Hashed;
@@ -92,7 +92,8 @@ fn first_path<S: Space>(
         let leads_on = |state: &S::State| space.first_move(state, |child| ahead.contains(child)).is_some();
         by_moves_left.push(layer.select(budget, &leads_on)?);
     }
-    Ok(space.follow(start, layers.len() as u32, |left, child| by_moves_left[left as usize].contains(child)))
+    Ok(space
+        .follow(start, layers.len() as Length, |left, child| by_moves_left[left as usize].contains(child)))
 }
 
 /// The states at one depth, in no particular order.
@@ -149,7 +150,7 @@ impl<'a, S: Space, V: Visited<S>> Walk<'a, S, V> {
     pub(crate) fn next_layer(
         &self,
         layer: &Layer<S::State>,
-        depth: u32,
+        depth: Length,
         counters: &mut Counters,
     ) -> Result<Layer<S::State>, Limit> {
         let shares = self.budget.threads().share(layer.pieces.iter(), |pieces| {

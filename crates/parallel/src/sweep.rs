@@ -7,7 +7,7 @@
 
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::ones_of;
-use fewest_space::{Blocked, Budget, FARTHEST_KEPT, Limit, Memory, Pages, ResumePoint, Slot};
+use fewest_space::{Blocked, Budget, FARTHEST_KEPT, Length, Limit, Memory, Pages, ResumePoint, Slot};
 
 const WORDS_PER_TASK: usize = 1 << 14;
 
@@ -74,8 +74,8 @@ impl Sweep {
     }
 
     /// The depth of the last whole layer.
-    pub fn depth(&self) -> u32 {
-        self.depth
+    pub fn depth(&self) -> Length {
+        self.depth.into()
     }
 
     /// The states in all whole layers.

@@ -1,6 +1,6 @@
 //! The distance from every state of a space to one set of goals.
 
-use fewest_space::{Budget, Goal, Limit, Memory, Outcome, Pages, Proof, Ranked, Reversible};
+use fewest_space::{Budget, Goal, Length, Limit, Memory, Outcome, Pages, Proof, Ranked, Reversible};
 
 use crate::two_bit::{Direction, TwoBitWalk};
 
@@ -15,9 +15,9 @@ pub struct DistanceTable {
 impl DistanceTable {
     /// The fewest moves from the state that has `rank`, unless it cannot reach a goal.
     #[inline(always)]
-    pub fn distance(&self, rank: u64) -> Option<u32> {
+    pub fn distance(&self, rank: u64) -> Option<Length> {
         let bytes = [self.low_bytes[rank as usize], self.high_bytes.get(rank as usize).copied().unwrap_or(0)];
-        u16::from_le_bytes(bytes).checked_sub(1).map(u32::from)
+        u16::from_le_bytes(bytes).checked_sub(1).map(Length::from)
     }
 
     /// The first shortest solution in move order. `space` ranks as the one that the table was built on.
@@ -131,6 +131,6 @@ mod tests {
         let mut build = TableBuild::new(&Countdown, &Exactly(10), &resources.memory).unwrap();
         build.run(&Countdown, &resources.budget(Detail::Length)).unwrap();
         let table = build.finish();
-        assert!((0..700).all(|number| table.distance(number.into()) == u32::checked_sub(number, 10)));
+        assert!((0..700).all(|number| table.distance(number) == number.checked_sub(10)));
     }
 }

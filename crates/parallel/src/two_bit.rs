@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::low_bits;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, UNSEEN, code_at, having, locate, ranks_in};
-use fewest_space::{Budget, Limit, Memory, Pages, Ranked, ResumePoint, Reversible};
+use fewest_space::{Budget, Length, Limit, Memory, Pages, Ranked, ResumePoint, Reversible};
 
 /// Layers up to this size are listed.
 const LONGEST_LIST: usize = 1 << 16;
@@ -47,7 +47,7 @@ impl Found {
 pub(crate) struct TwoBitWalk {
     direction: Direction,
     cells: Pages<u64>,
-    depth: u32,
+    depth: Length,
     layer: Found,
     /// What has been found of the next layer.
     coming: Found,
@@ -80,7 +80,7 @@ impl TwoBitWalk {
         }
     }
 
-    pub(crate) fn depth(&self) -> u32 {
+    pub(crate) fn depth(&self) -> Length {
         self.depth
     }
 
@@ -143,7 +143,7 @@ struct Level<'a, S> {
     direction: Direction,
 
     marks: Marks<'a>,
-    depth: u32,
+    depth: Length,
 }
 
 impl<S: Ranked + Reversible> Level<'_, S> {

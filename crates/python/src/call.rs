@@ -103,7 +103,7 @@ impl Call {
         python: Python<'p>,
         positions: PyReadonlyArray3<'_, u16>,
         progress: Progress<'_>,
-    ) -> PyResult<Bound<'p, PyArray1<i32>>> {
+    ) -> PyResult<Bound<'p, PyArray1<i64>>> {
         let (&[count, rows, columns], cells) = (positions.shape(), positions.as_slice()?.to_vec()) else {
             unreachable!("it has three axes")
         };

@@ -6,8 +6,8 @@ use std::slice::Chunks;
 use fewest_interface::Failure;
 use fewest_interface::pipeline::Collector;
 
-const UNSOLVABLE: i32 = -1;
-const AT_A_LIMIT: i32 = -2;
+const UNSOLVABLE: i64 = -1;
+const AT_A_LIMIT: i64 = -2;
 const BYTES_AT_ONCE: usize = 1 << 17;
 
 /// Writes a line for each position, as it is read.
@@ -62,7 +62,7 @@ impl Read for Rows<'_> {
     }
 }
 
-pub(crate) fn lengths(results: Collector, count: usize) -> Result<Vec<i32>, Failure> {
+pub(crate) fn lengths(results: Collector, count: usize) -> Result<Vec<i64>, Failure> {
     if let Some(complaint) = results.complaints.first() {
         let place = complaint
             .strip_prefix("line ")
@@ -76,8 +76,8 @@ pub(crate) fn lengths(results: Collector, count: usize) -> Result<Vec<i32>, Fail
         b"-1" => UNSOLVABLE,
         _ => line
             .iter()
-            .try_fold(0_i32, |length, &digit| {
-                length.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)? as i32)
+            .try_fold(0_i64, |length, &digit| {
+                length.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)? as i64)
             })
             .unwrap_or(AT_A_LIMIT),
     };

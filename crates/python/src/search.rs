@@ -1,6 +1,6 @@
 //! A state space of the caller's. Python numbers its states and moves, so the engine sees only numbers.
 
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
@@ -24,10 +24,10 @@ fn ask<T: for<'p> FromPyObjectOwned<'p>>(function: &Py<PyAny>, state: u32) -> T 
 impl Puzzle for Space {
     type State = u32;
     /// The number of its name, and its cost.
-    type Move = (u32, NonZeroU32);
+    type Move = (u32, NonZeroU64);
 
     fn moves(&self, &state: &u32, mut visit: impl FnMut(Self::Move, u32)) {
-        ask::<Vec<(u32, u32, NonZeroU32)>>(&self.moves, state)
+        ask::<Vec<(u32, u32, NonZeroU64)>>(&self.moves, state)
             .into_iter()
             .for_each(|(name, child, cost)| visit((name, cost), child));
     }
@@ -36,7 +36,7 @@ impl Puzzle for Space {
         ask(&self.is_goal, state)
     }
 
-    fn cost(&self, &(_, cost): &Self::Move) -> NonZeroU32 {
+    fn cost(&self, &(_, cost): &Self::Move) -> NonZeroU64 {
         cost
     }
 
@@ -51,7 +51,7 @@ impl Puzzle for Space {
 }
 
 impl Estimate<u32> for Space {
-    fn estimate(&self, &state: &u32) -> u32 {
+    fn estimate(&self, &state: &u32) -> u64 {
         self.heuristic.as_ref().map_or(0, |heuristic| ask(heuristic, state))
     }
 }
@@ -61,7 +61,7 @@ impl Estimate<u32> for Space {
 pub(crate) struct Choices {
     timeout: Option<f64>,
     memory: Option<u64>,
-    max_length: Option<u32>,
+    max_length: Option<u64>,
     canonical: bool,
     quick: bool,
     within: Option<f64>,
@@ -117,7 +117,7 @@ pub(crate) fn search(
         Outcome::Stopped { lower_bound, .. } => ("limit", Some("time"), Some(lower_bound)),
         _ => unreachable!("no part is asked for"),
     };
-    let (fields, names) = (PyDict::new(python), |moves: &[(u32, NonZeroU32)]| {
+    let (fields, names) = (PyDict::new(python), |moves: &[(u32, NonZeroU64)]| {
         moves.iter().map(|&(name, _)| name).collect::<Vec<_>>()
     });
     for (key, text) in [("status", Some(status)), ("limit", limit), ("algorithm", Some(answer.algorithm))] {
@@ -136,7 +136,7 @@ pub(crate) fn search(
     fields.set_item(
         "hints",
         answer.hints.map(|hints| {
-            hints.into_iter().map(|((name, _), left)| (name, left.map_or(-1, i64::from))).collect::<Vec<_>>()
+            hints.into_iter().map(|((name, _), left)| (name, left.map_or(-1, i128::from))).collect::<Vec<_>>()
         }),
     )?;
     Ok(fields)

@@ -52,9 +52,7 @@ impl<T: Send> Observer for Listener<T> {
                 nodes,
                 outlook.map(|(share, _)| (nodes as f64 / share) as u64),
             ),
-            Event::Bounds { lower, upper } => {
-                Message::Progress("bounds".into(), lower.into(), Some(upper.into()))
-            }
+            Event::Bounds { lower, upper } => Message::Progress("bounds".into(), lower, Some(upper)),
             Event::Building { table, done, total } => {
                 Message::Progress(format!("building {table}"), done, Some(total))
             }

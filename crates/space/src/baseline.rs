@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet, VecDeque};
 
-use crate::{Budget, Counters, Limit, Outcome, Proof, Space};
+use crate::{Budget, Counters, Length, Limit, Outcome, Proof, Space};
 
 /// Finds the first shortest solution in move order.
 pub fn search<S: Space>(
@@ -30,7 +30,7 @@ fn run<S: Space>(
     is_goal: impl Fn(&S::State) -> bool,
     budget: &Budget<'_>,
     counters: &mut Counters,
-    lower_bound: &mut u32,
+    lower_bound: &mut Length,
 ) -> Result<Outcome<S::Move>, Limit> {
     if is_goal(start) {
         return Ok(Outcome::solved(Vec::new()));
@@ -46,7 +46,7 @@ fn run<S: Space>(
         space.successors(&state, |step, child| children.push((step, child)));
         *counters += Counters { expanded: 1, generated: children.len() as u64 };
         // A state may stand in the set, the queue and the tree at once.
-        lease.cover_table::<(S::State, (S::State, u32, Option<usize>), Link<S::Move>)>(
+        lease.cover_table::<(S::State, (S::State, Length, Option<usize>), Link<S::Move>)>(
             seen.len() + children.len(),
             2 * space.heap_bytes(),
         )?;
@@ -79,13 +79,13 @@ pub fn cheapest<S: Space<State: Ord>>(
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
     let (mut seen, mut lease, mut steps) = (HashSet::new(), budget.memory().empty_lease(), 0);
-    let mut queue = BinaryHeap::from([Reverse((0_u32, Vec::<usize>::new(), start.clone()))]);
+    let mut queue = BinaryHeap::from([Reverse((Length::MIN, Vec::<usize>::new(), start.clone()))]);
     while let Some(Reverse((length, path, state))) = queue.pop() {
         if !seen.insert(state.clone()) {
             continue;
         }
         steps = steps.max(path.len());
-        let room = lease.cover_table::<(u32, Vec<usize>, S::State)>(
+        let room = lease.cover_table::<(Length, Vec<usize>, S::State)>(
             seen.len() + queue.len(),
             space.heap_bytes() + 8 * steps,
         );
@@ -96,7 +96,7 @@ pub fn cheapest<S: Space<State: Ord>>(
             let mut places = path.iter().flat_map(|&place| (0..=place).rev());
             return Outcome::Solved {
                 length,
-                moves: Some(space.follow(start, path.len() as u32, |_, _| places.next() == Some(0))),
+                moves: Some(space.follow(start, path.len() as Length, |_, _| places.next() == Some(0))),
             };
         }
         let mut place = 0;

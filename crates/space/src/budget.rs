@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::platform::Instant;
-use crate::{Detail, Limit, Memory, ThreadLimit};
+use crate::{Detail, LONGEST, Length, Limit, Memory, ThreadLimit};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// News from a long search.
@@ -17,7 +17,7 @@ pub enum Event<'a> {
     /// A breadth-first search finished a layer.
     Layer {
         /// The depth reached.
-        depth: u32,
+        depth: Length,
         /// The states found so far.
         states: u64,
         /// The most that there can be, if known.
@@ -26,7 +26,7 @@ pub enum Event<'a> {
     /// A* or IDA* is at work.
     Iteration {
         /// The length being tried.
-        threshold: u32,
+        threshold: Length,
         /// The nodes generated so far.
         nodes: u64,
         /// The rate at which they come.
@@ -39,9 +39,9 @@ pub enum Event<'a> {
     /// A solution is known, or more is proved of one that is.
     Bounds {
         /// No solution is shorter.
-        lower: u32,
+        lower: Length,
         /// One is this long.
-        upper: u32,
+        upper: Length,
     },
     /// A table is being built.
     Building {
@@ -117,7 +117,7 @@ pub struct Budget<'a> {
     /// Who hears of progress.
     pub observer: Option<&'a dyn Observer>,
     /// The longest solution to look for.
-    pub max_length: Option<u32>,
+    pub max_length: Option<Length>,
     /// What to return of a solution.
     pub detail: Detail,
 }
@@ -161,10 +161,16 @@ impl<'a> Budget<'a> {
         Self { deadline: self.deadline.into_iter().chain(Instant::now().checked_add(time)).min(), ..*self }
     }
 
+    /// The longest solution that is wanted.
+    #[inline]
+    pub fn longest(&self) -> Length {
+        self.max_length.map_or(LONGEST, |most| most.min(LONGEST))
+    }
+
     /// Fails if solutions of `length` are not wanted.
     #[inline]
-    pub fn check_length(&self, length: u32) -> Result<(), Limit> {
-        if self.max_length.is_some_and(|most| length > most) { Err(Limit::Length) } else { Ok(()) }
+    pub fn check_length(&self, length: Length) -> Result<(), Limit> {
+        if length > self.longest() { Err(Limit::Length) } else { Ok(()) }
     }
 
     /// Whether a solution must come with its moves.
@@ -189,7 +195,7 @@ impl<'a> Budget<'a> {
 
     /// Reports a layer of `fresh` states, if that is many.
     #[inline]
-    pub fn report_layer(&self, depth: u32, fresh: u64, states: u64, total: Option<u64>) {
+    pub fn report_layer(&self, depth: Length, fresh: u64, states: u64, total: Option<u64>) {
         if fresh >= Self::NOTABLE_LAYER {
             self.report(Event::Layer { depth, states, total });
         }

@@ -6,13 +6,13 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::Limit;
+use crate::{Length, Limit};
 
 /// Moves that lead to a goal. There may be shorter ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution<M> {
     /// What they cost in all.
-    pub length: u32,
+    pub length: Length,
     /// The moves.
     pub moves: Vec<M>,
 }
@@ -20,7 +20,7 @@ pub struct Solution<M> {
 impl<M> Solution<M> {
     /// Moves that cost 1 each.
     pub fn of(moves: Vec<M>) -> Self {
-        Self { length: moves.len() as u32, moves }
+        Self { length: moves.len() as Length, moves }
     }
 }
 
@@ -37,7 +37,7 @@ pub enum Ending {
 }
 
 /// Each first move, with the length that is left after it unless that is unsolvable.
-pub type Hints<M> = Vec<(M, Option<u32>)>;
+pub type Hints<M> = Vec<(M, Option<Length>)>;
 
 /// Each is absent unless it was asked for, or the search stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ pub struct Part {
 
 impl Part {
     /// The lower bound of a part that holds no solution at all.
-    pub const NO_SOLUTION: u32 = u32::MAX;
+    pub const NO_SOLUTION: Length = Length::MAX;
 
     /// Whether this share has the item that follows `before` others, when they are dealt in turn.
     #[inline]

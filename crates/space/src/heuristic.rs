@@ -1,5 +1,7 @@
 //! What a depth-first search asks of a puzzle. Moves are numbered from 0, in move order.
 
+use crate::Length;
+
 /// A position that is edited in place, and knows roughly how far its goal is.
 pub trait Informed: Clone + Send + Sync {
     /// What it takes to reverse a move.
@@ -8,7 +10,7 @@ pub trait Informed: Clone + Send + Sync {
     /// A number of moves that no solution from here is shorter than, or `None` if there is no solution.
     ///
     /// Any value above `enough` prunes the position, so the first such value found may be returned.
-    fn heuristic(&self, enough: u32) -> Option<u32>;
+    fn heuristic(&self, enough: Length) -> Option<Length>;
 
     /// Whether this is a goal. It is asked only where the heuristic is 0.
     fn is_goal(&self) -> bool;
@@ -30,7 +32,7 @@ pub trait Informed: Clone + Send + Sync {
 
     /// What a legal move costs, from 1.
     #[inline(always)]
-    fn cost(&self, _step: usize) -> u32 {
+    fn cost(&self, _step: usize) -> Length {
         1
     }
 

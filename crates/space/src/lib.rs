@@ -27,7 +27,7 @@ pub use lanes::{Laned, Word};
 pub use locking::lock;
 pub use memory::{Lease, Memory, Pages};
 pub use num_bigint::BigUint;
-pub use outcome::{Census, Counters, Detail, FARTHEST_KEPT, Limit, Outcome, Proof};
+pub use outcome::{Census, Counters, Detail, FARTHEST_KEPT, LONGEST, Length, Limit, Outcome, Proof};
 pub use platform::useful_threads;
 pub use resume_point::ResumePoint;
 pub use threads::{Permit, Share, ThreadLimit};

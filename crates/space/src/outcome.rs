@@ -5,13 +5,19 @@ use std::ops::AddAssign;
 
 use crate::Budget;
 
+/// A number of moves, or what they cost. Sums saturate, and a search stops at any above [`LONGEST`].
+pub type Length = u64;
+
+/// The greatest length of a solution. It leaves room for thresholds to rise, so a sum that saturates is never believed.
+pub const LONGEST: Length = Length::MAX - 3;
+
 /// The end of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome<M> {
     /// No solution is shorter than `length`, and one is that long.
     Solved {
         /// The fewest moves.
-        length: u32,
+        length: Length,
         /// One such sequence. It may be absent only when [`Detail::Length`] was asked for.
         moves: Option<Vec<M>>,
     },
@@ -22,14 +28,14 @@ pub enum Outcome<M> {
         /// What ran out.
         limit: Limit,
         /// No solution is shorter than this.
-        lower_bound: u32,
+        lower_bound: Length,
     },
 }
 
 impl<M> Outcome<M> {
     /// A solution with its moves.
     pub fn solved(moves: Vec<M>) -> Self {
-        Self::Solved { length: moves.len() as u32, moves: Some(moves) }
+        Self::Solved { length: moves.len() as Length, moves: Some(moves) }
     }
 
     /// A search that met a limit before it had proved anything.
@@ -39,7 +45,7 @@ impl<M> Outcome<M> {
 
     /// That of a case whose length a table holds. Its `moves` are worked out only if they are wanted.
     #[inline]
-    pub fn at_distance(length: u32, budget: &Budget<'_>, moves: impl FnOnce() -> Vec<M>) -> Self {
+    pub fn at_distance(length: Length, budget: &Budget<'_>, moves: impl FnOnce() -> Vec<M>) -> Self {
         match budget.check_length(length) {
             Ok(()) => Self::Solved { length, moves: budget.wants_moves().then(moves) },
             Err(limit) => Self::Stopped { limit, lower_bound: length },
@@ -47,7 +53,7 @@ impl<M> Outcome<M> {
     }
 
     /// The fewest moves, if solved.
-    pub fn length(&self) -> Option<u32> {
+    pub fn length(&self) -> Option<Length> {
         match self {
             Self::Solved { length, .. } => Some(*length),
             _ => None,
@@ -74,7 +80,7 @@ impl<M> Outcome<M> {
     }
 
     /// Raises the lower bound of a stopped search to one that was proved elsewhere.
-    pub fn at_least(self, proved: u32) -> Self {
+    pub fn at_least(self, proved: Length) -> Self {
         match self {
             Self::Stopped { limit, lower_bound } => {
                 Self::Stopped { limit, lower_bound: lower_bound.max(proved) }

@@ -2,6 +2,8 @@
 
 use std::hash::Hash;
 
+use crate::Length;
+
 /// States, and the moves between them.
 pub trait Space: Sync {
     /// A position.
@@ -32,7 +34,7 @@ pub trait Space: Sync {
 
     /// What a move costs, from 1. Only the searches that are said to know costs ask.
     #[inline(always)]
-    fn cost(&self, _: &Self::Move) -> u32 {
+    fn cost(&self, _: &Self::Move) -> Length {
         1
     }
 
@@ -61,8 +63,8 @@ pub trait Space: Sync {
     fn follow(
         &self,
         start: &Self::State,
-        length: u32,
-        mut wanted: impl FnMut(u32, &Self::State) -> bool,
+        length: Length,
+        mut wanted: impl FnMut(Length, &Self::State) -> bool,
     ) -> Vec<Self::Move> {
         let mut state = start.clone();
         let advance = |left| {
@@ -182,7 +184,7 @@ impl<S: Space> Space for &S {
     }
 
     #[inline(always)]
-    fn cost(&self, step: &S::Move) -> u32 {
+    fn cost(&self, step: &S::Move) -> Length {
         S::cost(self, step)
     }
 }

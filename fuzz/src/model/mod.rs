@@ -39,7 +39,7 @@ pub trait Model {
     }
 
     /// How many sequences of `length` moves lead from `start` to a goal.
-    fn walks(&self, start: &Self::Position, length: u32, is_goal: impl Fn(&Self::Position) -> bool) -> u128 {
+    fn walks(&self, start: &Self::Position, length: u64, is_goal: impl Fn(&Self::Position) -> bool) -> u128 {
         let ends = (0..length).fold(HashMap::from([(start.clone(), 1)]), |ways, _| {
             let mut longer = HashMap::new();
             for (position, count) in ways {

@@ -18,7 +18,7 @@ impl Sliding {
     }
 
     /// The least cost from `start` to `goal`, and how many sequences of moves have it.
-    pub fn cheapest(&self, metric: Metric, start: &Board, goal: &Board) -> Option<(u32, u128)> {
+    pub fn cheapest(&self, metric: Metric, start: &Board, goal: &Board) -> Option<(u64, u128)> {
         let (mut closed, mut open) =
             (HashSet::new(), BTreeMap::from([(0, HashMap::from([(start.clone(), 1)]))]));
         while let Some((cost, boards)) = open.pop_first() {

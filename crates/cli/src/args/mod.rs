@@ -137,7 +137,7 @@ pub(crate) struct Estimate {
     pub(crate) case: CaseArgs,
     /// Predict up to this length [default: that of a solution which is found first]
     #[arg(long, value_name = "N")]
-    pub(crate) max_length: Option<u32>,
+    pub(crate) max_length: Option<u64>,
     /// How to print the prediction
     #[arg(long, default_value = "text", value_parser = choice([Format::Text, Format::Jsonl, Format::Csv].map(|format| (format.name(), format))))]
     pub(crate) format: Format,
@@ -270,7 +270,7 @@ pub(crate) struct Explore {
     pub(crate) file: Option<PathBuf>,
     /// Stop after this depth
     #[arg(long, value_name = "N")]
-    pub(crate) max_length: Option<u32>,
+    pub(crate) max_length: Option<u64>,
     /// How to print the counts
     #[arg(long, default_value = "text", value_parser = format())]
     pub(crate) format: Format,
@@ -295,7 +295,7 @@ pub(crate) struct Generate {
     pub(crate) seed: u64,
     /// Make each case need exactly this many moves, or from A to B [default: uniform over the solvable starts]
     #[arg(long, value_name = "MOVES|A..B", value_parser = options::lengths)]
-    pub(crate) length: Option<RangeInclusive<u32>>,
+    pub(crate) length: Option<RangeInclusive<u64>>,
     /// Make only cases that have one shortest solution
     #[arg(long)]
     pub(crate) unique: bool,

@@ -67,7 +67,7 @@ pub(crate) struct Search {
     pub(crate) limits: Limits,
     /// Search no deeper; a case that needs more moves ends at a limit
     #[arg(long, value_name = "N", help_heading = "Limits")]
-    pub(crate) max_length: Option<u32>,
+    pub(crate) max_length: Option<u64>,
     /// How often a long search saves its place [default: 1m]
     #[arg(long, value_name = "TIME", value_parser = read_duration, help_heading = "Long searches")]
     checkpoint_every: Option<Duration>,
@@ -134,7 +134,7 @@ pub(super) fn format() -> impl TypedValueParser<Value = Format> {
 }
 
 /// `N`, or `A..B` with both ends included.
-pub(super) fn lengths(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+pub(super) fn lengths(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
     let (least, most) = text.split_once("..").unwrap_or((text, text));
     let range = least
         .trim()

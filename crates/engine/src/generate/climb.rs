@@ -4,7 +4,7 @@
 //! Its end is solved, and kept unless it lost ground. Only lengths steer the climb, so threads, tables and
 //! memory never change what it finds.
 
-use fewest_space::{Census, Limit};
+use fewest_space::{Census, Length, Limit};
 
 use super::GenerateError;
 use super::random::SeededRandom;
@@ -30,30 +30,30 @@ pub trait Sampler {
     fn before(&self, position: &Self::Position) -> Vec<Self::Position>;
 
     /// The fewest moves from a position that can reach the goal.
-    fn distance(&mut self, position: &Self::Position) -> Result<u32, Limit>;
+    fn distance(&mut self, position: &Self::Position) -> Result<Length, Limit>;
 
     /// The layers around the goal up to `depth`, if the space is small enough to count.
-    fn census(&self, depth: u32) -> Option<Result<Census<Self::Position>, Limit>>;
+    fn census(&self, depth: Length) -> Option<Result<Census<Self::Position>, Limit>>;
 
     /// The most that a move costs.
-    fn greatest_cost(&self) -> u32 {
+    fn greatest_cost(&self) -> Length {
         1
     }
 
     /// A distance that no position exceeds, if one is known.
-    fn greatest_distance(&self) -> Option<u32> {
+    fn greatest_distance(&self) -> Option<Length> {
         None
     }
 }
 
 pub(crate) struct Climb<T: Sampler> {
-    length: u32,
+    length: Length,
     /// Positions of the right length from a census, for when climbs get stuck.
     known: Vec<T::Position>,
 }
 
 impl<T: Sampler> Climb<T> {
-    pub(crate) fn new(length: u32) -> Self {
+    pub(crate) fn new(length: Length) -> Self {
         Self { length, known: Vec::new() }
     }
 
@@ -83,7 +83,7 @@ impl<T: Sampler> Climb<T> {
                     }
                     Census { stopped: Some(limit), .. } => return Err(GenerateError::Stopped(limit)),
                     Census { layers, .. } => {
-                        return Err(GenerateError::NoSuchLength { length, most: layers.len() as u32 - 1 });
+                        return Err(GenerateError::NoSuchLength { length, most: layers.len() as Length - 1 });
                     }
                 };
             }
@@ -122,7 +122,7 @@ impl<T: Sampler> Climb<T> {
     }
 
     /// Walks backwards, and turns round only at a dead end.
-    fn walk(sampler: &T, from: &T::Position, steps: u32, random: &mut SeededRandom) -> T::Position {
+    fn walk(sampler: &T, from: &T::Position, steps: Length, random: &mut SeededRandom) -> T::Position {
         let (mut previous, mut position) = (from.clone(), from.clone());
         for _ in 0..steps {
             let mut choices = sampler.before(&position);

@@ -4,7 +4,7 @@ mod climb;
 
 mod random;
 
-use fewest_space::{Budget, Detail, Limit, Outcome};
+use fewest_space::{Budget, Detail, Length, Limit, Outcome};
 
 use crate::{Domain, Engine, Solver};
 use climb::Climb;
@@ -21,7 +21,7 @@ pub struct Recipe {
     /// The same seed gives the same starts.
     pub seed: u64,
     /// The moves that each must need. Without it, starts are uniform over the solvable ones.
-    pub length: Option<u32>,
+    pub length: Option<Length>,
 }
 
 /// Why no more starts come.
@@ -31,9 +31,9 @@ pub enum GenerateError {
     #[error("no position needs {length} moves: none needs more than {most}")]
     NoSuchLength {
         /// The length asked for.
-        length: u32,
+        length: Length,
         /// No position needs more than this.
-        most: u32,
+        most: Length,
     },
     /// The goal leaves open which pieces there are, and those that were tried have no such position.
     #[error(
@@ -41,13 +41,13 @@ pub enum GenerateError {
     )]
     NoneFound {
         /// The length asked for.
-        length: u32,
+        length: Length,
         /// The most that was found.
-        most: u32,
+        most: Length,
     },
     /// Moves have costs, and none were found that add up to this.
     #[error("no position was found whose cheapest solution costs exactly {0}; give a range, as in --length {0}..{most}", most = .0.saturating_add(10))]
-    NoSuchCost(u32),
+    NoSuchCost(Length),
     /// No position matches the goal.
     #[error("no arrangement of these pieces was found that matches the goal")]
     NoGoal,
@@ -90,7 +90,7 @@ impl<'e> Solver<'e> {
         domain: &D,
         case: &D::Case,
         budget: Budget<'e>,
-    ) -> Result<u32, Limit> {
+    ) -> Result<Length, Limit> {
         budget.check_time()?;
         match self.solve_within(domain, case, budget) {
             Outcome::Solved { length, .. } => Ok(length),

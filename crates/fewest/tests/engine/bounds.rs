@@ -34,7 +34,7 @@ fn check(samples: &[Sample]) -> usize {
                 assert_eq!(answer.outcome.moves().map(|moves| sample.replay(moves)), optimum, "{what}");
                 continue;
             };
-            assert!(lower_bound <= optimum.unwrap_or(u32::MAX), "{what}");
+            assert!(lower_bound <= optimum.unwrap_or(u64::MAX), "{what}");
             assert!(timeout.is_some() || findings.ending == Ending::Bounded, "{what}");
             let Some(Solution { length, moves }) = findings.best else {
                 assert_eq!(findings.ending, Ending::Limit, "{what}");
@@ -44,9 +44,7 @@ fn check(samples: &[Sample]) -> usize {
             let is_enough = match effort {
                 Effort::Prove => false,
                 Effort::Quick => true,
-                Effort::Within(percent) => {
-                    f64::from(length) <= f64::from(lower_bound) * (1.0 + percent / 100.0)
-                }
+                Effort::Within(percent) => length as f64 <= lower_bound as f64 * (1.0 + percent / 100.0),
             };
             assert_eq!(findings.ending == Ending::Bounded, is_enough, "{what}");
             bounded += 1;

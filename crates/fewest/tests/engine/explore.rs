@@ -5,11 +5,11 @@ use fewest_tiles::{self as tiles, Direction, NamedGoal, Shape};
 
 use crate::support::{Random, board, plain_layers, settings};
 
-fn engine(threads: usize, max_length: Option<u32>) -> Engine {
+fn engine(threads: usize, max_length: Option<u64>) -> Engine {
     Engine::new(Settings { max_length, ..settings(Algorithm::Auto, threads, Detail::Length) })
 }
 
-fn hold(explore: impl Fn(&Engine) -> Census<String>, wanted: &[Vec<String>], max_length: Option<u32>) {
+fn hold(explore: impl Fn(&Engine) -> Census<String>, wanted: &[Vec<String>], max_length: Option<u64>) {
     let census = explore(&engine(1, max_length));
     assert_eq!(census, explore(&engine(3, max_length)));
     assert!(census.layers.iter().copied().eq(wanted.iter().map(|layer| layer.len() as u64)));

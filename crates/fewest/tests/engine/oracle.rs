@@ -12,7 +12,7 @@ use fewest_space::Space;
 use crate::support::Random;
 
 /// A move's name, its cost and the position after it.
-pub(crate) type Step = (String, u32, String);
+pub(crate) type Step = (String, u64, String);
 type Moves = Rc<dyn Fn(&str) -> Vec<Step>>;
 
 /// One case, as the product reads it and as the plain rules see it.
@@ -62,7 +62,7 @@ impl Sample {
                         break;
                     }
                     let from = row * columns + column;
-                    let cost = if is_heavy { cells[from].to_digit(36).unwrap() } else { 1 };
+                    let cost = if is_heavy { cells[from].to_digit(36).unwrap().into() } else { 1 };
                     cells.swap(std::mem::replace(&mut blank, from), from);
                     let name = if run == 1 { letter.into() } else { format!("{letter}{run}") };
                     steps.push((name, cost, cells.iter().collect()));
@@ -89,10 +89,10 @@ impl Sample {
     }
 
     /// Random cycles, of which some repeat another or do nothing, with costs drawn from `costs`.
-    pub(crate) fn defined(random: &mut Random, costs: &[u32], has_conditions: bool) -> Self {
+    pub(crate) fn defined(random: &mut Random, costs: &[u64], has_conditions: bool) -> Self {
         let labels = ["ABCDEF", "AABCD", "AABBCD", "ABCDE"][random.below(4)];
         let (mut toml, mut rules) =
-            (format!("goal = '{labels}'\n"), Vec::<(Vec<usize>, Option<usize>, u32)>::new());
+            (format!("goal = '{labels}'\n"), Vec::<(Vec<usize>, Option<usize>, u64)>::new());
         for number in 0..3 + random.below(4) {
             let cells = random.shuffled(&Vec::from_iter(1..=labels.len()));
             let cycle = match rules.last() {
@@ -165,7 +165,7 @@ impl Sample {
 
     /// What some moves cost, which must be legal and reach a goal.
     #[track_caller]
-    pub(crate) fn replay(&self, moves: &[String]) -> u32 {
+    pub(crate) fn replay(&self, moves: &[String]) -> u64 {
         let (mut now, mut total) = (self.start.clone(), 0);
         for played in moves {
             let step = (self.moves)(&now).into_iter().find(|(name, ..)| name == played);
@@ -190,7 +190,7 @@ impl Sample {
             });
         }
         let goals = order.iter().filter(|position| (self.is_goal)(position));
-        let mut lengths: HashMap<String, u32> = goals.map(|goal| (goal.clone(), 0)).collect();
+        let mut lengths: HashMap<String, u64> = goals.map(|goal| (goal.clone(), 0)).collect();
         let mut has_fallen = true;
         while std::mem::take(&mut has_fallen) {
             for position in &order {
@@ -228,10 +228,10 @@ impl Sample {
 }
 
 pub(crate) struct Truth {
-    pub(crate) length: Option<u32>,
+    pub(crate) length: Option<u64>,
     /// All the shortest ones, in move order.
     pub(crate) solutions: Vec<Vec<String>>,
-    pub(crate) hints: Vec<(String, Option<u32>)>,
+    pub(crate) hints: Vec<(String, Option<u64>)>,
 }
 
 pub(crate) fn shuffled(random: &mut Random, word: &str) -> String {
@@ -271,7 +271,7 @@ pub(crate) fn rows() -> Vec<Sample> {
 }
 
 /// Random definitions, of which every other one has conditions.
-pub(crate) fn definitions(costs: &[u32]) -> Vec<Sample> {
+pub(crate) fn definitions(costs: &[u64]) -> Vec<Sample> {
     let mut random = Random::new(15);
     (0..60).map(|number| Sample::defined(&mut random, costs, number % 2 == 1)).collect()
 }

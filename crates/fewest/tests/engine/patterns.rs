@@ -46,7 +46,7 @@ fn case(start: &Board, goal: &Board) -> Case {
 }
 
 /// The cost of bringing home the `kept` tiles when the others move for nothing, by a search of whole boards.
-fn plain_pattern_distances(goal: &Board, kept: &[u16]) -> impl Fn(&Board) -> u32 + use<> {
+fn plain_pattern_distances(goal: &Board, kept: &[u16]) -> impl Fn(&Board) -> u64 + use<> {
     const OTHER: u16 = 99;
     let kept = kept.to_vec();
     let blur = move |full: &Board| {
@@ -92,11 +92,11 @@ fn hold_to_every_board<const PARTS: usize, const VIEWS: usize>(
     for (distance, layer) in (0..).zip(plain_layers(&packed, packed.encode(&goal), usize::MAX)) {
         for start in layer.iter().map(|state| packed.decode(state)) {
             let (case, sum) =
-                (case(&start, &goal), plain.iter().map(|distance| distance(&start)).sum::<u32>());
+                (case(&start, &goal), plain.iter().map(|distance| distance(&start)).sum::<u64>());
             let node = space.node(&frame.place(&case).unwrap());
-            assert_eq!(space.heuristic(&node, 0), sum, "{start:?}");
+            assert_eq!(u64::from(space.heuristic(&node, 0)), sum, "{start:?}");
             assert!((0..VIEWS).all(|view| space.heuristic(&node, view) <= distance), "{start:?}");
-            assert!(ConflictBoard::new(&case).heuristic(0).unwrap() <= distance, "{start:?}");
+            assert!(ConflictBoard::new(&case).heuristic(0).unwrap() <= distance.into(), "{start:?}");
         }
     }
 }

@@ -121,7 +121,7 @@ fn the_3x3_boards_have_their_published_solutions() {
     let counts = Vec::from_iter(layers[1..].iter().flatten().map(count));
     assert_eq!(
         (counts.iter().sum::<BigUint>(), counts.iter().max()),
-        (500_880_u32.into(), Some(&64_u32.into()))
+        (500_880_u64.into(), Some(&64_u64.into()))
     );
 }
 
@@ -186,7 +186,7 @@ fn pruning_by_automaton_loses_no_solution_of_a_count() {
     let count = |engine: &Engine, case: &Case| {
         engine.solver().solve(&SlidingTiles, case).unwrap().findings.unwrap().solutions
     };
-    assert_eq!(count(&pruned, &Case::new(turned.clone(), goal.clone()).unwrap()), Some(2_u32.into()));
+    assert_eq!(count(&pruned, &Case::new(turned.clone(), goal.clone()).unwrap()), Some(2_u64.into()));
     for _ in 0..10 {
         let case = Case::new(random.walk(&turned, 30), goal.clone()).unwrap();
         assert_eq!(count(&pruned, &case), count(&plain, &case));

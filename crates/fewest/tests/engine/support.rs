@@ -18,7 +18,7 @@ impl Random {
     }
 
     pub(crate) fn below(&mut self, bound: usize) -> usize {
-        self.0.next_u32() as usize % bound
+        self.0.next_u64() as usize % bound
     }
 
     pub(crate) fn shuffled<T: Clone>(&mut self, items: &[T]) -> Vec<T> {
@@ -80,7 +80,7 @@ pub(crate) fn agree<C: Debug, S: Space<Move: PartialEq + Debug>>(
     solve: impl Fn(&mut Solver<'_>, &C) -> Result<Answer<S::Move>, Unsupported>,
     is_goal: impl Fn(&Known<C, S>, &S::State) -> bool,
 ) {
-    const CUT: u32 = 7;
+    const CUT: u64 = 7;
     let runs = [
         (Detail::Length, 1, None),
         (Detail::Moves, 2, None),
@@ -95,10 +95,10 @@ pub(crate) fn agree<C: Debug, S: Space<Move: PartialEq + Debug>>(
         for known in cases {
             let outcome = solve(&mut solver, &known.case).unwrap().outcome;
             let what = format!("{algorithm} {detail:?} {max_length:?} on {:?} gave {outcome:?}", known.case);
-            let length = known.first.as_ref().map(|first| first.len() as u32);
+            let length = known.first.as_ref().map(|first| first.len() as u64);
             if let Outcome::Stopped { limit, lower_bound } = outcome {
                 assert_eq!((limit, max_length), (Limit::Length, Some(CUT)), "{what}");
-                assert!(CUT < lower_bound && lower_bound <= length.unwrap_or(u32::MAX), "{what}");
+                assert!(CUT < lower_bound && lower_bound <= length.unwrap_or(u64::MAX), "{what}");
                 continue;
             }
             assert_eq!(outcome.length(), length, "{what}");
@@ -106,7 +106,7 @@ pub(crate) fn agree<C: Debug, S: Space<Move: PartialEq + Debug>>(
             match detail {
                 Detail::Canonical => assert_eq!(outcome.moves(), known.first.as_deref(), "{what}"),
                 Detail::Moves if length.is_some() => {
-                    assert_eq!(outcome.moves().map(|moves| moves.len() as u32), length, "{what}");
+                    assert_eq!(outcome.moves().map(|moves| moves.len() as u64), length, "{what}");
                     assert!(is_goal(known, &known.replay(outcome.moves().unwrap())), "{what}");
                 }
                 _ => (),

@@ -44,7 +44,7 @@ fn goal() -> Board {
     NamedGoal::Ordered.board(Shape::new(4, 4).unwrap())
 }
 
-fn lengths(engine: &Engine) -> Vec<Option<u32>> {
+fn lengths(engine: &Engine) -> Vec<Option<u64>> {
     let (mut random, mut solver) = (Random::new(3), engine.solver());
     let cases = (0..30).map(|_| Case::new(random.walk(&goal(), 3000), goal()).unwrap());
     cases.map(|case| solver.solve(&fewest_tiles::SlidingTiles, &case).unwrap().outcome.length()).collect()

@@ -1,5 +1,6 @@
 //! Records read back, to be checked.
 
+use fewest_space::Length;
 use serde::Deserialize;
 
 use super::Status;
@@ -24,16 +25,17 @@ pub struct Claim {
 
 /// A length, which a data frame writes as `2.0` in a column that has gaps.
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "f64")]
-struct Whole(u32);
+#[serde(try_from = "serde_json::Number")]
+struct Whole(Length);
 
-impl TryFrom<f64> for Whole {
+impl TryFrom<serde_json::Number> for Whole {
     type Error = String;
 
-    fn try_from(number: f64) -> Result<Self, String> {
-        (f64::from(number as u32) == number)
-            .then_some(Self(number as u32))
-            .ok_or_else(|| format!("{number} is no length"))
+    fn try_from(number: serde_json::Number) -> Result<Self, String> {
+        // Past 2^53 a float no longer tells one length from the next.
+        let exact = |float: &f64| float.fract() == 0.0 && (0.0..=2_f64.powi(53)).contains(float);
+        let length = number.as_u64().or(number.as_f64().filter(exact).map(|float| float as Length));
+        length.map(Self).ok_or_else(|| format!("{number} is no length"))
     }
 }
 
@@ -41,7 +43,7 @@ impl TryFrom<f64> for Whole {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unconfirmed {
     /// No solution is shorter than this.
-    AtLeast(u32),
+    AtLeast(Length),
     /// There is no solution.
     Unsolvable,
 }
@@ -75,7 +77,7 @@ impl Claim {
         match (self.upper_bound, &self.best_moves) {
             (None, None) if self.status != Status::Bounded => {}
             (Some(Whole(upper)), Some(moves)) => match puzzle.replay(&case, moves)? {
-                length if length != upper as usize => {
+                length if length != upper => {
                     return Err(fault!(
                         "the record's best moves have the length {length}, but its upper bound is {upper}"
                     ));
@@ -93,7 +95,7 @@ impl Claim {
             (Status::Unsolvable, ..) => Unconfirmed::Unsolvable,
             (Status::Part, ..) => Unconfirmed::AtLeast(0),
             (Status::Solved, Some(Whole(length)), Some(moves)) => match puzzle.replay(&case, moves)? {
-                count if count != length as usize => {
+                count if count != length => {
                     return Err(fault!(
                         "the record has {} by its metric, but its length is {length}",
                         counted(count, "move")

@@ -170,7 +170,7 @@ impl<'a, S: Syntax> Fields<'a, S> {
             let hints = found.and_then(|(case, findings)| {
                 Some(super::prose::named_hints(puzzle, case, findings.hints.as_ref()?))
             });
-            let entry = |(name, left): (String, i64)| format!("{}:{left}", serde_json::Value::from(name));
+            let entry = |(name, left): (String, i128)| format!("{}:{left}", serde_json::Value::from(name));
             let object = hints
                 .map(|hints| format!("{{{}}}", hints.into_iter().map(entry).collect::<Vec<_>>().join(",")));
             match S::HAS_COLUMNS {

@@ -1,6 +1,6 @@
 //! Joins the records of all parts of one search.
 
-use fewest_space::{Limit, Part};
+use fewest_space::{Length, Limit, Part};
 use serde::{Deserialize, Serialize};
 
 use crate::fault;
@@ -19,8 +19,8 @@ pub struct PartRecord {
     goal: String,
     limit: String,
     /// Absent where the part holds no solution.
-    lower_bound: Option<u32>,
-    upper_bound: Option<u32>,
+    lower_bound: Option<Length>,
+    upper_bound: Option<Length>,
     best_moves: Option<String>,
 }
 
@@ -40,14 +40,14 @@ struct Whole<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Verdict<'a> {
-    Solved { length: u32, moves: &'a str },
+    Solved { length: Length, moves: &'a str },
     Unsolvable { reason: String },
-    Stopped { reason: String, limit: &'a str, lower_bound: u32 },
+    Stopped { reason: String, limit: &'a str, lower_bound: Length },
 }
 
 #[derive(Serialize)]
 struct Best<'a> {
-    upper_bound: u32,
+    upper_bound: Length,
     best_moves: &'a str,
 }
 

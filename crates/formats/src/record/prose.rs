@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use fewest_space::{Ending, Limit, Outcome, Part};
+use fewest_space::{Ending, Length, Limit, Outcome, Part};
 
 use super::{Origin, Searched, Stats, Status};
 use crate::picture::Palette;
@@ -11,7 +11,7 @@ use crate::units::spell_duration;
 use crate::{Fault, Measure, Spelling};
 
 /// Why a search stopped, and what it had proved by then.
-pub fn limit_reason(limit: Limit, lower_bound: u32, measure: Measure) -> String {
+pub fn limit_reason(limit: Limit, lower_bound: Length, measure: Measure) -> String {
     let cause = match limit {
         Limit::Time => "Time ran out",
         Limit::Memory => "Memory ran out",
@@ -45,17 +45,17 @@ pub fn reason<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Option<Str
 pub fn named_hints<P: Spelling>(
     puzzle: &P,
     case: &P::Case,
-    hints: &[(P::Move, Option<u32>)],
-) -> Vec<(String, i64)> {
+    hints: &[(P::Move, Option<Length>)],
+) -> Vec<(String, i128)> {
     let name = |step| puzzle.move_names(case, std::slice::from_ref(step)).concat();
-    hints.iter().map(|(step, left)| (name(step), left.map_or(-1, i64::from))).collect()
+    hints.iter().map(|(step, left)| (name(step), left.map_or(-1, i128::from))).collect()
 }
 
 /// The answers to the other questions, each as a phrase.
 fn other_answers<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Vec<String> {
     let Some(findings) = searched.findings else { return Vec::new() };
     let hints = findings.hints.as_ref().map(|hints| {
-        let left = |(name, left): &(String, i64)| {
+        let left = |(name, left): &(String, i128)| {
             if *left < 0 { format!("{name} no way") } else { format!("{name} {left}") }
         };
         format!(
@@ -68,7 +68,7 @@ fn other_answers<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Vec<Str
 }
 
 /// A length in words, which names moves only where it counts them.
-fn amount(length: u32, moves: usize) -> String {
+fn amount(length: Length, moves: usize) -> String {
     if length as usize == moves {
         counted(length, "move")
     } else {

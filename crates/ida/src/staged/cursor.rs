@@ -1,7 +1,7 @@
 //! A staged space for the parts of a search that take one move at a time.
 
 use fewest_encoding::ones;
-use fewest_space::{Informed, Staged};
+use fewest_space::{Informed, Length, Staged};
 
 pub(super) struct Cursor<'a, S: Staged> {
     pub(super) space: &'a S,
@@ -18,8 +18,8 @@ impl<S: Staged> Informed for Cursor<'_, S> {
     type Undo = S::Node;
 
     #[inline(always)]
-    fn heuristic(&self, _: u32) -> Option<u32> {
-        (0..S::VIEWS).map(|view| self.space.heuristic(&self.node, view)).max()
+    fn heuristic(&self, _: Length) -> Option<Length> {
+        (0..S::VIEWS).map(|view| self.space.heuristic(&self.node, view)).max().map(Length::from)
     }
 
     fn is_goal(&self) -> bool {

@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 use batch::{Batch, Entry, Route};
 use cursor::Cursor;
 use fewest_encoding::cpu::accelerated;
-use fewest_space::{Budget, Counters, Informed, Limit, Outcome, Staged};
+use fewest_space::{Budget, Counters, Informed, Length, Limit, Outcome, Staged};
 use fringe::Fringe;
 
 use crate::iteration::{Abandoned, Iteration, NodeCounter};
@@ -28,7 +28,7 @@ pub struct StagedSearch<'a, S: Staged> {
     root: Cursor<'a, S>,
     automaton: &'a Automaton,
     /// What the last iteration left, and the threshold that it serves.
-    fringe: Option<(u32, Fringe<S::Node>)>,
+    fringe: Option<(Length, Fringe<S::Node>)>,
 }
 
 impl<'a, S: Staged> StagedSearch<'a, S> {
@@ -38,7 +38,7 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
     }
 
     /// What an iteration would do, on the terms of [`sample`].
-    pub fn sample(&self, threshold: u32, width: usize, budget: &Budget<'_>) -> Result<Sample, Limit> {
+    pub fn sample(&self, threshold: Length, width: usize, budget: &Budget<'_>) -> Result<Sample, Limit> {
         accelerated(
             #[inline(always)]
             || sample(&self.root, self.automaton, threshold, width, budget),
@@ -90,7 +90,7 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
         counters: &mut Counters,
     ) -> Result<Probe, Abandoned> {
         let (root, automaton) = (&self.root, self.automaton);
-        if (iteration.threshold - root.space.heuristic(&root.node, 0)) % 2 == 1 {
+        if (iteration.threshold - Length::from(root.space.heuristic(&root.node, 0))) % 2 == 1 {
             return Ok(Probe::Overshot(Some(1)));
         }
         let seeds = self
@@ -110,7 +110,7 @@ impl<'a, S: Staged> StagedSearch<'a, S> {
         let mut fringe = round.fringe.into_inner().unwrap_or_else(PoisonError::into_inner);
         if seeds.is_none() && iteration.tasks > 1 {
             // The top of a tree that is split gathers nothing.
-            fringe.lower_horizon(iteration.threshold);
+            fringe.lower_horizon(iteration.threshold as u32);
         }
         self.fringe = Some((iteration.threshold + 2, fringe));
         Ok(if let Probe::Found(_) = ending { ending } else { Probe::Overshot(Some(2)) })
@@ -152,7 +152,7 @@ impl<S: Staged> Round<'_, S> {
         let mut batch = Batch {
             space: cursor.space,
             automaton: self.automaton,
-            threshold: counter.iteration.threshold,
+            threshold: counter.iteration.threshold as u32,
             fringe: Some(&self.fringe),
         };
         let mut found = batch.search(seeds, counter)?;
@@ -184,7 +184,7 @@ impl<S: Staged> Descent<Cursor<'_, S>> for Round<'_, S> {
         counter: &mut NodeCounter<'_>,
     ) -> Result<Probe, Abandoned> {
         let route = (0..).zip(prefix).fold(Route::default(), |route, (depth, &step)| route.with(depth, step));
-        match counter.iteration.threshold - prefix.len() as u32 {
+        match counter.iteration.threshold as u32 - prefix.len() as u32 {
             0 => Ok(Probe::Found(prefix.into())),
             left => self
                 .search(&mut std::iter::once(Entry { node: position.node, route, history, left }), counter),

@@ -1,6 +1,6 @@
 //! The distance to a set of goals from every state that has one, in a space without a rank.
 
-use fewest_space::{Budget, Counters, Limit, Memory, Pages};
+use fewest_space::{Budget, Counters, Length, Limit, Memory, Pages};
 
 use super::walk::{AtGoal, Keep, Walk};
 use super::{Key, Undirected, hash};
@@ -10,7 +10,7 @@ pub struct Distances<const N: usize> {
     keys: Pages<Key<N>>,
     /// One more than the distance, so that 0 marks an empty slot.
     depths: Pages<u32>,
-    radius: u32,
+    radius: Length,
 }
 
 impl<const N: usize> Distances<N> {
@@ -23,19 +23,19 @@ impl<const N: usize> Distances<N> {
     }
 
     /// The fewest moves from a state, unless it cannot reach a goal.
-    pub fn get(&self, key: &Key<N>) -> Option<u32> {
-        self.depths[Self::slot(&self.keys, &self.depths, key)].checked_sub(1)
+    pub fn get(&self, key: &Key<N>) -> Option<Length> {
+        self.depths[Self::slot(&self.keys, &self.depths, key)].checked_sub(1).map(Length::from)
     }
 
     /// The greatest distance.
-    pub fn radius(&self) -> u32 {
+    pub fn radius(&self) -> Length {
         self.radius
     }
 
     /// The states at one distance, ascending.
-    pub fn states_at(&self, distance: u32) -> Vec<Key<N>> {
+    pub fn states_at(&self, distance: Length) -> Vec<Key<N>> {
         let slots = self.depths.iter().zip(self.keys.iter());
-        let found = slots.filter(|&(depth, _)| depth.checked_sub(1) == Some(distance));
+        let found = slots.filter(|&(depth, _)| Length::from(*depth).checked_sub(1) == Some(distance));
         let mut keys: Vec<Key<N>> = found.map(|(_, key)| *key).collect();
         keys.sort_unstable();
         keys
@@ -75,7 +75,7 @@ impl<const N: usize> DistancesBuild<N> {
         for depth in 0..walk.depth {
             for key in walk.layer(depth).expect("every layer is kept").keys() {
                 let slot = Distances::slot(keys, depths, key);
-                (keys[slot], depths[slot]) = (*key, depth + 1);
+                (keys[slot], depths[slot]) = (*key, depth as u32 + 1);
             }
         }
         Ok(table)

@@ -1,6 +1,6 @@
 //! Shortest paths and counts, from one walk or two.
 
-use fewest_space::{Budget, Census, Counters, Detail, Lease, Limit, Outcome, Proof};
+use fewest_space::{Budget, Census, Counters, Detail, Lease, Length, Limit, Outcome, Proof};
 
 use super::layer::Layer;
 use super::walk::{AtGoal, Keep, Walk};
@@ -27,7 +27,7 @@ pub struct Ways<const N: usize> {
 
 impl<const N: usize> Ways<N> {
     /// Whether a state is on one of the solutions, with `left` moves to go.
-    pub fn contains(&self, left: u32, key: &Key<N>) -> bool {
+    pub fn contains(&self, left: Length, key: &Key<N>) -> bool {
         self.by_moves_left[left as usize].binary_search(key).is_ok()
     }
 }
@@ -40,7 +40,7 @@ pub fn search<M, const N: usize>(
     ends: Ends<'_, N>,
     budget: &Budget<'_>,
     counters: &mut Counters,
-) -> Result<(u32, Option<Ways<N>>), Outcome<M>> {
+) -> Result<(Length, Option<Ways<N>>), Outcome<M>> {
     let mut search = Search { space, budget, length: 0 };
     match search.run(ends, counters) {
         Ok(Some(ways)) => Ok((search.length, budget.wants_moves().then_some(ways))),
@@ -69,7 +69,7 @@ struct Search<'a, const N: usize> {
     space: &'a dyn Undirected<N>,
     budget: &'a Budget<'a>,
     /// No solution is shorter.
-    length: u32,
+    length: Length,
 }
 
 impl<const N: usize> Search<'_, N> {
@@ -153,7 +153,7 @@ impl<const N: usize> Search<'_, N> {
     }
 
     /// `ends`, which lie at `depth`, and then the states of each layer before that lead to them.
-    fn trace(&self, walk: &Walk<N>, ends: Vec<Key<N>>, mut depth: u32) -> Result<Vec<Vec<Key<N>>>, Limit> {
+    fn trace(&self, walk: &Walk<N>, ends: Vec<Key<N>>, mut depth: Length) -> Result<Vec<Vec<Key<N>>>, Limit> {
         let mut found = vec![ends];
         while depth > 0 {
             let near = self.neighbours(&found[found.len() - 1])?;

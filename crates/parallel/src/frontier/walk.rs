@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fewest_space::{Budget, Counters, Lease, Limit, Memory};
+use fewest_space::{Budget, Counters, Lease, Length, Limit, Memory};
 
 use super::layer::{Layer, shard_of};
 use super::set::Set;
@@ -40,7 +40,7 @@ pub(super) struct Walk<const N: usize> {
     earlier: Vec<Option<Layer<N>>>,
     previous: Layer<N>,
     pub(super) current: Layer<N>,
-    pub(super) depth: u32,
+    pub(super) depth: Length,
     pub(super) states: u64,
     /// The children of a state, as last measured.
     branching: usize,
@@ -103,7 +103,7 @@ impl<const N: usize> Walk<N> {
     }
 
     /// The layer at `depth`, if it is kept.
-    pub(super) fn layer(&self, depth: u32) -> Option<&Layer<N>> {
+    pub(super) fn layer(&self, depth: Length) -> Option<&Layer<N>> {
         match self.depth - depth {
             0 => Some(&self.current),
             1 => Some(&self.previous),

@@ -4,6 +4,7 @@ use fewest_formats::cases::split_at_arrow;
 use fewest_formats::picture::{Look, Palette, Scene};
 use fewest_formats::text::quoted;
 use fewest_formats::{Fault, Reading, Spelling, fault, two_parts, unquoted};
+use fewest_space::Length;
 
 use crate::{Case, Jump, Row, Rules};
 
@@ -184,7 +185,7 @@ impl Reading for CupsText {
         }
     }
 
-    fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {
+    fn replay(&self, case: &Case, moves: &str) -> Result<Length, Fault> {
         let mut cups = case.start().cups().to_vec();
         let mut count = 0;
         for word in moves.split_whitespace() {

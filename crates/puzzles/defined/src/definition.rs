@@ -1,6 +1,7 @@
 //! The rules of a puzzle, as its author gave them.
 
 use fewest_group::Permutation;
+use fewest_space::Length;
 
 /// What a cell holds: an index into the names of a definition, and past those into a position's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,12 +92,12 @@ impl Definition {
     }
 
     /// What a move costs.
-    pub fn cost(&self, step: Move) -> u32 {
+    pub fn cost(&self, step: Move) -> Length {
         self.costs[step.index()].into()
     }
 
     /// The most that a move costs.
-    pub(crate) fn greatest_cost(&self) -> u32 {
+    pub(crate) fn greatest_cost(&self) -> Length {
         self.costs.iter().copied().max().unwrap_or(1).into()
     }
 

@@ -40,7 +40,7 @@ impl Definition {
             digest.list(rule.when.iter().flat_map(|&(cell, label)| [cell.into(), label.0]));
             // Definitions without costs keep the digests that they were released with.
             if self.has_costs() {
-                digest.list([self.cost(crate::Move(index))]);
+                digest.list([self.cost(crate::Move(index)) as u32]);
             }
         }
         digest
@@ -58,7 +58,7 @@ impl Objective {
             digest.list(definition.effect(name).sources().iter().copied());
             digest.list(conditions.iter().flat_map(|&(cell, kind)| [cell, kind]));
             if definition.has_costs() {
-                digest.list([definition.cost(name)]);
+                digest.list([definition.cost(name) as u32]);
             }
         }
         digest

@@ -1,6 +1,6 @@
 //! The space of a definition, for one set of pieces.
 
-use fewest_space::{Encodes, MaybeRanked, Ranked, Reversible, Space};
+use fewest_space::{Encodes, Length, MaybeRanked, Ranked, Reversible, Space};
 
 use crate::moves::{Moves, Step};
 use crate::ranking::Ranking;
@@ -13,7 +13,7 @@ pub struct Packed<const N: usize> {
     pub(crate) backward: Moves<N>,
     cells: usize,
     /// By move. It is empty where all are 1.
-    pub(crate) costs: Vec<u32>,
+    pub(crate) costs: Vec<Length>,
     ranking: Option<Ranking<N>>,
     /// Whether the pieces all differ, and are few enough for [`lehmer`].
     is_permutation: bool,
@@ -93,7 +93,7 @@ impl<const N: usize> Space for Packed<N> {
     }
 
     #[inline(always)]
-    fn cost(&self, step: &Move) -> u32 {
+    fn cost(&self, step: &Move) -> Length {
         self.costs.get(step.index()).copied().unwrap_or(1)
     }
 }

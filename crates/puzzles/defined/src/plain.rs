@@ -1,6 +1,6 @@
 //! A definition over strings, for the baseline.
 
-use fewest_space::Space;
+use fewest_space::{Length, Space};
 
 use crate::{Case, Definition, Label, Move};
 
@@ -43,7 +43,7 @@ impl Space for Plain<'_> {
         }
     }
 
-    fn cost(&self, &step: &Move) -> u32 {
+    fn cost(&self, &step: &Move) -> Length {
         self.0.cost(step)
     }
 

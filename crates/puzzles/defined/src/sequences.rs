@@ -6,7 +6,7 @@
 //! longest ending of the moves so far whose continuations were listed.
 
 use fewest_group::Permutation;
-use fewest_space::Memory;
+use fewest_space::{Length, Memory};
 use foldhash::HashMap;
 
 use crate::{Definition, PieceCounts};
@@ -38,7 +38,7 @@ struct Sequence {
     effect: Permutation,
     /// The kinds that cells must hold before the first move.
     needs: Vec<(u8, u8)>,
-    cost: u32,
+    cost: Length,
     moves: u32,
     /// The sequence without its first move.
     ending: u16,

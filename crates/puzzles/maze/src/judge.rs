@@ -4,7 +4,7 @@ use fewest_engine::{Engine, SeededRandom};
 use fewest_formats::Entry;
 use fewest_formats::text::{decode, printable};
 use fewest_interface::{Check, Edge, Failure, Judge, MOST_CASES};
-use fewest_space::{Detail, Outcome};
+use fewest_space::{Detail, Length, Outcome};
 
 use crate::text::route;
 use crate::{Crossing, Heading, Maze, MazeFile, Mazes, Sign, Turn, Walker, spell_walker};
@@ -54,7 +54,7 @@ fn generate(edges: &[Edge], random: &mut SeededRandom, engine: &Engine) -> Resul
             let maze = random_maze(edge, random);
             mazes.push((length(&maze)?, maze));
         }
-        let fit = |(length, _): &(Option<u32>, Maze)| match edge {
+        let fit = |(length, _): &(Option<Length>, Maze)| match edge {
             Edge::Unsolvable => length.is_none().into(),
             Edge::Farthest => length.unwrap_or(0),
             Edge::Least | Edge::Random => length.is_some().into(),

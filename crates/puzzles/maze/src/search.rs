@@ -6,7 +6,7 @@ use fewest_engine::{
     Capabilities, Child, Domain, Encoded, Engine, Graph, Job, Paths, Problem, Recipe, Search, Starts,
     TooLarge,
 };
-use fewest_space::{AnyOf, Budget, Census, Counters, Lease, Limit, Outcome, baseline};
+use fewest_space::{AnyOf, Budget, Census, Counters, Lease, Length, Limit, Outcome, baseline};
 
 use crate::{Heading, Maze, Network, Plain, Walker};
 
@@ -50,7 +50,7 @@ impl Domain for Mazes {
     }
 
     /// The first step is forced.
-    fn lower_bound(&self, _: &Maze) -> u32 {
+    fn lower_bound(&self, _: &Maze) -> Length {
         1
     }
 
@@ -112,7 +112,7 @@ impl Problem<Heading> for Leased {
         self.graph.capabilities()
     }
 
-    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<Heading>, Limit>> {
+    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Heading>, Limit>> {
         self.graph.paths(length, budget)
     }
 

@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use fewest_space::Informed;
+use fewest_space::{Informed, Length};
 use foldhash::HashMap;
 
 use super::{BLANK, Case, Direction, MoveOrder};
@@ -62,7 +62,7 @@ impl ConflictBoard {
             blank: point(case.start().blank()),
             conflicts: Default::default(),
             surplus: sides.map(|side| vec![0; usize::from(kinds) * side]),
-            heuristic: case.manhattan_distance(),
+            heuristic: case.manhattan_distance() as u32,
         };
         for (axis, side) in sides.into_iter().enumerate() {
             board.conflicts[axis] = (0..side).map(|line| board.conflicts_in(axis, line as u8)).collect();
@@ -150,8 +150,8 @@ impl Informed for ConflictBoard {
     type Undo = u8;
 
     #[inline(always)]
-    fn heuristic(&self, _: u32) -> Option<u32> {
-        Some(self.heuristic)
+    fn heuristic(&self, _: Length) -> Option<Length> {
+        Some(self.heuristic.into())
     }
 
     fn is_goal(&self) -> bool {

@@ -8,7 +8,7 @@ use fewest_engine::{
     starts,
 };
 use fewest_group::Objective;
-use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome, Proof, Space, baseline};
+use fewest_space::{Approximator, Budget, Census, Counters, Length, Limit, Outcome, Proof, Space, baseline};
 
 use crate::cube;
 use crate::definition::{Piece, Position};
@@ -181,7 +181,7 @@ impl Sampler for Scrambler<'_> {
             .collect()
     }
 
-    fn distance(&mut self, position: &Position) -> Result<u32, Limit> {
+    fn distance(&mut self, position: &Position) -> Result<Length, Limit> {
         self.solver.length(
             &self.domain,
             &Case { start: position.clone(), goal: self.goal.clone(), is_known_solvable: true },
@@ -189,7 +189,7 @@ impl Sampler for Scrambler<'_> {
         )
     }
 
-    fn census(&self, depth: u32) -> Option<Result<Census<Position>, Limit>> {
+    fn census(&self, depth: Length) -> Option<Result<Census<Position>, Limit>> {
         (self.objective.arrangements() <= 64.0 * COUNTABLE as f64).then(|| {
             self.domain
                 .census(self.goal, self.solver.engine(), &Budget { max_length: Some(depth), ..self.budget })
@@ -198,7 +198,7 @@ impl Sampler for Scrambler<'_> {
     }
 
     /// Rokicki and others proved both for the whole cube.
-    fn greatest_distance(&self) -> Option<u32> {
+    fn greatest_distance(&self) -> Option<Length> {
         let rules = &self.domain.0;
         cube::turns_every_face(rules).then_some(if rules.moves.len() == cube::TURNS { 20 } else { 26 })
     }

@@ -28,7 +28,7 @@ fn numbered(definition: &Definition, tiles: impl IntoIterator<Item = usize>) -> 
 fn starts(
     definition: &Arc<Definition>,
     goal: &Position,
-    length: Option<u32>,
+    length: Option<u64>,
     count: usize,
 ) -> Result<Vec<Case>, GenerateError> {
     let case = |start| Case::new(definition, start, goal).unwrap();
@@ -85,7 +85,7 @@ fn generated_starts_are_solvable_and_of_the_length_asked() {
         let distances = |length| -> Result<Vec<_>, _> {
             Ok(starts(&sample.definition, &goal, length, 4)?
                 .iter()
-                .map(|case| sample.distance(case).unwrap() as u32)
+                .map(|case| sample.distance(case).unwrap() as u64)
                 .collect())
         };
         let length = distances(None).unwrap().into_iter().max().unwrap();
@@ -102,7 +102,7 @@ fn generated_starts_are_uniform_and_their_stream_is_pinned() {
     let cases = starts(&definition, &definition.goal(), None, 36_000).unwrap();
     let spell = |case: &Case| case.start().names(&definition).collect::<String>();
     assert_eq!(cases[..3].iter().map(spell).collect::<Vec<_>>(), ["140352", "241503", "243015"]);
-    let mut counts = HashMap::<_, u32>::new();
+    let mut counts = HashMap::<_, u64>::new();
     cases.iter().for_each(|case| *counts.entry(spell(case)).or_default() += 1);
     assert!(counts.len() == 360 && counts.values().all(|count| (55..=145).contains(count)));
 }

@@ -76,7 +76,7 @@ fn the_group_never_misjudges_a_start() {
 fn small_tables_never_overestimate_and_keep_the_first_solution() {
     let mut solved = 0;
     for_each_task(400..520, |sample, case, task| {
-        solved += u32::from(with_width!(task.start.len(), |N| check_tables::<N>(sample, case, task)));
+        solved += u64::from(with_width!(task.start.len(), |N| check_tables::<N>(sample, case, task)));
     });
     assert!(solved > 100, "{solved}");
 }
@@ -104,7 +104,7 @@ fn check_tables<const N: usize>(sample: &Sample, case: &Case, task: &Task) -> bo
             Tables::new(definition, objective, &collection, collection.patterns.iter().map(build).collect());
         let shared = Heuristic::new(&space, &sequences, &goal, &tables);
         for (rank, distance) in (0..ranked.size()).filter_map(|rank| Some((rank, exact.distance(rank)?))) {
-            let heuristic = shared.cursor(ranked.unrank(rank)).heuristic(u32::MAX);
+            let heuristic = shared.cursor(ranked.unrank(rank)).heuristic(u64::MAX);
             assert!(heuristic.is_some_and(|moves| moves <= distance), "{sample:?} {case:?} {collection:?}");
         }
         let (root, mut deepening) = (shared.cursor(Cells::new(&task.start)), Deepening::default());

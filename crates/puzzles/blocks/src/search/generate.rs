@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use fewest_engine::{Engine, GenerateError, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
-use fewest_space::{Budget, Census, Detail, Limit, Outcome, Resources, Space};
+use fewest_space::{Budget, Census, Detail, Length, Limit, Outcome, Resources, Space};
 
 use super::shared::Shared;
 use super::{Blocks, Position};
@@ -137,11 +137,11 @@ impl Sampler for Boards<'_> {
         neighbours
     }
 
-    fn distance(&mut self, placement: &Placement) -> Result<u32, Limit> {
+    fn distance(&mut self, placement: &Placement) -> Result<Length, Limit> {
         self.solver.length(&Blocks, &self.pieces.case(self.drawn, placement), self.budget)
     }
 
-    fn census(&self, depth: u32) -> Option<Result<Census<Placement>, Limit>> {
+    fn census(&self, depth: Length) -> Option<Result<Census<Placement>, Limit>> {
         let budget = Budget { max_length: Some(depth), ..self.budget };
         self.has_one_goal.then(|| Ok(self.shared.packed.census(&self.goal, &budget)))
     }

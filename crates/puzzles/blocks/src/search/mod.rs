@@ -16,7 +16,7 @@ use fewest_engine::{
     Recipe, Search, SeededRandom, Solvability, Starts, TableOffer, TooLarge,
 };
 use fewest_ida::{Automaton, StatePath};
-use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome, Proof, Space, baseline};
+use fewest_space::{Approximator, Budget, Census, Counters, Length, Limit, Outcome, Proof, Space, baseline};
 
 use crate::board::WALL;
 use crate::kernel::Folding;
@@ -72,9 +72,9 @@ impl Domain for Blocks {
         Some(pieces.case(&drawn.case, &pieces.shuffled(random)).into())
     }
 
-    fn lower_bound(&self, case: &Case) -> u32 {
+    fn lower_bound(&self, case: &Case) -> Length {
         let (layout, start) = Layout::of(case);
-        Heuristic::new(&layout, &layout.grid).of(&start)
+        Heuristic::new(&layout, &layout.grid).of(&start).into()
     }
 
     fn is_small(&self, case: &Case) -> bool {
@@ -131,7 +131,7 @@ struct Start {
     shared: Arc<Shared>,
     start: Placement,
     table: Result<TableOffer, &'static str>,
-    a_star: AStarRun<AStar<'static, Layout, Rule<Option<u32>>, Rule<bool>>>,
+    a_star: AStarRun<AStar<'static, Layout, Rule<Option<Length>>, Rule<bool>>>,
 }
 
 impl Problem<Slide> for Start {
@@ -159,7 +159,7 @@ impl Problem<Slide> for Start {
         self.shared.work.load(Relaxed)
     }
 
-    fn paths(&self, _: u32, budget: &Budget<'_>) -> Option<Result<Paths<Slide>, Limit>> {
+    fn paths(&self, _: Length, budget: &Budget<'_>) -> Option<Result<Paths<Slide>, Limit>> {
         let layout = &self.shared.layout;
         (layout.most_positions() <= heuristic_needed_above(layout))
             .then(|| self.shared.packed.paths((layout, &self.start), budget))
@@ -171,7 +171,8 @@ impl Problem<Slide> for Start {
             Search::Table => return packed.look_up((layout, &self.start), &job.budget),
             Search::AStar | Search::Dijkstra => {
                 let (estimate, shared) = (self.shared.clone(), self.shared.clone());
-                let heuristic: Rule<_> = Box::new(move |placement| Some(estimate.heuristic(placement)));
+                let heuristic: Rule<_> =
+                    Box::new(move |placement| Some(estimate.heuristic(placement).into()));
                 let is_goal: Rule<_> = Box::new(move |placement| shared.layout.is_goal(placement));
                 return self.a_star.turn(job, |budget| {
                     AStar::new(layout.clone(), &self.start, (heuristic, is_goal), None, budget)
@@ -192,7 +193,7 @@ impl Problem<Slide> for Start {
 
     fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Slide>> {
         let (layout, estimate) = (&self.shared.layout, &*self.shared);
-        let heuristic = |placement: &Placement| Some(estimate.heuristic(placement));
+        let heuristic = |placement: &Placement| Some(estimate.heuristic(placement).into());
         let is_goal = |placement: &Placement| layout.is_goal(placement);
         let (mut path, automaton) =
             (StatePath::new(layout, &heuristic, &is_goal, &self.start, false), Automaton::default());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fewest_engine::{Cached, Paths, resume};
 use fewest_parallel::frontier::{self, Distances, DistancesBuild, Ends, Key, Ways};
-use fewest_space::{Budget, Census, Counters, Detail, Limit, Outcome, Proof, Space};
+use fewest_space::{Budget, Census, Counters, Detail, Length, Limit, Outcome, Proof, Space};
 
 use super::greedy;
 use crate::Slide;
@@ -54,7 +54,7 @@ pub(super) trait Packed: Send + Sync {
     fn look_up(&self, start: Start<'_>, budget: &Budget<'_>) -> Outcome<Slide>;
 
     /// The placements that the same table has at one distance.
-    fn layer(&self, layout: &Layout, distance: u32, budget: &Budget<'_>) -> Result<Layer, Limit>;
+    fn layer(&self, layout: &Layout, distance: Length, budget: &Budget<'_>) -> Result<Layer, Limit>;
 }
 
 /// The placements at one distance from the goal.
@@ -62,7 +62,7 @@ pub(super) struct Layer {
     pub(super) count: usize,
     pub(super) get: Box<dyn Fn(usize) -> Placement>,
     /// The greatest distance that there is.
-    pub(super) radius: u32,
+    pub(super) radius: Length,
 }
 
 pub(super) fn new(layout: &Layout, folding: Folding) -> Box<dyn Packed> {
@@ -103,7 +103,7 @@ impl<const N: usize> Keyed<N> {
         growth: Growth,
         budget: &Budget<'_>,
         counters: &mut Counters,
-    ) -> Result<(u32, Option<Ways<N>>), Outcome<Slide>> {
+    ) -> Result<(Length, Option<Ways<N>>), Outcome<Slide>> {
         if layout.is_goal(start) {
             return Ok((0, None));
         }
@@ -132,7 +132,7 @@ impl<const N: usize> Packed for Keyed<N> {
     }
 
     fn table_size(&self, arrangements: u64) -> (u64, u64) {
-        let states = arrangements >> u32::from(self.kernel.is_folded());
+        let states = arrangements >> Length::from(self.kernel.is_folded());
         (states, DistancesBuild::<N>::bytes(states))
     }
 
@@ -165,7 +165,7 @@ impl<const N: usize> Packed for Keyed<N> {
     ) -> Option<Vec<Slide>> {
         let way = greedy::way(&*self.kernel, self.kernel.encode(start), score, budget)?;
         let length = way.len() - 1;
-        Some(layout.follow(start, length as u32, |left, child| {
+        Some(layout.follow(start, length as Length, |left, child| {
             self.kernel.encode(child) == way[length - left as usize]
         }))
     }
@@ -203,7 +203,7 @@ impl<const N: usize> Packed for Keyed<N> {
         Outcome::at_distance(length, budget, downhill)
     }
 
-    fn layer(&self, layout: &Layout, distance: u32, budget: &Budget<'_>) -> Result<Layer, Limit> {
+    fn layer(&self, layout: &Layout, distance: Length, budget: &Budget<'_>) -> Result<Layer, Limit> {
         let (table, kernel) = (self.table(layout, budget)?, self.kernel.clone());
         let keys = table.states_at(distance);
         Ok(Layer {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fewest_engine::{Algorithm, Domain, Effort, Engine, GenerateError, Recipe, SeededRandom, Settings};
 use fewest_formats::{Reading, Spelling};
-use fewest_space::{Detail, Limit, Outcome};
+use fewest_space::{Detail, Length, Limit, Outcome};
 
 use super::{KLOTSKI, case, random_case, text};
 use crate::arrangements::{Arrangements, MOST_NODES, Which};
@@ -19,9 +19,9 @@ fn solve(engine: &Engine, case: &Case) -> Outcome<Slide> {
     engine.solver().solve(&Blocks, case).unwrap().outcome
 }
 
-fn replayed(case: &Case, moves: &[Slide]) -> u32 {
+fn replayed(case: &Case, moves: &[Slide]) -> u64 {
     let text = text(case.rules.metric, case.rules.cars);
-    text.replay(case, &text.move_names(case, moves).join(" ")).unwrap() as u32
+    text.replay(case, &text.move_names(case, moves).join(" ")).unwrap()
 }
 
 #[test]
@@ -36,10 +36,10 @@ fn every_search_agrees_with_the_baseline() {
         let (wanted, name) =
             (solve(&plain, &case), format!("{} -> {} {:?}", case.start, case.goal, case.rules));
         (solved, unsolvable) = (
-            solved + u32::from(wanted.length() > Some(1)),
-            unsolvable + u32::from(wanted.length().is_none()),
+            solved + Length::from(wanted.length() > Some(1)),
+            unsolvable + Length::from(wanted.length().is_none()),
         );
-        assert!(Blocks.lower_bound(&case) <= wanted.length().unwrap_or(u32::MAX), "{name}");
+        assert!(Blocks.lower_bound(&case) <= wanted.length().unwrap_or(Length::MAX), "{name}");
         let is_short = wanted.length().is_some_and(|length| length < 6);
         for algorithm in [Auto, Bfs, Table, AStar].into_iter().chain(is_short.then_some(Ida)) {
             for detail in [Detail::Length, Detail::Moves, Detail::Canonical] {
@@ -100,7 +100,7 @@ fn a_search_and_a_table_count_the_same_solutions() {
                 .unwrap()
         });
         assert_eq!(searched, read, "{line}");
-        assert!(!line.starts_with('A') || read == 6_u32.into());
+        assert!(!line.starts_with('A') || read == 6_u64.into());
     }
 }
 

@@ -15,6 +15,7 @@ use std::io::Write;
 use fewest_formats::cases::read_line;
 use fewest_formats::picture::Palette;
 use fewest_formats::{Comments, Fault, Reading, Spelling, fault, two_parts};
+use fewest_space::Length;
 
 use crate::board::{Board, EMPTY};
 use crate::{Case, Position, Rules, Slide, plain};
@@ -204,7 +205,7 @@ impl Reading for BlocksText {
         lines::line_at_fault(lines)
     }
 
-    fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {
+    fn replay(&self, case: &Case, moves: &str) -> Result<Length, Fault> {
         replay::replay(case, moves)
     }
 }

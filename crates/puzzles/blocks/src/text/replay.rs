@@ -2,11 +2,12 @@
 
 use fewest_formats::text::quoted;
 use fewest_formats::{Fault, fault};
+use fewest_space::Length;
 
 use crate::{Case, Metric};
 
 /// The length of some moves in the case's metric, if they are legal and reach the goal.
-pub(super) fn replay(case: &Case, moves: &str) -> Result<usize, Fault> {
+pub(super) fn replay(case: &Case, moves: &str) -> Result<Length, Fault> {
     let mut rows: Vec<Vec<char>> =
         case.start.cells.chunks(case.start.columns).map(<[char]>::to_vec).collect();
     let mut length = 0;
@@ -33,7 +34,7 @@ pub(super) fn replay(case: &Case, moves: &str) -> Result<usize, Fault> {
         .find(|&(cell, &wanted)| wanted != '.' && cell != wanted)
     {
         Some((_, name)) => Err(fault!("the moves do not take the piece {name:?} to its goal")),
-        None => Ok(length),
+        None => Ok(length as Length),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Seeded rows of cups.
 
 use crate::{Case, Plain, Row, Rules};
-use fewest_space::{Budget, Census, Limit, Space};
+use fewest_space::{Budget, Census, Length, Limit, Space};
 
 use super::Cups;
 use fewest_engine::{COUNTABLE, Domain, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
@@ -55,13 +55,13 @@ impl Sampler for Rows<'_> {
         rows
     }
 
-    fn distance(&mut self, position: &Row) -> Result<u32, Limit> {
+    fn distance(&mut self, position: &Row) -> Result<Length, Limit> {
         let case =
             Case::new(position.clone(), self.goal.clone(), self.rules).expect("a jump keeps the length");
         self.solver.length(&Cups(self.rules), &case, self.budget)
     }
 
-    fn census(&self, depth: u32) -> Option<Result<Census<Row>, Limit>> {
+    fn census(&self, depth: Length) -> Option<Result<Census<Row>, Limit>> {
         let is_countable = self.goal.arrangements().is_some_and(|rows| rows <= COUNTABLE);
         let budget = Budget { max_length: Some(depth), ..self.budget };
         (is_countable || !self.goal.reaches_every_arrangement(self.rules)).then(|| {

@@ -8,8 +8,8 @@ use fewest_engine::{
     SeededRandom, Starts, TooLarge, census_hashed,
 };
 use fewest_space::{
-    Approximator, Budget, Census, Counters, Encodes, Exactly, Limit, MaybeRanked, Outcome, Proof, Space,
-    baseline,
+    Approximator, Budget, Census, Counters, Encodes, Exactly, Length, Limit, MaybeRanked, Outcome, Proof,
+    Space, baseline,
 };
 
 use crate::{Case, GapState, Jump, OneGap, Plain, Planes, Row, Rules};
@@ -80,7 +80,7 @@ impl Domain for Cups {
         })
     }
 
-    fn lower_bound(&self, case: &Case) -> u32 {
+    fn lower_bound(&self, case: &Case) -> Length {
         short::lower_bound(case)
     }
 
@@ -121,7 +121,7 @@ impl Problem<Jump> for InWords {
         self.0.table_key()
     }
 
-    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<Jump>, Limit>> {
+    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Jump>, Limit>> {
         self.0.paths(length, budget)
     }
 

@@ -1,7 +1,7 @@
 //! Short solutions for long rows.
 
 use fewest_best_first::Scored;
-use fewest_space::{Budget, Encodes};
+use fewest_space::{Budget, Encodes, Length};
 
 use crate::{Case, Planes, Row};
 
@@ -38,7 +38,7 @@ fn frogs(row: &Row) -> impl Iterator<Item = (usize, u8)> {
 }
 
 /// The cheapest way to take like frogs to their cups pairs them in order, and a jump covers at most its reach.
-pub(super) fn lower_bound(case: &Case) -> u32 {
+pub(super) fn lower_bound(case: &Case) -> Length {
     let sorted = |row| {
         let mut frogs: Vec<(u8, usize)> = frogs(row).map(|(cup, frog)| (frog, cup)).collect();
         frogs.sort_unstable();
@@ -49,7 +49,7 @@ pub(super) fn lower_bound(case: &Case) -> u32 {
         .zip(sorted(case.goal()))
         .map(|((_, from), (_, to))| from.abs_diff(to))
         .sum();
-    if case.rules().ring { 0 } else { distance.div_ceil(case.rules().reach.max(1)) as u32 }
+    if case.rules().ring { 0 } else { distance.div_ceil(case.rules().reach.max(1)) as Length }
 }
 
 /// A row that is being rearranged, and the rows that it has been.

@@ -85,7 +85,7 @@ pub(crate) fn build_with_costs<const N: usize>(
             let is_paid = costs[usize::from(cells.get(step.loose_cell))];
             parents.push((
                 ranking.rank(&backward.play(&cells, step)),
-                definition.cost(step.name) * u32::from(is_paid),
+                definition.cost(step.name) as u32 * u32::from(is_paid),
             ));
         });
     };

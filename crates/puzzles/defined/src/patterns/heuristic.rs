@@ -1,6 +1,6 @@
 //! A position for IDA*, which knows its heuristic and the moves worth trying.
 
-use fewest_space::{Goal, Informed, Pages};
+use fewest_space::{Goal, Informed, Length, Pages};
 
 use super::Collection;
 use super::mirror::Mirror;
@@ -62,7 +62,7 @@ impl<const N: usize> Tables<N> {
 pub struct Heuristic<'a, const N: usize> {
     moves: &'a Moves<N>,
     /// By move, if they differ. Entries then have 16 bits.
-    costs: &'a [u32],
+    costs: &'a [Length],
     sequences: &'a Sequences,
     goal: &'a Wanted<N>,
     entries: Vec<&'a [u8]>,
@@ -147,20 +147,20 @@ impl<'a, const N: usize> Informed for Cursor<'a, N> {
     type Undo = Replaced<'a, N>;
 
     #[inline(always)]
-    fn heuristic(&self, enough: u32) -> Option<u32> {
+    fn heuristic(&self, enough: Length) -> Option<Length> {
         let (shared, mut most) = (self.shared, self.sums[0].max(self.sums[1]));
         if !shared.is_sum {
             'views: for view in shared.views {
                 let image = self.cells.shuffled(shared.moves.cpu, &view.sources);
                 for table in 0..shared.entries.len() {
                     most = most.max(shared.read(view, table, &image));
-                    if most > enough {
+                    if Length::from(most) > enough {
                         break 'views;
                     }
                 }
             }
         }
-        (most < DEAD).then_some(most)
+        (most < DEAD).then_some(most.into())
     }
 
     #[inline(always)]
@@ -187,7 +187,7 @@ impl<'a, const N: usize> Informed for Cursor<'a, N> {
     }
 
     #[inline(always)]
-    fn cost(&self, number: usize) -> u32 {
+    fn cost(&self, number: usize) -> Length {
         let step = &self.shared.moves.steps[usize::from(self.edges[number].step)];
         self.shared.costs.get(step.name.index()).copied().unwrap_or(1)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fewest_engine::{
     COUNTABLE, Engine, GenerateError, Recipe, Sampler, SeededRandom, Solver, Starts, starts,
 };
-use fewest_space::{Budget, Census, Encodes, FARTHEST_KEPT, Goal, Lease, Limit, Outcome, Reversible};
+use fewest_space::{Budget, Census, Encodes, FARTHEST_KEPT, Goal, Lease, Length, Limit, Outcome, Reversible};
 use foldhash::HashSet;
 
 use super::Defined;
@@ -140,7 +140,7 @@ impl<const N: usize> Arrangements<'_, N> {
         Ok(Some(Listing { starts, layers, _lease: lease }))
     }
 
-    fn listed_census(&self, listing: &Listing<N>, depth: u32) -> Census<Vec<u8>> {
+    fn listed_census(&self, listing: &Listing<N>, depth: Length) -> Census<Vec<u8>> {
         let layers: Vec<u64> = listing.layers.iter().copied().take(depth as usize + 1).collect();
         let nearer = layers[..layers.len() - 1].iter().sum::<u64>() as usize;
         let last = listing.starts[nearer..][..layers[layers.len() - 1] as usize].iter().take(FARTHEST_KEPT);
@@ -188,16 +188,16 @@ impl<const N: usize> Sampler for Arrangements<'_, N> {
         positions
     }
 
-    fn distance(&mut self, position: &Vec<u8>) -> Result<u32, Limit> {
+    fn distance(&mut self, position: &Vec<u8>) -> Result<Length, Limit> {
         let case = self.case(position);
         self.solver.length(&self.domain, &case, self.budget)
     }
 
-    fn greatest_cost(&self) -> u32 {
+    fn greatest_cost(&self) -> Length {
         self.domain.0.greatest_cost()
     }
 
-    fn census(&self, depth: u32) -> Option<Result<Census<Vec<u8>>, Limit>> {
+    fn census(&self, depth: Length) -> Option<Result<Census<Vec<u8>>, Limit>> {
         if self.greatest_cost() == 1
             && let Some(listing) = self.listing().transpose()
         {

@@ -14,7 +14,9 @@ use fewest_engine::{
     Problem, Recipe, Search, SeededRandom, Solvability, Starts, TooLarge,
 };
 use fewest_ida::Automaton;
-use fewest_space::{Approximator, Budget, Census, Counters, Goal, Informed, Limit, Outcome, Proof, baseline};
+use fewest_space::{
+    Approximator, Budget, Census, Counters, Goal, Informed, Length, Limit, Outcome, Proof, baseline,
+};
 
 use crate::{
     Case, Cells, Collection, Definition, Heuristic, Label, Move, Objective, Packed, PieceCounts, Plain,
@@ -203,14 +205,17 @@ impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
             |tables| {
                 let sequences = self.sequences(job);
                 let heuristic = Heuristic::new(space, &sequences, goal, &tables);
-                job.a_star(&**space, start, &|&cells| heuristic.cursor(cells).heuristic(u32::MAX), &|cells| {
-                    goal.matches(cells)
-                })
+                job.a_star(
+                    &**space,
+                    start,
+                    &|&cells| heuristic.cursor(cells).heuristic(Length::MAX),
+                    &|cells| goal.matches(cells),
+                )
             },
         )
     }
 
-    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<Move>, Limit>> {
+    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Move>, Limit>> {
         self.graph.paths(length, budget)
     }
 

@@ -11,6 +11,7 @@ use fewest_formats::cases::{number_at_either_end, split_at_arrow};
 use fewest_formats::picture::{self, Palette};
 use fewest_formats::text::{counted, printable, quoted};
 use fewest_formats::{Fault, Measure, Reading, Spelling, fault, two_parts, unquoted};
+use fewest_space::Length;
 use replay::Frames;
 
 use crate::{Case, Definition, Move, Position};
@@ -202,13 +203,10 @@ impl Reading for DefinedText {
         lines.iter().position(|line| !is_sound(line))
     }
 
-    fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {
+    fn replay(&self, case: &Case, moves: &str) -> Result<Length, Fault> {
         let rule = |name: &str| self.moves.get(name).map(|&place| &self.definition.rules()[place]);
         replay::replay(&self.definition, case, moves.split_whitespace().map(|name| (name, rule(name))))?;
-        Ok(moves
-            .split_whitespace()
-            .map(|name| self.definition.cost(Move(self.moves[name] as u16)) as usize)
-            .sum())
+        Ok(moves.split_whitespace().map(|name| self.definition.cost(Move(self.moves[name] as u16))).sum())
     }
 }
 

@@ -1,5 +1,7 @@
 //! The moves of a definition played over the names of labels, sharing no code with the searches.
 
+use fewest_space::Length;
+
 use crate::{Case, Definition, Move, Rule};
 
 use fewest_formats::picture::{Palette, Row};
@@ -19,7 +21,7 @@ pub(super) fn replay<'a>(
     definition: &Definition,
     case: &Case,
     moves: impl Iterator<Item = (&'a str, Option<&'a Rule>)>,
-) -> Result<usize, Fault> {
+) -> Result<Length, Fault> {
     let mut cells: Vec<&str> = case.start().names(definition).collect();
     let mut count = 0;
     for (name, rule) in moves {

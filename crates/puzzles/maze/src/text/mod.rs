@@ -8,6 +8,7 @@ use std::fmt::Write;
 use fewest_formats::picture::Palette;
 use fewest_formats::text::counted;
 use fewest_formats::{Fault, OwnFormat, Reading, Spelling, fault};
+use fewest_space::Length;
 
 use crate::{Crossing, Heading, Maze, Place, Walker};
 
@@ -103,7 +104,7 @@ impl Reading for MazeText {
         Err(not_in_a_line())
     }
 
-    fn replay(&self, _: &Maze, _: &str) -> Result<usize, Fault> {
+    fn replay(&self, _: &Maze, _: &str) -> Result<Length, Fault> {
         Err(not_in_a_line())
     }
 }

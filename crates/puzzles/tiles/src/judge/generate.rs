@@ -2,12 +2,13 @@
 
 use fewest_engine::{Domain, Engine, Recipe, SeededRandom};
 use fewest_interface::{Edge, Failure};
+use fewest_space::Length;
 
 use super::{Boards, Goal, Style, TilesFormat};
 use crate::{BLANK, Board, NamedGoal, Shape, SlidingTiles};
 
 /// Both statements about 4x4 boards promise no more moves than this.
-const LONGEST_4X4: u32 = 45;
+const LONGEST_4X4: Length = 45;
 
 impl TilesFormat {
     pub(super) fn generate(
@@ -54,7 +55,7 @@ impl TilesFormat {
                 let mut farthest = engine.explore(&SlidingTiles, goal)?.farthest;
                 return Ok(farthest.swap_remove(random.below(farthest.len())));
             }
-            _ => is_large.then(|| 10 + random.below(LONGEST_4X4 as usize - 10) as u32),
+            _ => is_large.then(|| 10 + random.below(LONGEST_4X4 as usize - 10) as Length),
         };
         let start = engine
             .generate(&SlidingTiles, goal, Recipe { seed, length })

@@ -1,6 +1,6 @@
 //! A board for IDA* in any metric, with the textbook heuristics.
 
-use fewest_space::Informed;
+use fewest_space::{Informed, Length};
 use foldhash::HashMap;
 
 use super::tables::MOST_CELLS;
@@ -207,15 +207,15 @@ impl Informed for Cursor<'_> {
     type Undo = State;
 
     #[inline(always)]
-    fn heuristic(&self, _: u32) -> Option<u32> {
+    fn heuristic(&self, _: Length) -> Option<Length> {
         let (rules, [down, across]) = (self.rules, self.state.sums);
         if rules.metric != Metric::Multi {
-            return Some((down + across).min(u64::from(u32::MAX / 2)) as u32);
+            return Some(down + across);
         }
         let [rows, columns] =
             [rules.case.shape().rows(), rules.case.shape().columns()].map(|side| (side as u32 - 1).max(1));
         let longest = if rules.heuristic == Heuristic::Misplaced { rows.max(columns) } else { rows };
-        Some((down as u32).div_ceil(longest) + (across as u32).div_ceil(columns))
+        Some(down.div_ceil(longest.into()) + across.div_ceil(columns.into()))
     }
 
     fn is_goal(&self) -> bool {
@@ -240,8 +240,8 @@ impl Informed for Cursor<'_> {
     }
 
     #[inline(always)]
-    fn cost(&self, step: usize) -> u32 {
-        self.rules.cost(self.tiles[self.state.blank.wrapping_add_signed(self.rules.stride(step))])
+    fn cost(&self, step: usize) -> Length {
+        self.rules.cost(self.tiles[self.state.blank.wrapping_add_signed(self.rules.stride(step))]).into()
     }
 
     #[inline(always)]

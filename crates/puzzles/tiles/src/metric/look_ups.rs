@@ -3,7 +3,7 @@
 //! All the children of a position are made at once, and their entries start to load before any is read.
 
 use fewest_encoding::cpu::prefetch;
-use fewest_space::Informed;
+use fewest_space::{Informed, Length};
 
 use super::cursor::Rules;
 use super::tables::{MOST_CELLS, Subject, Table, rank};
@@ -152,8 +152,8 @@ impl Informed for Cursor<'_> {
     type Undo = Place;
 
     #[inline(always)]
-    fn heuristic(&self, enough: u32) -> Option<u32> {
-        Some(self.shared.value(&self.nodes[self.here.node], enough))
+    fn heuristic(&self, enough: Length) -> Option<Length> {
+        Some(self.shared.value(&self.nodes[self.here.node], enough.try_into().unwrap_or(u32::MAX)).into())
     }
 
     fn is_goal(&self) -> bool {
@@ -172,10 +172,10 @@ impl Informed for Cursor<'_> {
     }
 
     #[inline(always)]
-    fn cost(&self, step: usize) -> u32 {
+    fn cost(&self, step: usize) -> Length {
         let node = &self.nodes[self.here.node];
         let tile = node.tiles[node.blank.wrapping_add_signed(self.shared.rules.stride(step)) % MOST_CELLS];
-        self.shared.tiles[usize::from(tile) % MOST_CELLS].0
+        self.shared.tiles[usize::from(tile) % MOST_CELLS].0.into()
     }
 
     #[inline(always)]

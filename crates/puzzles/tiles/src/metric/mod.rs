@@ -21,7 +21,8 @@ use fewest_engine::{
 };
 use fewest_ida::Automaton;
 use fewest_space::{
-    Approximator, Budget, Census, Counters, Encodes, Exactly, Informed, Limit, Outcome, Proof, baseline,
+    Approximator, Budget, Census, Counters, Encodes, Exactly, Informed, Length, Limit, Outcome, Proof,
+    baseline,
 };
 use look_ups::LookUps;
 use runs::{PlainRuns, Runs};
@@ -68,10 +69,10 @@ impl Domain for MetricTiles {
         case.obstacle()
     }
 
-    fn lower_bound(&self, case: &Case) -> u32 {
+    fn lower_bound(&self, case: &Case) -> Length {
         Rules::new(case, self.metric, Heuristic::Manhattan)
             .cursor(case.start())
-            .heuristic(u32::MAX)
+            .heuristic(Length::MAX)
             .unwrap_or(0)
     }
 
@@ -236,7 +237,7 @@ impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
         self.graph.table_key()
     }
 
-    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<Run>, Limit>> {
+    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Run>, Limit>> {
         self.graph.paths(length, budget)
     }
 
@@ -253,7 +254,7 @@ impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
             return job.a_star(
                 space,
                 start,
-                &|state| Some(look_ups.heuristic(&space.decode(state))),
+                &|state| Some(look_ups.heuristic(&space.decode(state)).into()),
                 &|state| *state == goal.0,
             );
         }
@@ -261,15 +262,17 @@ impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
             let mut by_label = by_home.clone();
             (0..by_home.len()).for_each(|home| by_label[usize::from(goal.0.label(home))] = by_home[home]);
             let sum = |state: &P| {
-                (0..by_label.len()).map(|cell| by_label[usize::from(state.label(cell))][cell]).sum()
+                (0..by_label.len())
+                    .map(|cell| Length::from(by_label[usize::from(state.label(cell))][cell]))
+                    .sum()
             };
             return job.a_star(space, start, &|state| Some(sum(state)), &|state| *state == goal.0);
         }
         let heuristic = |state: &P| match self.domain.heuristic {
             Some(Heuristic::LinearConflict) => {
-                ConflictBoard::new(&self.case.with_start(space.decode(state))).heuristic(u32::MAX)
+                ConflictBoard::new(&self.case.with_start(space.decode(state))).heuristic(Length::MAX)
             }
-            _ => rules.cursor(&space.decode(state)).heuristic(u32::MAX),
+            _ => rules.cursor(&space.decode(state)).heuristic(Length::MAX),
         };
         job.a_star(space, start, &heuristic, &|state| *state == goal.0)
     }

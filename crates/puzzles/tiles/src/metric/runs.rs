@@ -1,6 +1,6 @@
 //! Moves as the metrics count them.
 
-use fewest_space::{Encodes, MaybeRanked, Ranked, Reversible, Solution, Space};
+use fewest_space::{Encodes, Length, MaybeRanked, Ranked, Reversible, Solution, Space};
 
 use crate::packed::Slides;
 use crate::{Board, Case, Direction, MoveOrder, Packed, Packing, Tiles};
@@ -88,7 +88,7 @@ impl<S: Slides> Space for Runs<S> {
         );
     }
 
-    fn cost(&self, run: &Run) -> u32 {
+    fn cost(&self, run: &Run) -> Length {
         run.cost.into()
     }
 
@@ -143,7 +143,7 @@ impl Space for PlainRuns<'_> {
         self.1.runs(&board, self.0.order()).for_each(|(run, after)| visit(run, after.tiles().into()));
     }
 
-    fn cost(&self, run: &Run) -> u32 {
+    fn cost(&self, run: &Run) -> Length {
         run.cost.into()
     }
 

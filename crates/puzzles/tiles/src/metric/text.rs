@@ -2,6 +2,7 @@
 
 use fewest_formats::picture::Palette;
 use fewest_formats::{Fault, Measure, Reading, Spelling};
+use fewest_space::Length;
 
 use crate::{Board, Case, Direction, Metric, Run, TilesText};
 
@@ -97,7 +98,7 @@ impl Reading for RunText {
         self.0.doubt(case, is_unsolvable)
     }
 
-    fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {
+    fn replay(&self, case: &Case, moves: &str) -> Result<Length, Fault> {
         self.0.replay(case, moves)
     }
 }

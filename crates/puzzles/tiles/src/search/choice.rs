@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fewest_engine::tables::{BuildError, TableBuilder, TableInfo, build_ahead};
 use fewest_engine::{Engine, Ida};
 use fewest_ida::StagedSearch;
-use fewest_space::Outcome;
+use fewest_space::{Length, Outcome};
 
 use crate::case::Case;
 use crate::frame::{Frame, Placement, Symmetry, Target};
@@ -116,9 +116,9 @@ impl Choice {
 #[derive(Default)]
 pub(super) struct Chooser {
     ends: Vec<Arc<End>>,
-    chosen: Option<(u32, Choice)>,
+    chosen: Option<(Length, Choice)>,
     /// The last threshold at which beams have looked for a solution.
-    beamed: Option<u32>,
+    beamed: Option<Length>,
 }
 
 impl Chooser {
@@ -177,7 +177,7 @@ impl Chooser {
                 let moves = solution_within(
                     (frame.target(), start),
                     &choice.space(kernel),
-                    (threshold, width as usize),
+                    (threshold as u32, width as usize),
                     &budget,
                 )?;
                 Some(choice.end.restore(Outcome::solved(moves)))
@@ -287,8 +287,8 @@ mod tests {
             let beam = |length| {
                 solution_within((target, &frame.place(&case).unwrap()), &space, (length, 1 << 14), &budget)
             };
-            assert_eq!(beam(length - 2), None);
-            let moves: Vec<_> = beam(length).unwrap().into_iter().map(frame.restore()).collect();
+            assert_eq!(beam(length as u32 - 2), None);
+            let moves: Vec<_> = beam(length as u32).unwrap().into_iter().map(frame.restore()).collect();
             assert_eq!(moves.len(), length as usize);
             assert_eq!(
                 moves.into_iter().try_fold(case.start().clone(), |board, way| board.after(way)),

@@ -1,7 +1,7 @@
 //! Seeded boards.
 
 use fewest_engine::{COUNTABLE, Domain, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
-use fewest_space::{Budget, Census, Limit};
+use fewest_space::{Budget, Census, Length, Limit};
 
 use super::SlidingTiles;
 use crate::{BLANK, Board, Case, Direction, Metric, MetricTiles, Tiles, reachable_positions};
@@ -62,7 +62,7 @@ impl Sampler for Boards<'_> {
         self.metric.runs(board, Direction::ALL).map(|(_, board)| board).collect()
     }
 
-    fn distance(&mut self, board: &Board) -> Result<u32, Limit> {
+    fn distance(&mut self, board: &Board) -> Result<Length, Limit> {
         match self.metric {
             Metric::Single => self.solver.length(&SlidingTiles, &case(board, self.goal), self.budget),
             metric => self.solver.length(
@@ -73,11 +73,11 @@ impl Sampler for Boards<'_> {
         }
     }
 
-    fn greatest_cost(&self) -> u32 {
-        self.goal.tiles().iter().map(|&tile| self.metric.cost(tile)).max().unwrap_or(1).max(1)
+    fn greatest_cost(&self) -> Length {
+        self.goal.tiles().iter().map(|&tile| self.metric.cost(tile)).max().unwrap_or(1).max(1).into()
     }
 
-    fn census(&self, depth: u32) -> Option<Result<Census<Board>, Limit>> {
+    fn census(&self, depth: Length) -> Option<Result<Census<Board>, Limit>> {
         reachable_positions(self.goal).filter(|&positions| positions <= COUNTABLE)?;
         let budget = Budget { max_length: Some(depth), ..self.budget };
         Some(
@@ -87,11 +87,14 @@ impl Sampler for Boards<'_> {
         )
     }
 
-    fn greatest_distance(&self) -> Option<u32> {
+    fn greatest_distance(&self) -> Option<Length> {
         let (shape, (row, column)) = (self.goal.shape(), self.goal.shape().locate(self.goal.blank()));
         let sides = [shape.rows().min(shape.columns()), shape.rows().max(shape.columns())];
         let (_, radius) =
             KNOWN_RADII.into_iter().find(|&(known, _)| known == sides && self.metric != Metric::Heavy)?;
-        Some(radius + (row.min(shape.rows() - 1 - row) + column.min(shape.columns() - 1 - column)) as u32)
+        Some(
+            Length::from(radius)
+                + (row.min(shape.rows() - 1 - row) + column.min(shape.columns() - 1 - column)) as Length,
+        )
     }
 }

@@ -14,8 +14,8 @@ use fewest_engine::{
     Recipe, Search, SeededRandom, Solvability, Starts, TooLarge, census_hashed,
 };
 use fewest_space::{
-    Approximator, Budget, Census, Counters, Detail, Encodes, Exactly, Limit, Outcome, Proof, Solution,
-    baseline,
+    Approximator, Budget, Census, Counters, Detail, Encodes, Exactly, Length, Limit, Outcome, Proof,
+    Solution, baseline,
 };
 
 use crate::{
@@ -90,7 +90,7 @@ impl Domain for SlidingTiles {
         case.obstacle()
     }
 
-    fn lower_bound(&self, case: &Case) -> u32 {
+    fn lower_bound(&self, case: &Case) -> Length {
         case.manhattan_distance()
     }
 
@@ -209,7 +209,7 @@ impl Problem<Direction> for TilesProblem<'_> {
         outcome.unwrap_or_else(|| self.packed().search(search, job))
     }
 
-    fn paths(&self, length: u32, budget: &Budget<'_>) -> Option<Result<Paths<Direction>, Limit>> {
+    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Direction>, Limit>> {
         self.frame.is_none().then(|| self.packed().paths(length, budget))?
     }
 

@@ -61,6 +61,7 @@ impl SmallTable {
             Some(moves) => moves.len() as u32,
             None => u32::from(self.depths[space.index(start)]) - 1,
         };
+        let length = length.into();
         match budget.check_length(length) {
             Ok(()) => Outcome::Solved { length, moves },
             Err(limit) => Outcome::Stopped { limit, lower_bound: length },

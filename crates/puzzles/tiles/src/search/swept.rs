@@ -2,7 +2,7 @@
 
 use crate::{Board, Case, Direction, Frame, Placement, WholeBoard};
 use fewest_parallel::Sweep;
-use fewest_space::{Blocked, Budget, Census, Limit, Outcome, Proof};
+use fewest_space::{Blocked, Budget, Census, Length, Limit, Outcome, Proof};
 
 use fewest_engine::Job;
 use fewest_engine::Key;
@@ -74,5 +74,5 @@ fn downhill(
     budget: &Budget<'_>,
 ) -> Outcome<Direction> {
     let moves = space.downhill(start, frame.order(case.order()), |slot| sweep.depth_bit(space, slot));
-    Outcome::at_distance(moves.len() as u32, budget, || moves).map(frame.restore())
+    Outcome::at_distance(moves.len() as Length, budget, || moves).map(frame.restore())
 }

@@ -13,6 +13,7 @@ use std::sync::OnceLock;
 use fewest_formats::picture::{Look, Palette, Scene};
 use fewest_formats::text::{quoted, tidy};
 use fewest_formats::{Fault, Reading, Spelling, fault, two_parts, unquoted};
+use fewest_space::Length;
 
 use self::cells::{Cells, cell_of_word};
 use crate::{BLANK, Board, Case, CaseError, Direction, Metric, NamedGoal, Shape};
@@ -305,7 +306,7 @@ impl Reading for TilesText {
         (is_unsolvable && case.shape().columns() != 3).then(|| doubts::about_unsolvable(self, case))?
     }
 
-    fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {
+    fn replay(&self, case: &Case, moves: &str) -> Result<Length, Fault> {
         replay::replay(case, moves, self.notation, self.metric)
     }
 }

@@ -1,11 +1,12 @@
 //! The rules of sliding, written again as plainly as possible, so that `verify` need not trust the searches.
 
 use fewest_formats::{Fault, fault};
+use fewest_space::Length;
 
 use super::Notation;
 use crate::{Case, Metric};
 
-pub(super) fn replay(case: &Case, moves: &str, notation: Notation, metric: Metric) -> Result<usize, Fault> {
+pub(super) fn replay(case: &Case, moves: &str, notation: Notation, metric: Metric) -> Result<Length, Fault> {
     let (rows, columns) = (case.shape().rows() as isize, case.shape().columns() as isize);
     let mut tiles = case.start().tiles().to_vec();
     let mut blank = tiles.iter().take_while(|&&tile| tile != 0).count() as isize;
@@ -46,5 +47,9 @@ pub(super) fn replay(case: &Case, moves: &str, notation: Notation, metric: Metri
         tiles.swap(blank as usize, (row * columns + column) as usize);
         blank = row * columns + column;
     }
-    if tiles == case.goal().tiles() { Ok(length) } else { Err(fault!("the moves do not end at the goal")) }
+    if tiles == case.goal().tiles() {
+        Ok(length as Length)
+    } else {
+        Err(fault!("the moves do not end at the goal"))
+    }
 }

@@ -6,7 +6,7 @@
 
 use fewest_engine::{Engine, Key};
 use fewest_group::{Coordinate, Permutation, distances};
-use fewest_space::{Approximator, Budget, Counters, Limit, Pages, Solution};
+use fewest_space::{Approximator, Budget, Counters, Length, Limit, Pages, Solution};
 
 use super::{EDGES, FACES, SLOTS, TURNS, locate, turn, turns_every_face};
 use crate::rules::Rules;
@@ -100,7 +100,7 @@ struct TwoPhase<'a> {
     done: usize,
     /// The turns of the best solution, and what the best that was given counts as.
     fewest_turns: usize,
-    length: u32,
+    length: Length,
 }
 
 /// The search, if the rules are those of the whole cube.
@@ -111,13 +111,14 @@ pub(crate) fn approximator<'a>(
 ) -> Option<Box<dyn Approximator<usize> + 'a>> {
     turns_every_face(rules).then(|| {
         let cube = Permutation::from_sources(start.iter().map(|&label| label.into()));
-        Box::new(TwoPhase { rules, engine, cube, done: 0, fewest_turns: usize::MAX, length: u32::MAX }) as _
+        Box::new(TwoPhase { rules, engine, cube, done: 0, fewest_turns: usize::MAX, length: Length::MAX })
+            as _
     })
 }
 
 impl Approximator<usize> for TwoPhase<'_> {
     fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<usize>> {
-        self.run(budget, &mut Counters::default(), |search, _| search.length == u32::MAX).ok()?
+        self.run(budget, &mut Counters::default(), |search, _| search.length == Length::MAX).ok()?
     }
 
     fn search(
@@ -186,7 +187,7 @@ impl TwoPhase<'_> {
                     .inspect(|solution| self.length = solution.length)
                     .or(best);
             }
-            if ending.is_err() || self.length < u32::MAX && budget.check_time().is_err() {
+            if ending.is_err() || self.length < Length::MAX && budget.check_time().is_err() {
                 break;
             }
             self.done += 1;

@@ -11,6 +11,7 @@ use fewest_formats::cases::{read_line, split_at_arrow};
 use fewest_formats::picture::{self, Palette, Row};
 use fewest_formats::text::{padding, printable, quoted};
 use fewest_formats::{Fault, ReadError, Reading, Source, Spelling, fault};
+use fewest_space::Length;
 
 use crate::cube;
 use crate::definition::{Piece, Position, Set};
@@ -285,7 +286,7 @@ impl Reading for TwistyText {
         read_line(self, &lines.join(" ")).case
     }
 
-    fn replay(&self, case: &Case, moves: &str) -> Result<usize, Fault> {
+    fn replay(&self, case: &Case, moves: &str) -> Result<Length, Fault> {
         let (mut position, mut count) = (case.start.clone(), 0);
         for name in moves.split_whitespace() {
             count += 1;
