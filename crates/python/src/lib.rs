@@ -1,6 +1,8 @@
 //! `fewest._native`: the command's calls for the Python package, whose own source is in `python/fewest`.
 
+mod allocator;
 mod call;
+mod callback;
 mod rows;
 mod search;
 mod watch;
@@ -16,7 +18,7 @@ use pyo3::prelude::*;
 /// Runs the command as the whole process, and gives its exit code.
 #[pyfunction]
 fn main(python: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    python.detach(|| fewest_cli::main(arguments, fewest_cli::Allocator { purge: || (), stop_keeping: || () }))
+    python.detach(|| fewest_cli::main(arguments, allocator::SYSTEM))
 }
 
 /// Fills `labels`, and gives the number of regions.

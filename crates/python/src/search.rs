@@ -9,6 +9,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::callback;
+
 struct Space {
     moves: Py<PyAny>,
     is_goal: Py<PyAny>,
@@ -17,7 +19,7 @@ struct Space {
 
 /// An exception unwinds the search, which prints nothing, and is raised again at its start.
 fn ask<T: for<'p> FromPyObjectOwned<'p>>(function: &Py<PyAny>, state: u32) -> T {
-    Python::attach(|python| function.bind(python).call1((state,))?.extract().map_err(Into::into))
+    callback::attach(|python| callback::call(function.bind(python), (state,))?.extract().map_err(Into::into))
         .unwrap_or_else(|error: PyErr| resume_unwind(Box::new(error)))
 }
 

@@ -11,6 +11,8 @@ use fewest_space::{Event, Observer, StopToken};
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
+use crate::callback;
+
 const TICK: Duration = Duration::from_millis(20);
 
 pyo3::create_exception!(
@@ -99,12 +101,13 @@ impl<T: Send + 'static> Watch<T> {
             let messages = &mut self.messages;
             match python.detach(move || messages.recv_timeout(TICK)) {
                 Ok(Message::Result(result)) => return result.map(Some).map_err(exception),
-                Ok(Message::Progress(stage, done, total)) => {
-                    drop(progress.map(|progress| progress.call1((stage, done, total))).transpose()?)
-                }
-                Ok(Message::Warning(text)) => {
-                    drop(python.import("warnings")?.call_method1("warn", (text, python.None(), 2))?)
-                }
+                Ok(Message::Progress(stage, done, total)) => drop(
+                    progress.map(|progress| callback::call(progress, (stage, done, total))).transpose()?,
+                ),
+                Ok(Message::Warning(text)) => drop(callback::call(
+                    &python.import("warnings")?.getattr("warn")?,
+                    (text, python.None(), 2),
+                )?),
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}
             }
