@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._answers import Regions
 from ._calls import WORD_PUZZLES, Position, Progress, Puzzle, batch, call
+from ._numpy import check_position, zero_where_masked
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,6 +31,7 @@ def lengths(
     """
     import numpy as np
 
+    check_position(array)
     positions = np.asarray(array)
     if positions.ndim > 0 and len(positions) == 0:
         return np.zeros(0, np.int64)
@@ -54,19 +56,24 @@ def lengths(
         raise ValueError("cells are numbers from 0 to 65535")
     if positions.shape[1:-1] == (1,) and puzzle == "tiles":
         options = {"size": positions.shape[1:], **options}
-    cells = np.ascontiguousarray(positions, np.uint16).reshape(len(positions), -1, positions.shape[-1])
+    cells = np.require(positions, np.uint16, ["C_CONTIGUOUS", "ALIGNED"]).reshape(
+        len(positions), -1, positions.shape[-1]
+    )
     return call("solve", puzzle, {**options, "goal": goal}, "--format=lengths").lengths(cells, progress)
 
 
 def regions(array: ArrayLike, neighbours: int = 8) -> Regions:
-    """The connected regions of the cells that are not zero. Cells touch at corners too, unless `neighbours` is 4."""
+    """The connected regions of the cells that are neither zero nor masked.
+
+    Cells touch at corners too, unless `neighbours` is 4.
+    """
     import numpy as np
 
-    grid = np.asarray(array)
+    grid = np.asarray(zero_where_masked(array))
     if grid.ndim != 2 or grid.dtype.kind not in "biufc":
         raise ValueError(f"a grid is rows of numbers, not an array of {grid.dtype} and shape {grid.shape}")
     if neighbours not in (4, 8):
         raise ValueError("a cell has 4 or 8 neighbours")
     cells = np.ascontiguousarray(grid if grid.itemsize == 1 else grid != 0).view(np.uint8)
     labels = np.empty(grid.shape, np.int32)
-    return Regions(_native.label(cells, labels, neighbours == 8), labels)
+    return Regions(_native.label(cells, labels, bool(neighbours == 8)), labels)

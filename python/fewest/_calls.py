@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 from . import _native
 from ._answers import Answer, Census, Prediction, answer_of
+from ._numpy import check_position, plain
 
 Puzzle: TypeAlias = "str | os.PathLike[str]"
 #: Text, nested sequences, an array or, for a twisty puzzle, a KPattern.
@@ -31,10 +32,13 @@ def spell(puzzle: Puzzle, position: Position) -> str:
         return position
     if isinstance(position, Mapping):
         return "KPattern " + json.dumps(dict(position))
+    check_position(position)
     cells = position.tolist() if hasattr(position, "tolist") else position
     if isinstance(cells, bytes) or not isinstance(cells, Iterable):
         raise ValueError(f"a position is text, a sequence or an array, not {position!r}")
     rows = list(cells)
+    if isinstance(cells, Iterator):
+        check_position(rows)
     if rows and all(isinstance(row, Iterable) and not isinstance(row, str) for row in rows):
         return "/".join(_row(puzzle, row) for row in rows) + "/" * (len(rows) == 1 and puzzle == "tiles")
     if puzzle in ("blocks", "rush-hour") and all(isinstance(row, str) and len(row) > 1 for row in rows):
@@ -60,6 +64,7 @@ def call(
         if name in _FOR_THE_COMMAND:
             raise ValueError(f"{name} is an option of the command alone")
         flag = "--" + name.replace("_", "-")
+        value = value if name == "goal" else plain(value)
         if value is True:
             flags.append(flag)
         elif value is not None and value is not False:

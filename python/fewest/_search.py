@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import math
-import operator
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 from . import _native
 from ._answers import Answer
+from ._numpy import plain
+from ._space import LONGEST, NO_WAY, Space
 
 State = TypeVar("State", bound=Hashable)
-
-_NO_WAY = 2**32 - 1
 
 
 def search(
@@ -34,36 +32,15 @@ def search(
 
     `moves(state)` yields `(name, state)`, or `(name, state, cost)` with a whole cost from 1, and is called once for
     a state. `heuristic(state)` must never be above what is left, and is `math.inf` at a dead end. An exception in
-    any of the three ends the search, and arrives as it was raised.
+    any of the three ends the search, and arrives as it was raised. A result of the wrong shape is a TypeError, and a
+    heuristic that is seen to overestimate a ValueError.
     """
     if any(number is not None and number < 0 for number in (memory, max_length, within)):
         raise ValueError("memory, max_length and within cannot be negative")
-    states, numbers = [start], {start: 0}
-    names: list[Any] = []
-    children: dict[int, list[tuple[int, int, int]]] = {}
-    estimates: dict[int, int] = {}
-
-    def numbered_moves(number: int) -> list[tuple[int, int, int]]:
-        if number not in children:
-            found = []
-            for name, state, *costs in moves(states[number]):
-                cost = operator.index(costs[0]) if costs else 1
-                if not 1 <= cost <= _NO_WAY:
-                    raise ValueError(f"move {name!r} costs {cost}; a cost is a whole number from 1")
-                child = numbers.setdefault(state, len(states))
-                if child == len(states):
-                    states.append(state)
-                found.append((len(names), child, cost))
-                names.append(name)
-            children[number] = found
-        return children[number]
-
-    def estimate(number: int) -> int:
-        if heuristic is not None and number not in estimates:
-            value = heuristic(states[number])
-            estimates[number] = _NO_WAY if value == math.inf else int(min(max(value, 0), _NO_WAY - 1))
-        return estimates[number]
-
+    if max_length is not None and max_length > NO_WAY or memory is not None and memory > NO_WAY:
+        raise ValueError("memory and max_length must fit in 64 bits")
+    space = Space(start, moves, is_goal, heuristic)
+    names = space.names
     choices = {
         "timeout": timeout,
         "memory": memory,
@@ -75,13 +52,18 @@ def search(
         "hints": hints,
     }
     record = _native.search(
-        numbered_moves,
-        lambda number: bool(is_goal(states[number])),
-        None if heuristic is None else estimate,
-        choices,
+        space.moves,
+        space.is_goal,
+        None if heuristic is None else space.estimate,
+        {name: plain(value) for name, value in choices.items()},
     )
+    if record["limit"] == "length" and (max_length is None or max_length > LONGEST):
+        raise ValueError(
+            "no solution costs 2**64 - 4 or less, and a greater length does not fit; use smaller costs"
+        )
     for key in "moves", "best_moves":
         if record[key] is not None:
+            space.check_heuristic(record[key])
             record[key] = [names[number] for number in record[key]]
     if record["hints"] is not None:
         record["hints"] = {names[number]: left for number, left in record["hints"]}
