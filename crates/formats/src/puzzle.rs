@@ -67,6 +67,11 @@ pub trait Spelling: Sync {
         None
     }
 
+    /// A sentence to follow the proof that a case is unsolvable, where the rules leave out moves that were likely meant.
+    fn unsolvable_advice(&self, _case: &Self::Case) -> Option<String> {
+        None
+    }
+
     /// The start and the goal for people, as whole lines.
     fn draw_case(&self, case: &Self::Case) -> String;
 
@@ -117,6 +122,9 @@ pub trait Reading: Spelling + Sized {
     /// Whether [`Reading::case_in_lines`] is given an empty line for each gap between the others.
     const KEEPS_GAPS: bool = false;
 
+    /// Whether [`Reading::case_in_lines`] is given the lines with their labels, such as `goal:`.
+    const KEEPS_LABELS: bool = false;
+
     /// The start of a case.
     fn start_of(&self, case: Self::Case) -> Self::Position;
 
@@ -147,6 +155,18 @@ pub trait Reading: Spelling + Sized {
     /// A case from a line that has no arrow, name or comment: a start, or two words.
     fn case_without_arrow(&self, text: &str) -> Result<Self::Case, Fault> {
         self.case(text, None)
+    }
+
+    /// For a puzzle whose positions hold colons: the name that a line begins with, which may be empty, and the
+    /// case that follows it. Otherwise a name ends at the last colon.
+    #[inline]
+    fn name_and_case<'a>(&self, _line: &'a str) -> Option<Result<(&'a str, &'a str), Fault>> {
+        None
+    }
+
+    /// The line that two words of a command line stand for, under [`Reading::WORDS_MAKE_ONE_START`].
+    fn line_of_words(&self, first: &str, second: &str) -> Result<String, Fault> {
+        Ok(format!("{first} {second}"))
     }
 
     /// A file in which each case is on one line, for a puzzle that also reads files where it is not.

@@ -3,7 +3,8 @@
 use std::io::Read;
 
 use super::doubts::foreign_line;
-use super::line::read_line;
+use super::fields::names_a_goal;
+use super::line::{read_line, split_at_colon};
 use crate::text::{Lines, decode};
 use crate::{Named, ReadError, Reading, fault};
 
@@ -24,6 +25,7 @@ pub struct Single<C> {
 pub fn read_single<P: Reading>(puzzle: &P, source: impl Read) -> Result<Single<P::Case>, ReadError> {
     let mut lines = Lines::new(source);
     let (mut first, mut kept, mut bytes) = (None, Vec::new(), 0);
+    let mut labels = Vec::new();
     while let Some(line) = lines.next_line()? {
         let tidied = line.tidied();
         let text = P::COMMENTS.strip(&tidied);
@@ -41,9 +43,12 @@ pub fn read_single<P: Reading>(puzzle: &P, source: impl Read) -> Result<Single<P
             );
         }
         first.get_or_insert_with(|| decode(line.bytes).into_owned());
-        // Labels such as `start:` and `goal:` say nothing that the order does not. A tab may stand by an empty cell.
-        let text = match super::line::split_at_colon(text) {
-            Some((_, rest)) if !text.starts_with(['|', ':']) => rest.trim_ascii(),
+        // The order of the lines says which is the start, so labels are dropped. A tab may stand by an empty cell.
+        let text = match split_at_colon(text) {
+            Some((label, rest)) if !P::KEEPS_LABELS && !text.starts_with(['|', ':']) => {
+                labels.push((kept.len(), label.trim_ascii().to_lowercase()));
+                rest.trim_ascii()
+            }
             _ if text.contains('\t') && P::COMMENTS.find(&tidied).is_none() => tidied.trim_matches(' '),
             _ => text,
         };
@@ -51,6 +56,12 @@ pub fn read_single<P: Reading>(puzzle: &P, source: impl Read) -> Result<Single<P
     }
     let Some(first) = first else { return Err(fault!("the file holds no case").at(lines.number().max(1))) };
     let mut line = kept[0].0;
+    if let [(0, goal), (place, start)] = &labels[..]
+        && names_a_goal(goal)
+        && ["start", "initial", "scramble"].iter().any(|word| start.starts_with(word))
+    {
+        return Err(fault!("the start follows the goal; put it first").at(kept[*place].0));
+    }
     kept.pop_if(|(_, text)| P::KEEPS_GAPS && text.is_empty());
     let is_one_line = kept.len() == 1;
     let (numbers, kept): (Vec<u64>, Vec<&str>) = kept

@@ -176,10 +176,7 @@ impl Definition {
         if self.moves.len() == MOST_NAMES {
             return Err(fault!("a puzzle names at most {MOST_NAMES} moves"));
         }
-        let is_rotation = name.strip_suffix('v').is_some_and(|face| {
-            !face.is_empty() && face.bytes().all(|letter| letter.is_ascii_uppercase() || letter == b'_')
-        }) || matches!(name.as_bytes(), [b'x'..=b'z'] | [b'x'..=b'z', b'2' | b'\'']);
-        self.moves.push(Named { name: name.into(), effect, is_searched: !is_alias && !is_rotation });
+        self.moves.push(Named { name: name.into(), effect, is_searched: !is_alias && !is_rotation(name) });
         Ok(())
     }
 
@@ -213,16 +210,6 @@ impl Definition {
         self.bans.iter().all(|&(slot, kind)| position[slot].kind != kind)
     }
 
-    /// Whether two positions hold the same pieces in each set.
-    pub(crate) fn match_pieces(&self, one: &[Piece], other: &[Piece]) -> bool {
-        let sorted = |pieces: &[Piece]| {
-            let mut kinds: Vec<_> = pieces.iter().map(|piece| (piece.kind, piece.modulus)).collect();
-            kinds.sort_unstable();
-            kinds
-        };
-        self.sets.iter().all(|set| sorted(&one[set.slots.clone()]) == sorted(&other[set.slots.clone()]))
-    }
-
     /// Tells apart two definitions whose records could differ.
     pub(crate) fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
@@ -234,6 +221,13 @@ impl Definition {
         }
         hasher.finalize()
     }
+}
+
+/// Whether a name is one that twsearch gives to turns of the whole puzzle.
+pub(crate) fn is_rotation(name: &str) -> bool {
+    name.strip_suffix('v').is_some_and(|face| {
+        !face.is_empty() && face.bytes().all(|letter| letter.is_ascii_uppercase() || letter == b'_')
+    }) || matches!(name.as_bytes(), [b'x'..=b'z'] | [b'x'..=b'z', b'2' | b'\''])
 }
 
 /// The effect on one set of a move that pulls from `sources`, counted within the set, and twists by slot.

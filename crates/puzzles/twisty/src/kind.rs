@@ -65,8 +65,8 @@ fn open(definition: Definition, is_cube: bool, flags: &Rules<'_>) -> Result<Puzz
     {
         Some(path) => {
             let file = std::fs::File::open(path).map_err(|error| Failure::unreadable(path, error))?;
-            let text =
-                whole(documents::as_lines(Box::new(file))).map_err(|error| Failure::reading(path, error))?;
+            let text = whole(documents::as_lines(rules.clone(), Box::new(file)))
+                .map_err(|error| Failure::reading(path, error))?;
             Some(
                 text.lines()
                     .filter_map(|line| line.split_once(':').filter(|_| !line.starts_with('#')))

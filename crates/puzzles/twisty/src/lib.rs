@@ -5,6 +5,7 @@
 
 mod cube;
 mod definition;
+mod goal;
 mod kind;
 mod rules;
 mod search;

@@ -2,10 +2,10 @@
 
 use fewest_formats::{Fault, fault};
 
-use crate::cube;
-use crate::definition::{Definition, Effect, MOST_STICKERS, Piece, Position, Set};
+use crate::definition::{Definition, Effect, MOST_STICKERS, Piece, Position, is_rotation};
 use crate::stickers::Stickers;
 use crate::text::Scramble;
+use crate::{cube, goal};
 
 const MOST_MOVES: usize = 4096;
 
@@ -33,6 +33,8 @@ pub(crate) struct Rules {
     pub(crate) moves: Vec<(String, Effect)>,
     /// For each named move, the least power of it that solutions use, if any.
     strides: Vec<Option<usize>>,
+    /// The moves that solutions do not use only because they are named as rotations.
+    pub(crate) left_out: Vec<String>,
     pub(crate) stickers: Stickers,
     pub(crate) is_cube: bool,
 }
@@ -90,10 +92,9 @@ impl Rules {
                 }
             };
             moves.extend(
-                (1..)
-                    .zip(powers)
-                    .filter(|&(times, _)| counts(times))
-                    .map(|(times, power)| (power_name(&named.name, times, order), power)),
+                (1..).zip(powers).filter(|&(times, _)| counts(times)).map(|(times, power)| {
+                    (power_name(&definition, &named.name, (times, order), &power), power)
+                }),
             );
             strides[place] = Some(stride);
             if moves.len().max(order) > MOST_MOVES {
@@ -110,7 +111,13 @@ impl Rules {
         let stickers = Stickers::new(&definition, &moves).ok_or_else(|| {
             fault!("the pieces have more than {MOST_STICKERS} sides in all, which is the most")
         })?;
-        Ok(Self { definition, moves, strides, stickers, is_cube })
+        let left_out = definition
+            .moves
+            .iter()
+            .filter(|named| !is_cube && chosen.is_none() && is_rotation(&named.name))
+            .map(|named| named.name.clone())
+            .collect();
+        Ok(Self { definition, moves, strides, left_out, stickers, is_cube })
     }
 
     /// The position that a scramble leads to, and whether the moves of solutions can take it back.
@@ -129,38 +136,23 @@ impl Rules {
         )
     }
 
-    /// Where the goal tells fewer pieces apart than the definition does, a start is seen as the goal sees it.
+    /// Where the goal tells fewer pieces or twists apart than the start does, the start is seen as the goal sees it.
     pub(crate) fn case(
         &self,
-        (mut start, start_is_reached): (Position, bool),
+        (start, start_is_reached): (Position, bool),
         (goal, goal_is_reached): (Position, bool),
     ) -> Result<Case, Fault> {
-        if !self.definition.match_pieces(&start, &goal) {
-            start = self
-                .masked(&start, &goal)
-                .ok_or_else(|| fault!("the start and the goal hold different pieces"))?;
-        }
+        self.check_twists(&goal).map_err(|fault| fault.within("the goal"))?;
+        let start = goal::seen_from(&self.definition, start, &goal)?;
         Ok(Case { start, goal, is_known_solvable: start_is_reached && goal_is_reached })
     }
 
-    fn masked(&self, start: &[Piece], goal: &[Piece]) -> Option<Position> {
-        let (definition, solved) = (&self.definition, &self.definition.solved);
-        let mask = |position: &[Piece]| -> Option<Position> {
-            let seen = |set: &Set, piece: Piece| {
-                let home = set
-                    .slots
-                    .clone()
-                    .find(|&slot| solved[slot].is_like(piece))
-                    .filter(|&home| piece.modulus.is_multiple_of(goal[home].modulus))?;
-                Some(goal[home].twisted((piece.twist + piece.modulus - solved[home].twist).into()))
-            };
-            definition
-                .sets
-                .iter()
-                .flat_map(|set| position[set.slots.clone()].iter().map(move |&piece| seen(set, piece)))
-                .collect()
-        };
-        (definition.match_pieces(start, solved) && mask(solved)? == goal).then(|| mask(start))?
+    /// Searches keep no twists for a set whose twists the definition ignores.
+    pub(crate) fn check_twists(&self, position: &[Piece]) -> Result<(), Fault> {
+        self.stickers.can_show(position).then_some(()).ok_or_else(|| {
+            fault!("the pattern tells twists apart that the definition ignores")
+                .fix("give it the definition's orientationMod, since an absent one counts every twist")
+        })
     }
 
     /// The legal moves from a position, by the plain rules.
@@ -173,8 +165,15 @@ impl Rules {
     }
 }
 
-/// X, X2, X2', X'.
-fn power_name(name: &str, times: usize, order: usize) -> String {
+/// X, X2, X2', X'. Where that spells another move, as `a1` twice would `a12`, it is `(a1)2`.
+fn power_name(definition: &Definition, name: &str, (times, order): (usize, usize), power: &Effect) -> String {
     let (count, prime) = if times <= order - times { (times, "") } else { (order - times, "'") };
-    format!("{name}{}{prime}", if count == 1 { String::new() } else { count.to_string() })
+    let amount = format!("{}{prime}", if count == 1 { String::new() } else { count.to_string() });
+    let plain = format!("{name}{amount}");
+    let may_clash =
+        definition.moves.iter().any(|other| other.name.len() > name.len() && plain.starts_with(&other.name));
+    if may_clash && !Scramble::read(definition, &plain).is_ok_and(|read| read.effect == *power) {
+        return format!("({name}){amount}");
+    }
+    plain
 }

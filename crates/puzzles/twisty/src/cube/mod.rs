@@ -1,9 +1,12 @@
 //! Rubik's cube: its pieces and moves from its geometry, and what makes a cube impossible.
 
+pub(crate) mod cubies;
+pub(crate) mod facelets;
 mod net;
 mod two_phase;
+pub(crate) mod unfolded;
 
-pub(crate) use net::{draw, facelets, picture, read_facelets};
+pub(crate) use net::{draw, facelets, picture};
 pub(crate) use two_phase::approximator;
 
 use std::collections::VecDeque;
@@ -17,7 +20,7 @@ use crate::definition::{Definition, Effect, Named, Piece, Pull, Set};
 use crate::rules::{Case, Rules};
 
 /// In Kociemba's order, which is also the move order.
-const FACES: [char; 6] = ['U', 'R', 'F', 'D', 'L', 'B'];
+pub(crate) const FACES: [char; 6] = ['U', 'R', 'F', 'D', 'L', 'B'];
 /// The quarter and half turns of all faces.
 pub(crate) const TURNS: usize = 18;
 const EDGES: Range<usize> = 0..12;

@@ -1,10 +1,7 @@
-//! The cube as its 54 facelets: in a word, on the terminal and in a picture.
-
-use std::collections::BTreeSet;
+//! Writes the cube as its 54 facelets: in a word, on the terminal and in a picture.
 
 use fewest_formats::picture::Palette;
 use fewest_formats::picture::svg::{FAINT, INK, Svg, escaped};
-use fewest_formats::{Fault, fault};
 
 use super::{CENTRES, CORNERS, EDGES, FACES, SLOTS};
 use crate::definition::{Piece, Position};
@@ -22,7 +19,7 @@ fn first_slot(slot: usize) -> usize {
 }
 
 /// The faces whose colours a piece shows in a slot.
-fn shown(slot: usize, piece: Piece) -> impl Iterator<Item = usize> {
+pub(super) fn shown(slot: usize, piece: Piece) -> impl Iterator<Item = usize> {
     let home = &SLOTS[first_slot(slot) + usize::from(piece.kind)];
     (0..home.len()).map(move |side| home[usize::from(piece.twisted(side).twist)] / 9)
 }
@@ -39,36 +36,8 @@ pub(crate) fn facelets(position: &[Piece]) -> String {
     faces(position).map(|face| FACES[face]).iter().collect()
 }
 
-/// `None` if the text is rather a scramble. Any six letters or digits will do, since the centres say which is which.
-pub(crate) fn read_facelets(text: &str) -> Option<Result<Position, Fault>> {
-    let marks: Vec<char> =
-        text.chars().filter(|mark| !mark.is_whitespace() && !",/".contains(*mark)).collect();
-    let counts_fit = || marks.iter().all(|mark| marks.iter().filter(|&other| other == mark).count() == 9);
-    let has_centres = || marks.iter().skip(4).step_by(9).collect::<BTreeSet<_>>().len() == 6;
-    let is_run_together = marks.len() >= 40
-        && marks.iter().all(char::is_ascii_alphabetic)
-        && 2 * text.split_whitespace().count() < marks.len();
-    (is_run_together || marks.len() == 54 && marks.iter().all(|mark| mark.is_alphanumeric()) && counts_fit() && has_centres()).then(|| {
-        if marks.len() != 54 {
-            return Err(fault!("a cube has 54 facelets, but this has {}; if these are moves, put spaces between them", marks.len()));
-        }
-        if !counts_fit() || !has_centres() {
-            return Err(fault!("each of six colours needs nine facelets, and a centre; list the faces U R F D L B, each row by row"));
-        }
-        let (face, mut position) = (|&facelet: &usize| (0..6).take_while(|face| marks[9 * face + 4] != marks[facelet]).count(), Vec::<Piece>::new());
-        for (slot, facelets) in SLOTS.iter().enumerate() {
-            let (modulus, kinds) = (facelets.len() as u8, SLOTS.iter().filter(|other| other.len() == facelets.len()).count() as u8);
-            let mut pieces = (0..kinds).flat_map(|kind| (0..modulus).map(move |twist| Piece { kind, modulus, twist }));
-            let piece = pieces.find(|&piece| shown(slot, piece).eq(facelets.iter().map(face))).filter(|&piece| position.iter().all(|other| !other.is_like(piece)));
-            let [place, colours]: [String; 2] = [facelets.iter().map(|facelet| FACES[facelet / 9]).collect(), facelets.iter().map(|&facelet| marks[facelet]).collect()];
-            position.push(piece.ok_or_else(|| fault!("the piece at {place} shows {colours}, which is no piece of a cube, or one that it has twice"))?);
-        }
-        Ok(position)
-    })
-}
-
 /// The facelet at a place of the net, which has 9 rows and 12 columns.
-fn facelet_at(row: usize, column: usize) -> Option<usize> {
+pub(super) fn facelet_at(row: usize, column: usize) -> Option<usize> {
     Some(9 * NET.iter().position(|&place| place == (row / 3, column / 3))? + row % 3 * 3 + column % 3)
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fewest_formats::text::{counted, printable, quoted};
 use fewest_formats::{Fault, ReadError, fault};
-use serde::de::{MapAccess, Visitor};
+use serde::de::{DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::definition::{Definition, Effect, MOST_NAMES, Piece, Position, Recipe, Set, pulls};
@@ -43,7 +43,7 @@ struct File {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", expecting = "an orbit's name and sizes")]
 struct Orbit {
     orbit_name: String,
     num_pieces: usize,
@@ -59,27 +59,44 @@ struct Pattern {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "a permutation and an orientationDelta")]
 struct Transformation {
     permutation: Vec<usize>,
-    orientation_delta: Option<Vec<usize>>,
+    orientation_delta: Option<Vec<i64>>,
 }
 
-fn cause(error: &serde_json::Error) -> Fault {
-    let message = error.to_string();
-    Fault::new(printable(
-        &message
-            .rsplit_once(" at line ")
-            .map_or(&*message, |(cause, _)| cause)
-            .chars()
-            .take(300)
-            .collect::<String>(),
-    ))
+/// What serde expects, and what the author of a file calls it.
+const PLAIN_WORDS: [(&str, &str); 7] = [
+    ("expected usize", "expected a whole number from 0 up"),
+    ("expected u8", "expected a whole number from 0 to 255"),
+    ("expected i64", "expected a whole number"),
+    ("sequence", "list"),
+    ("type: map", "type: object"),
+    ("missing field", "missing key"),
+    ("unknown field", "unknown key"),
+];
+
+/// Fails with the line, and a fault that names the key.
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, (u64, Fault)> {
+    let explain = |error: serde_json::Error, key: Option<String>| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let cause = PLAIN_WORDS.iter().fold(cause.to_owned(), |cause, (from, to)| cause.replace(from, to));
+        let cause: String =
+            (key.map(|key| format!("at {key}, ")).unwrap_or_default() + &cause).chars().take(300).collect();
+        (error.line().max(1) as u64, Fault::new(printable(&cause)))
+    };
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        let key =
+            (error.inner().is_data() && error.path().iter().len() > 0).then(|| error.path().to_string());
+        explain(error.into_inner(), key)
+    })?;
+    reader.end().map(|()| value).map_err(|error| explain(error, None))
 }
 
 pub(crate) fn read(text: &str) -> Result<Definition, ReadError> {
-    let file: File =
-        serde_json::from_str(text).map_err(|error| cause(&error).at(error.line().max(1) as u64))?;
+    let mut file: File = parse(text).map_err(|(line, fault)| fault.at(line))?;
     // The line of the last of some keys, each of which follows the one before.
     let line = |keys: &[&str]| {
         let end =
@@ -92,21 +109,22 @@ pub(crate) fn read(text: &str) -> Result<Definition, ReadError> {
             .add_set(orbit_name, *num_pieces, *num_orientations)
             .map_err(|fault| fault.at(line(&["orbits", orbit_name])))?;
     }
+    drop_unlisted(&definition, &mut file.default_pattern);
     definition.solved =
         position(&definition, &file.default_pattern).map_err(|fault| fault.at(line(&["defaultPattern"])))?;
-    for (name, orbits) in &file.moves.0 {
+    for (name, orbits) in &mut file.moves.0 {
+        drop_unlisted(&definition, orbits);
         let mut add = || {
             let mut effect = Effect::identity(&definition.sets);
             for (orbit, Transformation { permutation, orientation_delta }) in &orbits.0 {
                 let set = definition.set(orbit)?;
-                effect.0.splice(
-                    set.slots.clone(),
-                    pulls(
-                        set,
-                        permutation,
-                        orientation_delta.as_deref().unwrap_or(&vec![0; permutation.len()]),
-                    )?,
+                let twists = orientation_delta.as_ref().map_or_else(
+                    || vec![0; permutation.len()],
+                    |deltas| {
+                        deltas.iter().map(|delta| delta.rem_euclid(set.twists.into()) as usize).collect()
+                    },
                 );
+                effect.0.splice(set.slots.clone(), pulls(set, permutation, &twists)?);
             }
             definition.add_move(name, effect, false)
         };
@@ -120,21 +138,26 @@ pub(crate) fn read(text: &str) -> Result<Definition, ReadError> {
         moves,
         is_alias: false,
     };
-    definition
-        .add_recipes(
-            &file
-                .derived_moves
-                .into_iter()
-                .flat_map(|moves| moves.0)
-                .take(MOST_NAMES + 1)
-                .map(recipe)
-                .collect::<Vec<_>>(),
-        )
-        .map(|()| definition)
+    // A name is looked up in `moves` first.
+    let derived = file.derived_moves.into_iter().flat_map(|moves| moves.0);
+    let recipes: Vec<Recipe> = derived
+        .filter(|(name, _)| definition.named(name).is_none())
+        .take(MOST_NAMES + 1)
+        .map(recipe)
+        .collect();
+    definition.add_recipes(&recipes).map(|()| definition)
+}
+
+/// A puzzle may be cut down from a larger one by listing fewer orbits. Where a listed orbit is absent, though, an
+/// unlisted one may be its name mistyped, and so stays to be refused.
+fn drop_unlisted<T>(definition: &Definition, orbits: &mut Ordered<T>) {
+    if definition.sets.iter().all(|set| orbits.0.iter().any(|(name, _)| *name == set.name)) {
+        orbits.0.retain(|(name, _)| definition.set(name).is_ok());
+    }
 }
 
 pub(super) fn read_pattern(definition: &Definition, text: &str) -> Result<Position, Fault> {
-    position(definition, &serde_json::from_str(text).map_err(|error| cause(&error).within("the pattern"))?)
+    position(definition, &parse(text).map_err(|(_, fault)| fault.within("the pattern"))?)
 }
 
 fn position(definition: &Definition, orbits: &Ordered<Pattern>) -> Result<Position, Fault> {
@@ -157,14 +180,7 @@ fn position(definition: &Definition, orbits: &Ordered<Pattern>) -> Result<Positi
         for (slot, &kind) in pieces.iter().enumerate() {
             let [twist, modulus] =
                 [orientation, orientation_mod].map(|list| list.as_ref().map_or(0, |list| list[slot]));
-            // A pattern that does not say otherwise ignores the twists that the definition does.
-            let usual = definition
-                .solved
-                .get(set.slots.clone())
-                .and_then(|solved| solved.iter().find(|piece| piece.kind == kind))
-                .filter(|_| orientation_mod.is_none());
-            let modulus =
-                usual.map_or(if modulus == 0 { set.twists } else { modulus }, |piece| piece.modulus);
+            let modulus = if modulus == 0 { set.twists } else { modulus };
             if usize::from(kind) >= count || twist >= set.twists || set.twists % modulus != 0 {
                 return Err(fault!(
                     "{name} has pieces below {count}, orientations below {}, and an orientationMod that divides that",

@@ -1,36 +1,33 @@
 //! Twisty puzzles as text.
 
 pub(crate) mod documents;
+mod habits;
 pub(crate) mod kpuzzle;
+mod lines;
+mod names;
+mod position;
 mod scramble;
+mod timer;
 pub(crate) mod tws;
 
 use std::sync::Arc;
 
-use fewest_formats::cases::{read_line, split_at_arrow};
 use fewest_formats::picture::{self, Palette, Row};
 use fewest_formats::text::{padding, printable, quoted};
-use fewest_formats::{Fault, ReadError, Reading, Source, Spelling, fault};
+use fewest_formats::{Fault, Reading, Source, Spelling, fault, two_parts};
 use fewest_space::Length;
 
 use crate::cube;
-use crate::definition::{Piece, Position, Set};
+use crate::definition::{Piece, Position};
 use crate::rules::{Case, Rules};
+use position::Shape;
 
 pub(crate) use scramble::Scramble;
-
-/// The digits of twsearch's `CPOS`.
-const DIGITS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 pub(crate) struct TwistyText {
     rules: Arc<Rules>,
     /// The goal of cases that bring none, and whether the moves reach it from solved.
     goal: (Position, bool),
-}
-
-/// The digits of a slot in `CPOS`.
-fn digits(set: &Set) -> usize {
-    1 + usize::from(set.slots.len() * usize::from(set.twists) > DIGITS.len())
 }
 
 impl TwistyText {
@@ -47,95 +44,8 @@ impl TwistyText {
         )
     }
 
-    /// A position, and whether the moves are known to reach it from solved.
     fn read(&self, text: &str) -> Result<(Position, bool), Fault> {
-        let (definition, text) = (&self.rules.definition, text.trim());
-        let text = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
-        let (keyword, rest) = text.split_once([' ', '\t', documents::LINE_END]).unwrap_or((text, ""));
-        let state = |first| {
-            tws::state(definition, first, tws::words(rest.split(documents::LINE_END))).map_err(|error| {
-                match error {
-                    ReadError::Input { line, fault } => {
-                        fault.within(format_args!("line {} of the block", line + 1))
-                    }
-                    error => Fault::new(error),
-                }
-            })
-        };
-        let position = match keyword {
-            "CPOS" => self.compact(rest.trim())?,
-            "Scramble" => state(1)?,
-            "ScrambleState" | "StartState" => state(0)?,
-            "KPattern" => kpuzzle::read_pattern(definition, rest)?,
-            "ScrambleAlg" => {
-                let moves = rest.strip_suffix("End").ok_or_else(|| fault!("this block has no End"))?;
-                return Ok(self
-                    .rules
-                    .scrambled(&Scramble::read(definition, &moves.replace(documents::LINE_END, " "))?));
-            }
-            _ if text.starts_with('{') => kpuzzle::read_pattern(definition, text)?,
-            _ if self.rules.is_cube
-                && let Some(position) = cube::read_facelets(text) =>
-            {
-                return Ok((position?, false));
-            }
-            _ => return Ok(self.rules.scrambled(&Scramble::read(definition, text)?)),
-        };
-        if self.rules.is_cube {
-            return Err(fault!(
-                "a position of `cube` is a scramble or 54 facelets; files of pieces go with the definition that they were written for"
-            ));
-        }
-        self.rules
-            .stickers
-            .can_show(&position)
-            .then_some((position, false))
-            .ok_or_else(|| fault!("the pattern tells twists apart that the definition ignores"))
-    }
-
-    fn compact(&self, text: &str) -> Result<Position, Fault> {
-        let (definition, mut rest, mut position) = (&self.rules.definition, text.as_bytes(), Vec::new());
-        for set in &definition.sets {
-            for _ in set.slots.clone() {
-                let value = rest.split_off(..digits(set)).and_then(|digits| {
-                    digits.iter().try_fold(0, |value, digit| {
-                        Some(value * DIGITS.len() + DIGITS.iter().position(|known| known == digit)?)
-                    })
-                });
-                let piece = |value: usize| {
-                    let like = definition.solved[set.slots.clone()]
-                        .iter()
-                        .find(|piece| usize::from(piece.kind) == value / usize::from(set.twists))?;
-                    Some(Piece { twist: 0, ..*like }.twisted(value % usize::from(set.twists)))
-                };
-                position.extend(value.and_then(piece));
-            }
-        }
-        (rest.is_empty() && position.len() == definition.solved.len())
-            .then_some(position)
-            .ok_or_else(|| fault!("{} is no CPOS position of this puzzle", quoted(text)))
-    }
-
-    fn spell(&self, position: &[Piece]) -> String {
-        if self.rules.is_cube {
-            return cube::facelets(position);
-        }
-        let mut text = String::new();
-        for set in &self.rules.definition.sets {
-            for piece in &position[set.slots.clone()] {
-                let value = usize::from(piece.kind) * usize::from(set.twists) + usize::from(piece.twist);
-                text.extend(
-                    [value / DIGITS.len(), value][2 - digits(set)..]
-                        .iter()
-                        .map(|digit| char::from(DIGITS[digit % DIGITS.len()])),
-                );
-            }
-        }
-        if self.compact(&text).is_ok_and(|read| read == position) {
-            format!("CPOS {text}")
-        } else {
-            kpuzzle::write_pattern(&self.rules.definition, position)
-        }
+        position::read(&self.rules, text)
     }
 
     /// The start and the position after each move, with their titles.
@@ -202,6 +112,14 @@ impl Spelling for TwistyText {
         );
     }
 
+    fn unsolvable_advice(&self, _: &Case) -> Option<String> {
+        let names = &self.rules.left_out;
+        (!names.is_empty()).then(|| {
+            let names = names[..names.len().min(10)].join(" ");
+            format!("Moves that are named as rotations were left out ({names}); to use them, list all moves in --moves.")
+        })
+    }
+
     fn draw_case(&self, case: &Case) -> String {
         self.draw(&[("start".into(), case.start.clone()), ("goal".into(), case.goal.clone())], Palette::Plain)
     }
@@ -235,9 +153,18 @@ impl Reading for TwistyText {
     type Position = Position;
 
     const WORDS_MAKE_ONE_START: bool = true;
+    const KEEPS_LABELS: bool = true;
+
+    fn name_and_case<'a>(&self, line: &'a str) -> Option<Result<(&'a str, &'a str), Fault>> {
+        Some(names::split(&self.rules, line))
+    }
+
+    fn line_of_words(&self, first: &str, second: &str) -> Result<String, Fault> {
+        lines::of_words(self, first, second)
+    }
 
     fn as_case_lines<'a>(&self, source: Source<'a>) -> Source<'a> {
-        documents::as_lines(source)
+        documents::as_lines(self.rules.clone(), source)
     }
 
     fn without_own_comment<'a>(&self, line: &'a str) -> &'a str {
@@ -249,7 +176,7 @@ impl Reading for TwistyText {
     }
 
     fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
-        out.extend(self.spell(position).bytes());
+        out.extend(position::spell(&self.rules, position).bytes());
     }
 
     fn write_target(&self, goal: &Position, out: &mut Vec<u8>) {
@@ -259,31 +186,25 @@ impl Reading for TwistyText {
     }
 
     fn position(&self, text: Option<&str>) -> Result<Position, Fault> {
-        text.map_or_else(|| Ok(self.goal.0.clone()), |text| Ok(self.read(text)?.0))
+        let position = text.map_or_else(|| Ok(self.goal.clone()), |text| self.read(text))?.0;
+        self.rules.check_twists(&position).map(|()| position)
     }
 
     fn case(&self, start: &str, goal: Option<&str>) -> Result<Case, Fault> {
         self.rules.case(self.read(start)?, self.goal(goal)?)
     }
 
-    /// Timers number their scrambles as `1.` or `1)`.
-    fn running_number<'a>(&self, start: &'a str) -> Option<(&'a str, &'a str)> {
-        start.split_once(['.', ')']).filter(|(number, _)| number.parse::<u32>().is_ok())
+    /// Two words of facelets are a start and a goal.
+    fn case_without_arrow(&self, text: &str) -> Result<Case, Fault> {
+        let is_whole = |word: &str| word.len() == 54 && Shape::of(&self.rules, word) == Shape::Facelets;
+        match two_parts(text).filter(|(start, goal)| is_whole(start) && is_whole(goal)) {
+            Some((start, goal)) => self.case(start, Some(goal)),
+            None => self.case(text, None),
+        }
     }
 
     fn case_in_lines(&self, lines: &[&str]) -> Result<Case, Fault> {
-        let is_whole = |line: &&str| {
-            line.starts_with(['S', 'C', 'K'])
-                && self.read(line).is_ok()
-                && Scramble::read(&self.rules.definition, line).is_err()
-        };
-        if lines.len() > 1
-            && lines.iter().any(is_whole)
-            && !lines.iter().any(|line| split_at_arrow(line).is_some())
-        {
-            return Err(fault!("the file holds several cases; solve those with `fewest batch`"));
-        }
-        read_line(self, &lines.join(" ")).case
+        lines::case(self, lines)
     }
 
     fn replay(&self, case: &Case, moves: &str) -> Result<Length, Fault> {
