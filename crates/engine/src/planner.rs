@@ -185,7 +185,9 @@ fn choose(can: &Capabilities, blind: Search, means: Means) -> Plan {
             plan(&[Some(Stage::Ida)], "the space is large, and the case has a solution")
         }
         Some(HeuristicOffer { serves_a_star, .. }) => {
-            let first = Stage::Try(if serves_a_star { Search::AStar } else { blind }, STATES_BEFORE_RACE);
+            // A heuristic that is derived has a price, as a proof has, and an easy case should pay neither.
+            let first = if serves_a_star && !is_provable { Search::AStar } else { blind };
+            let first = Stage::Try(first, STATES_BEFORE_RACE);
             let race = Stage::Race { blind, with_a_star: serves_a_star };
             plan(
                 &[Some(first), is_provable.then_some(Stage::Prove), Some(race)],

@@ -14,8 +14,8 @@ use crate::{Algorithm, Ida, Job, Problem, Search};
 const NODES_PER_TRAILING_STATE: u64 = 64;
 /// Above this share of known children, paths meet too often for IDA* to keep up with A*.
 const MOST_TRANSPOSITIONS: f64 = 0.25;
-/// The nodes that IDA* gets on each thread for one of A*, until it falls behind.
-const IDA_SHARE: f64 = 16.0;
+/// The nodes that IDA* gets on each thread for one of A*, until it falls behind. They take about as long.
+const IDA_SHARE: f64 = 5.0;
 
 /// A search that races IDA*.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +27,11 @@ pub(crate) struct Rival {
 }
 
 impl Rival {
+    /// An A* that has had no try must first derive its heuristic, which counts as this many states of work.
+    pub(crate) fn or_credited(self) -> Self {
+        Self { states: if self.states == 0 { 1 << 17 } else { self.states }, ..self }
+    }
+
     /// Searches within `states`, and breaks if that ends the case. Tells whether the search could use them.
     pub(crate) fn turn<M>(
         &mut self,
@@ -97,6 +102,8 @@ impl<M> Race<'_, '_, '_, M> {
             false => foreseen.max(a_star.states),
             true if self.problem.transposition_rate() > MOST_TRANSPOSITIONS => 0,
             true if a_star.lower_bound > threshold => earned,
+            // With costs the threshold leaps ahead of what is proved cheaply, so a lead earns nothing more.
+            true if self.problem.capabilities().has_costs => earned,
             true => earned.max(foreseen),
         };
         if most_nodes > 0 {

@@ -77,9 +77,12 @@ impl Job<'_> {
                         }
                     }
                 }
-                Stage::Race { blind, with_a_star } => {
-                    race::run(problem, rival(blind), with_a_star.then(|| rival(Search::AStar)), self)
-                }
+                Stage::Race { blind, with_a_star } => race::run(
+                    problem,
+                    rival(blind),
+                    with_a_star.then(|| rival(Search::AStar).or_credited()),
+                    self,
+                ),
             };
             match outcome.at_least(proved) {
                 Outcome::Stopped { limit: Limit::Memory, lower_bound } => proved = lower_bound,

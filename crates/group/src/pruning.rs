@@ -4,10 +4,12 @@
 //! Where positions are banned, the earlier one must also be legal wherever the later is: a single move, or two
 //! that share no cell in the other order.
 
+use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 
 use fewest_ida::Automaton;
 use foldhash::HashMap;
+use foldhash::quality::FixedState;
 
 use crate::permutation::Permutation;
 
@@ -30,25 +32,34 @@ impl Pruning {
     /// `moves` all differ.
     pub(crate) fn new(moves: &[Permutation], has_bans: bool) -> Self {
         let nothing = Permutation::identity(moves[0].sources().len());
-        let (mut known, mut layer) =
-            (HashMap::from_iter([(nothing.clone(), 0)]), vec![(Vec::new(), nothing)]);
+        let effect_of =
+            |sequence: &[usize]| sequence.iter().fold(nothing.clone(), |all, &step| all.then(&moves[step]));
+        // Only the hash of an effect is kept, and a match is confirmed by playing the sequence again.
+        let hash = |effect: &Permutation| FixedState::default().hash_one(effect);
+        let (mut known, mut kept, mut done) =
+            (HashMap::from_iter([(hash(&nothing), 0)]), vec![Vec::new()], 0);
         let (mut redundant, mut merges, mut misses_many) =
             (Vec::new(), vec![false; moves.len().pow(2)], has_bans);
         for length in 1..=if has_bans { 2 } else { LONGEST } {
+            let layer = std::mem::replace(&mut done, kept.len())..done;
             if length > 2 && layer.len() * moves.len() > MOST_SEQUENCES {
                 break;
             }
-            let (automaton, before, mut longer) =
-                (Automaton::new(moves.len(), &redundant), redundant.len(), Vec::new());
-            for (sequence, effect) in &layer {
+            let (automaton, before) = (Automaton::new(moves.len(), &redundant), redundant.len());
+            for place in layer {
+                let (sequence, effect) = (kept[place].clone(), effect_of(&kept[place]));
                 let history = sequence
                     .iter()
                     .try_fold(automaton.start(), |history, &step| automaton.after(history, step));
                 for step in (0..moves.len())
                     .filter(|&step| history.and_then(|history| automaton.after(history, step)).is_some())
                 {
-                    let (sequence, effect) = ([sequence, &[step][..]].concat(), effect.then(&moves[step]));
-                    let earlier = known.get(&effect).copied();
+                    let (sequence, effect) = ([&sequence, &[step][..]].concat(), effect.then(&moves[step]));
+                    let earlier = known
+                        .get(&hash(&effect))
+                        .map(|&place| &kept[place])
+                        .filter(|&earlier| effect_of(earlier) == effect)
+                        .map(Vec::len);
                     if length == 2 && earlier.is_some_and(|earlier| earlier < 2) {
                         merges[sequence[0] * moves.len() + step] = true;
                     }
@@ -59,13 +70,12 @@ impl Pruning {
                     if earlier.is_some_and(|earlier| !has_bans || earlier < 2 || is_swapped()) {
                         redundant.push(sequence);
                     } else {
-                        known.insert(effect.clone(), length);
-                        longer.push((sequence, effect));
+                        known.insert(hash(&effect), kept.len());
+                        kept.push(sequence);
                     }
                 }
             }
-            misses_many = has_bans || length > 2 && 20 * (redundant.len() - before) > longer.len();
-            layer = longer;
+            misses_many = has_bans || length > 2 && 20 * (redundant.len() - before) > kept.len() - done;
         }
         let automaton = Automaton::new(moves.len(), &redundant);
         // The start is never entered again, so that 0 can stand for no state.

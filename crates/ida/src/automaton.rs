@@ -49,9 +49,14 @@ impl Automaton {
     /// The filter for a puzzle of `moves` moves. It takes 4 bytes for each move and each distinct prefix.
     pub fn new<S: AsRef<[usize]>>(moves: usize, redundant: impl IntoIterator<Item = S>) -> Self {
         // A trie, where 0 stands for no child since no edge leads to the root.
-        let (mut next, mut is_refused) = (vec![0_u32; moves], vec![false]);
+        // Every redundant sequence ends in state 1.
+        let (mut next, mut is_refused) = (vec![0_u32; 2 * moves], vec![false, true]);
         for sequence in redundant {
-            let end = sequence.as_ref().iter().fold(0, |state, &step| {
+            let Some((last, prefix)) = sequence.as_ref().split_last() else { continue };
+            let end = prefix.iter().fold(0, |state, &step| {
+                if state == 1 {
+                    return state;
+                }
                 if next[state * moves + step] == 0 {
                     next[state * moves + step] = is_refused.len() as u32;
                     next.resize(next.len() + moves, 0);
@@ -59,7 +64,7 @@ impl Automaton {
                 }
                 next[state * moves + step] as usize
             });
-            is_refused[end] = end != 0;
+            next[end * moves + last] = 1;
         }
         // Missing edges are those of the longest suffix in the trie. Shallow states, which are the most
         // used, come first.

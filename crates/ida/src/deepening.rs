@@ -31,6 +31,11 @@ pub struct Deepening {
     pub predictions: Option<Vec<Prediction>>,
     /// The pace of the last iteration that ran, and its time.
     pace: (f64, Duration),
+    /// A checkpoint's node counts are those of tables that this run may not have yet. So its first iteration is
+    /// sampled, and the forecast climbs to the sample in steps, which lets tables grow as if the work were done.
+    forecast_ceiling: Option<u64>,
+    sampled_forecast: u64,
+    has_iterated: bool,
 }
 
 /// What it takes to rule out one length, on top of the shorter ones.
@@ -58,7 +63,11 @@ impl Deepening {
 
     /// The same from where an earlier search of the case stopped.
     pub fn resume(place: Place, threshold: Length) -> Self {
-        Self { place: Place { threshold: place.threshold.max(threshold), ..place }, ..Self::default() }
+        Self {
+            forecast_ceiling: (place != Place::default()).then_some(1 << 16),
+            place: Place { threshold: place.threshold.max(threshold), ..place },
+            ..Self::default()
+        }
     }
 
     /// If the next iteration is partly done, whether that was backwards.
@@ -82,7 +91,8 @@ impl Deepening {
     /// Roughly the nodes that the next iteration takes in full, on the heuristic of the last.
     pub fn forecast(&self) -> u64 {
         let [last, before] = self.place.nodes;
-        (last as f64 * (last as f64 / before.max(1) as f64).clamp(1.0, 16.0)) as u64
+        self.sampled_forecast
+            .max((last as f64 * (last as f64 / before.max(1) as f64).clamp(1.0, 16.0)) as u64)
     }
 
     /// Runs one iteration from `root`. `None` means that the threshold has risen, and another should follow.
@@ -117,12 +127,24 @@ impl Deepening {
             (threshold, root.has_costs().then(|| self.place.step.unwrap_or(0)));
         let stopped = |limit| Some(Outcome::Stopped { limit, lower_bound: threshold });
         // The first iteration is always tried, so that a trivial case needs no time at all.
-        let in_time = if self.place.nodes[0] == 0 { Ok(()) } else { budget.check_time() };
+        let in_time =
+            if std::mem::replace(&mut self.has_iterated, true) { budget.check_time() } else { Ok(()) };
         if let Err(limit) = budget.check_length(threshold).and(in_time) {
             return stopped(limit);
         }
         let reach = threshold.saturating_add(self.place.step.unwrap_or(0)).min(budget.longest());
         self.place.mark.take_if(|mark| mark.reach < reach || mark.is_backwards != self.is_backwards);
+        if let Some(ceiling) = self.forecast_ceiling {
+            return sample(root, automaton, reach, Self::SAMPLE_WIDTH / 16, budget).map_or_else(
+                stopped,
+                |sample| {
+                    let nodes = sample.nodes as u64 / self.part.map_or(1, |part| part.count);
+                    self.sampled_forecast = nodes.min(ceiling);
+                    self.forecast_ceiling = (nodes > ceiling).then(|| ceiling.saturating_mul(4));
+                    None
+                },
+            );
+        }
         if self.predictions.is_some() && self.pace.1 >= Self::PACING_TIME {
             return sample(root, automaton, reach, Self::SAMPLE_WIDTH, budget).map_or_else(
                 stopped,
@@ -164,6 +186,7 @@ impl Deepening {
             _ => step / 2,
         });
         self.place = Place { threshold: reach.saturating_add(by), nodes: [last, before], step, mark: None };
+        self.sampled_forecast = 0;
         self.journal.iter().for_each(|journal| journal.note(self.place.clone()));
         if let Some(predictions) = &mut self.predictions {
             predictions.push(Prediction { bound: reach, nodes, seconds: nodes * self.pace.0 });

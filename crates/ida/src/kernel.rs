@@ -1,6 +1,6 @@
 //! Lets a puzzle search whole subtrees in its own way.
 
-use fewest_space::{Budget, Counters, Informed, Length, Outcome};
+use fewest_space::{Budget, Counters, Informed, Length, Limit, Outcome};
 
 use crate::Probe;
 use crate::automaton::{Automaton, History};
@@ -46,6 +46,11 @@ impl Deepening {
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Option<Outcome<usize>> {
+        // A kernel may recurse for each move, and only a space that is nearly one corridor gets so deep.
+        const DEEPEST: Length = 2000;
+        if self.threshold() > DEEPEST {
+            return Some(Outcome::Stopped { limit: Limit::Memory, lower_bound: self.threshold() });
+        }
         let automaton = &Automaton::default();
         self.run(root, automaton, budget, counters, |iteration, counters| {
             split::search(&Own(kernel), root, automaton, iteration, counters)

@@ -56,6 +56,29 @@ impl<const N: usize> Tables<N> {
         }
         Self { entries, views, is_sum: collection.is_sum() }
     }
+
+    /// The heuristic of any position, unless it cannot reach a goal.
+    pub(crate) fn value(&self, cells: &Cells<N>, has_costs: bool) -> Option<Length> {
+        let of_view = |view: &View<N>| {
+            let image = cells.shuffled(None, &view.sources);
+            let tables = self.entries.iter().zip(&view.rankings);
+            let values = tables
+                .map(|(words, ranking)| entry(bytemuck::cast_slice(words), ranking.rank(&image), has_costs));
+            if self.is_sum { values.fold(0, u32::saturating_add) } else { values.max().unwrap_or(0) }
+        };
+        self.views.iter().map(of_view).max().filter(|&most| most < DEAD).map(Length::from)
+    }
+}
+
+#[inline(always)]
+fn entry(entries: &[u8], rank: u64, has_costs: bool) -> u32 {
+    let rank = rank as usize;
+    let entry = if has_costs {
+        u16::from_ne_bytes([entries[2 * rank], entries[2 * rank + 1]])
+    } else {
+        entries[rank].into()
+    };
+    u32::from(entry).wrapping_sub(1).min(DEAD)
 }
 
 /// All that the positions of one search share.
@@ -114,13 +137,7 @@ impl<'a, const N: usize> Heuristic<'a, N> {
 
     #[inline(always)]
     fn read(&self, view: &View<N>, table: usize, image: &Cells<N>) -> u32 {
-        let (entries, rank) = (self.entries[table], view.rankings[table].rank(image) as usize);
-        let entry = if self.costs.is_empty() {
-            entries[rank].into()
-        } else {
-            u16::from_ne_bytes([entries[2 * rank], entries[2 * rank + 1]])
-        };
-        u32::from(entry).wrapping_sub(1).min(DEAD)
+        entry(self.entries[table], view.rankings[table].rank(image), !self.costs.is_empty())
     }
 }
 

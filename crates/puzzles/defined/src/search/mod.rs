@@ -8,15 +8,14 @@ mod twisty;
 
 use std::sync::Arc;
 
+use fewest_best_first::AStar;
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead, fixed};
 use fewest_engine::{
-    Cached, Capabilities, Child, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Paths,
-    Problem, Recipe, Search, SeededRandom, Solvability, Starts, TooLarge,
+    AStarRun, Cached, Capabilities, Child, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key,
+    Paths, Problem, Recipe, Search, SeededRandom, Solvability, Starts, TooLarge,
 };
 use fewest_ida::Automaton;
-use fewest_space::{
-    Approximator, Budget, Census, Counters, Goal, Informed, Length, Limit, Outcome, Proof, baseline,
-};
+use fewest_space::{Approximator, Budget, Census, Counters, Goal, Length, Limit, Outcome, Proof, baseline};
 
 use crate::{
     Case, Cells, Collection, Definition, Heuristic, Label, Move, Objective, Packed, PieceCounts, Plain,
@@ -125,6 +124,7 @@ impl Domain for Defined {
                 graph,
                 key,
                 solvability: Solvability::Provable { is_ready },
+                a_star: AStarRun::NotBegun,
             })
         }))
     }
@@ -167,7 +167,10 @@ struct DefinedProblem<'a, const N: usize> {
     graph: Graph<Packed<N>, Wanted<N>, Arc<Packed<N>>>,
     key: ObjectiveKey,
     solvability: Solvability,
+    a_star: AStarRun<AStar<'static, Packed<N>, OfCells<N, Option<Length>>, OfCells<N, bool>>>,
 }
+
+type OfCells<const N: usize, T> = Box<dyn Fn(&Cells<N>) -> T>;
 
 impl<const N: usize> DefinedProblem<'_, N> {
     fn sequences(&self, job: &Job<'_>) -> Arc<Sequences> {
@@ -184,7 +187,7 @@ impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
     fn capabilities(&self) -> Capabilities {
         let heuristic = Ok(HeuristicOffer {
             needed_above: if self.graph.has_costs { FEW_ARRANGEMENTS >> 8 } else { FEW_ARRANGEMENTS },
-            serves_a_star: false,
+            serves_a_star: self.graph.has_costs,
         });
         Capabilities { heuristic, solvability: self.solvability, ..self.graph.capabilities() }
     }
@@ -199,20 +202,24 @@ impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
         }
         let (ObjectiveKey(definition, objective), Graph { space, start, goal, .. }) =
             (&self.key, &self.graph);
-        let collection = Collection::new(definition, objective, STATES_FOR_A_STAR);
-        fixed::<DefinedBuilder<N>>(job.engine, &self.key, collection, &job.budget).map_or_else(
-            Outcome::stopped,
-            |tables| {
-                let sequences = self.sequences(job);
-                let heuristic = Heuristic::new(space, &sequences, goal, &tables);
-                job.a_star(
-                    &**space,
-                    start,
-                    &|&cells| heuristic.cursor(cells).heuristic(Length::MAX),
-                    &|cells| goal.matches(cells),
-                )
-            },
-        )
+        let (engine, has_costs) = (job.engine, self.graph.has_costs);
+        self.a_star.turn(job, |budget| {
+            let collection = Collection::new(definition, objective, STATES_FOR_A_STAR);
+            let tables = match fixed::<DefinedBuilder<N>>(engine, &self.key, collection, budget) {
+                Err(Limit::Memory) => {
+                    Tables::new(definition, objective, &Collection::default(), Vec::new()).into()
+                }
+                tables => tables?,
+            };
+            let goal = goal.clone();
+            let heuristic: OfCells<N, _> = Box::new(move |cells| tables.value(cells, has_costs));
+            let is_goal: OfCells<N, _> = Box::new(move |cells| goal.matches(cells));
+            AStar::new(Packed::clone(space), start, (heuristic, is_goal), None, budget)
+        })
+    }
+
+    fn transposition_rate(&self) -> f64 {
+        self.a_star.transposition_rate()
     }
 
     fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Move>, Limit>> {
