@@ -11,7 +11,7 @@ use fewest_interface::pipeline::Collector;
 use fewest_interface::{
     CaseInput, Failure, Layout, NamedSource, Puzzle, Result, Solved, Start, Wishes, pipeline, write_estimate,
 };
-use fewest_space::{Event, Observer, StopToken, lock};
+use fewest_space::{Observer, StopToken, lock};
 
 use crate::args::{Arguments, Command, Limits};
 use crate::commands::batch::feed::Portion;
@@ -24,18 +24,18 @@ pub struct Engines(Mutex<Vec<(Allowance, Engine)>>);
 type Allowance = (Option<NonZeroUsize>, Option<u64>);
 
 impl Engines {
-    fn engine(&self, limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Engine {
+    fn engine(&self, limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Result<Engine> {
         let (mut engines, allowance) = (lock(&self.0), (limits.threads, limits.memory));
         // Tables that were built under another allowance would stand outside this one.
         engines.retain(|(known, _)| known.1 == allowance.1);
         if engines.iter().all(|(known, _)| *known != allowance) {
-            engines.push((allowance, Engine::new(process::settings(limits))));
+            engines.push((allowance, Engine::new(process::settings(limits)?)));
         }
         let (_, engine) = engines.iter().find(|(known, _)| *known == allowance).expect("it was just added");
-        engine.with(|settings| {
+        Ok(engine.with(|settings| {
             settings.timeout = limits.timeout;
             adjust(settings);
-        })
+        }))
     }
 }
 
@@ -97,6 +97,7 @@ impl Call {
             }
             _ => return Err(Failure::usage("only the command itself does that")),
         };
+        let engine = engine?.with(|settings| settings.puzzle = Some(puzzle.identity.as_str().into()));
         let recorder = if let Command::Solve(args) = &command {
             args.search.recorder(&puzzle)
         } else {
@@ -110,7 +111,6 @@ impl Call {
         let engine = self
             .engine
             .with(|settings| (settings.stop, settings.observer) = (Some(stop.clone()), Some(observer)));
-        self.puzzle.doubt.iter().for_each(|doubt| engine.report(Event::Warning(doubt)));
         Self { puzzle: self.puzzle.clone(), engine, recorder: self.recorder, wishes: self.wishes.clone() }
     }
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use etcetera::BaseStrategy;
 use fewest_engine::tables::discard_partial;
 use fewest_engine::{Engine, Settings, save_checkpoints};
+use fewest_interface::Result;
 use fewest_space::Memory;
 
 use crate::args::Limits;
@@ -66,15 +67,23 @@ pub(crate) fn tables_folder() -> Option<PathBuf> {
 }
 
 /// Starts the process's engine, with whatever else `adjust` sets.
-pub(crate) fn engine(limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Engine {
-    let mut settings = settings(limits);
+pub(crate) fn engine(puzzle: &str, limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Result<Engine> {
+    let mut settings = Settings { puzzle: Some(puzzle.into()), ..settings(limits)? };
     adjust(&mut settings);
-    Engine::new(settings)
+    Ok(Engine::new(settings))
 }
 
-pub(crate) fn settings(limits: &Limits) -> Settings {
+/// The bytes that the folder of tables may take, if `FEWEST_CACHE_LIMIT` says.
+fn tables_limit() -> Result<Option<u64>> {
+    let text = std::env::var_os("FEWEST_CACHE_LIMIT").filter(|text| !text.is_empty());
+    let limit = text.map(|text| crate::args::memory(&text.to_string_lossy())).transpose();
+    Ok(limit.map_err(|fault| fault.within("FEWEST_CACHE_LIMIT"))?)
+}
+
+pub(crate) fn settings(limits: &Limits) -> Result<Settings> {
     let defaults = DEFAULTS.clone();
-    Settings {
+    Ok(Settings {
+        tables_limit: tables_limit()?.unwrap_or(defaults.tables_limit),
         threads: limits.threads.unwrap_or(defaults.threads),
         memory: allowance(limits.memory),
         purge: allocator::purge,
@@ -82,5 +91,5 @@ pub(crate) fn settings(limits: &Limits) -> Settings {
         tables: tables_folder(),
         observer: Some(Arc::new(console::Reporter { explains: false })),
         ..defaults
-    }
+    })
 }

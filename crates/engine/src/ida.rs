@@ -80,7 +80,7 @@ impl<'j, 'e> Ida<'j, 'e> {
     ) -> Option<Arc<B::Tables>> {
         let (Job { engine, budget, .. }, work) =
             (&*self.job, self.shared_nodes().saturating_add(self.deepening.forecast()));
-        let price = B::new(subject, design.clone(), false).price(&engine.shared.store);
+        let price = B::new(subject, design.clone(), false).price(&engine.store());
         pays(work, price as u64).then(|| fixed::<B>(engine, subject, design, &budget.halved()).ok())?
     }
 

@@ -55,7 +55,7 @@ pub struct Engine {
 struct Shared {
     resources: Resources,
     cache: Cache,
-    store: tables::Store,
+    table_faults: tables::Faults,
     #[expect(clippy::vec_box, reason = "each is taken and given back for every call of the library")]
     workspaces: Mutex<Vec<Box<solver::Workspace>>>,
     /// Searches share this. One that ran out of memory beside others takes it alone, and tries again.
@@ -74,7 +74,7 @@ impl Engine {
         let shared = Shared {
             resources: Resources { memory, threads: ThreadLimit::new(settings.threads) },
             cache: Cache::new(settings.memory),
-            store: tables::Store::new(settings.tables.clone()),
+            table_faults: tables::Faults::default(),
             workspaces: Mutex::default(),
             turn: RwLock::default(),
             searches_begun: AtomicU64::new(0),
@@ -99,6 +99,10 @@ impl Engine {
     /// What its cases have built.
     pub fn cache(&self) -> &Cache {
         &self.shared.cache
+    }
+
+    fn store(&self) -> tables::Store<'_> {
+        tables::Store { settings: &self.settings, faults: &self.shared.table_faults, is_requested: false }
     }
 
     /// A solver for one thread.

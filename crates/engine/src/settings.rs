@@ -100,6 +100,10 @@ pub struct Settings {
     pub detail: Detail,
     /// The folder for tables. Without one, tables last as long as the engine.
     pub tables: Option<PathBuf>,
+    /// The bytes that the tables in that folder may take.
+    pub tables_limit: u64,
+    /// The name of the puzzle, which is noted beside the tables that it uses.
+    pub puzzle: Option<Arc<str>>,
     /// Who hears of progress.
     pub observer: Option<Arc<dyn Observer>>,
 }
@@ -129,6 +133,8 @@ impl Default for Settings {
             max_length: None,
             detail: Detail::Moves,
             tables: None,
+            tables_limit: 8 << 30,
+            puzzle: None,
             observer: None,
         }
     }

@@ -195,6 +195,9 @@ impl<'e> Solver<'e> {
         if settings.count || settings.hints {
             self.answer_questions(domain, case, &mut answer, budget);
         }
+        if budget.is_interrupted() && answer.findings_mut().ending == Ending::Limit {
+            answer.findings_mut().ending = Ending::Interrupted;
+        }
         Ok(answer)
     }
 

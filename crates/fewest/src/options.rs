@@ -32,6 +32,8 @@ pub struct Options {
     pub canonical: bool,
     /// A folder in which to keep tables between runs. By default they last as long as the solver.
     pub tables: Option<PathBuf>,
+    /// The bytes that the tables in that folder may take. The least recently used give way. By default, 8 GiB.
+    pub tables_limit: Option<u64>,
     /// Whether to look for a short solution and not for a proof: for all of the timeout, or else about a second.
     pub quick: bool,
     /// Stop once a solution is proved to be at most this many percent longer than the shortest.
@@ -59,6 +61,7 @@ impl Options {
             max_length: self.max_length,
             detail: if self.canonical { Detail::Canonical } else { Detail::Moves },
             tables: self.tables,
+            tables_limit: self.tables_limit.unwrap_or(defaults.tables_limit),
             count: self.count,
             part: self
                 .part

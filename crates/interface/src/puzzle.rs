@@ -23,8 +23,6 @@ pub struct Puzzle {
     pub identity: String,
     /// The rule flags that are not at their defaults, each in one spelling. That of a switch is empty.
     pub flags: BTreeMap<String, String>,
-    /// What the author of a definition may have meant instead.
-    pub doubt: Option<String>,
     calls: Arc<dyn Calls>,
 }
 
@@ -46,12 +44,7 @@ impl Puzzle {
         let rules = flags.iter().filter(|(flag, _)| !["goal", "size"].contains(&flag.as_str()));
         let identity = identity.into();
         let rules = rules.fold(identity.clone(), |text, (flag, value)| format!("{text} --{flag} {value}"));
-        Self {
-            identity,
-            flags,
-            doubt: None,
-            calls: Arc::new(Typed { domain, text, rules, doubts: Mutex::default() }),
-        }
+        Self { identity, flags, calls: Arc::new(Typed { domain, text, rules, doubts: Mutex::default() }) }
     }
 }
 

@@ -132,10 +132,11 @@ impl<D: Domain, T: Spelling<Case = D::Case, Move = D::Move>> Solved for Answered
             .timeout
             .map_or(budget, |timeout| budget.at_most(timeout.saturating_sub(self.elapsed)));
         let stopped = |limit: Limit| {
-            Failure::new(
-                Exit::Limit,
-                format_args!("{} ran out before all solutions were listed", limit.name()),
-            )
+            let cause = match budget.is_interrupted() {
+                true => "the search was interrupted".into(),
+                false => format!("{} ran out", limit.name()),
+            };
+            Failure::new(Exit::Limit, format_args!("{cause} before all solutions were listed"))
         };
         let paths = engine.solver().paths(self.domain, &self.case, &self.answer, budget).map_err(stopped)?;
         let Some((paths, length)) = paths.zip(self.answer.outcome.length()) else { return visit(self) };

@@ -142,7 +142,13 @@ impl<'a> Budget<'a> {
     #[inline]
     pub fn check_time(&self) -> Result<(), Limit> {
         let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if is_late || self.stop.is_some_and(StopToken::is_stopped) { Err(Limit::Time) } else { Ok(()) }
+        if is_late || self.is_interrupted() { Err(Limit::Time) } else { Ok(()) }
+    }
+
+    /// Whether the stop token, and not the clock, has ended the time.
+    #[inline]
+    pub fn is_interrupted(&self) -> bool {
+        self.stop.is_some_and(StopToken::is_stopped)
     }
 
     /// The same budget with half of the time that is left.

@@ -30,6 +30,8 @@ pub enum Ending {
     /// A proof was wanted, and a limit came first.
     #[default]
     Limit,
+    /// The caller or the user ended it before any limit.
+    Interrupted,
     /// The bounds are all that was asked for.
     Bounded,
     /// One part of the tree was searched, so the lower bound holds for that part alone.

@@ -20,7 +20,7 @@ use fewest_space::Part;
 
 use crate::input::Input;
 
-pub(crate) use options::{Limits, Search};
+pub(crate) use options::{Limits, Search, memory};
 pub(crate) use puzzle::PuzzleArgs;
 
 const ENCODING_HELP: &str =
@@ -340,7 +340,11 @@ pub(crate) enum Tables {
     /// Read every table in full, and fail if one is damaged
     Check,
     /// Delete the tables, and no other file
-    Remove,
+    Remove {
+        /// Delete only those of this puzzle, whatever their goal or rules
+        #[arg(value_parser = puzzle::NameParser, hide_possible_values = true)]
+        puzzle: Option<puzzle::PuzzleName>,
+    },
 }
 
 #[derive(Args)]

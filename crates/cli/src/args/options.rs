@@ -20,7 +20,7 @@ use crate::{console, signals};
 const MOST_THREADS: usize = 4096;
 
 /// What a search may use.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Limits {
     /// The number of threads [default: every core]
     #[arg(long, value_name = "N", value_parser = threads, help_heading = "Limits")]
@@ -161,7 +161,7 @@ pub(super) fn picture_file() -> impl TypedValueParser<Value = std::path::PathBuf
 }
 
 /// A bare number is bytes, which few people mean.
-pub(super) fn memory(text: &str) -> Result<u64, Fault> {
+pub(crate) fn memory(text: &str) -> Result<u64, Fault> {
     let bytes = read_bytes(text)?;
     if bytes < 1 << 20 && !text.contains(char::is_alphabetic) {
         return Err(fault!("that is {text} bytes; add a unit, as in {text}M, {text}G or {text}B"));

@@ -24,9 +24,17 @@ pub(crate) struct PuzzleArgs {
 }
 
 #[derive(Clone)]
-struct PuzzleName {
+pub(crate) struct PuzzleName {
     kind: &'static Kind,
     path: Option<PathBuf>,
+}
+
+impl PuzzleName {
+    /// What tells the puzzle from every other.
+    pub(crate) fn identity(&self) -> Result<String> {
+        let plain = PuzzleArgs { name: self.clone(), flags: BTreeMap::new(), encoding: None };
+        Ok(plain.open(&Limits::default())?.identity)
+    }
 }
 
 impl PuzzleArgs {
@@ -140,7 +148,7 @@ impl FromArgMatches for PuzzleArgs {
 
 /// Reads a [`PuzzleName`], and offers the built-in names to completions.
 #[derive(Clone)]
-struct NameParser;
+pub(super) struct NameParser;
 
 impl TypedValueParser for NameParser {
     type Value = PuzzleName;

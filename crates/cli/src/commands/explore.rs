@@ -15,8 +15,10 @@ pub(super) fn run(args: &Explore) -> Result<Exit> {
         (None, Some(text)) => Start::Text(text),
         (None, None) => Start::Goal,
     };
-    let census = puzzle
-        .explore(start, &process::engine(&args.limits, |settings| settings.max_length = args.max_length))?;
+    let census = puzzle.explore(
+        start,
+        &process::engine(&puzzle.identity, &args.limits, |settings| settings.max_length = args.max_length)?,
+    )?;
     let printed = output::print(census::write(&census, args.format));
     if let Some(path) = &args.svg {
         output::save(path, &picture::layers(&census.layers, &census::headline(&census)))?;

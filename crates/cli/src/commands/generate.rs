@@ -22,7 +22,8 @@ impl Generate {
 }
 
 pub(super) fn run(args: &Generate) -> Result<Exit> {
-    let (puzzle, engine) = (args.puzzle.open(&args.limits)?, process::engine(&args.limits, |_| {}));
+    let puzzle = args.puzzle.open(&args.limits)?;
+    let engine = process::engine(&puzzle.identity, &args.limits, |_| {})?;
     let (mut output, mut text) = (Output::standard(), Vec::new());
 
     let ending = puzzle.generate(&args.wishes(), &engine, &mut |line| {

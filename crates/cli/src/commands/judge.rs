@@ -13,7 +13,8 @@ use crate::output::Output;
 use crate::{console, output, process, sink};
 
 pub(super) fn run(args: &Judge) -> Result<Exit> {
-    let engine = &process::engine(&args.limits, |settings| settings.detail = args.problem.detail);
+    let engine =
+        &process::engine(args.problem.name, &args.limits, |settings| settings.detail = args.problem.detail)?;
     if args.generate {
         return output::print(args.problem.input(args.seed.unwrap_or(0), args.count, engine)?)
             .map(|()| Exit::Answered);

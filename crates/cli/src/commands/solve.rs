@@ -40,7 +40,7 @@ pub(super) fn run(args: &Solve) -> Result<Exit> {
     let (puzzle, format) = (args.case.puzzle.open(&args.search.limits)?, args.search.format);
     args.check()?;
     let _answering = signals::answer_first();
-    let engine = process::engine(&args.search.limits, |settings| args.adjust(settings));
+    let engine = process::engine(&puzzle.identity, &args.search.limits, |settings| args.adjust(settings))?;
     let mut solved = args.case.read(|input| puzzle.solve(input, &engine))?;
     let recorder = args.search.recorder(&puzzle);
     let mut text = recorder.header().into_bytes();

@@ -16,16 +16,20 @@ pub(super) fn run(action: &Tables) -> Result<Exit> {
     let folder = folder()?;
     let unreadable = |error: io::Error| Failure::unreadable(folder.display(), error);
     match action {
-        Tables::Build(args) => print(
-            &args.puzzle.open(&args.limits)?.build_tables(&process::engine(&args.limits, |_| {}))?,
-            " ready",
-            &folder,
-        )?,
+        Tables::Build(args) => {
+            let puzzle = args.puzzle.open(&args.limits)?;
+            print(
+                &puzzle.build_tables(&process::engine(&puzzle.identity, &args.limits, |_| {})?)?,
+                " ready",
+                &folder,
+            )?;
+        }
         Tables::List => print(&tables::list(&folder).map_err(unreadable)?, "", &folder)?,
         Tables::Check => return check(&tables::check(&folder).map_err(unreadable)?, &folder),
-        Tables::Remove => {
-            let removed =
-                tables::remove(&folder).map_err(|error| Failure::unwritable(folder.display(), error))?;
+        Tables::Remove { puzzle } => {
+            let puzzle = puzzle.as_ref().map(|name| name.identity()).transpose()?;
+            let removed = tables::remove(&folder, puzzle.as_deref())
+                .map_err(|error| Failure::unwritable(folder.display(), error))?;
             output::print(format!("{} removed from {}\n", total(&removed), name_of(&folder)))?;
         }
     }

@@ -17,8 +17,10 @@ pub(super) fn run(args: &Verify) -> Result<Exit> {
     let puzzle = &args.puzzle.open(&args.limits)?;
     puzzle.require_lines("verify")?;
     let input = Input::open(&args.file)?.named(args.puzzle.encoding);
-    let (file, engine) =
-        (&input.name.clone(), process::engine(&args.limits, |settings| settings.detail = Detail::Length));
+    let (file, engine) = (
+        &input.name.clone(),
+        process::engine(&puzzle.identity, &args.limits, |settings| settings.detail = Detail::Length)?,
+    );
     let tally = sink::run(&engine, Output::standard(), |feeder| {
         let push = |lines, count| {
             engine.expect_cases(count);

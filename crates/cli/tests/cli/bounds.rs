@@ -117,5 +117,6 @@ fn an_interrupt_prints_the_best_so_far() {
     let done = child.wait_with_output().unwrap();
     assert_eq!(done.status.code(), Some(130));
     assert!(bounds(&serde_json::from_slice(&done.stdout).unwrap()).is_sorted());
+    assert!(String::from_utf8_lossy(&done.stdout).contains("The search was interrupted;"));
     scratch.feed("verify tiles", done.stdout).exits(0);
 }

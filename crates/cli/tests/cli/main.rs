@@ -10,6 +10,7 @@ mod doubts;
 mod hard;
 mod judges;
 #[cfg(target_os = "linux")]
+mod limits;
 mod memory;
 mod node_counts;
 mod overlap;

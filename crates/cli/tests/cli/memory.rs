@@ -7,7 +7,10 @@ use crate::scratch::Scratch;
 
 /// Runs a batch of `cases`, all of which end at a limit, on two threads.
 fn stays_within(megabytes: u64, arguments: &str, cases: &str) {
-    let scratch = Scratch::new();
+    stays_within_in(&Scratch::new(), megabytes, arguments, cases);
+}
+
+fn stays_within_in(scratch: &Scratch, megabytes: u64, arguments: &str, cases: &str) {
     let mut command =
         scratch.command(&format!("batch {arguments} --format lengths --threads 2 --memory {megabytes}M"));
     let mut child =
@@ -33,6 +36,18 @@ fn searches_that_each_fill_the_memory_do_not_pass_it_together() {
 fn a_search_that_has_earned_deeper_pruning_goes_without_if_it_does_not_fit() {
     let board = "22 18 5 21 12/6 0 17 14 4/19 13 16 10 1/9 2 15 11 7/24 3 20 23 8\n";
     stays_within(100, "tiles --max-length 96", &board.repeat(7));
+}
+
+#[test]
+fn hundreds_of_moves_are_pruned_in_little_memory() {
+    let swap = |(one, other): (usize, usize)| {
+        let mut pieces = Vec::from_iter(1..=32);
+        pieces.swap(one, other);
+        pieces
+    };
+    let (scratch, pairs) = (Scratch::new(), (0..32).flat_map(|one| (0..one).map(move |other| (one, other))));
+    scratch.write("swaps.tws", crate::limits::tws(32, pairs.map(swap), ""));
+    stays_within_in(&scratch, 64, "swaps.tws --max-length 1", "M0_ M495_\n");
 }
 
 #[test]

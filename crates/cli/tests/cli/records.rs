@@ -18,7 +18,7 @@ fn rows(text: &str) -> Vec<csv::StringRecord> {
 #[test]
 fn records_read_back_as_the_same_cases() {
     let tiles = named_cases() + "[[1,2,0]]\n[[1],[0],[2]]\n1 2 3/4 0 5\n1 1/2 0 -> 0 1/1 2\n21345678.\n";
-    for (puzzle, cases) in [("tiles", tiles.as_str()), ("cups", "1E5 -> 5E1\nTRUE -> mirror\nw.b -> b_w\n")] {
+    for (puzzle, cases) in [("tiles", tiles.as_str()), ("cups", "1E5 -> 1E5\nTRUE -> TRUE\nw.b -> b_w\n")] {
         let without_lines = |input: &str| -> Vec<Value> {
             let mut records =
                 feed(&format!("batch {puzzle} --canonical --format jsonl"), input).exits(0).records();

@@ -10,6 +10,7 @@ use std::time::Duration;
 use fewest_space::lock;
 
 use super::format::{Header, TableFault, VERSION, verify};
+use super::usage;
 
 const EXTENSION: &str = ".fewest-table";
 
@@ -29,6 +30,7 @@ fn parse_name(name: &str) -> Option<(&str, u32)> {
 }
 
 const LOCK: &str = ".lock";
+pub(super) const USAGE: &str = ".usage";
 const PARTIAL: &str = ".partial";
 
 pub(super) fn lock_path(table: &Path) -> PathBuf {
@@ -132,9 +134,21 @@ fn files(folder: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<PathBuf
     Ok(paths)
 }
 
+pub(super) fn table_paths(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    files(folder, |name| parse_name(name).is_some())
+}
+
+/// Deletes a table and what stands beside it. Another process may have done so first.
+pub(super) fn delete(table: &Path) -> io::Result<()> {
+    let beside = [LOCK, USAGE].map(|extension| table.with_added_extension(&extension[1..]));
+    beside.iter().for_each(|path| _ = fs::remove_file(path));
+    fs::remove_file(table)
+        .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
 /// The tables in a folder, with the faults that their headers show.
 pub fn list(folder: &Path) -> io::Result<Vec<TableInfo>> {
-    Ok(files(folder, |name| parse_name(name).is_some())?.into_iter().map(TableInfo::glance).collect())
+    Ok(table_paths(folder)?.into_iter().map(TableInfo::glance).collect())
 }
 
 /// The tables in a folder, each read to its end.
@@ -146,12 +160,15 @@ pub fn check(folder: &Path) -> io::Result<Vec<TableInfo>> {
     Ok(tables)
 }
 
-/// Deletes the tables in a folder, with their locks and leftovers and nothing else, and returns the tables.
-pub fn remove(folder: &Path) -> io::Result<Vec<TableInfo>> {
-    let tables = list(folder)?;
-    let is_ours = |name: &str| {
-        parse_name(name.strip_suffix(LOCK).unwrap_or(name)).is_some() || table_of_partial(name).is_some()
+/// Deletes the tables of one puzzle, or else all with their leftovers, and no other file. Returns the tables.
+pub fn remove(folder: &Path, puzzle: Option<&str>) -> io::Result<Vec<TableInfo>> {
+    let mut tables = list(folder)?;
+    tables.retain(|table| puzzle.is_none_or(|puzzle| usage::serves(&table.path, puzzle)));
+    tables.iter().try_for_each(|table| delete(&table.path))?;
+    let is_leftover = |name: &str| {
+        let table = name.strip_suffix(LOCK).or(name.strip_suffix(USAGE));
+        puzzle.is_none() && (table.and_then(parse_name).is_some() || table_of_partial(name).is_some())
     };
-    files(folder, is_ours)?.iter().try_for_each(fs::remove_file)?;
+    files(folder, is_leftover)?.iter().try_for_each(fs::remove_file)?;
     Ok(tables)
 }

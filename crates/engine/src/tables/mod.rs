@@ -5,12 +5,14 @@ mod format;
 mod reading;
 mod series;
 mod store;
+mod usage;
 mod writing;
 
 pub use folder::{TableInfo, check, discard_partial, list, remove};
 pub use format::{TableFault, verify};
 pub(crate) use series::{Account, TableSeries};
 pub use series::{TableBuilder, Tier, build_ahead, fixed};
+pub(crate) use store::Faults;
 pub use store::{Store, TableKey, Transfer};
 
 use fewest_space::Limit;

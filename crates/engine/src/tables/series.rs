@@ -108,7 +108,7 @@ impl<W: TableBuilder> TableSeries<W> {
         {
             let begin = || (index, W::new(&self.subject, self.offers(engine)[index].0.clone(), false));
             let (index, builder) = begun.get_or_insert_with(begin);
-            let (index, result) = (*index, builder.run(&engine.shared.store, &budget));
+            let (index, result) = (*index, builder.run(&engine.store(), &budget));
             let mut standing = lock(&self.standing);
             match result {
                 Err(Limit::Time) => break,
@@ -123,9 +123,8 @@ impl<W: TableBuilder> TableSeries<W> {
     }
 
     fn offers(&self, engine: &Engine) -> &[(W::Design, f64)] {
-        let priced = |design: W::Design| {
-            (design.clone(), W::new(&self.subject, design, false).price(&engine.shared.store))
-        };
+        let priced =
+            |design: W::Design| (design.clone(), W::new(&self.subject, design, false).price(&engine.store()));
         self.offers.get_or_init(|| W::designs(&self.subject, false).into_iter().map(priced).collect())
     }
 
@@ -194,7 +193,8 @@ pub fn build_ahead<W: TableBuilder>(
     engine: &Engine,
     subject: &W::Subject,
 ) -> Result<Vec<TableInfo>, BuildError> {
-    engine.shared.store.check_writable()?;
+    let store = Store { is_requested: true, ..engine.store() };
+    store.check_writable()?;
     let (budget, _permit, designs) =
         (engine.budget(), engine.shared.resources.threads.permit(), W::designs(subject, true));
     if designs.is_empty() {
@@ -202,12 +202,12 @@ pub fn build_ahead<W: TableBuilder>(
     }
     for design in designs.into_iter().rev() {
         let mut builder = W::new(subject, design, true);
-        match builder.run(&engine.shared.store, &budget) {
+        match builder.run(&store, &budget) {
             Err(Limit::Memory) => continue,
             result => result?,
         };
-        engine.shared.store.check_writable()?;
-        return Ok(builder.files(&engine.shared.store));
+        store.check_writable()?;
+        return Ok(builder.files(&store));
     }
     Err(Limit::Memory.into())
 }
@@ -221,6 +221,6 @@ pub fn fixed<W: TableBuilder>(
 ) -> Result<Arc<W::Tables>, Limit> {
     let cached = engine.cache().entry::<W::Tables, W>(&Key::new(subject.clone()));
     cached.get_or_build(budget, |begun| {
-        begun.get_or_insert_with(|| W::new(subject, design, false)).run(&engine.shared.store, budget)
+        begun.get_or_insert_with(|| W::new(subject, design, false)).run(&engine.store(), budget)
     })
 }

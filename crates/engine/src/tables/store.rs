@@ -1,17 +1,17 @@
 //! Gets a table from its file, or has it built by one process and written for the rest.
 
-use std::fs::{self};
-use std::io::{self};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
+use std::{fs, io};
 
 use fewest_space::{Budget, Event, Limit, Pages, lock};
 
-use super::folder::{self};
+use super::folder;
 use super::reading::{ReadFailure, Reading};
 use super::writing::{BuildLock, Writing};
-use super::{BuildError, TableInfo};
+use super::{BuildError, TableInfo, usage};
+use crate::Settings;
 
 /// What a table is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,21 +43,29 @@ impl Transfer {
     }
 }
 
-/// The folder of tables, as one engine sees it.
-pub struct Store {
-    folder: Option<PathBuf>,
+/// What has gone wrong with the folder for the cases of one engine.
+#[derive(Default)]
+pub(crate) struct Faults {
     /// Files found faulty, each as last changed, so that none is read or reported twice.
-    faulty: Mutex<Vec<(PathBuf, Option<SystemTime>)>>,
+    files: Mutex<Vec<(PathBuf, Option<SystemTime>)>>,
     write_failure: Mutex<Option<(PathBuf, io::Error)>>,
 }
 
-impl Store {
-    pub(crate) fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, faulty: Mutex::default(), write_failure: Mutex::default() }
+/// The folder of tables, as one call sees it.
+pub struct Store<'a> {
+    pub(crate) settings: &'a Settings,
+    pub(crate) faults: &'a Faults,
+    /// Whether the user asked for the tables themselves.
+    pub(crate) is_requested: bool,
+}
+
+impl Store<'_> {
+    fn path(&self, key: &TableKey) -> Option<PathBuf> {
+        Some(self.settings.tables.as_ref()?.join(folder::file_name(&key.stem, &key.stored_parameters())))
     }
 
-    fn path(&self, key: &TableKey) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(folder::file_name(&key.stem, &key.stored_parameters())))
+    fn note_use(&self, path: &Path) {
+        usage::note(path, self.settings.puzzle.as_deref(), self.is_requested);
     }
 
     /// Whether a file seems to hold the table.
@@ -67,7 +75,7 @@ impl Store {
 
     fn unread_version(&self, path: &Path) -> Option<(PathBuf, Option<SystemTime>)> {
         let version = (path.into(), fs::metadata(path).ok().filter(|file| file.is_file())?.modified().ok());
-        Some(version).filter(|version| !lock(&self.faulty).contains(version))
+        Some(version).filter(|version| !lock(&self.faults.files).contains(version))
     }
 
     /// The table of `length` words from its file, or else from `build`, and then written if `worth_keeping`.
@@ -94,30 +102,39 @@ impl Store {
                 if !worth_keeping && !path.exists() {
                     return build();
                 }
-                let lock = BuildLock::take(&path, budget)?;
+                if length.saturating_mul(8) > self.settings.tables_limit {
+                    let cause = io::Error::other("it is larger than the limit of the folder");
+                    self.report_failure(path, cause, budget);
+                    return build();
+                }
+                let lock = BuildLock::take(&path, || self.unread_version(&path).is_some(), budget)?;
                 if let Some(words) = self.load(&path, key, length, reading, budget)? {
                     return Ok(words);
                 }
                 Writing::new(build()?, lock)
             }
         };
-        let written = table.advance(&path, &key.stored_parameters(), budget);
-        if let Ok(false) = written {
-            *writing = Some(table);
-            return Err(Limit::Time);
-        }
-        if let Err(cause) = written {
-            let mut failure = lock(&self.write_failure);
-            if failure.is_none() {
-                let warning = format!(
-                    "cannot keep the table {}: {cause}; later runs will build it again",
-                    path.display()
-                );
-                budget.report(Event::Warning(&warning));
+        match table.advance(&path, &key.stored_parameters(), budget) {
+            Ok(false) => {
+                *writing = Some(table);
+                return Err(Limit::Time);
             }
-            *failure = Some((path, cause));
+            Ok(true) => {
+                self.note_use(&path);
+                // A folder that cannot be trimmed still holds good tables.
+                let _ = usage::trim(path.parent().unwrap_or(&path), self.settings.tables_limit, &path);
+            }
+            Err(cause) => self.report_failure(path, cause, budget),
         }
         Ok(table.words)
+    }
+
+    fn report_failure(&self, path: PathBuf, cause: io::Error, budget: &Budget<'_>) {
+        let warning =
+            format!("cannot keep the table {}: {cause}; later runs will build it again", path.display());
+        if lock(&self.faults.write_failure).replace((path, cause)).is_none() {
+            budget.report(Event::Warning(&warning));
+        }
     }
 
     fn load(
@@ -142,10 +159,13 @@ impl Store {
             }
         };
         match read() {
-            Ok(words) => Ok(Some(words)),
+            Ok(words) => {
+                self.note_use(path);
+                Ok(Some(words))
+            }
             Err(ReadFailure::Limit(limit)) => Err(limit),
             Err(ReadFailure::Fault(fault)) => {
-                lock(&self.faulty).push(version);
+                lock(&self.faults.files).push(version);
                 let warning = format!("the table {} will be built again: {fault}", path.display());
                 budget.report(Event::Warning(&warning));
                 Ok(None)
@@ -155,9 +175,12 @@ impl Store {
 
     /// Fails if tables that are built ahead of time could not be kept.
     pub(crate) fn check_writable(&self) -> Result<(), BuildError> {
-        let folder = self.folder.as_ref().ok_or(BuildError::Unsupported("no folder for tables is known"))?;
+        let folder =
+            self.settings.tables.as_ref().ok_or(BuildError::Unsupported("no folder for tables is known"))?;
         fs::create_dir_all(folder).map_err(|cause| BuildError::Io { path: folder.clone(), cause })?;
-        lock(&self.write_failure).take().map_or(Ok(()), |(path, cause)| Err(BuildError::Io { path, cause }))
+        lock(&self.faults.write_failure)
+            .take()
+            .map_or(Ok(()), |(path, cause)| Err(BuildError::Io { path, cause }))
     }
 
     /// The file of a table, if it has one.

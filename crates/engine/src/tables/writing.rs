@@ -17,8 +17,12 @@ const WORDS_PER_WRITE: usize = 1 << 20;
 pub(super) struct BuildLock(Option<File>);
 
 impl BuildLock {
-    /// Waits for any other process that is building the table.
-    pub(super) fn take(table: &Path, budget: &Budget<'_>) -> Result<Self, Limit> {
+    /// Waits for any other process that is building the table, or until it `is_built`.
+    pub(super) fn take(
+        table: &Path,
+        is_built: impl Fn() -> bool,
+        budget: &Budget<'_>,
+    ) -> Result<Self, Limit> {
         let _ = table.parent().map(std::fs::create_dir_all);
         // Windows cannot lock a file that is open only to append.
         let Ok(file) =
@@ -26,8 +30,15 @@ impl BuildLock {
         else {
             return Ok(Self(None));
         };
-        let is_locked = wait_for(budget, || try_lock_file(&file))?;
+        let is_locked = wait_for(budget, || try_lock_file(&file).or_else(|| is_built().then_some(false)))?;
         Ok(Self(is_locked.then_some(file)))
+    }
+}
+
+impl Drop for BuildLock {
+    /// A child that was forked meanwhile shares the lock, and would keep it when this process only closes the file.
+    fn drop(&mut self) {
+        self.0.iter().for_each(|file| _ = file.unlock());
     }
 }
 
@@ -66,5 +77,29 @@ impl Writing {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(true),
             result => result.map(|()| true),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+    use std::time::Duration;
+
+    use fewest_space::{Detail, Resources};
+
+    use super::*;
+
+    #[test]
+    fn a_copy_of_the_descriptor_does_not_keep_the_lock_and_a_waiter_sees_the_table() {
+        let (folder, resources) = (tempfile::tempdir().unwrap(), Resources::new(0, NonZeroUsize::MIN));
+        let (table, budget) = (folder.path().join("table"), resources.budget(Detail::Length));
+        let take =
+            |is_built| BuildLock::take(&table, || is_built, &budget.at_most(Duration::from_millis(20)));
+        let first = take(false).unwrap();
+        let _inherited = first.0.as_ref().unwrap().try_clone().unwrap();
+        assert_eq!(take(false).err(), Some(Limit::Time));
+        assert!(take(true).unwrap().0.is_none());
+        drop(first);
+        assert!(take(false).unwrap().0.is_some());
     }
 }

@@ -116,7 +116,7 @@ fn remove_deletes_only_our_files() {
     engine_in(folder.path()).0.build_tables(&fewest_tiles::SlidingTiles, &goal()).unwrap();
     let theirs = ["notes.txt", "mine.fewest-table", "x.lock", "x.partial"];
     theirs.iter().for_each(|name| fs::write(folder.path().join(name), "kept").unwrap());
-    assert_eq!(tables::remove(folder.path()).unwrap().len(), 3);
+    assert_eq!(tables::remove(folder.path(), None).unwrap().len(), 3);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), theirs.len());
     assert!(theirs.iter().all(|name| folder.path().join(name).exists()));
 }

@@ -23,14 +23,18 @@ pub fn limit_reason(limit: Limit, lower_bound: Length, measure: Measure) -> Stri
 /// Why a case lacks its length, or the answer to another question, if it does.
 pub fn reason<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Option<String> {
     let Outcome::Stopped { limit, lower_bound } = *searched.outcome else {
-        let limit = searched.findings?.unanswered?.name();
-        return Some(format!(
-            "The length is proved, but {limit} ran out before the count or the hints were whole."
-        ));
+        let cause = match (searched.findings?.unanswered?, searched.findings?.ending) {
+            (Limit::Time, Ending::Interrupted) => "the search was interrupted".into(),
+            (limit, _) => format!("{} ran out", limit.name()),
+        };
+        return Some(format!("The length is proved, but {cause} before the count or the hints were whole."));
     };
     let least = puzzle.measure().of(lower_bound);
     Some(match searched.findings.map_or(Ending::Limit, |findings| findings.ending) {
-        Ending::Limit => limit_reason(limit, lower_bound, puzzle.measure()),
+        Ending::Interrupted if limit == Limit::Time => {
+            format!("The search was interrupted; no solution is shorter than {least}.")
+        }
+        Ending::Limit | Ending::Interrupted => limit_reason(limit, lower_bound, puzzle.measure()),
         Ending::Bounded => format!("No solution is shorter than {least}."),
         Ending::Part(part) if lower_bound == Part::NO_SOLUTION => {
             format!("Part {part} holds no solution; merge all parts for the answer.")

@@ -39,19 +39,11 @@ impl fmt::Display for Jump {
 }
 
 /// Two rows of one length, and the rules.
-#[derive(Clone, Debug, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
     start: Row,
     goal: Row,
     rules: Rules,
-    /// Whether the start was written with one letter in both cases, which may have been meant as two frogs.
-    pub(crate) mixes_cases: bool,
-}
-
-impl PartialEq for Case {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.start, &self.goal, self.rules) == (&other.start, &other.goal, other.rules)
-    }
 }
 
 /// The rows differ in length.
@@ -68,7 +60,7 @@ impl Case {
         if start.cups().len() != goal.cups().len() {
             return Err(CaseError { start: start.cups().len(), goal: goal.cups().len() });
         }
-        Ok(Self { start, goal, rules, mixes_cases: false })
+        Ok(Self { start, goal, rules })
     }
 
     /// Why the case is unsolvable, where that shows without a search.

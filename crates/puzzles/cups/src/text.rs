@@ -160,7 +160,6 @@ impl Reading for CupsText {
             check_gap(case.start())?;
             check_gap(case.goal()).map_err(|fault| fault.within("the goal"))?;
         }
-        debug_assert!(!case.mixes_cases);
         Ok(case)
     }
 

@@ -36,9 +36,9 @@ pub(super) fn run(args: &Batch) -> Result<Exit> {
         .as_deref()
         .filter(|path| !is_standard(path) && (path.is_file() || !path.exists()))
         .map(|path| path.with_added_extension("checkpoints"));
-    let engine = process::engine(&args.search.limits, |settings| {
+    let engine = process::engine(&puzzle.identity, &args.search.limits, |settings| {
         args.search.adjust(settings, false, folder.clone().map(CheckpointHome::Folder))
-    });
+    })?;
     let (mut feed, mut tally) =
         (Feed::new(&puzzle, args, engine.settings().search_memory()), Tally::default());
     let (results, output) = output_file::open(args, &puzzle, &mut feed, &mut tally)?;
