@@ -251,7 +251,7 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
                 }
             }
             (CaseInput::Words(first, second), _) if T::WORDS_MAKE_ONE_START => {
-                self.read_case(CaseInput::Line(&format!("{first} {second}")), engine)
+                self.read_case(CaseInput::Line(&self.text.line_of_words(first, second)?), engine)
             }
             (CaseInput::Words(start, goal), _) => self.read_case(CaseInput::Parts(start, Some(goal)), engine),
             (CaseInput::Line(text), None) if T::WORDS_MAKE_ONE_START && text.contains('\n') => {

@@ -222,3 +222,18 @@ fn a_start_before_a_colon_is_not_taken_for_a_name() {
     }
     feed("solve tiles --file -", "goal: 1234567.8\nstart: 123456.78\n").exits(2).says("put it first");
 }
+
+#[test]
+fn two_quoted_scrambles_are_not_joined() {
+    run("solve cube 'R U' 'R F'").exits(2).says("a start and a goal");
+    assert_eq!(run(&format!("solve cube R {SOLVED} --format lengths")).success(), "1\n");
+}
+
+#[test]
+fn an_unsolvable_case_names_the_rotations_that_were_left_out() {
+    let scratch = Scratch::new();
+    scratch.write("p.tws", "Set P 3 1\nSolved\nEnd\nMove y\nP\n3 2 1\nEnd\nMove A\nP\n2 1 3\nEnd\n");
+    let record = scratch.run("solve p.tws y --format jsonl").record();
+    assert!(record["reason"].as_str().unwrap().ends_with("(y); to use them, list all moves in --moves."));
+    assert_eq!(scratch.run("solve p.tws y --moves y,A --format lengths").success(), "1\n");
+}

@@ -220,7 +220,12 @@ pub(super) fn write<P: Spelling, S: Syntax>(
         Ok(Searched { outcome: Outcome::Solved { .. }, findings: None, .. }) => {
             fields.sentence("reason", None)
         }
-        Ok(Searched { outcome: Outcome::Unsolvable(proof), .. }) => fields.sentence("reason", Some(proof)),
+        Ok(Searched { outcome: Outcome::Unsolvable(proof), case, .. }) => {
+            match super::prose::advice(puzzle, case) {
+                advice if advice.is_empty() => fields.sentence("reason", Some(proof)),
+                advice => fields.name("reason", Some(&format!("{proof}{advice}"))),
+            }
+        }
         Ok(searched) => {
             limit = searched.findings.and_then(|findings| findings.unanswered);
             if let Outcome::Stopped { limit: met, lower_bound } = *searched.outcome {

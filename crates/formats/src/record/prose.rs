@@ -45,6 +45,11 @@ pub fn reason<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Option<Str
     })
 }
 
+/// What follows the proof that a case is unsolvable, which is mostly nothing.
+pub(super) fn advice<P: Spelling>(puzzle: &P, case: &P::Case) -> String {
+    puzzle.unsolvable_advice(case).map_or_else(String::new, |advice| format!(" {advice}"))
+}
+
 /// Each first move by its name, with the length after it or -1.
 pub fn named_hints<P: Spelling>(
     puzzle: &P,
@@ -148,7 +153,7 @@ pub(super) fn write_line<P: Spelling>(
         }
         Outcome::Solved { length: 1, .. } => write!(out, "   1 move   "),
         Outcome::Solved { length, .. } => write!(out, "{length:>4} moves  "),
-        Outcome::Unsolvable(proof) => write!(out, "{status:>10}  {proof}"),
+        Outcome::Unsolvable(proof) => write!(out, "{status:>10}  {proof}{}", advice(puzzle, searched.case)),
         Outcome::Stopped { .. } => {
             let best = searched
                 .best()
@@ -194,7 +199,9 @@ pub fn write_answer<P: Spelling>(
     let _ = match *outcome {
         Outcome::Solved { length: 0, .. } => write!(out, "{drawing}\n0 moves: the start is the goal."),
         Outcome::Solved { .. } => write!(out, "{drawing}\n{legend}{}: ", headline(puzzle, &searched)),
-        Outcome::Unsolvable(proof) => write!(out, "{drawing}\nProved unsolvable. {proof}"),
+        Outcome::Unsolvable(proof) => {
+            write!(out, "{drawing}\nProved unsolvable. {proof}{}", advice(puzzle, case))
+        }
         Outcome::Stopped { .. } => {
             let stopped = if searched.status() == Status::Limit { "Stopped at a limit. " } else { "" };
 
