@@ -93,7 +93,7 @@ pub enum Comments {
 
 impl Comments {
     /// A tidied line, less its comment and the spaces at its ends.
-    pub(crate) fn strip(self, line: &str) -> &str {
+    pub fn strip(self, line: &str) -> &str {
         line[..self.find(line).unwrap_or(line.len())].trim_ascii()
     }
 
@@ -177,6 +177,11 @@ pub trait Reading: Spelling + Sized {
     /// A line that is not from a file, less any comment in the puzzle's own style.
     fn without_own_comment<'a>(&self, line: &'a str) -> &'a str {
         line
+    }
+
+    /// A tidied line of a file that holds one case, less its comment and the spaces at its ends.
+    fn row_without_comment<'a>(&self, line: &'a str) -> &'a str {
+        Self::COMMENTS.strip(line)
     }
 
     /// Splits the running number of a published list from the start that follows it.

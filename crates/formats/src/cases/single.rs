@@ -28,7 +28,7 @@ pub fn read_single<P: Reading>(puzzle: &P, source: impl Read) -> Result<Single<P
     let mut labels = Vec::new();
     while let Some(line) = lines.next_line()? {
         let tidied = line.tidied();
-        let text = P::COMMENTS.strip(&tidied);
+        let text = puzzle.row_without_comment(&tidied);
         if text.is_empty() {
             let is_gap = P::KEEPS_GAPS && tidied.trim_ascii().is_empty();
             if is_gap && kept.last().is_some_and(|(_, text): &(u64, String)| !text.is_empty()) {

@@ -41,6 +41,21 @@ fn empty_cells_separators_and_sizes_are_read() {
 }
 
 #[test]
+fn a_wall_among_spaced_cells_begins_no_comment() {
+    for file in [
+        "# # # #\n# A A .\n# . . #",
+        "# a 3 x 4 box\n3 4\n# # # # # the top\n# A A . # the exit\n# . . #",
+        "#\t#\t#\t#\n#\tA\tA\t.\n#\t.\t.\t#",
+        "# 1\n# - - -\n####\n#AA.\n#..#",
+        "# 1\n####/#AA./#..#",
+        "# # # # / # A A . / # . . #\n\n..../..AA/....",
+    ] {
+        assert_eq!(read(true, file), "####/#AA./#..# -> ####/#.AA/#..#", "{file}");
+    }
+    assert!(read(true, ". . . #\nA A . #").starts_with("...#/AA.# ->"));
+}
+
+#[test]
 fn a_mark_names_a_piece_where_another_is_the_empty_cell() {
     assert_eq!(read(false, "0@/.. -> ../.0"), "0@/.. -> ../.0");
     assert_eq!(read(false, "_0_/1__ -> __0/___"), ".0./1.. -> ..0/...");

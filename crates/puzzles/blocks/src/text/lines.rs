@@ -12,6 +12,31 @@ fn is_between(line: &str) -> bool {
     read::is_gap(line) || line.starts_with("```") || split_at_arrow(line) == Some(("", ""))
 }
 
+/// The cells of a line that has them apart by spaces or tabs. There a lone `#` is a wall, unless a word follows.
+pub(super) fn spaced_cells(line: &str) -> Option<&str> {
+    let (mut cells, mut before_hash) = (0, None);
+    for word in line.split_ascii_whitespace() {
+        if word.chars().nth(1).is_some() {
+            // `# a 3 x 3 box` is a comment from its start.
+            return before_hash.filter(|&(cells, _)| cells > 1).map(|(_, end)| line[..end].trim_ascii());
+        }
+        if word == "#" {
+            before_hash = Some((cells, word.as_ptr().addr() - line.as_ptr().addr()));
+        }
+        cells += 1;
+    }
+    (cells > 1).then(|| line.trim_ascii())
+}
+
+/// Among rows that are words, a line such as `# 1` is still a comment.
+pub(super) fn without_comments<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let is_comment = |line: &str| line.split_ascii_whitespace().next() == Some("#") && !line.contains('/');
+    let mut rows =
+        lines.iter().filter(|line| !is_comment(line) && !is_between(line) && Size::of(line).is_none());
+    let has_words = rows.clone().next().is_some() && rows.all(|row| spaced_cells(row).is_none());
+    lines.iter().copied().filter(|line| !(has_words && is_comment(line))).collect()
+}
+
 fn width(line: &str) -> Option<usize> {
     read::row_cells(line).ok().map(|cells| cells.len())
 }

@@ -181,7 +181,12 @@ impl Reading for BlocksText {
         }
     }
 
+    fn row_without_comment<'a>(&self, line: &'a str) -> &'a str {
+        lines::spaced_cells(line).unwrap_or_else(|| Self::COMMENTS.strip(line))
+    }
+
     fn case_in_lines(&self, lines: &[&str]) -> Result<Case, Fault> {
+        let lines = &lines::without_comments(lines);
         let (boards, cars) = (lines::paragraphs(lines)?, self.rules.cars);
         match &boards[..] {
             [lines::Paragraph { size, rows: [line] }] => {
