@@ -205,7 +205,7 @@ pub trait Reading: Spelling + Sized {
         None
     }
 
-    /// What the first lines of a file may mean instead of what they are read as.
+    /// What the first lines of a file more likely mean than what they are read as. The file is then refused.
     fn doubt_about_lines(&self, _lines: &[&str]) -> Option<&'static str> {
         None
     }

@@ -186,7 +186,6 @@ fn every_reader_refuses_undecodable_bytes_outside_comments() {
 }
 
 #[test]
-#[ignore = "read_single does not call check_decoded yet"]
 fn a_single_case_has_undecodable_bytes_only_in_comments() {
     feed("solve tiles --file -", b"Caf\xE9: 1234567.8\n").exits(2).says("--encoding");
     feed("solve blocks --file -", b"A\xE9\n..\n\n..\n.A\n").exits(2).says("--encoding");

@@ -17,7 +17,7 @@ pub struct Single<C> {
     pub line: u64,
     /// The case.
     pub named: Named<'static, C>,
-    /// What the file may mean instead.
+    /// What the file more likely means, for which it is refused.
     pub doubt: Option<&'static str>,
 }
 
@@ -29,6 +29,7 @@ pub fn read_single<P: Reading>(puzzle: &P, source: impl Read) -> Result<Single<P
     while let Some(line) = lines.next_line()? {
         let tidied = line.tidied();
         let text = puzzle.row_without_comment(&tidied);
+        crate::text::check_decoded(text).map_err(|fault| fault.at(line.number))?;
         if text.is_empty() {
             let is_gap = P::KEEPS_GAPS && tidied.trim_ascii().is_empty();
             if is_gap && kept.last().is_some_and(|(_, text): &(u64, String)| !text.is_empty()) {
