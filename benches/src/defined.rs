@@ -5,9 +5,9 @@ use std::fmt::Write;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use fewest_defined::Definition;
 use fewest_defined::read_definition;
 use fewest_engine::{Algorithm, Engine, Recipe, Settings};
+use fewest_model::Definition;
 use fewest_space::Space;
 use fewest_tiles::{Board, Case, NamedGoal, Shape};
 
@@ -38,7 +38,7 @@ fn whole_space(suite: &mut Suite, name: &str, text: &str, facts: (u64, usize, u6
         |threads| engine(Algorithm::Auto, threads),
         |engine| {
             let layers = engine
-                .explore(&fewest_defined::Defined(definition.clone()), &definition.goal())
+                .explore(&fewest_model::Defined(definition.clone()), &definition.goal())
                 .unwrap()
                 .layers;
             assert_eq!((layers.iter().sum(), layers.len() - 1, layers[layers.len() - 1]), facts);
@@ -80,7 +80,7 @@ fn large_boards(suite: &mut Suite) {
         let engine = within(MEMORY_FOR_DERIVED_TABLES);
         assert_eq!(
             engine
-                .build_tables(&fewest_defined::Defined(definition.clone()), &definition.goal())
+                .build_tables(&fewest_model::Defined(definition.clone()), &definition.goal())
                 .unwrap()
                 .len(),
             3
@@ -104,14 +104,12 @@ fn built_in(engine: &Engine, cases: &[Case]) -> Vec<Option<u64>> {
 fn from_definition(
     engine: &Engine,
     definition: &Arc<Definition>,
-    cases: &[fewest_defined::Case],
+    cases: &[fewest_model::Case],
 ) -> Vec<Option<u64>> {
     let mut solver = engine.solver();
     cases
         .iter()
-        .map(|case| {
-            solver.solve(&fewest_defined::Defined(definition.clone()), case).unwrap().outcome.length()
-        })
+        .map(|case| solver.solve(&fewest_model::Defined(definition.clone()), case).unwrap().outcome.length())
         .collect()
 }
 
@@ -130,12 +128,12 @@ fn sliding(side: usize) -> Arc<Definition> {
     read_definition((text + "]").as_bytes()).unwrap().into()
 }
 
-fn restated(definition: &Definition, case: &Case) -> fewest_defined::Case {
+fn restated(definition: &Definition, case: &Case) -> fewest_model::Case {
     let position = |board: &Board| {
         let names: Vec<String> = board.tiles().iter().map(u16::to_string).collect();
         definition.position(&names.iter().map(String::as_str).collect::<Vec<_>>()).unwrap()
     };
-    fewest_defined::Case::new(definition, position(case.start()), &position(case.goal())).unwrap()
+    fewest_model::Case::new(definition, position(case.start()), &position(case.goal())).unwrap()
 }
 
 /// The rival's states at their tightest: the cells that move, in one word. A move is a look-up for each byte.
@@ -158,7 +156,7 @@ impl OneWord {
         let width = labels.len().next_power_of_two().ilog2() as usize;
         let shift = |cell: u8| width * cells.binary_search(&cell).unwrap();
         let label = |cell: u8| labels.binary_search(&names[usize::from(cell)]).unwrap() as u64;
-        let tables = |rule: &fewest_defined::Rule| {
+        let tables = |rule: &fewest_model::Rule| {
             let mut targets: Vec<usize> = (0..width * cells.len()).collect();
             for (&from, &to) in
                 rule.cycles.iter().flat_map(|cycle| cycle.iter().zip(cycle.iter().cycle().skip(1)))

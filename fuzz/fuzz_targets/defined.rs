@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::num::NonZeroUsize;
 use std::sync::{Arc, LazyLock};
 
-use fewest_defined::{
-    Case, Cells, Collection, Defined, DefinedText, Definition, Heuristic, Move, Packed, PatternBuild, Plain,
+use fewest_defined::DefinedText;
+use fewest_model::{
+    Case, Cells, Collection, Defined, Definition, Heuristic, Move, Packed, PatternBuild, Plain,
     Rule, Sequences, Tables, Task, Wanted,
 };
 use fewest_engine::{Algorithm, Answer, Domain, Engine, Settings};

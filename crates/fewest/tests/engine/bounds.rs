@@ -154,12 +154,12 @@ fn every_solvable_case_of_a_group_gets_a_solution() {
     let mut solvable = 0;
     for seed in (0..200).step_by(4) {
         let (sample, random) = (samples::Sample::new(seed), &mut Random::new(seed));
-        let (case, domain) = (sample.case(random), fewest_defined::Defined(sample.definition.clone()));
+        let (case, domain) = (sample.case(random), fewest_model::Defined(sample.definition.clone()));
         let Some(optimum) = sample.distance(&case) else { continue };
         for solution in solutions(&domain, &case, &[1, 20]) {
-            let end = replay(&sample.plain(), fewest_defined::Plain::start(&case), &solution);
+            let end = replay(&sample.plain(), fewest_model::Plain::start(&case), &solution);
             assert!(
-                fewest_defined::Plain::is_goal(&case, &end) && optimum <= solution.moves.len(),
+                fewest_model::Plain::is_goal(&case, &end) && optimum <= solution.moves.len(),
                 "{sample:?}"
             );
         }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use fewest_cups::{OneGap, Row, Rules};
-use fewest_defined::{Case, Collection, PatternBuild, Task};
+use fewest_model::{Case, Collection, PatternBuild, Task};
 use fewest_parallel::{Sweep, TableBuild};
 use fewest_space::Encodes;
 use fewest_space::{Budget, Detail, Exactly, Limit, Ranked, Resources};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use fewest_formats::units::spell_bytes;
 use fewest_interface::Exit;
 use fewest_interface::{Failure, Kind, Name, Puzzle};
+use fewest_model::Defined;
 
+use crate::DefinedText;
 use crate::text::DefinitionFile;
-use crate::{Defined, DefinedText};
 
 /// A `.toml` definition.
 pub const KIND: Kind = Kind {

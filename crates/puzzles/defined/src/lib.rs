@@ -1,39 +1,7 @@
-//! Internal to fewest: puzzles that come from a definition.
-//!
-//! A [`Case`] of a [`Definition`] is renamed into a [`Task`], whose [`PieceCounts`] decide the packing
-//! and the perfect hash of its space, [`Packed`]. Beyond the reach of breadth-first search, a [`Collection`]
-//! chooses pattern databases, [`Sequences`] prunes moves, and [`RoundTrips`] proves cases unsolvable.
-
-mod definition;
-mod digest;
+//! Internal to fewest: definitions in TOML, and the notation of their positions and moves.
 
 mod kind;
-mod lehmer;
-mod moves;
-mod packed;
-mod patterns;
-
-mod plain;
-mod position;
-mod ranking;
-mod round_trips;
-mod search;
-mod sequences;
-mod task;
 mod text;
-mod wanted;
 
-pub use definition::{Definition, Label, Move, Rule};
-pub use digest::Digest;
-pub use fewest_group::{Cells, with_width};
 pub use kind::KIND;
-pub use packed::{Packed, RankedPacked};
-pub use patterns::{Collection, Cursor, Heuristic, Pattern, PatternBuild, Tables};
-pub use plain::Plain;
-pub use position::{Case, Mismatch, Position};
-pub use round_trips::RoundTrips;
-pub use search::Defined;
-pub use sequences::Sequences;
-pub use task::{Objective, PieceCounts, Task};
 pub use text::{DefinedText, read_definition};
-pub use wanted::Wanted;

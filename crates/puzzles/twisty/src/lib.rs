@@ -1,7 +1,7 @@
 //! Internal to fewest: twisty puzzles from `.tws` and KPuzzle files, and Rubik's cube.
 //!
 //! Text is read into pieces and twists, which the plain search and `verify` play directly. The fast searches are
-//! those of `fewest-group`, on stickers.
+//! those of `fewest-model`, on stickers.
 
 mod cube;
 mod definition;

@@ -7,7 +7,7 @@ use fewest_engine::{
     COUNTABLE, Child, Domain, Encoded, Engine, Job, Recipe, Sampler, SeededRandom, Solver, Starts, TooLarge,
     starts,
 };
-use fewest_group::Objective;
+use fewest_model::group::Objective;
 use fewest_space::{Approximator, Budget, Census, Counters, Length, Limit, Outcome, Proof, Space, baseline};
 
 use crate::cube;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fewest_group::{Objective, Permutation};
+use fewest_model::group::{Objective, Permutation};
 
 use crate::definition::{Definition, Effect, MOST_STICKERS, Piece, Position};
 

@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fewest_defined::{Case, Definition, Plain, Position};
 use fewest_engine::Algorithm::{self, Auto, Bfs, Bidirectional, Ida, Table};
 use fewest_engine::{Engine, GenerateError, Recipe, Settings};
+use fewest_model::{Case, Definition, Plain, Position};
 use fewest_space::{Detail, Limit, Outcome, Proof};
 
 use crate::support::{Known, Random, agree, plain_layers, settings};
@@ -34,7 +34,7 @@ fn starts(
     let case = |start| Case::new(definition, start, goal).unwrap();
     let engine = engine(Auto);
     engine
-        .generate(&fewest_defined::Defined(definition.clone()), goal, Recipe { seed: 1, length })
+        .generate(&fewest_model::Defined(definition.clone()), goal, Recipe { seed: 1, length })
         .take(count)
         .map(|start| start.map(case))
         .collect()
@@ -51,7 +51,7 @@ fn every_algorithm_agrees_with_the_plain_search() {
         agree(
             &cases,
             &[Auto, Bidirectional, Bfs, Table, Ida],
-            |solver, case| solver.solve(&fewest_defined::Defined(sample.definition.clone()), case),
+            |solver, case| solver.solve(&fewest_model::Defined(sample.definition.clone()), case),
             |known, end| Plain::is_goal(&known.case, end),
         );
     }
@@ -64,7 +64,7 @@ fn layers_are_those_of_the_plain_search() {
         let start = Case::solved(&sample.definition, &sample.position(&mut Random::new(seed), true, false));
         let layers = plain_layers(&sample.plain(), Plain::start(&start), 1000);
         let census =
-            engine(Auto).explore(&fewest_defined::Defined(sample.definition.clone()), start.start()).unwrap();
+            engine(Auto).explore(&fewest_model::Defined(sample.definition.clone()), start.start()).unwrap();
         assert!(
             census.layers.iter().map(|&count| count as usize).eq(layers.iter().map(Vec::len)),
             "{sample:?}"
@@ -113,10 +113,8 @@ fn a_large_board_of_the_wrong_parity_is_proved_unsolvable() {
         let definition = sliding(side, side);
         let case = numbered(&definition, [0, 2, 1].into_iter().chain(3..usize::from(side * side)));
         for algorithm in [Auto, Bidirectional, Ida] {
-            let answer = engine(algorithm)
-                .solver()
-                .solve(&fewest_defined::Defined(definition.clone()), &case)
-                .unwrap();
+            let answer =
+                engine(algorithm).solver().solve(&fewest_model::Defined(definition.clone()), &case).unwrap();
             assert_eq!(answer.outcome, Outcome::Unsolvable(Proof::Group));
         }
     }
@@ -135,7 +133,7 @@ fn beyond_breadth_first_reach_the_tables_agree_with_a_search_from_both_ends() {
     };
     assert_eq!(
         with_tables()
-            .build_tables(&fewest_defined::Defined(definition.clone()), &definition.goal())
+            .build_tables(&fewest_model::Defined(definition.clone()), &definition.goal())
             .unwrap()
             .len(),
         4
@@ -143,12 +141,12 @@ fn beyond_breadth_first_reach_the_tables_agree_with_a_search_from_both_ends() {
     for case in starts(&definition, &definition.goal(), Some(28), 4).unwrap() {
         let first = engine(Bidirectional)
             .solver()
-            .solve(&fewest_defined::Defined(definition.clone()), &case)
+            .solve(&fewest_model::Defined(definition.clone()), &case)
             .unwrap()
             .outcome;
         assert_eq!(first.length(), Some(28));
         for engine in [engine(Auto), with_tables()] {
-            let answer = engine.solver().solve(&fewest_defined::Defined(definition.clone()), &case).unwrap();
+            let answer = engine.solver().solve(&fewest_model::Defined(definition.clone()), &case).unwrap();
             assert_eq!((&answer.outcome, answer.algorithm), (&first, Ida));
         }
     }
@@ -166,7 +164,7 @@ fn a_case_too_hard_ends_at_its_limit_with_a_bound() {
     ] {
         let outcome = Engine::new(settings)
             .solver()
-            .solve(&fewest_defined::Defined(definition.clone()), &case)
+            .solve(&fewest_model::Defined(definition.clone()), &case)
             .unwrap()
             .outcome;
         assert!(

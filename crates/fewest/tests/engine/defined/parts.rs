@@ -2,11 +2,11 @@
 
 use std::num::NonZeroUsize;
 
-use fewest_defined::{
+use fewest_ida::{Automaton, Deepening};
+use fewest_model::{
     Case, Cells, Collection, Heuristic, Packed, PatternBuild, Plain, RoundTrips, Sequences, Tables, Task,
     Wanted, with_width,
 };
-use fewest_ida::{Automaton, Deepening};
 use fewest_space::{
     Counters, Detail, Goal, Informed, Outcome, Ranked, Resources, Reversible, Space, baseline,
 };

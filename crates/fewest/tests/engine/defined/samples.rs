@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fewest_defined::{Case, Definition, Plain, Position, Rule};
+use fewest_model::{Case, Definition, Plain, Position, Rule};
 use fewest_space::Space;
 
 use crate::support::Random;
@@ -93,7 +93,7 @@ impl Sample {
         layers.iter().position(|layer| layer.iter().any(|position| Plain::is_goal(case, position)))
     }
 
-    pub(crate) fn plain(&self) -> impl Space<State = String, Move = fewest_defined::Move> {
+    pub(crate) fn plain(&self) -> impl Space<State = String, Move = fewest_model::Move> {
         Plain(&self.definition)
     }
 }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::separators;
-use crate::{Definition, Label, Rule};
+use fewest_model::{Definition, Label, Rule};
 
 /// More bytes than the most moves over the most cells need.
 const LARGEST_FILE: usize = 8 << 20;

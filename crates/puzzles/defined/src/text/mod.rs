@@ -14,7 +14,7 @@ use fewest_formats::{Fault, Measure, Reading, Spelling, fault, two_parts, unquot
 use fewest_space::Length;
 use replay::Frames;
 
-use crate::{Case, Definition, Move, Position};
+use fewest_model::{Case, Definition, Move, Position};
 
 pub(crate) use file::DefinitionFile;
 pub use file::read_definition;

@@ -2,7 +2,7 @@
 
 use fewest_space::Length;
 
-use crate::{Case, Definition, Move, Rule};
+use fewest_model::{Case, Definition, Move, Rule};
 
 use fewest_formats::picture::{Palette, Row};
 use fewest_formats::text::{self, padding, quoted};

@@ -3,7 +3,7 @@
 use fewest_formats::text::{counted, quoted};
 use fewest_formats::{Fault, fault};
 
-use crate::{Definition, Rule};
+use fewest_model::{Definition, Rule};
 
 /// These part labels even where they have spaces round them.
 const SEPARATORS: &str = ",;/|";

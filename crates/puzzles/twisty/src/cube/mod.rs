@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
-use fewest_group::Permutation;
+use fewest_model::group::Permutation;
 use fewest_space::Proof;
 
 use crate::definition::{Definition, Effect, Named, Piece, Pull, Set};

@@ -5,7 +5,7 @@
 //! solution, for the cube and its inverse along each of three axes.
 
 use fewest_engine::{Engine, Key};
-use fewest_group::{Coordinate, Permutation, distances};
+use fewest_model::group::{Coordinate, Permutation, distances};
 use fewest_space::{Approximator, Budget, Counters, Length, Limit, Pages, Solution};
 
 use super::{EDGES, FACES, SLOTS, TURNS, locate, turn, turns_every_face};

@@ -1,0 +1,224 @@
+//! Reads or builds the filters up to one depth. It can be left at a deadline and taken up again.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fewest_engine::resume;
+use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
+use fewest_space::{Budget, Event, Limit, Pages, ResumePoint, lock};
+
+use crate::group::analysis::Analysis;
+use crate::group::filter::{Filter, Layout};
+use crate::group::objective::Objective;
+use crate::group::permutation::Permutation;
+use crate::group::roots::Roots;
+use crate::group::walk::Walk;
+
+/// The bits of an entry, best first. The first serves small filters alone, and the last lets one in six through.
+const BITS: [u32; 4] = [12, 8, 6, 4];
+const MOST_ENTRIES_AT_MOST_BITS: f64 = 5e8;
+/// A filter of fewer entries is built in a few hundredths of a second.
+const ENTRIES_WORTH_KEEPING: f64 = 1e6;
+/// Larger filters take many minutes, so only a search that has run as long asks for them.
+const MOST_NODES_AHEAD: f64 = 6e9;
+const NODES_PER_WORD_READ: f64 = 0.2;
+const NODES_PER_TASK: f64 = 2e5;
+
+/// An objective, and at least the number of its positions.
+#[derive(Clone)]
+pub(crate) struct Subject(pub(crate) Arc<Analysis>, pub(crate) Option<u128>);
+
+impl PartialEq for Subject {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+pub(crate) struct FilterBuilder {
+    analysis: Arc<Analysis>,
+    deepest: usize,
+    keeps_all: bool,
+    done: Vec<Arc<Filter>>,
+    /// The bits of an entry of the filter that is under way.
+    bits: Option<u32>,
+    transfer: Transfer,
+    filling: Option<Filling>,
+}
+
+struct Filling {
+    words: Pages<u64>,
+    roots: Roots,
+    resume_point: ResumePoint,
+    roots_done: AtomicU64,
+}
+
+impl Analysis {
+    fn entries(&self, depth: usize) -> f64 {
+        self.layers[depth] / if self.covers_inverse { 2.0 } else { 1.0 }
+    }
+
+    fn choices(&self, depth: usize) -> impl Iterator<Item = u32> + Clone {
+        BITS.into_iter().skip((self.entries(depth) > MOST_ENTRIES_AT_MOST_BITS).into())
+    }
+
+    fn key(&self, depth: usize, bits: u32) -> TableKey {
+        let Objective { goal, bans, .. } = &self.objective;
+        let (cells, moves, hash) = (
+            goal.len(),
+            self.moves.iter().map(Permutation::sources).collect::<Vec<_>>(),
+            self.hasher.checksum(),
+        );
+        TableKey {
+            stem: format!("twisty-{cells}-cells-{depth}"),
+            parameters: format!(
+                "twisty puzzle of {cells} cells and {} moves, depth {depth}, {bits} bits a position\nhash {hash:08x}, {} words\n{goal:?}\n{bans:?}\n{moves:?}",
+                moves.len(),
+                Layout::new(self.entries(depth), bits).words
+            ),
+        }
+    }
+
+    /// The bits of an entry in each file that there is for a depth.
+    fn stored<'a>(&'a self, depth: usize, store: &'a Store) -> impl Iterator<Item = u32> {
+        self.choices(depth).filter(move |&bits| {
+            self.entries(depth) >= ENTRIES_WORTH_KEEPING && store.has(&self.key(depth, bits))
+        })
+    }
+}
+
+impl TableBuilder for FilterBuilder {
+    type Subject = Subject;
+    /// The deepest filter.
+    type Design = usize;
+    type Tables = Vec<Arc<Filter>>;
+
+    const CREDIT: f64 = 20_000.0;
+
+    fn designs(Subject(analysis, positions): &Subject, ahead: bool) -> Vec<usize> {
+        let most = MOST_NODES_AHEAD
+            .min(positions.map_or(f64::MAX, |positions| positions as f64 / analysis.images()));
+        (1..analysis.layers.len())
+            .take_while(|&depth| !ahead || depth == 1 || analysis.layers[depth] <= most)
+            .collect()
+    }
+
+    fn new(Subject(analysis, _): &Subject, deepest: usize, keeps_all: bool) -> Self {
+        Self {
+            analysis: analysis.clone(),
+            deepest,
+            keeps_all,
+            done: Vec::new(),
+            bits: None,
+            transfer: Transfer::default(),
+            filling: None,
+        }
+    }
+
+    fn price(&self, store: &Store) -> f64 {
+        let price = |depth: usize| match self.analysis.stored(depth, store).next() {
+            Some(bits) => Layout::new(self.analysis.entries(depth), bits).words as f64 * NODES_PER_WORD_READ,
+            None => 1.3 * self.analysis.layers[depth] + 2_000.0,
+        };
+        (1..=self.deepest).map(price).sum()
+    }
+
+    fn files(&self, store: &Store) -> Vec<TableInfo> {
+        (1..=self.deepest)
+            .flat_map(|depth| BITS.map(|bits| store.info(&self.analysis.key(depth, bits))))
+            .flatten()
+            .collect()
+    }
+
+    fn run(&mut self, store: &Store, budget: &Budget<'_>) -> Result<Vec<Arc<Filter>>, Limit> {
+        let analysis = &*self.analysis;
+        let held = |depth: usize| lock(&analysis.filters).get(&depth).and_then(std::sync::Weak::upgrade);
+        while let depth = self.done.len() + 1
+            && depth <= self.deepest
+        {
+            if let Some(filter) = held(depth).filter(|_| self.bits.is_none()) {
+                self.done.push(filter);
+                continue;
+            }
+            // Nothing is begun that cannot be finished.
+            let bytes = |depth: usize, bits: u32| 8 * Layout::new(analysis.entries(depth), bits).words;
+            let deeper: u64 = (depth + 1..=self.deepest)
+                .filter(|&deeper| held(deeper).is_none())
+                .map(|deeper| bytes(deeper, BITS[BITS.len() - 1]))
+                .sum();
+            let fits = |&bits: &u32| bytes(depth, bits) + deeper <= budget.memory().free() / 16 * 15;
+            let bits = *self.bits.insert(
+                self.bits
+                    .or_else(|| analysis.stored(depth, store).chain(analysis.choices(depth)).find(fits))
+                    .ok_or(Limit::Memory)?,
+            );
+            let layout = Layout::new(analysis.entries(depth), bits);
+            let mut build = || {
+                resume(
+                    &mut self.filling,
+                    || Filling::new(analysis, depth, layout, budget),
+                    |filling| filling.run(analysis, (depth, layout), budget),
+                )
+                .map(|filling| filling.words)
+            };
+            let words = match analysis.entries(depth) >= ENTRIES_WORTH_KEEPING
+                || self.keeps_all && depth == self.deepest
+            {
+                true => store.obtain(
+                    &analysis.key(depth, bits),
+                    layout.words,
+                    true,
+                    &mut self.transfer,
+                    budget,
+                    build,
+                )?,
+                false => build()?,
+            };
+            lock(&analysis.filters)
+                .insert(depth, Arc::downgrade(self.done.push_mut(Arc::new(Filter { layout, words }))));
+            self.bits = None;
+        }
+        Ok(std::mem::take(&mut self.done))
+    }
+}
+
+impl Filling {
+    fn new(analysis: &Analysis, depth: usize, layout: Layout, budget: &Budget<'_>) -> Result<Self, Limit> {
+        let words = Pages::zeroed(budget.memory(), layout.words)?;
+        let roots = Roots::new(analysis, depth, budget.memory().free() / 8);
+        Ok(Self { words, roots, resume_point: ResumePoint::default(), roots_done: 0.into() })
+    }
+
+    fn run(
+        &mut self,
+        analysis: &Analysis,
+        (depth, layout): (usize, Layout),
+        budget: &Budget<'_>,
+    ) -> Result<(), Limit> {
+        let (words, roots, done) = (self.words.atomic(), &self.roots, &self.roots_done);
+        let (total, table) = (roots.count() as u64, format!("the positions at depth {depth}"));
+        let each = (NODES_PER_TASK * total as f64 / analysis.layers[depth].max(1.0)) as usize + 1;
+        let tasks = (0..roots.count()).step_by(each).map(|first| first..roots.count().min(first + each));
+        with_wide!(analysis.objective.goal.len(), |N| {
+            let walk = Walk::<N>::new(analysis, &[]);
+            let (_, ending) = self.resume_point.share(tasks, budget, |tasks| {
+                let mut buffers = walk.buffers();
+                for task in tasks {
+                    let count = task.len() as u64;
+                    let nodes: Vec<_> = task
+                        .filter_map(|index| roots.get(analysis, index))
+                        .map(|(position, state)| walk.node(&position, state))
+                        .collect();
+                    walk.fill(&nodes, roots.left, (layout, words), &mut buffers);
+                    let before = done.fetch_add(count, Relaxed);
+                    if analysis.entries(depth) >= ENTRIES_WORTH_KEEPING
+                        && 200 * before / total < 200 * (before + count) / total
+                    {
+                        budget.report(Event::Building { table: &table, done: before, total });
+                    }
+                }
+            });
+            ending
+        })
+    }
+}

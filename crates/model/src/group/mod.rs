@@ -1,0 +1,48 @@
+//! Puzzles whose moves are permutations of up to 256 cells.
+
+/// Evaluates `$body` with the constant `$width` set to one of two widths of [`Cells`], since each compiles every search.
+macro_rules! with_wide {
+    ($cells:expr, |$width:ident| $body:expr) => {
+        if $cells <= 64 {
+            const $width: usize = 64;
+            $body
+        } else {
+            const $width: usize = 256;
+            $body
+        }
+    };
+}
+
+mod analysis;
+mod builder;
+mod cells;
+mod census;
+mod chain;
+mod coordinate;
+mod filter;
+mod guide;
+mod hash;
+mod objective;
+mod permutation;
+mod pieces;
+mod product;
+mod pruning;
+mod roots;
+mod search;
+mod solver;
+mod stickers;
+mod symmetry;
+mod walk;
+mod words;
+
+pub use cells::Cells;
+pub use census::Numbering;
+pub use chain::Group;
+pub use coordinate::Coordinate;
+pub use guide::Guide;
+pub use objective::Objective;
+pub use permutation::Permutation;
+pub use pieces::Pieces;
+pub use product::distances;
+pub use search::ShortSearch;
+pub use solver::ChainSolver;

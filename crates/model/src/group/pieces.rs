@@ -1,0 +1,96 @@
+//! Finds the cells that move as one piece, such as the stickers of a cube's corner.
+
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
+use crate::group::permutation::Permutation;
+
+/// The cells of each piece of one family. The same place in two lists is the same side of a piece.
+pub(crate) type Family = Vec<Vec<usize>>;
+
+/// Sorts the cells that move into pieces, and the pieces into families whose members can change places.
+pub(crate) fn families(cells: usize, effects: &[Permutation]) -> Vec<Family> {
+    // The cells of a piece are moved by the same moves, and each move brings them from one piece.
+    let mut piece_of = classes(
+        (0..cells)
+            .map(|cell| effects.iter().map(|m| usize::from(m.source(cell) == cell)).collect::<Vec<_>>()),
+    );
+    loop {
+        let sources = |cell: usize| {
+            effects.iter().map(|m| piece_of[m.source(cell)]).chain([piece_of[cell]]).collect::<Vec<_>>()
+        };
+        let finer = classes((0..cells).map(sources));
+        if finer == piece_of {
+            break;
+        }
+        piece_of = finer;
+    }
+    let (mut families, mut is_placed) = (Vec::new(), vec![false; cells]);
+    for cell in (0..cells).filter(|&cell| effects.iter().any(|effect| effect.source(cell) != cell)) {
+        if std::mem::replace(&mut is_placed[piece_of[cell]], true) {
+            continue;
+        }
+        let mut family: Family =
+            vec![(0..cells).filter(|&other| piece_of[other] == piece_of[cell]).collect()];
+        let mut next = 0;
+        while next < family.len() {
+            for effect in effects {
+                if !std::mem::replace(&mut is_placed[piece_of[effect.source(family[next][0])]], true) {
+                    family.push(family[next].iter().map(|&cell| effect.source(cell)).collect());
+                }
+            }
+            next += 1;
+        }
+        families.push(family);
+    }
+    families
+}
+
+/// Numbers the distinct keys in the order in which they come.
+pub(crate) fn classes<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut numbers = HashMap::default();
+    let number = |key| {
+        let next = numbers.len();
+        *numbers.entry(key).or_insert(next)
+    };
+    keys.map(number).collect()
+}
+
+/// The pieces that some moves make of the cells.
+#[derive(Clone, Debug)]
+pub struct Pieces(pub(crate) Vec<Family>);
+
+impl Pieces {
+    /// Those of at least one move.
+    pub fn new(moves: &[Permutation]) -> Self {
+        Self(families(moves[0].sources().len(), moves))
+    }
+
+    /// Whether some piece has several cells, and so can be twisted.
+    pub fn have_sides(&self) -> bool {
+        self.0.iter().any(|family| family[0].len() > 1 && family.len() > 1)
+    }
+
+    /// For each cell, its family and the labels of its piece in order. A cell that never moves stands alone.
+    pub(crate) fn kinds(&self, labels: &[u8]) -> Vec<(usize, Vec<u8>)> {
+        let mut kinds: Vec<_> = (0..labels.len()).map(|cell| (self.0.len() + cell, Vec::new())).collect();
+        for (number, family) in self.0.iter().enumerate() {
+            for piece in family {
+                let mut held: Vec<u8> = piece.iter().map(|&cell| labels[cell]).collect();
+                held.sort_unstable();
+                piece.iter().for_each(|&cell| kinds[cell] = (number, held.clone()));
+            }
+        }
+        kinds
+    }
+
+    /// A start and a goal in labels that also tell the pieces apart: white beside red is not white beside blue.
+    /// Each label is the first cell of the goal that has it. `None` if the start has a piece that the goal lacks.
+    pub fn relabel(&self, start: &[u8], goal: &[u8]) -> Option<[Vec<u8>; 2]> {
+        let [start, goal] = [start, goal]
+            .map(|labels| self.kinds(labels).into_iter().zip(labels.iter().copied()).collect::<Vec<_>>());
+        let home = |sticker| Some(goal.iter().position(|other| other == sticker)? as u8);
+        Some([start.iter().map(home).collect::<Option<_>>()?, goal.iter().map(home).collect::<Option<_>>()?])
+    }
+}

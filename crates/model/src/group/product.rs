@@ -1,0 +1,216 @@
+//! Breadth-first search of all combinations of some coordinates, 64 positions at a time.
+//!
+//! The positions form a matrix of bits, with some coordinates as its rows and the others as its columns. A move
+//! rearranges both. Rows are fetched whole, and once 64 of them are transposed, a column is one word and moves whole too.
+
+use fewest_encoding::cpu::{accelerated, prefetch};
+use fewest_encoding::ones_of;
+use fewest_encoding::transpose;
+use fewest_space::{Budget, Limit, Pages};
+
+use crate::group::coordinate::Coordinate;
+
+/// The words of a row that are transposed together, which fill a vector.
+const LANES: usize = 4;
+const COLUMNS_AT_ONCE: usize = 64 * LANES;
+
+/// The matrix. Its search starts at row 0 and column 0.
+pub(crate) struct Product {
+    rows: usize,
+    columns: usize,
+    /// The words of a row.
+    words: usize,
+    /// For each coordinate of the rows, its size and, by position and move, the position that the move comes from.
+    before: Vec<(usize, Vec<u32>)>,
+    /// For each move, the column that each leads to.
+    after: Vec<Vec<u32>>,
+}
+
+/// The positions at one depth.
+pub(crate) struct Layer<'a> {
+    bits: &'a [u64],
+    words: usize,
+    pub(crate) count: u64,
+}
+
+impl Layer<'_> {
+    /// Their rows and columns, in order.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.bits
+            .chunks(self.words)
+            .enumerate()
+            .flat_map(|(row, words)| ones_of(words).map(move |column| (row, column)))
+    }
+}
+
+/// The position of each coordinate in a number, of which the first is the lowest digit.
+pub(crate) fn digits(mut number: usize, sizes: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+    sizes.map(move |size| {
+        let digit = number % size;
+        number /= size;
+        digit
+    })
+}
+
+impl Product {
+    /// The memory of a search of so many rows and columns.
+    pub(crate) fn bytes(rows: u128, columns: u128) -> u128 {
+        3 * rows.next_multiple_of(64) * columns.next_multiple_of(COLUMNS_AT_ONCE as u128) / 8
+    }
+
+    pub(crate) fn new(rows: &[&Coordinate], columns: &[&Coordinate]) -> Self {
+        let (moves, count) =
+            (rows[0].after(0).len(), columns.iter().map(|coordinate| coordinate.size()).product::<usize>());
+        let invert = |coordinate: &&Coordinate| {
+            let mut before = vec![0; coordinate.size() * moves];
+            for position in 0..coordinate.size() as u32 {
+                coordinate
+                    .after(position)
+                    .iter()
+                    .enumerate()
+                    .for_each(|(step, &child)| before[child as usize * moves + step] = position);
+            }
+            (coordinate.size(), before)
+        };
+        let moved = |step: usize| {
+            let mut after = columns.iter().fold(vec![0], |lower: Vec<u32>, coordinate| {
+                let (lower, weight) = (&lower, lower.len() as u32);
+                (0..coordinate.size() as u32)
+                    .flat_map(|position| {
+                        lower.iter().map(move |low| low + weight * coordinate.after(position)[step])
+                    })
+                    .collect()
+            });
+            after.extend(count as u32..count.next_multiple_of(COLUMNS_AT_ONCE) as u32);
+            after
+        };
+        Self {
+            rows: rows.iter().map(|coordinate| coordinate.size()).product(),
+            columns: count,
+            words: count.div_ceil(COLUMNS_AT_ONCE) * LANES,
+            before: rows.iter().map(invert).collect(),
+            after: (0..moves).map(moved).collect(),
+        }
+    }
+
+    /// Calls `visit` with each layer after the first, until one is empty or it fails.
+    pub(crate) fn sweep(
+        &self,
+        budget: &Budget<'_>,
+        visit: &mut dyn FnMut(Layer<'_>) -> Result<(), Limit>,
+    ) -> Result<(), Limit> {
+        let (strip, matrix) = (64 * self.words, || {
+            Pages::<u64>::zeroed(budget.memory(), (self.rows.next_multiple_of(64) * self.words) as u64)
+        });
+        let (mut seen, mut last, mut next) = (matrix()?, matrix()?, matrix()?);
+        (seen[0], last[0]) = (1, 1);
+        let mut unseen: Vec<u64> = (0..self.rows)
+            .step_by(64)
+            .map(|first| ((self.rows - first).min(64) * self.columns) as u64 - u64::from(first == 0))
+            .collect();
+        loop {
+            let (strips, source) =
+                (seen.chunks_mut(strip).zip(next.chunks_mut(strip)).zip(&mut unseen).enumerate(), &*last);
+            let is_live: Vec<bool> =
+                source.chunks(self.words).map(|row| row.iter().any(|&word| word != 0)).collect();
+            let counts = budget.threads().share(strips, |strips| {
+                let (mut columns, mut count) = (vec![0; strip], 0);
+                for (number, ((seen, next), unseen)) in strips {
+                    budget.check_time()?;
+                    if *unseen == 0 {
+                        next.fill(0);
+                        continue;
+                    }
+                    let fresh = accelerated(
+                        #[inline(always)]
+                        || {
+                            self.gather(64 * number, (source, &is_live), &mut columns);
+                            self.keep_fresh(&mut columns, seen, next)
+                        },
+                    );
+                    (count, *unseen) = (count + fresh, *unseen - fresh);
+                }
+                Ok(count)
+            });
+            match counts.into_iter().sum::<Result<u64, Limit>>()? {
+                0 => return Ok(()),
+                count => visit(Layer { bits: &next, words: self.words, count })?,
+            }
+            std::mem::swap(&mut last, &mut next);
+        }
+    }
+
+    /// Sets in `columns` what the moves bring to the 64 rows from `first` on.
+    #[inline(always)]
+    fn gather(&self, first: usize, (source, is_live): (&[u64], &[bool]), columns: &mut [u64]) {
+        let (moves, mut rows) = (self.after.len(), Vec::with_capacity(64));
+        let places: Vec<Vec<usize>> = (first..self.rows.min(first + 64))
+            .map(|row| digits(row, self.before.iter().map(|&(size, _)| size)).collect())
+            .collect();
+        for (step, after) in self.after.iter().enumerate() {
+            rows.clear();
+            for (bit, digits) in places.iter().enumerate() {
+                let row = self.before.iter().zip(digits).rev().fold(0, |row, ((size, before), digit)| {
+                    row * size + before[digit * moves + step] as usize
+                });
+                if is_live[row] {
+                    rows.push((bit % 64, source[row * self.words..][..self.words].as_chunks::<LANES>().0));
+                }
+            }
+            for (block, after) in
+                after.as_chunks::<COLUMNS_AT_ONCE>().0.iter().enumerate().filter(|_| !rows.is_empty())
+            {
+                let (mut square, mut any) = ([[0; LANES]; 64], [0; LANES]);
+                for &(bit, words) in &rows {
+                    prefetch(words, block + 4);
+                    square[bit] = words[block];
+                    (0..LANES).for_each(|lane| any[lane] |= words[block][lane]);
+                }
+                if any != [0; LANES] {
+                    transpose(&mut square);
+                    for (lane, after) in after.as_chunks::<64>().0.iter().enumerate() {
+                        for bit in 0..64 {
+                            columns[after[bit] as usize] |= square[bit][lane];
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Empties `columns` into a strip of the next layer, and counts what is new.
+    #[inline(always)]
+    fn keep_fresh(&self, columns: &mut [u64], seen: &mut [u64], next: &mut [u64]) -> u64 {
+        let mut count = 0;
+        for (block, columns) in columns.as_chunks_mut::<COLUMNS_AT_ONCE>().0.iter_mut().enumerate() {
+            let mut square = [[0; LANES]; 64];
+            for (column, word) in columns.iter_mut().enumerate() {
+                square[column % 64][column / 64] = std::mem::take(word);
+            }
+            transpose(&mut square);
+            for (row, words) in square.iter().enumerate() {
+                let place = row * self.words + block * LANES;
+                for ((seen, next), word) in
+                    seen[place..][..LANES].iter_mut().zip(&mut next[place..][..LANES]).zip(words)
+                {
+                    (*next, *seen) = (word & !*seen, word | *seen);
+                    count += u64::from(next.count_ones());
+                }
+            }
+        }
+        count
+    }
+}
+
+/// The distance of each pair of positions from the first of both, at `row * columns.size() + column`.
+pub fn distances(rows: &Coordinate, columns: &Coordinate, budget: &Budget<'_>) -> Result<Pages<u8>, Limit> {
+    let (mut table, mut depth) =
+        (Pages::zeroed(budget.memory(), (rows.size() * columns.size()) as u64)?, 0_u8);
+    Product::new(&[rows], &[columns]).sweep(budget, &mut |layer| {
+        let table = &mut *table;
+        depth = depth.saturating_add(1);
+        layer.positions().for_each(|(row, column)| table[row * columns.size() + column] = depth);
+        Ok(())
+    })?;
+    Ok(table)
+}
