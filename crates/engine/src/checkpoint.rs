@@ -1,18 +1,16 @@
 //! Keeps the place of an IDA* search in a file. The format is in docs/formats.md.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
-use std::{fs, io};
 
 use fewest_ida::{Journal, Place};
-use fewest_space::platform::Instant;
+use fewest_space::platform::{Instant, fs};
 use fewest_space::{Detail, Event, lock};
 use serde::{Deserialize, Serialize};
 
-use crate::Engine;
-use crate::settings::Settings;
+use crate::{Answer, CheckpointHome, Checkpoints, Domain, Engine, Settings, Solver, Unsupported};
 
 const VERSION: u32 = 1;
 const HEADING: &str = "fewest checkpoint ";
@@ -22,29 +20,6 @@ const WORTH_SAVING: Duration = Duration::from_secs(1);
 
 /// The checkpoints that have news which is not yet on the disk.
 static UNSAVED: Mutex<Vec<Weak<Checkpoint>>> = Mutex::new(Vec::new());
-
-/// Where checkpoints go, and how often.
-#[derive(Clone, Debug)]
-pub struct Checkpoints {
-    /// Where.
-    pub home: CheckpointHome,
-    /// How often.
-    pub every: Duration,
-}
-
-impl Checkpoints {
-    /// The usual interval.
-    pub const EVERY: Duration = Duration::from_secs(60);
-}
-
-/// Where checkpoints go.
-#[derive(Clone, Debug)]
-pub enum CheckpointHome {
-    /// One file for one case, which the user asked for.
-    File(PathBuf),
-    /// A file for each long case. One that cannot be used is passed over.
-    Folder(PathBuf),
-}
 
 /// Why a checkpoint is not used. The file is left as it is.
 #[derive(Debug, thiserror::Error)]
@@ -69,7 +44,7 @@ struct Content {
 pub struct Checkpoint {
     path: PathBuf,
     case: String,
-    pub(crate) is_asked_for: bool,
+    is_asked_for: bool,
     every: Duration,
     began: Instant,
     this: Weak<Self>,
@@ -126,12 +101,8 @@ impl Checkpoint {
         Ok(Some(checkpoint))
     }
 
-    pub(crate) fn place(&self) -> Place {
-        lock(&self.state).place.clone()
-    }
-
     /// Saves the last news, and reports a write that failed.
-    pub(crate) fn close(&self, engine: &Engine) {
+    fn close(&self, engine: &Engine) {
         let mut state = lock(&self.state);
         if self.is_asked_for || self.began.elapsed() >= WORTH_SAVING {
             self.save(&mut state);
@@ -165,7 +136,30 @@ impl Checkpoint {
     }
 }
 
+impl Solver<'_> {
+    /// [`Solver::solve`] from the place in a checkpoint, which is kept up to date.
+    pub fn resume<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        checkpoint: Option<Arc<Checkpoint>>,
+    ) -> Result<Answer<D::Move>, Unsupported> {
+        let journal = checkpoint.clone().map(|checkpoint| checkpoint as _);
+        let answer = self.answer(domain, case, self.engine().budget(), journal.as_ref());
+        checkpoint.inspect(|checkpoint| checkpoint.close(self.engine()));
+        answer
+    }
+}
+
 impl Journal for Checkpoint {
+    fn place(&self) -> Place {
+        lock(&self.state).place.clone()
+    }
+
+    fn is_asked_for(&self) -> bool {
+        self.is_asked_for
+    }
+
     fn note(&self, place: Place) {
         let mut state = lock(&self.state);
         (state.place, state.has_news) = (place, true);

@@ -4,8 +4,9 @@ use std::hash::Hash;
 
 use fewest_space::{Approximator, Budget, Census, Counters, Length, Limit, Outcome, Proof};
 
-use crate::tables::{BuildError, TableInfo};
-use crate::{Capabilities, Engine, Ida, Job, Key, Paths, Recipe, Search, SeededRandom, Starts, TooLarge};
+use crate::{Capabilities, Engine, Ida, Job, Key, Paths, Search, TooLarge};
+#[cfg(feature = "built-in")]
+use crate::{Recipe, SeededRandom, Starts, tables::BuildError, tables::TableInfo};
 
 /// A puzzle under one set of rules.
 pub trait Domain: Sync {
@@ -72,6 +73,7 @@ pub trait Domain: Sync {
     }
 
     /// Any arrangement of the pieces of `goal`, unless it is known that all can be solved.
+    #[cfg(feature = "built-in")]
     fn shuffled(&self, _goal: &Self::Position, _: &mut SeededRandom) -> Option<Self::Position> {
         None
     }
@@ -94,14 +96,13 @@ pub trait Domain: Sync {
     ) -> Result<Census<Self::Position>, TooLarge>;
 
     /// An endless run of seeded starts for `goal`, or none if the puzzle cannot make any.
-    fn starts<'a>(
-        &self,
-        goal: &'a Self::Position,
-        recipe: Recipe,
-        engine: &'a Engine,
-    ) -> Starts<'a, Self::Position>;
+    #[cfg(feature = "built-in")]
+    fn starts<'a>(&self, _goal: &'a Self::Position, _: Recipe, _: &'a Engine) -> Starts<'a, Self::Position> {
+        Box::new(std::iter::empty())
+    }
 
     /// Builds and stores the strongest tables for `goal` that are worth having within the memory.
+    #[cfg(feature = "built-in")]
     fn build_tables(&self, _goal: &Self::Position, _: &Engine) -> Result<Vec<TableInfo>, BuildError> {
         Err(BuildError::Unsupported("it is searched breadth-first, which keeps nothing on disk"))
     }

@@ -4,6 +4,9 @@ use fewest_space::{Budget, Census, Encodes, Limit, MaybeRanked, Ranked, Reversib
 
 use crate::Engine;
 
+/// A space of up to this many positions is small enough to count unasked, as a stuck climb does.
+pub const COUNTABLE: u128 = 1 << 28;
+
 /// Past this many bytes of bits, a count that stops at some depth is first tried with hashed layers.
 const LARGE_BITS: u128 = 128 << 20;
 

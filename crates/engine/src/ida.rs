@@ -9,11 +9,9 @@ use fewest_ida::Deepening;
 use fewest_space::Informed;
 use fewest_space::{Budget, Counters, Detail, Event, Length, Limit, Outcome};
 
+use crate::Job;
 use crate::incumbent::UpperBound;
-use crate::planner::pays;
 use crate::solver::Prior;
-use crate::tables::{Account, TableBuilder, TableSeries, Tier, fixed};
-use crate::{Job, Key};
 
 /// A hundredth or two of what a node takes.
 const INCUMBENT_SECONDS_PER_NODE: f64 = 0.5e-9;
@@ -28,6 +26,15 @@ pub const YEAR_SECONDS: f64 = 365.25 * 86_400.0;
 const NODES_PER_SAMPLED: u64 = 96;
 const MOST_SAMPLED: u64 = 1 << 23;
 
+/// A series of pattern databases, of any type.
+pub(crate) trait Account: Any + Send + Sync {
+    /// Notes the nodes of an iteration on a tier.
+    fn charge(&self, tier: Option<usize>, nodes: u64);
+
+    /// The nodes of all cases so far.
+    fn nodes(&self) -> u64;
+}
+
 /// One IDA* search, between two iterations.
 pub struct Ida<'j, 'e> {
     /// The case's job.
@@ -38,7 +45,7 @@ pub struct Ida<'j, 'e> {
     pub(crate) nodes: u64,
     is_racing: bool,
     /// The series of pattern databases in use, and the tier of it.
-    account: Option<(Arc<dyn Account>, Option<usize>)>,
+    pub(crate) account: Option<(Arc<dyn Account>, Option<usize>)>,
 }
 
 impl<'j, 'e> Ida<'j, 'e> {
@@ -49,39 +56,8 @@ impl<'j, 'e> Ida<'j, 'e> {
             lower_bound,
         );
         (deepening.part, deepening.predictions) = (part, predictions.map(|_| Vec::new()));
-        deepening.journal = checkpoint.map(|checkpoint| checkpoint.clone() as _);
+        deepening.journal = checkpoint.cloned();
         Self { deepening, job, nodes: 0, is_racing, account: None }
-    }
-
-    /// The strongest pattern databases of `subject` that the work so far and the next iteration pay for.
-    /// Later iterations are charged to them.
-    pub fn tables<B: TableBuilder>(&mut self, subject: &B::Subject) -> Option<Arc<Tier<B::Tables>>> {
-        let Job { engine, budget, .. } = &*self.job;
-        let (account, tier) = self.account.get_or_insert_with(|| {
-            let series =
-                engine.cache().get(&Key::new(subject.clone()), || TableSeries::<B>::new(subject.clone()));
-            series.begin_case();
-            (series, None)
-        });
-        let series: &TableSeries<B> = (&**account as &dyn Any).downcast_ref().expect("a case has one series");
-        if budget.check_length(self.deepening.threshold()).is_ok() {
-            series.upgrade(engine, *tier, self.deepening.forecast(), budget);
-        }
-        let best = series.best();
-        *tier = best.as_ref().map(|best| best.index);
-        best
-    }
-
-    /// Other tables, once the work so far and the next iteration have paid for them.
-    pub fn spare_tables<B: TableBuilder>(
-        &self,
-        subject: &B::Subject,
-        design: B::Design,
-    ) -> Option<Arc<B::Tables>> {
-        let (Job { engine, budget, .. }, work) =
-            (&*self.job, self.shared_nodes().saturating_add(self.deepening.forecast()));
-        let price = B::new(subject, design.clone(), false).price(&engine.store());
-        pays(work, price as u64).then(|| fixed::<B>(engine, subject, design, &budget.halved()).ok())?
     }
 
     /// Whether a known solution meets the threshold, so that no iteration is left.

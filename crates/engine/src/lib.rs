@@ -4,13 +4,14 @@
 //! takes its own [`Solver`] from it. A puzzle joins in as a [`Domain`].
 
 mod a_star;
-mod available;
 mod cache;
+#[cfg(feature = "built-in")]
 mod checkpoint;
 mod domain;
 mod effort;
 mod estimate;
 mod explore;
+#[cfg(feature = "built-in")]
 mod generate;
 mod graph;
 mod ida;
@@ -21,16 +22,18 @@ mod race;
 mod settings;
 mod solver;
 mod stages;
+#[cfg(feature = "built-in")]
 pub mod tables;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, RwLock};
 
-use fewest_space::platform::Instant;
+use fewest_space::platform::{Instant, free_addresses};
 use fewest_space::{Budget, Census, Memory, Resources, ThreadLimit, useful_threads};
 
 pub use a_star::AStarRun;
-pub use checkpoint::{Checkpoint, CheckpointError, CheckpointHome, Checkpoints, save_checkpoints};
+#[cfg(feature = "built-in")]
+pub use checkpoint::{Checkpoint, CheckpointError, save_checkpoints};
 pub use estimate::Estimate;
 pub use fewest_best_first::Paths;
 pub use fewest_ida::Prediction;
@@ -38,12 +41,13 @@ pub use fewest_space::{Event, Observer};
 
 pub use cache::{Cache, Cached, Key, resume};
 pub use domain::{Child, Domain, Encoded, Problem};
-pub use explore::{TooLarge, census_hashed};
-pub use generate::{COUNTABLE, GenerateError, Recipe, Sampler, SeededRandom, Starts, starts};
+pub use explore::{COUNTABLE, TooLarge, census_hashed};
+#[cfg(feature = "built-in")]
+pub use generate::{GenerateError, Recipe, Sampler, SeededRandom, Starts, starts};
 pub use graph::Graph;
 pub use ida::{Ida, YEAR_SECONDS};
 pub use planner::{Capabilities, HeuristicOffer, Search, Solvability, TableOffer, Unsupported, pays};
-pub use settings::{Algorithm, Effort, Settings};
+pub use settings::{Algorithm, CheckpointHome, Checkpoints, Effort, Settings};
 pub use solver::{Answer, Job, Solver};
 
 /// Settings, and what every case under them shares.
@@ -55,6 +59,7 @@ pub struct Engine {
 struct Shared {
     resources: Resources,
     cache: Cache,
+    #[cfg(feature = "built-in")]
     table_faults: tables::Faults,
     #[expect(clippy::vec_box, reason = "each is taken and given back for every call of the library")]
     workspaces: Mutex<Vec<Box<solver::Workspace>>>,
@@ -69,11 +74,12 @@ impl Engine {
     /// An engine that has built nothing yet.
     pub fn new(mut settings: Settings) -> Self {
         settings.threads = useful_threads(settings.threads);
-        settings.memory = settings.memory.min(available::addresses().unwrap_or(u64::MAX));
+        settings.memory = settings.memory.min(free_addresses().unwrap_or(u64::MAX));
         let memory = Memory::purging(settings.search_memory(), settings.purge);
         let shared = Shared {
             resources: Resources { memory, threads: ThreadLimit::new(settings.threads) },
             cache: Cache::new(settings.memory),
+            #[cfg(feature = "built-in")]
             table_faults: tables::Faults::default(),
             workspaces: Mutex::default(),
             turn: RwLock::default(),
@@ -101,10 +107,6 @@ impl Engine {
         &self.shared.cache
     }
 
-    fn store(&self) -> tables::Store<'_> {
-        tables::Store { settings: &self.settings, faults: &self.shared.table_faults, is_requested: false }
-    }
-
     /// A solver for one thread.
     pub fn solver(&self) -> Solver<'_> {
         Solver::new(self)
@@ -117,25 +119,6 @@ impl Engine {
         start: &D::Position,
     ) -> Result<Census<D::Position>, TooLarge> {
         self.on_one_core(|budget| domain.census(start, self, budget))
-    }
-
-    /// An endless run of seeded starts for `goal`, or none if the puzzle cannot make any.
-    pub fn generate<'a, D: Domain>(
-        &'a self,
-        domain: &D,
-        goal: &'a D::Position,
-        recipe: Recipe,
-    ) -> Starts<'a, D::Position> {
-        domain.starts(goal, recipe, self)
-    }
-
-    /// Builds and stores the strongest tables for `goal` that are worth having within the memory.
-    pub fn build_tables<D: Domain>(
-        &self,
-        domain: &D,
-        goal: &D::Position,
-    ) -> Result<Vec<tables::TableInfo>, tables::BuildError> {
-        domain.build_tables(goal, self)
     }
 
     /// Tells the observer, if there is one.

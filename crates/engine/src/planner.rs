@@ -125,8 +125,7 @@ pub(crate) struct Means {
 }
 
 /// The chosen algorithm cannot serve the puzzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the algorithm {algorithm} cannot serve this puzzle: {reason}; use {instead}")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unsupported {
     /// The algorithm chosen.
     pub algorithm: Algorithm,
@@ -135,6 +134,15 @@ pub struct Unsupported {
     /// One that can.
     pub instead: Algorithm,
 }
+
+impl std::fmt::Display for Unsupported {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { algorithm, reason, instead } = self;
+        write!(out, "the algorithm {algorithm} cannot serve this puzzle: {reason}; use {instead}")
+    }
+}
+
+impl std::error::Error for Unsupported {}
 
 /// The one rule for when a table pays: what it saves of `work` by dividing that by `gain`, less its `price`.
 ///

@@ -6,11 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fewest_space::platform::every_core;
+use fewest_space::platform::{every_core, free_memory};
 use fewest_space::{Detail, Length, Observer, Part, StopToken};
-
-use crate::available;
-use crate::checkpoint::Checkpoints;
 
 /// A way to search. It displays as it is spelled on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -67,6 +64,29 @@ pub enum Effort {
     Quick,
     /// Both, until the solution is at most this many percent above the bound.
     Within(f64),
+}
+
+/// Where checkpoints go, and how often.
+#[derive(Clone, Debug)]
+pub struct Checkpoints {
+    /// Where.
+    pub home: CheckpointHome,
+    /// How often.
+    pub every: Duration,
+}
+
+impl Checkpoints {
+    /// The usual interval.
+    pub const EVERY: Duration = Duration::from_secs(60);
+}
+
+/// Where checkpoints go.
+#[derive(Clone, Debug)]
+pub enum CheckpointHome {
+    /// One file for one case, which the user asked for.
+    File(PathBuf),
+    /// A file for each long case. One that cannot be used is passed over.
+    Folder(PathBuf),
 }
 
 /// The settings of an [`Engine`](crate::Engine).
@@ -126,7 +146,7 @@ impl Default for Settings {
             part: None,
             checkpoints: None,
             threads: every_core(),
-            memory: available::memory() / 4 * 3,
+            memory: free_memory() / 4 * 3,
             purge: || (),
             timeout: None,
             stop: None,

@@ -6,13 +6,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, PoisonError};
 
 use fewest_bidirectional::Bitset;
-use fewest_ida::Prediction;
+use fewest_ida::{Journal, Prediction};
 use fewest_space::platform::{Instant, is_in_a_pool};
 use fewest_space::{
     Budget, Counters, Ending, Findings, Length, Limit, Memory, Outcome, Part, Solution, lock,
 };
 
-use crate::checkpoint::Checkpoint;
 use crate::incumbent::UpperBound;
 use crate::{Algorithm, Domain, Effort, Engine, Key, Problem, Unsupported, effort};
 
@@ -83,7 +82,7 @@ pub(crate) struct Prior<'a> {
     /// What a long search may ask for a solution, which spares it its last iteration.
     pub(crate) incumbent: Option<&'a dyn UpperBound>,
     /// Where IDA* goes on from, and notes its place.
-    pub(crate) checkpoint: Option<&'a Arc<Checkpoint>>,
+    pub(crate) checkpoint: Option<&'a Arc<dyn Journal>>,
     pub(crate) part: Option<Part>,
     /// Where IDA* puts what it predicts, if it is not to search.
     pub(crate) predictions: Option<&'a RefCell<Vec<Prediction>>>,
@@ -151,18 +150,6 @@ impl<'e> Solver<'e> {
         self.answer(domain, case, budget, None)
     }
 
-    /// The same from the place in a checkpoint, which is kept up to date.
-    pub fn resume<D: Domain>(
-        &mut self,
-        domain: &D,
-        case: &D::Case,
-        checkpoint: Option<Arc<Checkpoint>>,
-    ) -> Result<Answer<D::Move>, Unsupported> {
-        let answer = self.answer(domain, case, self.engine.budget(), checkpoint.as_ref());
-        checkpoint.inspect(|checkpoint| checkpoint.close(self.engine));
-        answer
-    }
-
     #[inline(always)]
     fn look_up<D: Domain>(
         &self,
@@ -174,12 +161,12 @@ impl<'e> Solver<'e> {
     }
 
     #[inline(never)]
-    fn answer<D: Domain>(
+    pub(crate) fn answer<D: Domain>(
         &mut self,
         domain: &D,
         case: &D::Case,
         budget: Budget<'e>,
-        checkpoint: Option<&Arc<Checkpoint>>,
+        checkpoint: Option<&Arc<dyn Journal>>,
     ) -> Result<Answer<D::Move>, Unsupported> {
         let settings = &self.engine.settings;
         let mut answer = self.spend(

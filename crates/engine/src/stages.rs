@@ -21,7 +21,7 @@ impl Job<'_> {
         self.demand =
             self.streak.work.max(self.engine.expected_cases().saturating_mul(case_cost.unwrap_or(0)));
         self.demand = self.demand.max(problem.shared_work());
-        if self.prior.checkpoint.is_some_and(|checkpoint| checkpoint.is_asked_for)
+        if self.prior.checkpoint.is_some_and(|checkpoint| checkpoint.is_asked_for())
             && let Err(reason) = can.heuristic
         {
             return Err(Unsupported { algorithm: Algorithm::Ida, reason, instead: Algorithm::Auto });

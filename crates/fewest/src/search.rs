@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_best_first::{AStar, Ranking};
 use fewest_engine::{
-    AStarRun, Capabilities, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Paths, Problem, Recipe,
-    Search, Solvability, Starts, TooLarge,
+    AStarRun, Capabilities, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Paths, Problem, Search,
+    Solvability, TooLarge,
 };
 use fewest_ida::{Automaton, StatePath};
 use fewest_parallel::{census_hashed, census_ranked, path_hashed, path_ranked};
@@ -102,10 +102,6 @@ impl<P: Puzzle> Domain for Own<'_, P> {
 
     fn census(&self, _: &P::State, _: &Engine, _: &Budget<'_>) -> Result<Census<P::State>, TooLarge> {
         unreachable!("a count needs states that have an order, so it does not come this way")
-    }
-
-    fn starts<'a>(&self, _: &'a P::State, _: Recipe, _: &'a Engine) -> Starts<'a, P::State> {
-        Box::new(std::iter::empty())
     }
 }
 

@@ -9,6 +9,7 @@ mod fault;
 pub mod picture;
 mod puzzle;
 pub mod record;
+pub mod spelled;
 pub mod text;
 pub mod units;
 

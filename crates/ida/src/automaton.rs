@@ -5,9 +5,8 @@ use std::collections::VecDeque;
 use fewest_encoding::cpu::prefetch;
 
 /// What an [`Automaton`] remembers of the moves so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
-pub struct History(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct History(pub(crate) u32);
 
 impl History {
     /// Moves below this number have a bit in a history, which spares a look-up to tell if they are allowed.

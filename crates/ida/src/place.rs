@@ -7,13 +7,13 @@ use std::fmt::Debug;
 use std::sync::Mutex;
 
 use fewest_space::{Informed, Length, lock};
-use serde::{Deserialize, Serialize};
 
 use crate::iteration::Iteration;
 use crate::least;
 
 /// What a checkpoint holds.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Place {
     /// No solution is shorter than this.
     pub threshold: Length,
@@ -25,7 +25,8 @@ pub struct Place {
 }
 
 /// The part of an iteration that is done.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Mark {
     pub(crate) reach: Length,
     pub(crate) is_backwards: bool,
@@ -39,6 +40,12 @@ pub(crate) struct Mark {
 pub trait Journal: Debug + Send + Sync {
     /// It should return quickly, as a rule.
     fn note(&self, place: Place);
+
+    /// The last one, from which a search goes on.
+    fn place(&self) -> Place;
+
+    /// Whether the user asked for it, and so for a search that keeps it.
+    fn is_asked_for(&self) -> bool;
 }
 
 /// The names of some moves from `root`.

@@ -4,7 +4,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use num_bigint::BigUint;
-use serde::{Deserialize, Serialize};
 
 use crate::{Length, Limit};
 
@@ -63,8 +62,7 @@ impl<M> Default for Findings<M> {
 }
 
 /// One of several shares of some work. It is spelled `I/N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Part {
     /// From 1.
     pub index: u64,
@@ -103,19 +101,5 @@ impl FromStr for Part {
 impl fmt::Display for Part {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}/{}", self.index, self.count)
-    }
-}
-
-impl TryFrom<String> for Part {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
-    }
-}
-
-impl From<Part> for String {
-    fn from(part: Part) -> Self {
-        part.to_string()
     }
 }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
 
 use crate::Limit;
-use crate::platform::{HUGE_PAGE, map_huge_pages};
+use crate::platform::{HUGE_PAGE, Mapping, map_huge_pages};
 
 /// The bytes that are still free. Clones share them.
 #[derive(Clone, Debug)]
@@ -135,7 +134,7 @@ pub struct Pages<T> {
 #[derive(Debug)]
 enum Storage<T> {
     Heap(Vec<T>),
-    Mapped(MmapMut, Range<usize>),
+    Mapped(Mapping, Range<usize>),
 }
 
 impl<T: Pod> Pages<T> {

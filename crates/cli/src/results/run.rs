@@ -19,6 +19,7 @@ pub(crate) struct Run {
     version: u32,
     #[serde(flatten)]
     pub(crate) purpose: Purpose,
+    #[serde(with = "fewest_formats::spelled")]
     pub(crate) shard: Part,
     /// One for each input. That of a pipe is unknown until the run has finished.
     pub(crate) inputs: Vec<Option<Fingerprint>>,

@@ -12,9 +12,6 @@ use climb::Climb;
 pub use climb::Sampler;
 pub use random::SeededRandom;
 
-/// A stuck climb counts a space of up to this many positions, to learn whether its length exists.
-pub const COUNTABLE: u128 = 1 << 28;
-
 /// Which starts to make.
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
@@ -57,6 +54,16 @@ pub enum GenerateError {
 }
 
 impl Engine {
+    /// An endless run of seeded starts for `goal`, or none if the puzzle cannot make any.
+    pub fn generate<'a, D: Domain>(
+        &'a self,
+        domain: &D,
+        goal: &'a D::Position,
+        recipe: Recipe,
+    ) -> Starts<'a, D::Position> {
+        domain.starts(goal, recipe, self)
+    }
+
     /// The budget of a whole run of starts.
     pub fn generating_budget(&self) -> Budget<'_> {
         Budget { max_length: None, detail: Detail::Length, ..self.budget() }

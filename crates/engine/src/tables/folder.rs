@@ -1,6 +1,5 @@
 //! The names of our files in the folder of tables, and their upkeep.
 
-use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,6 +7,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use fewest_space::lock;
+use fewest_space::platform::fs::{self, File};
 
 use super::format::{Header, TableFault, VERSION, verify};
 use super::usage;

@@ -10,12 +10,13 @@ mod writing;
 
 pub use folder::{TableInfo, check, discard_partial, list, remove};
 pub use format::{TableFault, verify};
-pub(crate) use series::{Account, TableSeries};
 pub use series::{TableBuilder, Tier, build_ahead, fixed};
 pub(crate) use store::Faults;
 pub use store::{Store, TableKey, Transfer};
 
 use fewest_space::Limit;
+
+use crate::{Domain, Engine};
 
 /// Why tables could not be built ahead of time.
 #[derive(Debug, thiserror::Error)]
@@ -39,5 +40,20 @@ pub enum BuildError {
 impl From<Limit> for BuildError {
     fn from(limit: Limit) -> Self {
         Self::Stopped(limit)
+    }
+}
+
+impl Engine {
+    fn store(&self) -> Store<'_> {
+        Store { settings: &self.settings, faults: &self.shared.table_faults, is_requested: false }
+    }
+
+    /// Builds and stores the strongest tables for `goal` that are worth having within the memory.
+    pub fn build_tables<D: Domain>(
+        &self,
+        domain: &D,
+        goal: &D::Position,
+    ) -> Result<Vec<TableInfo>, BuildError> {
+        domain.build_tables(goal, self)
     }
 }

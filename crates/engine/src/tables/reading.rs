@@ -3,11 +3,11 @@
 //! The file is copied rather than mapped: huge pages make look-ups much faster, and what was checked cannot
 //! change under the search.
 
-use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use crc32fast::Hasher;
+use fewest_space::platform::fs::File;
 use fewest_space::{Budget, Limit, Pages};
 
 use super::format::{Header, TableFault};

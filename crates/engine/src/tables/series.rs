@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
@@ -9,10 +10,9 @@ use fewest_space::platform::Instant;
 use fewest_space::{Budget, Limit, lock};
 
 use super::{BuildError, Store, TableInfo};
-use crate::planner::saving;
-use crate::{Cached, Engine, Key};
-
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use crate::ida::Account;
+use crate::planner::{pays, saving};
+use crate::{Cached, Engine, Ida, Job, Key};
 
 /// Each tier divides the nodes by about this, and the first by its cube.
 const GAIN: f64 = 3.0;
@@ -67,7 +67,7 @@ struct Standing<T> {
 }
 
 /// The tables of one goal, and what its cases have cost.
-pub(crate) struct TableSeries<W: TableBuilder> {
+struct TableSeries<W: TableBuilder> {
     subject: W::Subject,
     offers: OnceLock<Vec<(W::Design, f64)>>,
     standing: Mutex<Standing<W::Tables>>,
@@ -77,7 +77,7 @@ pub(crate) struct TableSeries<W: TableBuilder> {
 }
 
 impl<W: TableBuilder> TableSeries<W> {
-    pub(crate) fn new(subject: W::Subject) -> Self {
+    fn new(subject: W::Subject) -> Self {
         let standing = Standing { tier: None, open: 0..usize::MAX, rent: 0, earlier_cases: 0 }.into();
         Self {
             subject,
@@ -89,16 +89,16 @@ impl<W: TableBuilder> TableSeries<W> {
         }
     }
 
-    pub(crate) fn begin_case(&self) {
+    fn begin_case(&self) {
         self.cases.fetch_add(1, Relaxed);
     }
 
-    pub(crate) fn best(&self) -> Option<Arc<Tier<W::Tables>>> {
+    fn best(&self) -> Option<Arc<Tier<W::Tables>>> {
         lock(&self.standing).tier.clone()
     }
 
     /// Gets larger tables if they pay. The caller is about to search `forecast` nodes on the tier `from`.
-    pub(crate) fn upgrade(&self, engine: &Engine, from: Option<usize>, forecast: u64, budget: &Budget<'_>) {
+    fn upgrade(&self, engine: &Engine, from: Option<usize>, forecast: u64, budget: &Budget<'_>) {
         // A case with a deadline keeps half of its time for the search.
         let budget = budget.halved();
         let worthwhile = || self.worthwhile(engine, from, forecast, &budget);
@@ -165,15 +165,6 @@ impl<W: TableBuilder> TableSeries<W> {
     }
 }
 
-/// A series of any type, as the driver of IDA* sees it.
-pub(crate) trait Account: Any + Send + Sync {
-    /// Notes the nodes of an iteration on a tier.
-    fn charge(&self, tier: Option<usize>, nodes: u64);
-
-    /// The nodes of all cases so far.
-    fn nodes(&self) -> u64;
-}
-
 impl<W: TableBuilder> Account for TableSeries<W> {
     fn charge(&self, tier: Option<usize>, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
@@ -185,6 +176,39 @@ impl<W: TableBuilder> Account for TableSeries<W> {
 
     fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
+    }
+}
+
+impl Ida<'_, '_> {
+    /// The strongest pattern databases of `subject` that the work so far and the next iteration pay for.
+    /// Later iterations are charged to them.
+    pub fn tables<B: TableBuilder>(&mut self, subject: &B::Subject) -> Option<Arc<Tier<B::Tables>>> {
+        let Job { engine, budget, .. } = &*self.job;
+        let (account, tier) = self.account.get_or_insert_with(|| {
+            let series =
+                engine.cache().get(&Key::new(subject.clone()), || TableSeries::<B>::new(subject.clone()));
+            series.begin_case();
+            (series, None)
+        });
+        let series: &TableSeries<B> = (&**account as &dyn Any).downcast_ref().expect("a case has one series");
+        if budget.check_length(self.deepening.threshold()).is_ok() {
+            series.upgrade(engine, *tier, self.deepening.forecast(), budget);
+        }
+        let best = series.best();
+        *tier = best.as_ref().map(|best| best.index);
+        best
+    }
+
+    /// Other tables, once the work so far and the next iteration have paid for them.
+    pub fn spare_tables<B: TableBuilder>(
+        &self,
+        subject: &B::Subject,
+        design: B::Design,
+    ) -> Option<Arc<B::Tables>> {
+        let (Job { engine, budget, .. }, work) =
+            (&*self.job, self.shared_nodes().saturating_add(self.deepening.forecast()));
+        let price = B::new(subject, design.clone(), false).price(&engine.store());
+        pays(work, price as u64).then(|| fixed::<B>(engine, subject, design, &budget.halved()).ok())?
     }
 }
 

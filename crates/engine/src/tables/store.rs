@@ -1,10 +1,11 @@
 //! Gets a table from its file, or has it built by one process and written for the rest.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
-use std::{fs, io};
 
+use fewest_space::platform::fs;
 use fewest_space::{Budget, Event, Limit, Pages, lock};
 
 use super::folder;

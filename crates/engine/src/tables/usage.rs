@@ -4,10 +4,11 @@
 //! used when it was written.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use fewest_space::platform::fs;
 
 use super::folder::{USAGE, delete, table_paths};
 

@@ -1,9 +1,9 @@
 //! Writes a table file, and can be left at a deadline and taken up again.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
+use fewest_space::platform::fs::{self, File};
 use fewest_space::platform::try_lock_file;
 use fewest_space::{Budget, Limit, Pages};
 
@@ -23,7 +23,7 @@ impl BuildLock {
         is_built: impl Fn() -> bool,
         budget: &Budget<'_>,
     ) -> Result<Self, Limit> {
-        let _ = table.parent().map(std::fs::create_dir_all);
+        let _ = table.parent().map(fs::create_dir_all);
         // Windows cannot lock a file that is open only to append.
         let Ok(file) =
             File::options().read(true).write(true).create(true).truncate(false).open(lock_path(table))

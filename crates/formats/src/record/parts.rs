@@ -12,6 +12,7 @@ use crate::text::Lines;
 /// The record that `solve --part` writes as JSON.
 #[derive(Clone, Debug, Deserialize)]
 pub struct PartRecord {
+    #[serde(with = "crate::spelled")]
     part: Part,
     rules: String,
     id: Option<String>,

@@ -10,7 +10,6 @@
 
 use std::sync::Mutex;
 
-use bytemuck::{Pod, Zeroable};
 use fewest_encoding::cpu::accelerated;
 use fewest_space::{Staged, lock};
 
@@ -23,9 +22,8 @@ use crate::{Automaton, History};
 const LOT: usize = 8 * BATCH;
 
 /// The first 32 moves to a node, two bits each.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(transparent)]
-pub(super) struct Route(u64);
+#[derive(Clone, Copy, Default)]
+pub(super) struct Route(pub(super) u64);
 
 impl Route {
     #[inline(always)]

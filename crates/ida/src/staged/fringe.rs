@@ -3,27 +3,42 @@
 //! A goal is far likelier to lie just beyond a deep node than beyond a shallow one, and is cheaper to look for
 //! there, so the deepest go first. The last iteration, which would be most of the work, then ends early.
 
-use bytemuck::{Pod, Zeroable};
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, bytes_of, pod_read_unaligned};
 use fewest_encoding::cpu::prefetch;
 use fewest_space::{Limit, Memory, Pages};
 
 use super::batch::{Entry, Route};
 use crate::History;
 
-/// An [`Entry`] without padding, which [`Pages`] can hold.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, packed)]
-struct Stored<N> {
-    node: N,
-    route: Route,
-    history: History,
-    left: u32,
+/// An entry is stored as bytes without padding, which [`Pages`] can hold.
+impl<N: Pod> Entry<N> {
+    const BYTES: usize = size_of::<N>() + size_of::<[u64; 2]>();
+
+    #[inline(always)]
+    fn load(entries: &[u8], place: usize) -> Self {
+        let (node, rest) = entries[place * Self::BYTES..][..Self::BYTES].split_at(size_of::<N>());
+        let ([route, last], node): ([u64; 2], N) = (pod_read_unaligned(rest), pod_read_unaligned(node));
+        Self { node, route: Route(route), history: History(last as u32), left: (last >> 32) as u32 }
+    }
+
+    #[inline(always)]
+    fn store(&self, entries: &mut [u8], place: usize) {
+        let (node, rest) = entries[place * Self::BYTES..][..Self::BYTES].split_at_mut(size_of::<N>());
+        node.copy_from_slice(bytes_of(&self.node));
+        rest.copy_from_slice(bytes_of(&[
+            self.route.0,
+            u64::from(self.left) << 32 | u64::from(self.history.0),
+        ]));
+    }
 }
 
 /// Nodes that had moves pruned. Their other moves are marked as refused.
 pub(super) struct Fringe<N> {
     memory: Memory,
-    pages: Option<Pages<Stored<N>>>,
+    pages: Option<Pages<u8>>,
+    node: PhantomData<N>,
     count: usize,
     capacity: usize,
     /// Every such node with fewer moves left than this is here.
@@ -33,22 +48,23 @@ pub(super) struct Fringe<N> {
 impl<N: Pod> Fringe<N> {
     /// Room for at most `wanted` nodes below `horizon`, in a small part of the free memory.
     pub(super) fn new(wanted: u64, horizon: u32, memory: &Memory) -> Self {
-        let capacity = wanted.min(memory.free() / 8 / size_of::<Stored<N>>() as u64) as usize;
+        let capacity = wanted.min(memory.free() / 8 / Entry::<N>::BYTES as u64) as usize;
         Self {
             memory: memory.clone(),
             pages: None,
+            node: PhantomData,
             count: 0,
             capacity,
             horizon: if capacity == 0 { 0 } else { horizon },
         }
     }
 
-    fn entries(&self) -> &[Stored<N>] {
-        self.pages.as_ref().map_or(&[], |pages| &pages[..self.count])
+    fn entries(&self) -> &[u8] {
+        self.pages.as_ref().map_or(&[], |pages| &pages[..self.count * Entry::<N>::BYTES])
     }
 
     fn lefts(&self) -> impl Iterator<Item = u32> {
-        self.entries().iter().map(|entry| entry.left)
+        self.entries().chunks_exact(Entry::<N>::BYTES).map(|entry| Entry::<N>::load(entry, 0).left)
     }
 
     pub(super) fn horizon(&self) -> u32 {
@@ -85,25 +101,26 @@ impl<N: Pod> Fringe<N> {
         let Some(entries) = self.pages.as_deref_mut() else { return };
         let old_count = std::mem::replace(&mut self.count, first_unchecked);
         for place in first_unchecked..old_count {
-            entries[self.count] = entries[place];
-            self.count += usize::from(entries[place].left < self.horizon);
+            let entry = Entry::<N>::load(entries, place);
+            entry.store(entries, self.count);
+            self.count += usize::from(entry.left < self.horizon);
         }
-        for &Entry { node, route, history, left } in fresh.iter().filter(|entry| entry.left < self.horizon) {
-            entries[self.count] = Stored { node, route, history, left };
+        for entry in fresh.iter().filter(|entry| entry.left < self.horizon) {
+            entry.store(entries, self.count);
             self.count += 1;
         }
     }
 
     fn reserve(&mut self, count: usize) -> Result<(), Limit> {
-        if count.min(self.capacity) > self.pages.as_ref().map_or(0, |pages| pages.len()) {
+        if count.min(self.capacity) > self.pages.as_ref().map_or(0, |pages| pages.len() / Entry::<N>::BYTES) {
             // A large fringe that has overflowed once will fill its room, and growing would only copy it.
             let room = if self.is_whole() || count < 1 << 13 {
                 (3 * count).min(self.capacity)
             } else {
                 self.capacity
             };
-            let mut pages = Pages::zeroed(&self.memory, room as u64)?;
-            pages[..self.count].copy_from_slice(self.entries());
+            let mut pages = Pages::zeroed(&self.memory, room as u64 * Entry::<N>::BYTES as u64)?;
+            pages[..self.entries().len()].copy_from_slice(self.entries());
             self.pages = Some(pages);
         }
         Ok(())
@@ -112,8 +129,8 @@ impl<N: Pod> Fringe<N> {
     /// The places of the nodes, deepest first.
     pub(super) fn order(&self) -> Vec<u32> {
         let (mut starts, mut order) = (starts(self.lefts()), vec![0; self.count]);
-        for (place, entry) in (0..).zip(self.entries()) {
-            let next = &mut starts[entry.left as usize];
+        for (place, left) in (0..).zip(self.lefts()) {
+            let next = &mut starts[left as usize];
             order[*next as usize] = place;
             *next += 1;
         }
@@ -125,9 +142,11 @@ impl<N: Pod> Fringe<N> {
         const AHEAD: usize = 32;
         let entries = self.entries();
         places.iter().enumerate().map(move |(index, &place)| {
-            places.get(index + AHEAD).inspect(|&&coming| prefetch(entries, coming as usize));
-            let Stored { node, route, history, left } = entries[place as usize];
-            Entry { node, route, history, left: left + 2 }
+            places
+                .get(index + AHEAD)
+                .inspect(|&&coming| prefetch(entries, coming as usize * Entry::<N>::BYTES));
+            let entry = Entry::load(entries, place as usize);
+            Entry { left: entry.left + 2, ..entry }
         })
     }
 }

@@ -13,14 +13,14 @@ mod tally;
 use std::fmt::Display;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, thread};
 
 use fewest_encoding::cpu::accelerated;
 use fewest_engine::{Engine, Solver};
 use fewest_formats::cases::Parser;
 use fewest_formats::record::Status;
-use fewest_space::platform::STACK_BYTES;
+use fewest_space::platform::{Instant, STACK_BYTES};
 
 use self::queue::{Queue, Run};
 use crate::{Exit, Failure, Result};

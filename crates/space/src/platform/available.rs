@@ -6,14 +6,14 @@ use linux as system;
 use other as system;
 
 /// What the system has free and the process's control groups allow, or a guess where the system does not say.
-pub(crate) fn memory() -> u64 {
+pub fn free_memory() -> u64 {
     const GUESS: u64 = 2 << 30;
     system::free_memory().unwrap_or(GUESS)
 }
 
 /// What `ulimit -v` and `ulimit -d` leave for searches. Half is kept back, since stacks and an allocator take
 /// addresses that they never touch.
-pub(crate) fn addresses() -> Option<u64> {
+pub fn free_addresses() -> Option<u64> {
     #[cfg(unix)]
     let limit =
         [rlimit::Resource::AS, rlimit::Resource::DATA].into_iter().flat_map(|limit| limit.get_soft()).min();
