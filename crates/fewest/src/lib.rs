@@ -35,14 +35,17 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 //!
+//! Each built-in puzzle is a feature, and all are on by default. Without them the crate reads no text.
+//!
 //! The library never prints, exits or reads environment variables, and writes files only in
 //! [`Options::tables`].
 
 mod adapter;
+mod built_in;
 mod control;
 mod distances;
 mod guide;
-
+#[cfg(feature = "text")]
 #[doc(hidden)]
 pub mod kinds;
 mod options;
@@ -50,17 +53,22 @@ mod outcome;
 mod puzzle;
 mod search;
 mod solver;
+#[cfg(feature = "text")]
 mod text;
 
+#[cfg(feature = "cups")]
+pub use built_in::cups::CupRules;
+#[cfg(feature = "defined")]
+pub use built_in::defined::Definition;
 pub use control::{Cancel, Progress};
 pub use distances::Distances;
 pub use fewest_space::BigUint;
-pub use options::{CupRules, Options};
-pub use outcome::Prediction;
-pub use outcome::{Answer, Error, Layers, Limit, Outcome};
+pub use options::Options;
+pub use outcome::{Answer, Layers, Limit, Outcome, Prediction};
 pub use puzzle::{Estimate, Puzzle, Rank, Reverse};
 pub use solver::{Solver, solve};
-pub use text::{Definition, TextPuzzle};
+#[cfg(feature = "text")]
+pub use text::{Error, TextPuzzle};
 
 /// Runs the examples of the guide.
 #[cfg(doctest)]

@@ -4,7 +4,6 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fewest_cups as cups;
 use fewest_engine::{CheckpointHome, Checkpoints, Effort, Settings};
 use fewest_space::{Detail, Part};
 
@@ -78,30 +77,5 @@ impl Options {
             },
             ..defaults
         }
-    }
-}
-
-/// Where a frog may land, for [`Solver::cups`](crate::Solver::cups).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CupRules {
-    /// The farthest cup that a frog reaches. By default, 3.
-    pub reach: usize,
-    /// Whether the ends of the row are joined. By default they are not.
-    pub ring: bool,
-    /// Whether a frog may pass over empty cups. By default it may not.
-    pub over_empty: bool,
-}
-
-impl Default for CupRules {
-    fn default() -> Self {
-        let cups::Rules { reach, ring, over_empty } = cups::Rules::default();
-        Self { reach, ring, over_empty }
-    }
-}
-
-impl CupRules {
-    pub(crate) fn rules(self) -> cups::Rules {
-        cups::Rules { reach: self.reach, ring: self.ring, over_empty: self.over_empty }
     }
 }

@@ -1,7 +1,5 @@
 //! What comes back.
 
-use std::fmt;
-
 use fewest_engine::Settings;
 use fewest_space::{Counters, Ending, Part, StopToken};
 
@@ -183,21 +181,3 @@ pub struct Layers {
     /// What ended the count early. `None` means that nothing lies deeper.
     pub stopped: Option<Limit>,
 }
-
-/// Text that is no position, case or definition. It displays as the cause and, where there is one, the fix.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(String);
-
-impl Error {
-    pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self(cause.to_string())
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}

@@ -1,18 +1,35 @@
 //! The built-in puzzles and definitions, spelled as the command spells them.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
-use std::sync::LazyLock;
+use std::fmt;
 
 use fewest_interface::{CaseInput, Failure, Kind, Name, NamedSource, Puzzle, Rules};
 
 use crate::kinds::KINDS;
 use crate::outcome::Prediction;
-use crate::{Answer, CupRules, Error, Outcome, Solver};
+use crate::{Answer, Solver};
+
+/// Text that is no position, case or definition. It displays as the cause and, where there is one, the fix.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(String);
+
+impl Error {
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// Any puzzle that the command knows, under one set of rules. See [`Solver::answer_text`].
 #[derive(Clone, Debug)]
-pub struct TextPuzzle(Puzzle);
+pub struct TextPuzzle(pub(crate) Puzzle);
 
 impl TextPuzzle {
     /// The built-in puzzle that the command calls `name`. Each rule is a rule flag without its dashes, and its
@@ -42,35 +59,13 @@ impl TextPuzzle {
         )
     }
 
-    fn open(kind: &Kind, rules: Rules<'_>) -> Result<Self, Error> {
+    pub(crate) fn open(kind: &Kind, rules: Rules<'_>) -> Result<Self, Error> {
         kind.open_among(KINDS, rules).map(Self).map_err(Error::new)
     }
 }
 
 fn flags(rules: &[(&str, &str)]) -> BTreeMap<String, String> {
     rules.iter().map(|&(flag, value)| (flag.into(), value.into())).collect()
-}
-
-impl AsRef<TextPuzzle> for Definition {
-    fn as_ref(&self) -> &TextPuzzle {
-        &self.0
-    }
-}
-
-/// A puzzle whose moves rearrange labelled cells, parsed from TOML. See [`Solver::defined`].
-///
-/// The solver finds its packing, its perfect hash, its moves backwards and its pattern databases.
-#[derive(Clone, Debug)]
-pub struct Definition(TextPuzzle);
-
-impl FromStr for Definition {
-    type Err = Error;
-
-    /// Fails with the line and the cause of the first mistake.
-    fn from_str(toml: &str) -> Result<Self, Error> {
-        let rules = Rules { file: Some(NamedSource::of_text(toml)), ..Rules::default() };
-        TextPuzzle::open(&fewest_defined::KIND, rules).map(Self)
-    }
 }
 
 impl Solver {
@@ -136,104 +131,10 @@ impl Solver {
             .map_err(Error::new)
     }
 
-    fn call(&self, puzzle: &Puzzle, input: CaseInput<'_>) -> Result<Answer<String>, Error> {
+    pub(crate) fn call(&self, puzzle: &Puzzle, input: CaseInput<'_>) -> Result<Answer<String>, Error> {
         Ok(Answer::of(
             puzzle.solve(input, &self.engine).map_err(Error::new)?.answer(),
             self.engine.settings(),
         ))
-    }
-
-    /// Solves a sliding puzzle. Each move is `D`, `L`, `R` or `U`, the way that the blank goes.
-    ///
-    /// A board is numbers with `/` between its rows, or one word such as `12345678.`. The goal is a board, or
-    /// `ordered`, `blank-first` or `snail`.
-    ///
-    /// # Errors
-    ///
-    /// If either is no board, or the two hold different tiles.
-    pub fn tiles(&self, start: &str, goal: &str) -> Result<Outcome<String>, Error> {
-        static TILES: LazyLock<Result<TextPuzzle, Error>> = LazyLock::new(|| TextPuzzle::new("tiles", &[]));
-        Ok(self.answer_text(TILES.as_ref().map_err(Error::clone)?, start, Some(goal))?.outcome)
-    }
-
-    /// Solves a row of frogs in cups. Each move is `FROM>TO`, with cups counted from 1.
-    ///
-    /// A row is one word, in which `*` is an empty cup. The goal is a row, or `mirror`.
-    ///
-    /// ```
-    /// let outcome = fewest::Solver::default().cups("WW*BB", "mirror", Default::default())?;
-    /// assert_eq!(outcome.length(), Some(5));
-    /// # Ok::<(), fewest::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If either is no row, or the two differ in length.
-    pub fn cups(&self, start: &str, goal: &str, rules: CupRules) -> Result<Outcome<String>, Error> {
-        let cups = rules.rules().open(&Rules::default()).map_err(Error::new)?;
-        Ok(self.call(&cups, CaseInput::Parts(start, Some(goal)))?.outcome)
-    }
-
-    /// Solves sliding blocks. Each move is a piece and its path, such as `A:DDL`.
-    ///
-    /// A board is rows apart by `/`, in which `.` is empty and `#` is a wall. The goal draws the pieces that
-    /// matter. For another metric, or for `rush-hour`, use a [`TextPuzzle`].
-    ///
-    /// ```
-    /// let outcome = fewest::Solver::default().blocks("AB/..", "../.A")?;
-    /// assert_eq!(outcome.moves().unwrap(), ["A:DR"]);
-    /// # Ok::<(), fewest::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If either is no board, or the goal has a piece that the start has not.
-    pub fn blocks(&self, start: &str, goal: &str) -> Result<Outcome<String>, Error> {
-        Ok(self.answer_text(&TextPuzzle::new("blocks", &[])?, start, Some(goal))?.outcome)
-    }
-
-    /// Solves the arrow maze in `text`. Each move is a heading: `N`, `E`, `S` or `W`.
-    ///
-    /// ```
-    /// // Its name; the entrance, heading and exit; each crossing with its signs; and a 0.
-    /// let maze = "corner\n2 1 N 1 2\n1 1 NR *\n0\n";
-    /// assert_eq!(fewest::Solver::default().maze(maze)?.moves().unwrap(), ["N", "E"]);
-    /// # Ok::<(), fewest::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the text is not one maze.
-    pub fn maze(&self, text: &str) -> Result<Outcome<String>, Error> {
-        Ok(self.call(&TextPuzzle::new("maze", &[])?.0, CaseInput::File(NamedSource::of_text(text)))?.outcome)
-    }
-
-    /// Solves a case of a definition. Each move is a name from the definition.
-    ///
-    /// A position is labels apart by spaces, or one word of single characters. In a goal, `?` matches any
-    /// label. Without a goal, the definition's is meant.
-    ///
-    /// ```
-    /// let ring: fewest::Definition = r#"
-    ///     goal = "A B C D"
-    ///     moves = [
-    ///       { name = "turn", cycles = [[1, 2, 3, 4]] },
-    ///       { name = "swap", cycles = [[1, 2]] },
-    ///     ]"#.parse()?;
-    /// let outcome = fewest::Solver::default().defined(&ring, "ACDB", None)?;
-    /// assert_eq!(outcome.moves().unwrap(), ["turn", "swap"]);
-    /// # Ok::<(), fewest::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If a position has not one label for each cell, or the start's labels cannot match the goal.
-    pub fn defined(
-        &self,
-        definition: &Definition,
-        start: &str,
-        goal: Option<&str>,
-    ) -> Result<Outcome<String>, Error> {
-        Ok(self.call(&definition.0.0, CaseInput::Parts(start, goal))?.outcome)
     }
 }
