@@ -1,11 +1,11 @@
-//! Counting whole spaces: in blocks of bits, in two bits a ranked state, and over dashmap.
+//! Counting whole spaces: in blocks of bits, in two bits a ranked state, in layers of keys, and over dashmap.
 
 use std::num::NonZeroUsize;
 
 use fewest_engine::{Algorithm, Engine, Settings};
-use fewest_parallel::{census_hashed, census_ranked};
-use fewest_space::Encodes;
-use fewest_space::{Census, Detail, Resources};
+use fewest_packed::census_by_key;
+use fewest_parallel::{Hashed, census, census_ranked};
+use fewest_space::{AnyOf, Census, Coded, Detail, Encodes, Resources, Reversible, Unpacked};
 use fewest_tiles::{Board, Direction, NamedGoal, Packed, Shape};
 
 use crate::rival;
@@ -45,7 +45,7 @@ pub(crate) fn bench(suite: &mut Suite) {
     // No memory holds a bit for each 4x4 board, so the engine keeps the states themselves.
     let (start, max_length) = (ordered(4, 4), Some(NEAR_4X4.depth as u64));
     suite.group("explore 4x4, 20 deep", NEAR_4X4.states, || NEAR_4X4.states).time_threaded(
-        "dashmap",
+        "keys",
         |threads| Engine::new(Settings { threads, max_length, ..Settings::default() }),
         |engine| NEAR_4X4.confirm(engine.explore(&fewest_tiles::SlidingTiles, &start).unwrap()),
     );
@@ -54,17 +54,30 @@ pub(crate) fn bench(suite: &mut Suite) {
 fn every_way(suite: &mut Suite) {
     let board = ordered(2, 5);
     let space = Packed::<u64>::new(&board, Direction::ALL).unwrap();
-    let (ranked, start) = (space.ranked().unwrap(), space.encode(&board));
+    let (goal, start) = (&AnyOf(Vec::new()), space.encode(&board));
+    let (ranks, graph) = (space.ranks(goal).unwrap(), Coded { space: &space, goal, code: &Unpacked });
     let resources = |threads: NonZeroUsize| Resources::new(1 << 30, threads);
     let mut group = suite.group("explore 2x5", ALL_OF_2X5.states, || ALL_OF_2X5.states);
     group.time("pathfinding bfs_reach", || rival::reachable(&space, start));
     group.time_threaded("dashmap", resources, |resources| {
         let _permit = resources.threads.permit();
-        ALL_OF_2X5.confirm(census_hashed(&space, &start, &resources.budget(Detail::Length)))
+        ALL_OF_2X5.confirm(census(&graph, &mut Hashed::default(), start, &resources.budget(Detail::Length)))
+    });
+    group.time_threaded("keys", resources, |resources| {
+        let _permit = resources.threads.permit();
+        ALL_OF_2X5.confirm(census_by_key(&space, &board, &resources.budget(Detail::Length)))
     });
     group.time_threaded("two bits", resources, |resources| {
         let _permit = resources.threads.permit();
-        ALL_OF_2X5.confirm(census_ranked(&ranked, &start, &resources.budget(Detail::Length)).unwrap())
+        ALL_OF_2X5.confirm(
+            census_ranked(
+                &*ranks.graph,
+                ranks.size,
+                ranks.code.key(start),
+                &resources.budget(Detail::Length),
+            )
+            .unwrap(),
+        )
     });
     group.time_threaded(
         "blocks",

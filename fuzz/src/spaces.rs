@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use fewest_space::Encodes;
-use fewest_space::{Ranked, Reversible, Space};
+use fewest_space::{AnyOf, Direction, Reversible, Space};
 
 use crate::model::Model;
 
@@ -42,21 +42,30 @@ pub fn check_undoing<S: Reversible<State: Debug>>(space: &S, state: &S::State) {
     }
 }
 
-/// `state` survives rank and unrank, and so does one arbitrary rank the other way round.
-pub fn check_rank<S: Ranked<State: Debug>>(space: &S, state: &S::State, arbitrary: u64) {
-    let rank = space.rank(state);
-    assert!(rank < space.size(), "{state:?} has rank {rank} of {}", space.size());
-    assert_eq!(space.unrank(rank), *state);
-    let rank = arbitrary % space.size();
-    assert_eq!(space.rank(&space.unrank(rank)), rank);
+/// If the space has ranks, `state` survives its rank, so does one arbitrary rank the other way round, and the moves
+/// between ranks are those between states.
+pub fn check_rank<S: Reversible<State: Debug>>(space: &S, state: &S::State, arbitrary: u64) {
+    let no_goal = AnyOf(Vec::new());
+    let Some(ranks) = space.ranks(&no_goal) else { return };
+    let rank = ranks.code.key(state.clone());
+    assert!(rank < ranks.size, "{state:?} has rank {rank} of {}", ranks.size);
+    assert_eq!(ranks.code.state(&rank), *state);
+    assert_eq!(ranks.code.key(ranks.code.state(&(arbitrary % ranks.size))), arbitrary % ranks.size);
+    let children = successors(space, state).into_iter().map(|(_, child)| child).collect();
+    for (direction, states) in [(Direction::Forward, children), (Direction::Backward, predecessors(space, state))] {
+        let (mut found, mut wanted) = (Vec::new(), Vec::from_iter(states.into_iter().map(|state| ranks.code.key(state))));
+        ranks.graph.expand(direction, &[rank], &mut found, None);
+        found.sort();
+        wanted.sort();
+        assert_eq!(found, wanted, "{direction:?} from {state:?}");
+    }
 }
 
-/// All of the above along a path, for a packed space and its ranked view. No piece is lost in packing.
-pub fn check_packed<M, S, R>(model: &M, path: &[M::Position], space: &S, ranked: Option<&R>, arbitrary: u64)
+/// All of the above along a path, for a packed space. No piece is lost in packing.
+pub fn check_packed<M, S>(model: &M, path: &[M::Position], space: &S, arbitrary: u64)
 where
     M: Model,
     S: Encodes<M::Position, Move = M::Move, State: Debug> + Reversible,
-    R: Ranked<Move = M::Move, State = S::State> + Reversible,
 {
     let encode = |position: &M::Position| space.encode(position);
     for position in path {
@@ -64,10 +73,6 @@ where
         assert_eq!(space.decode(&state), *position);
         check_moves(model, position, space, encode);
         check_undoing(space, &state);
-        if let Some(ranked) = ranked {
-            check_moves(model, position, ranked, encode);
-            assert_eq!(predecessors(ranked, &state), predecessors(space, &state));
-            check_rank(ranked, &state, arbitrary);
-        }
+        check_rank(space, &state, arbitrary);
     }
 }

@@ -35,14 +35,14 @@ struct Node<State> {
 }
 
 /// A perfect hash: the number of ranks, and the rank of a state.
-pub type Ranking<'a, State> = (u64, Box<dyn Fn(&State) -> u64 + 'a>);
+pub type RankOf<'a, State> = (u64, Box<dyn Fn(&State) -> u64 + 'a>);
 
 /// A search from one state, which can be left and taken up again.
 pub struct AStar<'a, S: Space, H, G> {
     space: S,
     heuristic: H,
     is_goal: G,
-    ranking: Option<Ranking<'a, S::State>>,
+    ranking: Option<RankOf<'a, S::State>>,
     hasher: RandomState,
     index: NodeIndex,
     nodes: Vec<Node<S::State>>,
@@ -69,7 +69,7 @@ where
         space: S,
         start: &S::State,
         (heuristic, is_goal): (H, G),
-        ranking: Option<Ranking<'a, S::State>>,
+        ranking: Option<RankOf<'a, S::State>>,
         budget: &Budget<'_>,
     ) -> Result<Self, Limit> {
         let mut search = Self {

@@ -9,11 +9,10 @@ use crate::buckets::Buckets;
 
 pub(crate) struct Ball<State> {
     /// The least cost found for each state. Those below [`Ball::radius`] are final.
-    pub(crate) costs: HashMap<State, Length>,
+    costs: HashMap<State, Length>,
     /// The states whose moves were followed, by their cost.
     pub(crate) layers: Vec<(Length, Vec<State>)>,
     open: Buckets<State>,
-    pub(crate) open_states: usize,
     lease: Lease,
 }
 
@@ -23,7 +22,6 @@ impl<State: Clone + Eq + Hash> Ball<State> {
             costs: HashMap::default(),
             layers: Vec::new(),
             open: Buckets::default(),
-            open_states: 0,
             lease: memory.empty_lease(),
         }
     }
@@ -32,7 +30,6 @@ impl<State: Clone + Eq + Hash> Ball<State> {
         if self.costs.get(&state).is_none_or(|&known| cost < known) {
             self.costs.insert(state.clone(), cost);
             self.open.push(cost, state);
-            self.open_states += 1;
         }
     }
 
@@ -44,22 +41,22 @@ impl<State: Clone + Eq + Hash> Ball<State> {
     /// Follows the moves of the states at the radius.
     pub(crate) fn grow(
         &mut self,
-        heap_bytes: usize,
+        space: &impl Space<State = State>,
         budget: &Budget<'_>,
-        moves: impl Fn(&State, &mut dyn FnMut(Length, State)),
     ) -> Result<(), Limit> {
         let mut states = Vec::new();
         let Some(cost) = self.open.pop(&mut states) else { return Ok(()) };
-        self.open_states -= states.len();
         states.retain(|state| self.costs[state] == cost);
         for states in states.chunks(256) {
             budget.check_time()?;
             states.iter().for_each(|state| {
-                moves(state, &mut |step, child| self.reach(child, cost.saturating_add(step)))
+                space.successors(state, |step, child| {
+                    self.reach(child, cost.saturating_add(space.cost(&step)))
+                })
             });
             self.lease.cover_table::<(State, State, Length)>(
                 self.costs.len() + self.costs.len() / 8,
-                2 * heap_bytes,
+                2 * space.heap_bytes(),
             )?;
         }
         self.layers.extend((!states.is_empty()).then_some((cost, states)));
@@ -72,11 +69,7 @@ pub fn census<S: Space<State: Ord>>(space: &S, start: &S::State, budget: &Budget
     let (mut ball, mut stopped) = (Ball::new(budget.memory()), None);
     ball.reach(start.clone(), 0);
     while ball.radius().is_some() && stopped.is_none() {
-        stopped = ball
-            .grow(space.heap_bytes(), budget, |state, visit| {
-                space.successors(state, |step, child| visit(space.cost(&step), child))
-            })
-            .err();
+        stopped = ball.grow(space, budget).err();
         // A count for each cost is kept, however few costs occur.
         let check = |cost| {
             budget.check_length(cost).and_then(|()| budget.memory().lease(Length::saturating_mul(cost, 64)))

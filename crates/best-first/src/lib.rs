@@ -12,7 +12,7 @@ mod scored;
 mod shorten;
 mod trail;
 
-pub use a_star::{AStar, Ranking};
+pub use a_star::{AStar, RankOf};
 pub use ball::census;
 pub use cost_table::CostTable;
 pub use guided::{Guided, approximator};

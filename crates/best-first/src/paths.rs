@@ -9,18 +9,15 @@ use foldhash::HashMap;
 
 use crate::ball::Ball;
 
+/// The cost that is left after a move, from what was left before, if the move keeps to a shortest solution.
+type LeftAfter<'a, M, State> = &'a dyn Fn(Length, &M, &State) -> Option<Length>;
+
 /// Node 0 is the start.
 pub struct Paths<M> {
     /// For each node the cost that is left, and its moves in move order, each with the node that it leads to.
     nodes: Vec<(Length, Vec<(M, usize)>)>,
     _lease: Lease,
 }
-
-/// Lists the moves backwards from a state, where each costs 1.
-pub(crate) type Before<'a, State> = &'a dyn Fn(&State, &mut dyn FnMut(State));
-
-/// The test for a goal and, if they can be listed, the goals with the moves backwards.
-type Goals<'a, State> = (&'a dyn Fn(&State) -> bool, Option<(Vec<State>, Before<'a, State>)>);
 
 impl<M> Paths<M> {
     /// `onward` gives the moves from a position that keep to a shortest solution, each with the cost that is then
@@ -52,33 +49,53 @@ impl<M> Paths<M> {
         Ok(Self { nodes, _lease: lease })
     }
 
-    /// The paths of a case whose `length` is known, by balls round the start and, with `goals`, round those.
+    /// The paths of a space without costs. `is_on_a_way` tells the states that they pass with so many moves left.
+    pub fn along<S: Space<Move = M>>(
+        space: &S,
+        start: &S::State,
+        length: Length,
+        is_on_a_way: &dyn Fn(Length, &S::State) -> bool,
+        budget: &Budget<'_>,
+    ) -> Result<Self, Limit> {
+        Self::keeping(
+            space,
+            start,
+            length,
+            &|left, _, child| is_on_a_way(left - 1, child).then_some(left - 1),
+            budget,
+        )
+    }
+
+    fn keeping<S: Space<Move = M>>(
+        space: &S,
+        start: &S::State,
+        length: Length,
+        left_after: LeftAfter<'_, M, S::State>,
+        budget: &Budget<'_>,
+    ) -> Result<Self, Limit> {
+        Self::new(start.clone(), length, budget, |state, left, visit| {
+            space.successors(state, |step, child| {
+                if let Some(left) = left_after(left, &step, &child) {
+                    visit(step, left, child.clone(), child);
+                }
+            });
+            Ok(())
+        })
+    }
+
+    /// The paths of a case whose `length` is known, by a ball round the start. It allows for costs.
     pub fn of_space<S: Space<Move = M>>(
         space: &S,
         start: &S::State,
-        (is_goal, goals): Goals<'_, S::State>,
+        is_goal: &dyn Fn(&S::State) -> bool,
         length: Length,
         budget: &Budget<'_>,
     ) -> Result<Self, Limit> {
-        let (mut forward, mut backward) = (Ball::new(budget.memory()), Ball::new(budget.memory()));
+        let (mut forward, mut lefts) = (Ball::new(budget.memory()), HashMap::default());
         forward.reach(start.clone(), 0);
-        let before = goals.map(|(goals, before)| {
-            goals.into_iter().for_each(|goal| backward.reach(goal, 0));
-            before
-        });
-        while let Some((near, far)) = forward.radius().zip(before.map_or(Some(0), |_| backward.radius()))
-            && near.saturating_add(far) < length
-        {
-            match before.filter(|_| backward.open_states < forward.open_states) {
-                Some(before) => backward.grow(space.heap_bytes(), budget, |state, visit| {
-                    before(state, &mut |parent| visit(1, parent))
-                }),
-                None => forward.grow(space.heap_bytes(), budget, |state, visit| {
-                    space.successors(state, |step, child| visit(space.cost(&step), child))
-                }),
-            }?;
+        while forward.radius().is_some_and(|radius| radius < length) {
+            forward.grow(space, budget)?;
         }
-        let mut lefts = backward.costs;
         let left_after = |lefts: &HashMap<S::State, Length>, left: Length, step: &M, child: &S::State| {
             left.checked_sub(space.cost(step))
                 .filter(|&left| if left == 0 { is_goal(child) } else { lefts.get(child) == Some(&left) })
@@ -93,14 +110,30 @@ impl<M> Paths<M> {
                 lefts.extend(leads_on.then_some((state, length - cost)));
             }
         }
-        Self::new(start.clone(), length, budget, |state, left, visit| {
-            space.successors(state, |step, child| {
-                if let Some(left) = left_after(&lefts, left, &step, &child) {
-                    visit(step, left, child.clone(), child);
-                }
-            });
-            Ok(())
-        })
+        Self::keeping(
+            space,
+            start,
+            length,
+            &|left, step, child| left_after(&lefts, left, step, child),
+            budget,
+        )
+    }
+
+    /// The same paths with other names for their moves. `play` names a move from a position, and gives its result.
+    pub fn respell<P, N>(self, start: P, mut play: impl FnMut(&P, M) -> (N, P)) -> Paths<N> {
+        let mut positions: Vec<Option<P>> = self.nodes.iter().map(|_| None).collect();
+        positions[0] = Some(start);
+        // A node is numbered when a node before it first leads there.
+        let respell = |(node, (left, moves)): (usize, (Length, Vec<(M, usize)>))| {
+            let position = positions[node].take().expect("a node follows its first parent");
+            let name = |(step, next): (M, usize)| {
+                let (name, child) = play(&position, step);
+                positions[next].get_or_insert(child);
+                (name, next)
+            };
+            (left, moves.into_iter().map(name).collect())
+        };
+        Paths { nodes: self.nodes.into_iter().enumerate().map(respell).collect(), _lease: self._lease }
     }
 
     /// How many there are.

@@ -99,5 +99,5 @@ impl<S: Scored> Guided for S {
 
 fn nth_move<S: Space>(space: &S, state: &S::State, step: u32) -> (S::Move, S::State) {
     let mut places = 0..;
-    space.first_move(state, |_| places.next() == Some(step)).expect("a state always has the same moves")
+    space.first_move(state, &mut |_| places.next() == Some(step)).expect("a state always has the same moves")
 }

@@ -58,7 +58,7 @@ fn stamp(lanes: u32, depth: Length) -> u64 {
 }
 
 /// The last layer of one side.
-pub(crate) struct Frontier<'a> {
+pub(crate) struct LaneLayer<'a> {
     pub(crate) cells: Cells<'a>,
     pub(crate) depth: Length,
     pub(crate) states: u64,
@@ -70,7 +70,7 @@ struct Piece {
     _lease: Option<Lease>,
 }
 
-impl<'a> Frontier<'a> {
+impl<'a> LaneLayer<'a> {
     pub(crate) fn new<S: Laned>(space: &S, cells: Cells<'a>, state: S::State) -> Self {
         let word = space.word_of(state);
         cells.seen[space.index(word.key)].store(word.lanes.into(), Relaxed);

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use fewest_encoding::ones;
-use fewest_space::{Budget, Counters, Exactly, Laned, Length, Limit, Outcome, Pages, Proof, Word};
+use fewest_parallel::{Reached, Ways};
+use fewest_space::{Budget, Counters, Direction, Laned, Length, Limit, Outcome, Pages, Proof, Word};
 
-use crate::lanes::{Cells, Frontier};
-use crate::states::{hashed, hashed_up_to};
-use crate::{Side, narrowing};
+use crate::lanes::{Cells, LaneLayer};
 
 /// Up to this many keys, clearing the cells costs too little to try anything else first.
 const SMALL_SPACE: u64 = 1 << 15;
@@ -17,11 +16,12 @@ const KEYS_PER_HASH: u64 = 256;
 
 /// Searches a laned space. Where the goal is a symmetric image of the start, one side stands for both.
 ///
-/// A case that is shallow for its space, or whose cells do not fit, goes to the hashed search.
+/// A case that is shallow for its space, or whose cells do not fit, goes to the search that is `hashed`.
 pub fn laned<S: Laned>(
     space: &S,
     start: S::State,
     goal: S::State,
+    hashed: &mut dyn FnMut(&Budget<'_>, &mut Counters) -> Outcome<S::Move>,
     budget: &Budget<'_>,
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
@@ -30,7 +30,7 @@ pub fn laned<S: Laned>(
     }
     let mut proved = 0;
     if space.keys() > SMALL_SPACE {
-        match hashed_up_to(space.keys() / KEYS_PER_HASH, space, &start, &Exactly(goal), budget, counters) {
+        match hashed(&budget.with_most_states(space.keys() / KEYS_PER_HASH), counters) {
             Outcome::Stopped { limit: Limit::Memory, lower_bound } => proved = lower_bound,
             outcome => return outcome,
         }
@@ -39,14 +39,14 @@ pub fn laned<S: Laned>(
     let sides = if symmetry.is_some() { 1 } else { 2 };
     let planes = if budget.wants_moves() { 2 } else { 1 };
     let Ok(mut pages) = Pages::zeroed(budget.memory(), space.keys() * sides * planes) else {
-        return hashed(space, &start, &Exactly(goal), budget, counters).at_least(proved);
+        return hashed(budget, counters).at_least(proved);
     };
     let mut arrays = pages.atomic().chunks(space.keys() as usize);
     let mut side = |state| {
         let seen = arrays.next().unwrap_or_default();
-        Frontier::new(space, Cells { seen, depths: (planes == 2).then(|| arrays.next()).flatten() }, state)
+        LaneLayer::new(space, Cells { seen, depths: (planes == 2).then(|| arrays.next()).flatten() }, state)
     };
-    let mut search = Search { space, start, budget, counters, lower_bound: 0 };
+    let mut search = LaneSearch { space, start, budget, counters, lower_bound: 0 };
     let outcome = match symmetry {
         Some(image) => search.one_sided(side(start), image),
         None => search.two_sided(side(start), side(goal)),
@@ -54,7 +54,7 @@ pub fn laned<S: Laned>(
     outcome.unwrap_or_else(|limit| Outcome::Stopped { limit, lower_bound: search.lower_bound.max(proved) })
 }
 
-struct Search<'a, S: Laned> {
+struct LaneSearch<'a, S: Laned> {
     space: &'a S,
     start: S::State,
     budget: &'a Budget<'a>,
@@ -62,11 +62,11 @@ struct Search<'a, S: Laned> {
     lower_bound: Length,
 }
 
-impl<S: Laned> Search<'_, S> {
+impl<S: Laned> LaneSearch<'_, S> {
     fn two_sided<'c>(
         &mut self,
-        mut forward: Frontier<'c>,
-        mut backward: Frontier<'c>,
+        mut forward: LaneLayer<'c>,
+        mut backward: LaneLayer<'c>,
     ) -> Result<Outcome<S::Move>, Limit> {
         loop {
             let (small, large) = if backward.states < forward.states {
@@ -87,7 +87,7 @@ impl<S: Laned> Search<'_, S> {
     /// The backward side is the image of the forward one, so each layer tests two lengths.
     fn one_sided(
         &mut self,
-        mut side: Frontier<'_>,
+        mut side: LaneLayer<'_>,
         image: impl Fn(Word) -> Word + Sync,
     ) -> Result<Outcome<S::Move>, Limit> {
         while side.states > 0 {
@@ -112,7 +112,7 @@ impl<S: Laned> Search<'_, S> {
 
     fn grow(
         &mut self,
-        side: &mut Frontier<'_>,
+        side: &mut LaneLayer<'_>,
         other: Cells<'_>,
         image: &(impl Fn(Word) -> Word + Sync),
         length: Length,
@@ -132,20 +132,29 @@ impl<S: Laned> Search<'_, S> {
     fn finish(
         &self,
         meetings: BTreeSet<S::State>,
-        forward: &Frontier<'_>,
+        forward: &LaneLayer<'_>,
         backward: Cells<'_>,
         image: impl Fn(Word) -> Word,
     ) -> Result<Outcome<S::Move>, Limit> {
         let (space, length) = (self.space, self.lower_bound);
         let is_at = |side, &state: &S::State, depth| {
             let (cells, word) = match side {
-                Side::Forward => (forward.cells, space.word_of(state)),
-                Side::Backward => (backward, image(space.word_of(state))),
+                Direction::Forward => (forward.cells, space.word_of(state)),
+                Direction::Backward => (backward, image(space.word_of(state))),
             };
             cells.is_at(space.index(word.key), word.lanes, depth)
         };
         let depths = [forward.depth, length - forward.depth];
-        let path = || narrowing::path(space, (&self.start, meetings), depths, is_at, self.budget);
-        Ok(Outcome::Solved { length, moves: self.budget.wants_moves().then(path).transpose()? })
+        let nearer = |end, depth, states: &[S::State]| {
+            self.budget.check_time()?;
+            let mut found = BTreeSet::new();
+            for state in states {
+                space.successors(state, |_, other| found.extend(is_at(end, &other, depth).then_some(other)));
+            }
+            Ok(found.into_iter().collect())
+        };
+        let trace = || Ways::trace(meetings.into_iter().collect(), depths, &nearer, (0, self.budget));
+        let ways = self.budget.wants_moves().then(trace).transpose()?;
+        Ok(Reached::Goal(length, ways).outcome(space, &self.start, &|&state| state))
     }
 }

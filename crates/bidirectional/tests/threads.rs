@@ -1,11 +1,16 @@
-//! The hashed search gives the same answers on several threads as the plain search does on one.
+//! Each store gives the same answers on several threads as the plain search does on one.
 
-use fewest_space::{AnyOf, Counters, Detail, Goal, Outcome, Resources, Reversible, Space, baseline};
+use fewest_bidirectional::Bitset;
+use fewest_parallel::{Ends, Frontier, Hashed, Layers, State, search};
+use fewest_space::{
+    AnyOf, Budget, Code, Coded, Counters, Detail, Outcome, Resources, Reversal, Reversible, Space, Unpacked,
+    baseline,
+};
 
 const PRIME: u64 = 400_009;
 
-/// One-way moves on the numbers modulo a prime. The prime itself is cut off from them.
-struct Affine;
+/// Moves on the numbers modulo a prime. The prime itself is cut off from them.
+struct Affine(Reversal);
 
 /// Each move is a factor, its inverse, and what it adds.
 const MOVES: [(u64, u64, u64); 3] = [(1, 1, 1), (2, 200_005, 0), (5, 80_002, 7)];
@@ -17,52 +22,99 @@ impl Space for Affine {
     fn successors(&self, &number: &u64, mut visit: impl FnMut(usize, u64)) {
         (0..)
             .zip(MOVES)
+            .filter(|_| number < PRIME)
             .for_each(|(step, (factor, _, added))| visit(step, (number * factor + added) % PRIME));
+        if self.0 == Reversal::Same {
+            let mut steps = MOVES.len()..;
+            before(number).for_each(|other| visit(steps.next().unwrap(), other));
+        }
     }
+}
+
+fn before(number: u64) -> impl Iterator<Item = u64> {
+    let moves = MOVES.into_iter().filter(move |_| number < PRIME);
+    moves.map(move |(_, inverse, added)| (number + PRIME - added) * inverse % PRIME)
 }
 
 impl Reversible for Affine {
-    fn predecessors(&self, &number: &u64, visit: impl FnMut(u64)) {
-        let moves = MOVES.iter().filter(|_| number < PRIME);
-        moves.map(|(_, inverse, added)| (number + PRIME - added) * inverse % PRIME).for_each(visit);
+    fn predecessors(&self, &number: &u64, mut visit: impl FnMut(u64)) {
+        match self.0 {
+            Reversal::Same => self.successors(&number, |_, other| visit(other)),
+            Reversal::Listed => before(number).for_each(visit),
+            Reversal::Unknown => panic!("nothing asks for moves backwards that are unknown"),
+        }
+    }
+
+    fn reversal(&self) -> Reversal {
+        self.0
     }
 }
 
-/// A goal that claims to be this many, which puts off the search from its end.
-struct Late(AnyOf<u64>, u64);
+struct OneWord;
 
-impl Goal<u64> for Late {
-    fn matches(&self, state: &u64) -> bool {
-        self.0.matches(state)
+impl Code<u64> for OneWord {
+    type Key = [u64; 1];
+
+    fn key(&self, number: u64) -> [u64; 1] {
+        [number]
     }
 
-    fn count(&self) -> u64 {
-        self.1
+    fn state(&self, key: &[u64; 1]) -> u64 {
+        key[0]
     }
+}
 
-    fn for_each(&self, visit: impl FnMut(u64)) {
-        self.0.for_each(visit);
-    }
+/// The goals are listed once a layer has `late` states, which puts off the search from their end.
+fn solve<C: Code<u64, Key: State>>(
+    (space, goal, late): (&Affine, &AnyOf<u64>, usize),
+    code: &C,
+    layers: &mut dyn Layers<C::Key>,
+    budget: &Budget<'_>,
+) -> Outcome<usize> {
+    let list = |most| (most >= late).then(|| goal.0.iter().map(|&goal| code.key(goal)).collect());
+    let ends = Ends { start: code.key(3), goals: (space.0 != Reversal::Unknown).then_some(&list) };
+    search(&Coded { space, goal, code }, layers, ends, budget, &mut Counters::default()).outcome(
+        space,
+        &3,
+        &|&number| code.key(number),
+    )
 }
 
 #[test]
-fn shards_find_the_first_solution() {
+fn every_store_finds_the_first_solution() {
     let resources = Resources::new(1 << 30, 3.try_into().unwrap());
-    let counters = &mut Counters::default();
-    for goals in [vec![123_456], vec![77_777, 301_234], vec![399_998], vec![PRIME]] {
-        let is_goal = |state: &u64| goals.contains(state);
-        let wanted = baseline::search(&Affine, &3, is_goal, &resources.budget(Detail::Canonical), counters);
-        for count in [2, 15_000, u64::MAX] {
-            let goal = Late(AnyOf(goals.clone()), count);
-            let mut search = |detail| {
-                fewest_bidirectional::hashed(&Affine, &3, &goal, &resources.budget(detail), counters)
-            };
-            assert_eq!(search(Detail::Canonical), wanted);
-            let any = search(Detail::Moves);
-            assert_eq!(any.length(), wanted.length());
-            if let Outcome::Solved { moves: Some(moves), .. } = any {
-                let play = |number, &step: &usize| (number * MOVES[step].0 + MOVES[step].2) % PRIME;
-                assert!(is_goal(&moves.iter().fold(3, play)));
+    let mut bitset = Bitset::new(&resources.memory);
+    for (reversal, lates) in
+        [(Reversal::Same, &[2, 15_000][..]), (Reversal::Listed, &[2, 15_000]), (Reversal::Unknown, &[0])]
+    {
+        for goal in [vec![123_456], vec![77_777, 301_234], vec![PRIME]].map(AnyOf) {
+            let (space, is_goal) = (&Affine(reversal), |state: &u64| goal.0.contains(state));
+            let wanted = baseline::search(
+                space,
+                &3,
+                is_goal,
+                &resources.budget(Detail::Canonical),
+                &mut Counters::default(),
+            );
+            for (&late, detail) in
+                lates.iter().flat_map(|late| [(late, Detail::Canonical), (late, Detail::Moves)])
+            {
+                let (case, budget) = ((space, &goal, late), &resources.budget(detail));
+                for found in [
+                    solve(case, &Unpacked, &mut Hashed::default(), budget),
+                    solve(case, &OneWord, &mut Frontier::new(reversal), budget),
+                    solve(case, &Unpacked, &mut bitset.marking(PRIME + 1).unwrap(), budget),
+                ] {
+                    assert!(
+                        found.length() == wanted.length() && (detail != Detail::Canonical || found == wanted)
+                    );
+                    let play = |number, &step: &usize| {
+                        let mut children = Vec::new();
+                        space.successors(&number, |_, child| children.push(child));
+                        children[step]
+                    };
+                    assert!(found.moves().is_none_or(|moves| is_goal(&moves.iter().fold(3, play))));
+                }
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use std::hash::Hash;
 
-use fewest_space::{Approximator, Budget, Census, Counters, Length, Limit, Outcome, Proof};
+use fewest_space::{Approximator, Budget, Census, Counters, Length, Outcome, Proof};
 
-use crate::{Capabilities, Engine, Ida, Job, Key, Paths, Search, TooLarge};
+use crate::{Engine, Job, Problem, TooLarge};
 #[cfg(feature = "built-in")]
 use crate::{Recipe, SeededRandom, Starts, tables::BuildError, tables::TableInfo};
 
@@ -121,47 +121,4 @@ pub struct Child<D: Domain + ?Sized> {
 }
 
 /// What [`Domain::problem`] gives.
-pub type Encoded<'a, Move> = Result<Box<dyn Problem<Move> + 'a>, Outcome<Move>>;
-
-/// One case, ready to be searched. The planner asks only for what its capabilities offer.
-///
-/// [`Graph`](crate::Graph) is one for any space. A puzzle that has kernels of its own wraps that.
-pub trait Problem<Move> {
-    /// What it offers.
-    fn capabilities(&self) -> Capabilities;
-
-    /// What the cases that would share a table of distances have in common.
-    fn table_key(&self) -> Option<Key> {
-        None
-    }
-
-    /// The states that earlier cases with its table key have expanded, if it counts them, in whatever order
-    /// they came.
-    fn shared_work(&self) -> u64 {
-        0
-    }
-
-    /// Runs a search within the job's budget. A* goes on from where an earlier call left it, and takes the
-    /// budget's most states for the most that this call may generate.
-    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Move>;
-
-    /// All shortest solutions by a breadth-first search, where that suits the case.
-    fn paths(&self, _length: Length, _: &Budget<'_>) -> Option<Result<Paths<Move>, Limit>> {
-        None
-    }
-
-    /// The share of the children in A*'s last turn that another path had reached before.
-    fn transposition_rate(&self) -> f64 {
-        0.0
-    }
-
-    /// The proof that there is no solution, if it holds and is found in time.
-    fn prove(&self, _: &Job<'_>) -> Option<Proof> {
-        None
-    }
-
-    /// Sets up a kernel of IDA* and passes it to [`Ida::run`]. After `None`, this is called again.
-    fn ida(&mut self, _: &mut Ida<'_, '_>) -> Option<Outcome<Move>> {
-        unreachable!("the planner asks for IDA* only where there is a heuristic")
-    }
-}
+pub type Encoded<'a, Move> = Result<Problem<'a, Move>, Outcome<Move>>;

@@ -1,6 +1,6 @@
 //! Chooses how to count a whole space.
 
-use fewest_space::{Budget, Census, Encodes, Limit, MaybeRanked, Ranked, Reversible};
+use fewest_space::{Budget, Census, Limit};
 
 use crate::Engine;
 
@@ -22,42 +22,6 @@ pub struct TooLarge {
 }
 
 impl Engine {
-    /// Counts a space of `states` positions, in two bits each if it has a rank.
-    pub fn census<P, S: MaybeRanked + Encodes<P, State: Ord>>(
-        &self,
-        space: &S,
-        start: &P,
-        states: Option<u128>,
-        budget: &Budget<'_>,
-    ) -> Result<Census<P>, TooLarge> {
-        self.census_over(space, space.ranked().as_ref(), start, states, budget)
-    }
-
-    /// The same over a `ranked` view that the caller chooses.
-    pub fn census_over<P, S: Encodes<P, State: Ord>>(
-        &self,
-        space: &S,
-        ranked: Option<&(impl Ranked + Reversible<State = S::State>)>,
-        start: &P,
-        states: Option<u128>,
-        budget: &Budget<'_>,
-    ) -> Result<Census<P>, TooLarge> {
-        let dense = || {
-            let census =
-                fewest_parallel::census_ranked(ranked.ok_or(Limit::Memory)?, &space.encode(start), budget)?;
-            Ok(census.map(|state| space.decode(&state)))
-        };
-        // Without a rank, the states themselves are kept.
-        let each = (size_of::<S::State>() + space.heap_bytes()) as u128 * 3;
-        let bytes = ranked.map_or(states.and_then(|states| states.checked_mul(each)), |ranked| {
-            Some(u128::from(ranked.size()) / 4)
-        });
-        if ranked.is_none() && bytes.is_some_and(|bytes| bytes <= budget.memory().free().into()) {
-            return Ok(census_hashed(space, start, budget));
-        }
-        self.dense_or_hashed(dense, || census_hashed(space, start, budget), states, bytes, budget)
-    }
-
     /// Counts in a dense form that takes `bytes`, if that fits, unless a count to some depth is cheaper hashed.
     pub fn dense_or_hashed<P>(
         &self,
@@ -90,9 +54,4 @@ impl Engine {
             allowed: self.settings.memory,
         }
     }
-}
-
-/// Counts a space over a hash set of its states.
-pub fn census_hashed<P, S: Encodes<P, State: Ord>>(space: &S, start: &P, budget: &Budget<'_>) -> Census<P> {
-    fewest_parallel::census_hashed(space, &space.encode(start), budget).map(|state| space.decode(&state))
 }

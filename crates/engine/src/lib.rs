@@ -4,6 +4,7 @@
 //! takes its own [`Solver`] from it. A puzzle joins in as a [`Domain`].
 
 mod a_star;
+mod breadth_first;
 mod cache;
 #[cfg(feature = "built-in")]
 mod checkpoint;
@@ -13,10 +14,10 @@ mod estimate;
 mod explore;
 #[cfg(feature = "built-in")]
 mod generate;
-mod graph;
 mod ida;
 mod incumbent;
 mod planner;
+mod problem;
 mod questions;
 mod race;
 mod settings;
@@ -31,7 +32,8 @@ use std::sync::{Arc, Mutex, RwLock};
 use fewest_space::platform::{Instant, free_addresses};
 use fewest_space::{Budget, Census, Memory, Resources, ThreadLimit, useful_threads};
 
-pub use a_star::AStarRun;
+pub use a_star::a_star;
+pub use breadth_first::Instance;
 #[cfg(feature = "built-in")]
 pub use checkpoint::{Checkpoint, CheckpointError, save_checkpoints};
 pub use estimate::Estimate;
@@ -40,13 +42,13 @@ pub use fewest_ida::Prediction;
 pub use fewest_space::{Event, Observer};
 
 pub use cache::{Cache, Cached, Key, resume};
-pub use domain::{Child, Domain, Encoded, Problem};
-pub use explore::{COUNTABLE, TooLarge, census_hashed};
+pub use domain::{Child, Domain, Encoded};
+pub use explore::{COUNTABLE, TooLarge};
 #[cfg(feature = "built-in")]
 pub use generate::{GenerateError, Recipe, Sampler, SeededRandom, Starts, starts};
-pub use graph::Graph;
 pub use ida::{Ida, YEAR_SECONDS};
-pub use planner::{Capabilities, HeuristicOffer, Search, Solvability, TableOffer, Unsupported, pays};
+pub use planner::{Unsupported, pays};
+pub use problem::{Blind, HeuristicOffer, Problem, Run, Solvability, TableCost, TableOffer};
 pub use settings::{Algorithm, CheckpointHome, Checkpoints, Effort, Settings};
 pub use solver::{Answer, Job, Solver};
 

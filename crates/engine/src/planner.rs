@@ -4,7 +4,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use crate::Algorithm;
+use crate::{Algorithm, Blind, HeuristicOffer, Problem, Solvability, TableOffer};
 
 /// A search of fewer positions than this costs less than a proof may.
 const DEAR_POSITIONS: u64 = 1 << 20;
@@ -12,81 +12,22 @@ const DEAR_POSITIONS: u64 = 1 << 20;
 const STATES_BEFORE_RACE: u64 = 1 << 12;
 const STATES_BEFORE_PROOF: u64 = 1 << 16;
 
-/// What a case offers. Where an offer is missing, the `Err` says why, for a user who asks for it.
-#[derive(Clone, Copy, Debug)]
-pub struct Capabilities {
-    /// At least the positions that the start reaches, or `u64::MAX`.
-    pub positions: u64,
-    /// The memory that a search takes for each state, roughly.
-    pub state_bytes: u64,
-    /// Whether moves can be listed backwards from the goals.
-    pub is_reversible: bool,
-    /// Whether moves differ in cost, which only A* and IDA* allow for.
-    pub has_costs: bool,
-    /// A table of all distances to the goal.
-    pub table: Result<TableOffer, &'static str>,
-    /// An admissible heuristic.
-    pub heuristic: Result<HeuristicOffer, &'static str>,
-    /// What is known, or can be, without a search.
-    pub solvability: Solvability,
-}
-
-/// What a table of all distances costs.
-#[derive(Clone, Copy, Debug)]
-pub struct TableOffer {
-    /// The memory of its build.
-    pub bytes: u64,
-    /// The time of its build, in states expanded.
-    pub price: u64,
-    /// What a case costs without it, where that is known before any is searched.
-    pub case_cost: Option<u64>,
-}
-
-/// Where a heuristic helps.
-#[derive(Clone, Copy, Debug)]
-pub struct HeuristicOffer {
-    /// Up to this many positions, breadth-first search is the faster.
-    pub needed_above: u64,
-    /// Whether it values a state afresh so quickly that A* is worth a trial.
-    pub serves_a_star: bool,
-}
-
-/// Whether a case is known to have a solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Solvability {
-    /// It has one, so IDA* will end.
-    Solvable,
-    /// A proof may rule it out, after some work that the cases of one goal share.
-    Provable {
-        /// Whether that work is done.
-        is_ready: bool,
-    },
-    /// Only a search can tell.
-    Unknown,
-}
-
 /// A search that keeps its states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Search {
-    /// Breadth-first from the start.
-    Bfs,
-    /// Breadth-first from both ends.
-    Bidirectional,
+pub(crate) enum Search {
+    Blind(Blind),
     /// A look-up in a table of all distances, which is built first if need be.
     Table,
-    /// A*.
     AStar,
-    /// A* without a heuristic.
-    Dijkstra,
 }
 
 impl From<Search> for Algorithm {
     fn from(search: Search) -> Self {
         match search {
-            Search::Bfs => Self::Bfs,
-            Search::Bidirectional => Self::Bidirectional,
+            Search::Blind(Blind::Bfs) => Self::Bfs,
+            Search::Blind(Blind::Bidirectional) => Self::Bidirectional,
             Search::Table => Self::Table,
-            Search::AStar | Search::Dijkstra => Self::AStar,
+            Search::AStar | Search::Blind(Blind::Dijkstra) => Self::AStar,
         }
     }
 }
@@ -157,57 +98,60 @@ pub fn pays(work: u64, price: u64) -> bool {
     saving(work as f64, f64::INFINITY, price as f64).is_some()
 }
 
-pub(crate) fn plan(can: &Capabilities, algorithm: Algorithm, means: Means) -> Result<Plan, Unsupported> {
-    let blind = match can {
-        Capabilities { has_costs: true, .. } => Search::Dijkstra,
-        Capabilities { is_reversible: true, .. } => Search::Bidirectional,
-        _ => Search::Bfs,
-    };
+pub(crate) fn plan<M>(can: &Problem<'_, M>, algorithm: Algorithm, means: Means) -> Result<Plan, Unsupported> {
+    let blind = Search::Blind(can.best_blind);
     let refuse = |reason| Unsupported { algorithm, reason, instead: blind.into() };
-    let asked = match algorithm {
-        Algorithm::Auto => return Ok(choose(can, blind, means)),
-        Algorithm::Bfs | Algorithm::Bidirectional | Algorithm::Table if can.has_costs => {
+    let asked = match (algorithm, can.best_blind) {
+        (Algorithm::Auto, _) => return Ok(choose(can, blind, means)),
+        (Algorithm::Bfs | Algorithm::Bidirectional | Algorithm::Table, Blind::Dijkstra) => {
             return Err(refuse("its moves differ in cost"));
         }
-        Algorithm::Baseline | Algorithm::Bfs => Stage::Run(Search::Bfs),
-        Algorithm::Bidirectional if can.is_reversible => Stage::Run(Search::Bidirectional),
-        Algorithm::Bidirectional => return Err(refuse("its moves cannot be listed backwards")),
-        Algorithm::Table => can.table.map(|_| Stage::Run(Search::Table)).map_err(refuse)?,
-        Algorithm::Ida => can.heuristic.map(|_| Stage::Ida).map_err(refuse)?,
-        Algorithm::AStar => Stage::Run(if can.heuristic.is_ok() { Search::AStar } else { Search::Dijkstra }),
+        (Algorithm::Baseline | Algorithm::Bfs, _) => Stage::Run(Search::Blind(Blind::Bfs)),
+        (Algorithm::Bidirectional, Blind::Bidirectional) => Stage::Run(blind),
+        (Algorithm::Bidirectional, _) => return Err(refuse("its moves cannot be listed backwards")),
+        (Algorithm::Table, _) => {
+            can.table.as_ref().map(|_| Stage::Run(Search::Table)).map_err(|why| refuse(why))?
+        }
+        (Algorithm::Ida, _) => can.heuristic.as_ref().map(|_| Stage::Ida).map_err(|why| refuse(why))?,
+        (Algorithm::AStar, _) => Stage::Run(match can.heuristic {
+            Ok(HeuristicOffer { a_star: Some(_), .. }) => Search::AStar,
+            _ => Search::Blind(Blind::Dijkstra),
+        }),
     };
     let is_dear = asked == Stage::Ida || can.positions > DEAR_POSITIONS;
     let proof = (is_dear && matches!(can.solvability, Solvability::Provable { .. })).then_some(Stage::Prove);
     Ok(Plan { stages: proof.into_iter().chain([asked]).collect(), reason: "it was asked for" })
 }
 
-fn choose(can: &Capabilities, blind: Search, means: Means) -> Plan {
+fn choose<M>(can: &Problem<'_, M>, blind: Search, means: Means) -> Plan {
     let is_provable = matches!(can.solvability, Solvability::Provable { .. });
-    let is_solvable = can.solvability == Solvability::Solvable;
+    let is_solvable = matches!(can.solvability, Solvability::Solvable);
     let plan = |stages: &[Option<Stage>], reason| Plan {
         stages: stages.iter().flatten().copied().collect(),
         reason,
     };
-    match can.heuristic.ok().filter(|heuristic| can.positions > heuristic.needed_above) {
+    match can.heuristic.as_ref().ok().filter(|heuristic| can.positions > heuristic.needed_above) {
         Some(_) if is_solvable => {
             plan(&[Some(Stage::Ida)], "the space is large, and the case has a solution")
         }
-        Some(HeuristicOffer { serves_a_star, .. }) => {
+        Some(&HeuristicOffer { races_a_star, .. }) => {
             // A heuristic that is derived has a price, as a proof has, and an easy case should pay neither.
-            let first = if serves_a_star && !is_provable { Search::AStar } else { blind };
+            let first = if races_a_star && !is_provable { Search::AStar } else { blind };
             let first = Stage::Try(first, STATES_BEFORE_RACE);
-            let race = Stage::Race { blind, with_a_star: serves_a_star };
+            let race = Stage::Race { blind, with_a_star: races_a_star };
             plan(
                 &[Some(first), is_provable.then_some(Stage::Prove), Some(race)],
                 "the space is large, and only a trial tells which search suits it",
             )
         }
         None => {
-            let has_paid = can.table.is_ok_and(|table| {
-                !can.has_costs && table.bytes <= means.memory / 4 && pays(means.demand, table.price)
+            let has_paid = can.table.as_ref().is_ok_and(|TableOffer { cost, .. }| {
+                can.best_blind != Blind::Dijkstra
+                    && cost.bytes <= means.memory / 4
+                    && pays(means.demand, cost.price)
             });
             let proves = is_provable && can.positions > DEAR_POSITIONS;
-            let tries = proves && can.solvability == Solvability::Provable { is_ready: false };
+            let tries = proves && matches!(can.solvability, Solvability::Provable { is_ready: false, .. });
             let stages = [
                 has_paid.then_some(Stage::TableInTime),
                 tries.then_some(Stage::Try(blind, STATES_BEFORE_PROOF)),
@@ -239,7 +183,7 @@ impl fmt::Display for Plan {
                 Stage::Run(search) => write!(out, "{}", name(search)),
                 Stage::Ida => write!(out, "ida"),
                 Stage::Race { blind, with_a_star: false } => write!(out, "ida and {} in turns", name(blind)),
-                Stage::Race { blind: Search::Dijkstra, with_a_star: true } => {
+                Stage::Race { blind: Search::Blind(Blind::Dijkstra), with_a_star: true } => {
                     write!(out, "astar and ida in turns")
                 }
                 Stage::Race { blind, with_a_star: true } => {
@@ -253,63 +197,76 @@ impl fmt::Display for Plan {
 
 #[cfg(test)]
 mod tests {
+    use fewest_space::Outcome;
+
     use super::*;
+    use crate::{Key, TableCost};
+
+    type Case = Problem<'static, ()>;
+
+    fn plain() -> Case {
+        let table = TableOffer {
+            key: Key::new(()),
+            cost: TableCost { bytes: 1000, price: 500, ..TableCost::default() },
+            look_up: Box::new(|_| Outcome::solved(Vec::new())),
+        };
+        let blind = Problem::new(8, Blind::Bidirectional, Box::new(|_, _| Outcome::solved(Vec::new())));
+        Problem { positions: 1 << 24, table: Ok(table), heuristic: Err("none"), ..blind }
+    }
+
+    fn one_way() -> Case {
+        Problem { best_blind: Blind::Bfs, table: Err("no rank"), ..plain() }
+    }
+
+    fn informed(needed_above: u64, races_a_star: bool, case: Case) -> Case {
+        let a_star = Some(Box::new(|_: &mut crate::Job<'_>| Outcome::solved(Vec::new())) as _);
+        Problem {
+            heuristic: Ok(HeuristicOffer { needed_above, ida: Box::new(|_| None), a_star, races_a_star }),
+            ..case
+        }
+    }
 
     #[test]
     fn each_kind_of_case_gets_its_plan() {
         use Algorithm::{AStar, Auto, Bidirectional, Ida, Table};
-        let table = Ok(TableOffer { bytes: 1000, price: 500, case_cost: None });
-        let heuristic = |needed_above, serves_a_star| Ok(HeuristicOffer { needed_above, serves_a_star });
-        let plain = Capabilities {
-            has_costs: false,
-            positions: 1 << 24,
-            state_bytes: 8,
-            is_reversible: true,
-            table,
-            heuristic: Err("none"),
-            solvability: Solvability::Unknown,
+        let small = || Problem { solvability: Solvability::Solvable, ..informed(1 << 30, false, plain()) };
+        let large = || Problem { positions: 1 << 40, ..small() };
+        let provable = |is_ready, case| Problem {
+            solvability: Solvability::Provable { is_ready, prove: Box::new(|_| None) },
+            ..case
         };
-        let one_way = Capabilities { is_reversible: false, table: Err("no rank"), ..plain };
-        let small = Capabilities {
-            heuristic: heuristic(1 << 30, false),
-            solvability: Solvability::Solvable,
-            ..plain
-        };
-        let large = Capabilities { positions: 1 << 40, ..small };
-        let provable =
-            |is_ready, can| Capabilities { solvability: Solvability::Provable { is_ready }, ..can };
-        let guided = Capabilities { heuristic: heuristic(0, true), ..one_way };
+        let guided = || informed(0, true, one_way());
         let proof = "a proof that there is no solution";
-        for (can, algorithm, memory, demand, wanted) in [
-            (plain, Auto, 4000, 499, "bidirectional"),
-            (plain, Auto, 4000, 500, "table, else bidirectional"),
-            (plain, Auto, 3999, 500, "bidirectional"),
-            (one_way, Auto, 4000, 500, "bfs"),
-            (small, Auto, 4000, 0, "bidirectional, else ida"),
-            (large, Auto, 4000, 500, "ida"),
-            (provable(true, small), Auto, 0, 0, "PROOF, else bidirectional"),
+        for (case, algorithm, memory, demand, wanted) in [
+            (plain(), Auto, 4000, 499, "bidirectional"),
+            (plain(), Auto, 4000, 500, "table, else bidirectional"),
+            (plain(), Auto, 3999, 500, "bidirectional"),
+            (one_way(), Auto, 4000, 500, "bfs"),
+            (small(), Auto, 4000, 0, "bidirectional, else ida"),
+            (large(), Auto, 4000, 500, "ida"),
+            (provable(true, small()), Auto, 0, 0, "PROOF, else bidirectional"),
             (
-                provable(false, small),
+                provable(false, small()),
                 Auto,
                 0,
                 0,
                 "bidirectional up to 65536 states, else PROOF, else bidirectional",
             ),
             (
-                provable(true, large),
+                provable(true, large()),
                 Auto,
                 0,
                 0,
                 "bidirectional up to 4096 states, else PROOF, else ida and bidirectional in turns",
             ),
-            (provable(false, small), Ida, 0, 0, "PROOF, else ida"),
-            (guided, Auto, 0, 0, "astar up to 4096 states, else astar, ida and bfs in turns"),
-            (guided, AStar, 0, 0, "astar"),
-            (plain, Ida, 0, 0, "refused: none"),
-            (one_way, Table, 0, 0, "refused: no rank"),
-            (one_way, Bidirectional, 0, 0, "refused: its moves cannot be listed backwards"),
+            (provable(false, small()), Ida, 0, 0, "PROOF, else ida"),
+            (guided(), Auto, 0, 0, "astar up to 4096 states, else astar, ida and bfs in turns"),
+            (guided(), AStar, 0, 0, "astar"),
+            (plain(), Ida, 0, 0, "refused: none"),
+            (one_way(), Table, 0, 0, "refused: no rank"),
+            (one_way(), Bidirectional, 0, 0, "refused: its moves cannot be listed backwards"),
         ] {
-            let found = plan(&can, algorithm, Means { memory, demand });
+            let found = plan(&case, algorithm, Means { memory, demand });
             let found =
                 found.map_or_else(|error| format!("refused: {}", error.reason), |plan| plan.to_string());
             assert_eq!(found.split(", since").next().unwrap().replace(proof, "PROOF"), wanted);

@@ -5,9 +5,7 @@
 use fewest_space::{BigUint, Budget, Detail, Hints, Length, Limit, Outcome};
 use foldhash::HashMap;
 
-use crate::{
-    Algorithm, Answer, COUNTABLE, Capabilities, Child, Domain, Job, Paths, Problem, Solvability, Solver,
-};
+use crate::{Algorithm, Answer, COUNTABLE, Child, Domain, Job, Paths, Problem, Solvability, Solver};
 
 impl<'e> Solver<'e> {
     /// Adds the count and the hints that the settings ask for.
@@ -48,8 +46,9 @@ impl<'e> Solver<'e> {
         let Some(length) = answer.outcome.length() else { return Ok(None) };
         // What a table or IDA* has solved, it solves a child of for less than a ball costs.
         if !matches!(answer.algorithm, Algorithm::Ida | Algorithm::Table)
-            && let Some(Some(paths)) =
-                self.inspect(domain, case, budget, |problem, job| problem.paths(length, &job.budget))
+            && let Some(Some(paths)) = self.inspect(domain, case, budget, |problem, job| {
+                problem.paths.as_ref().map(|paths| paths(length, &job.budget))
+            })
             && (paths.is_ok() || domain.forced_move(case).is_some())
         {
             return paths.map(Some);
@@ -107,11 +106,9 @@ impl<'e> Solver<'e> {
         case: &D::Case,
         budget: Budget<'e>,
     ) -> Result<bool, Limit> {
-        let verdict = |problem: &mut dyn Problem<D::Move>, job: &mut Job<'_>| match problem.capabilities() {
-            Capabilities { solvability: Solvability::Solvable, .. } => Some(false),
-            Capabilities { solvability: Solvability::Provable { .. }, positions, .. }
-                if u128::from(positions) > COUNTABLE =>
-            {
+        let verdict = |problem: &mut Problem<'_, D::Move>, job: &mut Job<'_>| match problem.solvability {
+            Solvability::Solvable => Some(false),
+            Solvability::Provable { .. } if u128::from(problem.positions) > COUNTABLE => {
                 Some(problem.prove(job).is_some())
             }
             _ => None,

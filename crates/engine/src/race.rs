@@ -8,7 +8,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use fewest_space::{Length, Limit, Outcome};
 
-use crate::{Algorithm, Ida, Job, Problem, Search};
+use crate::planner::Search;
+use crate::{Algorithm, Blind, Ida, Job, Problem};
 
 /// While another search has proved more, the blind one gets a state for this many nodes of IDA*.
 const NODES_PER_TRAILING_STATE: u64 = 64;
@@ -36,7 +37,7 @@ impl Rival {
     pub(crate) fn turn<M>(
         &mut self,
         states: u64,
-        problem: &mut dyn Problem<M>,
+        problem: &mut Problem<'_, M>,
         job: &mut Job<'_>,
     ) -> ControlFlow<Outcome<M>, bool> {
         let (asked, before) =
@@ -52,13 +53,13 @@ impl Rival {
 }
 
 pub(crate) fn run<M>(
-    problem: &mut dyn Problem<M>,
+    problem: &mut Problem<'_, M>,
     blind: Rival,
     a_star: Option<Rival>,
     job: &mut Job<'_>,
 ) -> Outcome<M> {
     job.algorithm = Algorithm::Ida;
-    let most_blind_states = job.budget.memory().total() / (4 * problem.capabilities().state_bytes.max(1));
+    let most_blind_states = job.budget.memory().total() / (4 * problem.state_bytes.max(1) as u64);
     let ida_share = IDA_SHARE * job.budget.threads().count() as f64;
     let a_star_fits = a_star.is_some();
     let mut race =
@@ -70,8 +71,8 @@ pub(crate) fn run<M>(
     }
 }
 
-struct Race<'p, 'j, 'e, M> {
-    problem: &'p mut dyn Problem<M>,
+struct Race<'p, 'a, 'j, 'e, M> {
+    problem: &'p mut Problem<'a, M>,
     ida: Ida<'j, 'e>,
     blind: Rival,
     most_blind_states: u64,
@@ -80,7 +81,7 @@ struct Race<'p, 'j, 'e, M> {
     ida_share: f64,
 }
 
-impl<M> Race<'_, '_, '_, M> {
+impl<M> Race<'_, '_, '_, '_, M> {
     fn informed_bound(&self) -> Length {
         self.ida.deepening.threshold().max(self.a_star.map_or(0, |a_star| a_star.lower_bound))
     }
@@ -100,10 +101,10 @@ impl<M> Race<'_, '_, '_, M> {
         let foreseen = 4 * self.ida.deepening.forecast() + nodes;
         let most_nodes = match self.a_star_fits {
             false => foreseen.max(a_star.states),
-            true if self.problem.transposition_rate() > MOST_TRANSPOSITIONS => 0,
+            true if self.ida.job.transposition_rate > MOST_TRANSPOSITIONS => 0,
             true if a_star.lower_bound > threshold => earned,
             // With costs the threshold leaps ahead of what is proved cheaply, so a lead earns nothing more.
-            true if self.problem.capabilities().has_costs => earned,
+            true if self.problem.best_blind == Blind::Dijkstra => earned,
             true => earned.max(foreseen),
         };
         if most_nodes > 0 {
@@ -130,13 +131,15 @@ impl<M> Race<'_, '_, '_, M> {
             (self.ida.nodes + self.ida.deepening.forecast(), self.a_star.map_or(0, |a_star| a_star.states));
         // From one end it cannot lead A*, and is there for when A* does not fit.
         let states = match (self.blind.search, self.blind.lower_bound >= self.informed_bound()) {
-            (Search::Bidirectional, true) => ida_nodes + 2 * a_star_nodes,
-            (Search::Bidirectional, false) => ida_nodes / NODES_PER_TRAILING_STATE + a_star_nodes / 16,
+            (Search::Blind(Blind::Bidirectional), true) => ida_nodes + 2 * a_star_nodes,
+            (Search::Blind(Blind::Bidirectional), false) => {
+                ida_nodes / NODES_PER_TRAILING_STATE + a_star_nodes / 16
+            }
             _ if self.a_star_fits => 0,
             (_, true) => ida_nodes + a_star_nodes,
             (_, false) => ida_nodes / NODES_PER_TRAILING_STATE + a_star_nodes,
         };
-        let is_idle = self.blind.search == Search::Dijkstra && self.a_star.is_some();
+        let is_idle = self.blind.search == Search::Blind(Blind::Dijkstra) && self.a_star.is_some();
         if !is_idle
             && states > 0
             && states / 4 >= self.blind.states

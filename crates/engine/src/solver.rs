@@ -64,12 +64,13 @@ pub struct Job<'a> {
     pub budget: Budget<'a>,
     /// What it has done.
     pub counters: Counters,
-    /// The thread's marks for a search from both ends.
-    pub bitset: &'a mut Bitset,
+    pub(crate) bitset: &'a mut Bitset,
     /// The states that cases with this goal have expanded, or plainly will.
     pub demand: u64,
     /// The algorithm asked for, and then the one that runs.
     pub(crate) algorithm: Algorithm,
+    /// The share of the children in A*'s last turn that another path had reached before.
+    pub(crate) transposition_rate: f64,
     pub(crate) streak: &'a mut Streak,
     pub(crate) prior: Prior<'a>,
 }
@@ -194,7 +195,7 @@ impl<'e> Solver<'e> {
         domain: &D,
         case: &D::Case,
         budget: Budget<'e>,
-        mut look: impl FnMut(&mut dyn Problem<D::Move>, &mut Job<'_>) -> R,
+        mut look: impl FnMut(&mut Problem<'_, D::Move>, &mut Job<'_>) -> R,
     ) -> Option<R> {
         let mut result = None;
         let _ =
@@ -202,7 +203,7 @@ impl<'e> Solver<'e> {
                 result = domain
                     .problem(case, scratch_of::<D>(scratch), job)
                     .ok()
-                    .map(|mut problem| look(&mut *problem, job));
+                    .map(|mut problem| look(&mut problem, job));
                 Ok(Outcome::stopped(Limit::Length))
             });
         result
@@ -271,9 +272,9 @@ impl<'e> Solver<'e> {
                 return Ok(domain.baseline(case, &job.budget, &mut job.counters));
             }
             domain.problem(case, scratch_of::<D>(scratch), job).map_or_else(Ok, |mut problem| {
-                match domain.heuristic_name().map(|_| problem.capabilities().heuristic) {
-                    Some(Err(reason)) => Err(Unsupported { algorithm, reason, instead: Algorithm::Auto }),
-                    _ => job.solve(&mut *problem),
+                match domain.heuristic_name().map(|_| &problem.heuristic) {
+                    Some(&Err(reason)) => Err(Unsupported { algorithm, reason, instead: Algorithm::Auto }),
+                    _ => job.solve(&mut problem),
                 }
             })
         })?;
@@ -297,7 +298,17 @@ impl<'e> Solver<'e> {
             let _permit = budget.threads().permit();
             let Workspace { bitset, streak, scratch } =
                 &mut **workspace.get_or_insert_with(|| Workspace::new(memory));
-            let mut job = Job { engine, budget, counters, bitset, demand: 0, algorithm, streak, prior };
+            let mut job = Job {
+                engine,
+                budget,
+                counters,
+                bitset,
+                demand: 0,
+                transposition_rate: 0.0,
+                algorithm,
+                streak,
+                prior,
+            };
             search(&mut job, scratch).map(|outcome| Answer {
                 outcome,
                 algorithm: job.algorithm,

@@ -4,37 +4,40 @@ use std::ops::ControlFlow::Break;
 
 use fewest_space::{Event, Limit, Outcome};
 
-use crate::planner::{Means, Stage, plan};
+use crate::planner::{Means, Search, Stage, plan};
 use crate::race::{self, Rival};
-use crate::{Algorithm, Ida, Job, Problem, Search, Unsupported};
+use crate::{Algorithm, Ida, Job, Problem, TableCost, Unsupported};
 
 impl Job<'_> {
     /// Plans the searches of a case, and runs them until one ends it.
-    pub fn solve<M>(&mut self, problem: &mut dyn Problem<M>) -> Result<Outcome<M>, Unsupported> {
-        let can = problem.capabilities();
-        let case_cost = can.table.ok().and_then(|table| table.case_cost);
-        let key = problem.table_key();
-        if self.streak.key != key {
-            (self.streak.key, self.streak.work) = (key, 0);
+    pub(crate) fn solve<M>(&mut self, problem: &mut Problem<'_, M>) -> Result<Outcome<M>, Unsupported> {
+        let table = problem.table.as_ref().ok();
+        let (TableCost { case_cost, spent, .. }, key) =
+            (table.map(|table| table.cost).unwrap_or_default(), table.map(|table| &table.key));
+        if self.streak.key.as_ref() != key {
+            (self.streak.key, self.streak.work) = (key.cloned(), 0);
         }
         self.streak.work += case_cost.unwrap_or(0);
         self.demand =
             self.streak.work.max(self.engine.expected_cases().saturating_mul(case_cost.unwrap_or(0)));
-        self.demand = self.demand.max(problem.shared_work());
+        self.demand = self.demand.max(spent);
         if self.prior.checkpoint.is_some_and(|checkpoint| checkpoint.is_asked_for())
-            && let Err(reason) = can.heuristic
+            && let Err(reason) = problem.heuristic
         {
             return Err(Unsupported { algorithm: Algorithm::Ida, reason, instead: Algorithm::Auto });
         }
-        let plan =
-            plan(&can, self.algorithm, Means { memory: self.budget.memory().total(), demand: self.demand })?;
+        let plan = plan(
+            problem,
+            self.algorithm,
+            Means { memory: self.budget.memory().total(), demand: self.demand },
+        )?;
         self.budget.report(Event::Planned(&plan));
         let outcome = self.run_stages(&plan.stages, problem);
         self.streak.work += if case_cost.is_none() { self.counters.expanded } else { 0 };
         Ok(outcome)
     }
 
-    fn run_stages<M>(&mut self, stages: &[Stage], problem: &mut dyn Problem<M>) -> Outcome<M> {
+    fn run_stages<M>(&mut self, stages: &[Stage], problem: &mut Problem<'_, M>) -> Outcome<M> {
         let (mut tried, mut proved) = (None::<Rival>, 0);
         for &stage in stages {
             let rival = |search| {
@@ -92,7 +95,7 @@ impl Job<'_> {
         Outcome::Stopped { limit: Limit::Memory, lower_bound: proved }
     }
 
-    fn search<M>(&mut self, search: Search, problem: &mut dyn Problem<M>) -> Outcome<M> {
+    fn search<M>(&mut self, search: Search, problem: &mut Problem<'_, M>) -> Outcome<M> {
         self.algorithm = search.into();
         problem.search(search, self)
     }

@@ -1,23 +1,20 @@
 //! A user's puzzle as a space of the engine, with whichever abilities it has.
 
-use fewest_space::{Goal, Ranked, Reversible, Space};
+use fewest_space::{Code, Goal, Ranks, Reversal, Reversible, Space};
 
 use crate::{Puzzle, Rank, Reverse};
 
-/// `B` and `R` are `()` where an ability is not used.
-pub(crate) struct Adapted<'a, P, B, R> {
+pub(crate) struct Adapted<'a, P, B> {
     pub(crate) puzzle: &'a P,
-    pub(crate) reverse: &'a B,
-    pub(crate) rank: &'a R,
+    pub(crate) reverse: Option<&'a B>,
 }
 
-impl<'a, P> Adapted<'a, P, (), ()> {
-    pub(crate) fn plain(puzzle: &'a P) -> Self {
-        Self { puzzle, reverse: &(), rank: &() }
-    }
+/// A puzzle with the abilities that it has opted in to.
+pub(crate) fn adapted<P: Puzzle>(puzzle: &P) -> Adapted<'_, P, impl Reverse<P::State>> {
+    Adapted { puzzle, reverse: puzzle.with_reverse() }
 }
 
-impl<P: Puzzle, B: Sync, R: Sync> Space for Adapted<'_, P, B, R> {
+impl<P: Puzzle, B: Sync> Space for Adapted<'_, P, B> {
     type State = P::State;
     type Move = P::Move;
 
@@ -36,26 +33,36 @@ impl<P: Puzzle, B: Sync, R: Sync> Space for Adapted<'_, P, B, R> {
     }
 }
 
-impl<P: Puzzle, B: Reverse<P::State>, R: Sync> Reversible for Adapted<'_, P, B, R> {
+impl<P: Puzzle, B: Reverse<P::State>> Reversible for Adapted<'_, P, B> {
     #[inline(always)]
     fn predecessors(&self, state: &P::State, visit: impl FnMut(P::State)) {
-        self.reverse.before(state, visit);
+        if let Some(reverse) = self.reverse {
+            reverse.before(state, visit);
+        }
+    }
+
+    fn reversal(&self) -> Reversal {
+        self.reverse.map_or(Reversal::Unknown, |_| Reversal::Listed)
+    }
+
+    fn ranks<'a>(&'a self, goal: &'a dyn Goal<P::State>) -> Option<Ranks<'a, P::State>> {
+        self.puzzle.with_rank().map(|rank| Ranks::new(self, goal, rank.ranks(), ByRank(rank)))
     }
 }
 
-impl<P: Puzzle, B: Sync, R: Rank<P::State>> Ranked for Adapted<'_, P, B, R> {
-    fn size(&self) -> u64 {
-        self.rank.ranks()
+struct ByRank<'a, R>(&'a R);
+
+impl<State, R: Rank<State>> Code<State> for ByRank<'_, R> {
+    type Key = u64;
+
+    #[inline(always)]
+    fn key(&self, state: State) -> u64 {
+        self.0.rank(&state)
     }
 
     #[inline(always)]
-    fn rank(&self, state: &P::State) -> u64 {
-        self.rank.rank(state)
-    }
-
-    #[inline(always)]
-    fn unrank(&self, rank: u64) -> P::State {
-        self.rank.unrank(rank)
+    fn state(&self, &rank: &u64) -> State {
+        self.0.unrank(rank)
     }
 }
 
@@ -72,7 +79,7 @@ impl<P: Puzzle> Goal<P::State> for Goals<'_, P> {
         self.1.len() as u64
     }
 
-    fn for_each(&self, visit: impl FnMut(P::State)) {
-        self.1.iter().cloned().for_each(visit);
+    fn states(&self) -> Box<dyn Iterator<Item = P::State> + '_> {
+        Box::new(self.1.iter().cloned())
     }
 }

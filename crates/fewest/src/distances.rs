@@ -3,10 +3,10 @@
 use std::fmt;
 
 use fewest_parallel::{DistanceTable, TableBuild};
-use fewest_space::{Budget, Lease, Limit, Space};
+use fewest_space::{Budget, Lease, Limit, Reversible, Space};
 use foldhash::HashMap;
 
-use crate::adapter::{Adapted, Goals};
+use crate::adapter::{Adapted, Goals, adapted};
 use crate::{Puzzle, Rank, Reverse};
 
 /// A puzzle, and the fewest moves from each of its states. See [`Solver::distances`](crate::Solver::distances).
@@ -27,13 +27,7 @@ impl<P: Puzzle> Distances<P> {
     where
         P: Reverse<P::State>,
     {
-        let ranked = puzzle.with_rank().map_or(Err(Limit::Memory), |rank| {
-            rank.if_present(|| {
-                let space = Adapted { puzzle: &puzzle, reverse: &puzzle, rank };
-                let mut build = TableBuild::new(&space, &Goals(&puzzle, puzzle.goals()), budget.memory())?;
-                build.run(&space, budget).map(|()| Table::Ranked(build.finish()))
-            })
-        });
+        let ranked = ranked(&puzzle, budget);
         // Ranks may be far more than the states, or the distances too long for a table of bytes.
         let table = ranked
             .or_else(|limit| if limit == Limit::Memory { hashed(&puzzle, budget) } else { Err(limit) })?;
@@ -55,9 +49,17 @@ impl<P: Puzzle> Distances<P> {
 
     /// Of the shortest solutions from `state`, the first in move order.
     pub fn solution(&self, state: &P::State) -> Option<Vec<P::Move>> {
-        let is_nearer = |left, child: &P::State| self.distance(child) == Some(left);
-        Some(Adapted::plain(&self.puzzle).follow(state, self.distance(state)?, is_nearer))
+        let mut is_nearer = |left, child: &P::State| self.distance(child) == Some(left);
+        Some(adapted(&self.puzzle).follow(state, self.distance(state)?, &mut is_nearer))
     }
+}
+
+fn ranked<P: Puzzle + Reverse<P::State>>(puzzle: &P, budget: &Budget<'_>) -> Result<Table<P::State>, Limit> {
+    let (space, goals) = (Adapted { puzzle, reverse: Some(puzzle) }, Goals(puzzle, Vec::new()));
+    let ranks = space.ranks(&goals).ok_or(Limit::Memory)?;
+    let mut goals = puzzle.goals().into_iter().map(|goal| ranks.code.key(goal));
+    let mut build = TableBuild::new(ranks.size, &mut goals, budget.memory())?;
+    build.run(&*ranks.graph, budget).map(|()| Table::Ranked(build.finish()))
 }
 
 fn hashed<P: Puzzle + Reverse<P::State>>(puzzle: &P, budget: &Budget<'_>) -> Result<Table<P::State>, Limit> {

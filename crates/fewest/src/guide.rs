@@ -3,7 +3,7 @@
 use fewest_best_first::Scored;
 use fewest_space::Approximator;
 
-use crate::adapter::Adapted;
+use crate::adapter::{Adapted, adapted};
 use crate::{Estimate, Puzzle};
 
 pub(crate) fn approximator<'a, P: Puzzle>(
@@ -12,22 +12,18 @@ pub(crate) fn approximator<'a, P: Puzzle>(
 ) -> Option<Box<dyn Approximator<P::Move> + 'a>> {
     let estimate = puzzle.with_estimate()?;
     estimate.if_present(|| {
-        Some(fewest_best_first::approximator(move || Guide {
-            space: Adapted::plain(puzzle),
-            estimate,
-            start,
-        }))
+        Some(fewest_best_first::approximator(move || Guide { space: adapted(puzzle), estimate, start }))
     })
 }
 
-struct Guide<'a, P: Puzzle, E> {
-    space: Adapted<'a, P, (), ()>,
+struct Guide<'a, P: Puzzle, B: Sync, E> {
+    space: Adapted<'a, P, B>,
     estimate: &'a E,
     start: &'a P::State,
 }
 
-impl<'a, P: Puzzle, E: Estimate<P::State>> Scored for Guide<'a, P, E> {
-    type Space = Adapted<'a, P, (), ()>;
+impl<'a, P: Puzzle, B: Sync, E: Estimate<P::State>> Scored for Guide<'a, P, B, E> {
+    type Space = Adapted<'a, P, B>;
 
     fn space(&self) -> &Self::Space {
         &self.space

@@ -61,14 +61,6 @@ pub trait Reverse<State>: Sync {
 
     /// Calls `visit` with exactly the states that have a move to `state`, in any order.
     fn before(&self, state: &State, visit: impl FnMut(State));
-
-    #[doc(hidden)]
-    fn if_present<R>(&self, work: impl FnOnce() -> R) -> R
-    where
-        Self: Sized,
-    {
-        work()
-    }
 }
 
 /// A number for each state: a perfect hash.
@@ -83,14 +75,6 @@ pub trait Rank<State>: Sync {
 
     /// The state that has `rank`. Every number below [`ranks`](Self::ranks) must have one.
     fn unrank(&self, rank: u64) -> State;
-
-    #[doc(hidden)]
-    fn if_present<R>(&self, work: impl FnOnce() -> R) -> R
-    where
-        Self: Sized,
-    {
-        work()
-    }
 }
 
 /// A lower bound on the moves that are left.
@@ -111,14 +95,10 @@ pub trait Estimate<State>: Sync {
 }
 
 /// The ability that a puzzle has not opted in to. Its `if_present` never calls `work`, so the caller's crate
-/// does not compile the searches that it cannot reach.
+/// compiles no IDA* and no beam without an estimate.
 enum Absent {}
 
 impl<State> Reverse<State> for Absent {
-    fn if_present<R>(&self, _: impl FnOnce() -> R) -> R {
-        match *self {}
-    }
-
     fn goals(&self) -> Vec<State> {
         match *self {}
     }
@@ -127,10 +107,6 @@ impl<State> Reverse<State> for Absent {
 }
 
 impl<State> Rank<State> for Absent {
-    fn if_present<R>(&self, _: impl FnOnce() -> R) -> R {
-        match *self {}
-    }
-
     fn ranks(&self) -> u64 {
         match *self {}
     }

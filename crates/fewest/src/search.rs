@@ -3,16 +3,17 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fewest_best_first::{AStar, Ranking};
+use fewest_best_first::AStar;
 use fewest_engine::{
-    AStarRun, Capabilities, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Paths, Problem, Search,
-    Solvability, TooLarge,
+    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Instance, Job, Paths, Problem, Run, TooLarge,
 };
 use fewest_ida::{Automaton, StatePath};
-use fewest_parallel::{census_hashed, census_ranked, path_hashed, path_ranked};
-use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome, Space};
+use fewest_parallel::{Hashed, census_ranked};
+use fewest_space::{
+    Approximator, Budget, Census, Coded, Counters, Limit, Outcome, Reversible, Space, Unpacked,
+};
 
-use crate::adapter::{Adapted, Goals};
+use crate::adapter::{Goals, adapted};
 use crate::{Estimate, Puzzle, Rank, Reverse};
 
 /// A user's puzzle, whose cases are its states.
@@ -69,18 +70,37 @@ impl<P: Puzzle> Domain for Own<'_, P> {
     }
 
     fn problem<'a>(&'a self, start: &'a P::State, (): &mut (), _: &Job<'_>) -> Encoded<'a, P::Move> {
-        let (puzzle, blind) = (self.puzzle, Blind { puzzle: self.puzzle, start, has_costs: self.has_costs });
-        let Some(estimate) = puzzle.with_estimate() else { return Ok(Box::new(blind)) };
-        estimate.if_present(|| {
-            let heuristic =
-                |state: &P::State| Some(estimate.estimate(state)).filter(|&moves| moves < u64::MAX);
-            Ok(Box::new(Guided {
-                own: self,
-                blind,
-                heuristic,
-                is_goal: |state: &P::State| puzzle.is_goal(state),
-                a_star: AStarRun::NotBegun,
-            }) as _)
+        let puzzle = self.puzzle;
+        let best_blind = match puzzle.with_reverse() {
+            _ if self.has_costs => Blind::Dijkstra,
+            Some(_) => Blind::Bidirectional,
+            None => Blind::Bfs,
+        };
+        let search = Box::new(move |blind, job: &mut Job<'_>| match blind {
+            Blind::Dijkstra => a_star(puzzle, start, |_| Some(0))(job),
+            _ => breadth_first(puzzle, start, blind, job),
+        });
+        let paths = move |length, budget: &Budget<'_>| {
+            Paths::of_space(&adapted(puzzle), start, &|state| puzzle.is_goal(state), length, budget)
+        };
+        let heuristic = puzzle.with_estimate().map(|estimate| {
+            estimate.if_present(|| {
+                let heuristic =
+                    move |state: &P::State| Some(estimate.estimate(state)).filter(|&moves| moves < u64::MAX);
+                let ida = Box::new(move |ida: &mut Ida<'_, '_>| self.ida(start, heuristic, ida));
+                HeuristicOffer {
+                    needed_above: 0,
+                    ida,
+                    a_star: Some(a_star(puzzle, start, heuristic)),
+                    races_a_star: true,
+                }
+            })
+        });
+        Ok(Problem {
+            positions: puzzle.with_rank().map_or(u64::MAX, Rank::ranks),
+            heuristic: heuristic.ok_or("the puzzle has no estimate"),
+            paths: Some(Box::new(paths)),
+            ..Problem::new(size_of::<P::State>() + puzzle.heap_bytes(), best_blind, search)
         })
     }
 
@@ -105,131 +125,77 @@ impl<P: Puzzle> Domain for Own<'_, P> {
     }
 }
 
-/// The searches that need no heuristic.
-struct Blind<'a, P: Puzzle> {
-    puzzle: &'a P,
-    start: &'a P::State,
-    has_costs: bool,
-}
-
-fn ranking<P: Puzzle>(puzzle: &P) -> Option<Ranking<'_, P::State>> {
-    puzzle.with_rank().map(|rank| (rank.ranks(), Box::new(|state: &_| rank.rank(state)) as _))
-}
-
-impl<P: Puzzle> Problem<P::Move> for Blind<'_, P> {
-    fn paths(&self, length: u64, budget: &Budget<'_>) -> Option<Result<Paths<P::Move>, Limit>> {
-        Some(Paths::of_space(
-            &Adapted::plain(self.puzzle),
-            self.start,
-            (&|state| self.puzzle.is_goal(state), None),
-            length,
-            budget,
-        ))
-    }
-
-    fn capabilities(&self) -> Capabilities {
-        Capabilities {
-            positions: self.puzzle.with_rank().map_or(u64::MAX, Rank::ranks),
-            state_bytes: (size_of::<P::State>() + self.puzzle.heap_bytes()) as u64,
-            is_reversible: self.puzzle.with_reverse().is_some(),
-            has_costs: self.has_costs,
-            table: Err("nothing tells one such puzzle from another"),
-            heuristic: Err("the puzzle has no estimate"),
-            solvability: Solvability::Unknown,
-        }
-    }
-
-    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<P::Move> {
-        let Self { puzzle, start, .. } = *self;
-        if search == Search::Dijkstra {
-            let rules = (|_: &P::State| Some(0), |state: &P::State| puzzle.is_goal(state));
-            return AStarRun::NotBegun.turn(job, |budget| {
-                AStar::new(Adapted::plain(puzzle), start, rules, ranking(puzzle), budget)
-            });
-        }
-        let Job { budget, counters, bitset, .. } = job;
-        if let Some(reverse) = puzzle.with_reverse().filter(|_| search == Search::Bidirectional) {
-            return reverse.if_present(|| {
-                let (space, goals) =
-                    (&Adapted { puzzle, reverse, rank: &() }, &Goals(puzzle, reverse.goals()));
-                match puzzle.with_rank() {
-                    None => fewest_bidirectional::hashed(space, start, goals, budget, counters),
-                    Some(rank) => rank.if_present(|| {
-                        let ranked = &Adapted { puzzle, reverse, rank };
-                        fewest_bidirectional::ranked(space, ranked, start, goals, bitset, budget, counters)
-                    }),
-                }
-            });
-        }
-        let (space, is_goal) = (&Adapted::plain(puzzle), &|state: &P::State| puzzle.is_goal(state));
-        match puzzle.with_rank() {
-            None => path_hashed(space, start, is_goal, budget, counters),
-            Some(rank) => rank.if_present(|| {
-                path_ranked(space, &Adapted { puzzle, reverse: &(), rank }, start, is_goal, budget, counters)
-            }),
-        }
-    }
-}
-
-/// A puzzle that has an estimate.
-struct Guided<'a, P: Puzzle, H, G> {
-    own: &'a Own<'a, P>,
-    blind: Blind<'a, P>,
-    heuristic: H,
-    is_goal: G,
-    a_star: AStarRun<AStar<'a, Adapted<'a, P, (), ()>, H, G>>,
-}
-
-impl<P, H, G> Problem<P::Move> for Guided<'_, P, H, G>
-where
-    P: Puzzle,
-    H: Fn(&P::State) -> Option<u64> + Copy + Sync,
-    G: Fn(&P::State) -> bool + Copy + Sync,
-{
-    fn capabilities(&self) -> Capabilities {
-        Capabilities {
-            heuristic: Ok(HeuristicOffer { needed_above: 0, serves_a_star: true }),
-            ..self.blind.capabilities()
-        }
-    }
-
-    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<P::Move> {
-        if search != Search::AStar {
-            return self.blind.search(search, job);
-        }
-        let Blind { puzzle, start, .. } = self.blind;
-        self.a_star.turn(job, |budget| {
-            AStar::new(Adapted::plain(puzzle), start, (self.heuristic, self.is_goal), ranking(puzzle), budget)
-        })
-    }
-
-    fn transposition_rate(&self) -> f64 {
-        self.a_star.transposition_rate()
-    }
-
-    fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<P::Move>> {
-        let (mut path, automaton) = (
-            StatePath::new(self.own, &self.heuristic, &self.is_goal, self.blind.start, self.blind.has_costs),
-            Automaton::default(),
-        );
+impl<P: Puzzle> Own<'_, P> {
+    fn ida(
+        &self,
+        start: &P::State,
+        heuristic: impl Fn(&P::State) -> Option<u64> + Sync,
+        ida: &mut Ida<'_, '_>,
+    ) -> Option<Outcome<P::Move>> {
+        let is_goal = |state: &P::State| self.puzzle.is_goal(state);
+        let (mut path, automaton) =
+            (StatePath::new(self, &heuristic, &is_goal, start, self.has_costs), Automaton::default());
         let outcome = ida.run_from(&path, &automaton, |_| true);
         // It looks for a goal only as many moves away as its threshold, so it may have passed a cheaper one.
-        if self.own.is_misled.load(Relaxed) {
+        if self.is_misled.load(Relaxed) {
             return Some(Outcome::stopped(Limit::Length));
         }
         Some(outcome?.map(|number| path.play(number)))
     }
 }
 
-pub(crate) fn census<P: Puzzle<State: Ord>>(
+fn a_star<'a, P: Puzzle>(
+    puzzle: &'a P,
+    start: &'a P::State,
+    heuristic: impl Fn(&P::State) -> Option<u64> + Copy + 'a,
+) -> Run<'a, P::Move> {
+    fewest_engine::a_star(move |job| {
+        let rank_of =
+            puzzle.with_rank().map(|rank| (rank.ranks(), Box::new(|state: &_| rank.rank(state)) as _));
+        AStar::new(
+            adapted(puzzle),
+            start,
+            (heuristic, |state: &P::State| puzzle.is_goal(state)),
+            rank_of,
+            &job.budget,
+        )
+    })
+}
+
+fn breadth_first<P: Puzzle>(
     puzzle: &P,
     start: &P::State,
-    budget: &Budget<'_>,
-) -> Census<P::State> {
-    let dense = puzzle.with_reverse().zip(puzzle.with_rank()).and_then(|(reverse, rank)| {
-        reverse.if_present(|| {
-            rank.if_present(|| census_ranked(&Adapted { puzzle, reverse, rank }, start, budget).ok())
-        })
+    blind: Blind,
+    job: &mut Job<'_>,
+) -> Outcome<P::Move> {
+    /// Hashing a state costs about as much as clearing the bits of this many ranks.
+    const RANKS_PER_HASH: u64 = 64;
+    let space = &adapted(puzzle);
+    let goal = &Goals(
+        puzzle,
+        space.reverse.filter(|_| blind == Blind::Bidirectional).map_or_else(Vec::new, Reverse::goals),
+    );
+    let graph = Coded { space, goal, code: &Unpacked };
+    Instance { space, start, goal }.breadth_first(
+        blind,
+        (&Clone::clone, &|ends, budget, counters| {
+            fewest_parallel::search(&graph, &mut Hashed::default(), ends, budget, counters)
+        }),
+        |ranks| Some(ranks / RANKS_PER_HASH),
+        job,
+    )
+}
+
+/// The states at each distance from `start`, and the limit that ended the count.
+pub(crate) fn census<P: Puzzle<State: Ord>>(puzzle: &P, start: &P::State, budget: &Budget<'_>) -> Census<()> {
+    let (space, goal) = (&adapted(puzzle), &Goals(puzzle, Vec::new()));
+    let ranks = space.reverse.and_then(|_| space.ranks(goal));
+    let dense = ranks.and_then(|ranks| {
+        census_ranked(&*ranks.graph, ranks.size, ranks.code.key(start.clone()), budget).ok()
     });
-    dense.unwrap_or_else(|| census_hashed(&Adapted::plain(puzzle), start, budget))
+    let graph = Coded { space, goal, code: &Unpacked };
+    dense.map_or_else(
+        || fewest_parallel::census(&graph, &mut Hashed::default(), start.clone(), budget).map(drop),
+        |census| census.map(drop),
+    )
 }

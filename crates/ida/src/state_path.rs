@@ -91,7 +91,7 @@ impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(&S::
             return self.space.cost(&self.moves[first + number - 1]);
         }
         let mut places = 0..;
-        let found = self.space.first_move(&self.states[self.here.state], |child| {
+        let found = self.space.first_move(&self.states[self.here.state], &mut |child| {
             self.leads_on(child) && places.next() == Some(number)
         });
         found.map_or(1, |(step, _)| self.space.cost(&step))

@@ -25,7 +25,7 @@ mod wanted;
 pub use definition::{Definition, Label, Move, Rule};
 pub use digest::Digest;
 pub use group::Cells;
-pub use packed::{Packed, RankedPacked};
+pub use packed::Packed;
 pub use patterns::{Collection, Cursor, Heuristic, Pattern, PatternBuild, Tables};
 pub use plain::Plain;
 pub use position::{Case, Mismatch, Position};

@@ -1,6 +1,8 @@
 //! The moves of a definition in one direction, and an index of those that a position may allow.
 
 use crate::group::Permutation;
+use std::collections::BTreeSet;
+
 use fewest_encoding::cpu::Avx2;
 use fewest_encoding::ones;
 use fewest_encoding::ones_of;
@@ -67,6 +69,11 @@ pub(crate) struct Moves<const N: usize> {
 }
 
 impl<const N: usize> Moves<N> {
+    /// What the moves do and when, whatever their names and order.
+    pub(crate) fn effects(&self) -> BTreeSet<(Cells<N>, BTreeSet<(u8, u8)>)> {
+        self.steps.iter().map(|step| (step.sources, step.conditions.iter().copied().collect())).collect()
+    }
+
     /// Moves for positions that hold `counts[kind]` of each kind.
     pub(crate) fn new(steps: Vec<Step<N>>, counts: &[u16]) -> Self {
         let index = match Self::by_one_piece(&steps, counts) {

@@ -1,6 +1,6 @@
 //! The space of a definition, for one set of pieces.
 
-use fewest_space::{Encodes, Length, MaybeRanked, Ranked, Reversible, Space};
+use fewest_space::{Code, Encodes, Goal, Length, Ranks, Reversal, Reversible, Space};
 
 use crate::moves::{Moves, Step};
 use crate::ranking::Ranking;
@@ -17,6 +17,7 @@ pub struct Packed<const N: usize> {
     ranking: Option<Ranking<N>>,
     /// Whether the pieces all differ, and are few enough for [`lehmer`].
     is_permutation: bool,
+    reversal: Reversal,
 }
 
 impl<const N: usize> Packed<N> {
@@ -27,6 +28,7 @@ impl<const N: usize> Packed<N> {
         kinds.sort_by_key(|&(_, count)| count);
         let [forward, backward] = moves(definition, pieces, |kind| kind);
         Self {
+            reversal: if forward.effects() == backward.effects() { Reversal::Same } else { Reversal::Listed },
             forward,
             backward,
             cells: definition.cells(),
@@ -49,11 +51,6 @@ impl<const N: usize> Packed<N> {
     pub fn reversed(&self) -> Self {
         Self { forward: self.backward.clone(), backward: self.forward.clone(), ..self.clone() }
     }
-
-    /// The same space with a perfect hash, if its arrangements are few enough to number.
-    pub fn ranked(&self) -> Option<RankedPacked<'_, N>> {
-        Some(RankedPacked { packed: self, ranking: self.ranking.as_ref()? })
-    }
 }
 
 /// The moves forwards and backwards, for positions in which `merged(kind)` stands for each kind.
@@ -73,12 +70,6 @@ pub(crate) fn moves<const N: usize>(
     [forward, backward].map(|steps| Moves::new(steps, &counts))
 }
 
-impl<const N: usize> MaybeRanked for Packed<N> {
-    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
-        Self::ranked(self)
-    }
-}
-
 impl<const N: usize> Space for Packed<N> {
     type State = Cells<N>;
     type Move = Move;
@@ -96,6 +87,10 @@ impl<const N: usize> Space for Packed<N> {
     fn cost(&self, step: &Move) -> Length {
         self.costs.get(step.index()).copied().unwrap_or(1)
     }
+
+    fn has_costs(&self) -> bool {
+        !self.costs.is_empty()
+    }
 }
 
 impl<const N: usize> Reversible for Packed<N> {
@@ -106,6 +101,15 @@ impl<const N: usize> Reversible for Packed<N> {
             #[inline(always)]
             |step| visit(self.backward.play(cells, step)),
         );
+    }
+
+    fn reversal(&self) -> Reversal {
+        self.reversal
+    }
+
+    fn ranks<'a>(&'a self, goal: &'a dyn Goal<Cells<N>>) -> Option<Ranks<'a, Cells<N>>> {
+        let ranking = self.ranking.as_ref()?;
+        Some(Ranks::new(self, goal, ranking.size(), Ranked { packed: self, ranking }))
     }
 }
 
@@ -119,45 +123,24 @@ impl<const N: usize> Encodes<Vec<u8>> for Packed<N> {
     }
 }
 
-/// [`Packed`] with a perfect hash.
-#[derive(Clone, Copy, Debug)]
-pub struct RankedPacked<'a, const N: usize> {
+struct Ranked<'a, const N: usize> {
     packed: &'a Packed<N>,
     ranking: &'a Ranking<N>,
 }
 
-impl<const N: usize> Space for RankedPacked<'_, N> {
-    type State = Cells<N>;
-    type Move = Move;
+impl<const N: usize> Code<Cells<N>> for Ranked<'_, N> {
+    type Key = u64;
 
     #[inline(always)]
-    fn successors(&self, cells: &Cells<N>, visit: impl FnMut(Move, Cells<N>)) {
-        self.packed.successors(cells, visit);
-    }
-}
-
-impl<const N: usize> Reversible for RankedPacked<'_, N> {
-    #[inline(always)]
-    fn predecessors(&self, cells: &Cells<N>, visit: impl FnMut(Cells<N>)) {
-        self.packed.predecessors(cells, visit);
-    }
-}
-
-impl<const N: usize> Ranked for RankedPacked<'_, N> {
-    fn size(&self) -> u64 {
-        self.ranking.size()
-    }
-
-    #[inline(always)]
-    fn rank(&self, cells: &Cells<N>) -> u64 {
+    fn key(&self, cells: Cells<N>) -> u64 {
         match cells.0[..].try_into() {
             Ok(items) if self.packed.is_permutation => lehmer::rank(self.packed.forward.cpu, items),
-            _ => self.ranking.rank(cells),
+            _ => self.ranking.rank(&cells),
         }
     }
 
     #[inline(always)]
-    fn unrank(&self, rank: u64) -> Cells<N> {
+    fn state(&self, &rank: &u64) -> Cells<N> {
         if N == lehmer::LONGEST && self.packed.is_permutation {
             let mut cells = [0; N];
             cells[..lehmer::LONGEST].copy_from_slice(&lehmer::unrank(rank));

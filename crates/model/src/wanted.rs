@@ -50,12 +50,7 @@ impl<const N: usize> Wanted<N> {
         wanted
     }
 
-    /// Every state, once.
-    pub fn states(&self) -> impl Iterator<Item = Cells<N>> {
-        std::iter::successors(Some(self.first), |&cells| self.after(cells))
-    }
-
-    /// The state that follows one in [`Wanted::states`].
+    /// The state that follows one in [`Goal::states`].
     pub(crate) fn after(&self, mut cells: Cells<N>) -> Option<Cells<N>> {
         self.open.iter().any(|open| next_arrangement(&mut cells.0, open)).then_some(cells)
     }
@@ -94,7 +89,7 @@ impl<const N: usize> Goal<Cells<N>> for Wanted<N> {
         ways
     }
 
-    fn for_each(&self, visit: impl FnMut(Cells<N>)) {
-        self.states().for_each(visit);
+    fn states(&self) -> Box<dyn Iterator<Item = Cells<N>> + '_> {
+        Box::new(std::iter::successors(Some(self.first), |&cells| self.after(cells)))
     }
 }

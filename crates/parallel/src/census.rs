@@ -2,29 +2,27 @@
 
 use std::collections::BinaryHeap;
 
-use fewest_space::{
-    Blocked, Budget, Census, Counters, FARTHEST_KEPT, Length, Limit, Ranked, Reversible, Slot, Space,
-};
+use fewest_space::Direction::Forward;
+use fewest_space::{Blocked, Budget, Census, Counters, Detail, FARTHEST_KEPT, Graph, Length, Limit, Slot};
 
-use crate::hashed::Hashed;
-use crate::listed::Walk;
 use crate::sweep::Sweep;
-use crate::two_bit::{Direction, TwoBitWalk};
+use crate::two_bit::TwoBitWalk;
+use crate::{Growth, Layers, State, Until};
 
-/// Counts a ranked space in two bits a state. Fails at once if those cannot be had.
-pub fn census_ranked<S: Ranked + Reversible>(
-    space: &S,
-    start: &S::State,
+/// Counts a graph of `size` ranks in two bits each. Fails at once if those cannot be had.
+pub fn census_ranked(
+    graph: &dyn Graph<u64>,
+    size: u64,
+    start: u64,
     budget: &Budget<'_>,
-) -> Result<Census<S::State>, Limit> {
-    let mut walk = TwoBitWalk::new(space.size(), Direction::Forward, budget.memory())?;
-    walk.seed(space.rank(start));
-    let census = count_layers(space.rank(start), budget, |_| {
-        walk.advance(space, budget)?;
+) -> Result<Census<u64>, Limit> {
+    let mut walk = TwoBitWalk::new(size, Forward, budget.memory())?;
+    walk.seed(start);
+    Ok(count_layers(start, budget, |_| {
+        walk.advance(graph, budget)?;
         let candidates = if walk.is_listed() { usize::MAX } else { FARTHEST_KEPT };
         Ok((walk.len(), least(walk.ranks().take(candidates))))
-    });
-    Ok(census.map(|rank| space.unrank(rank)))
+    }))
 }
 
 /// Counts a blocked space in one bit a state. Fails at once if those cannot be had.
@@ -37,20 +35,29 @@ pub fn census_blocked(space: &impl Blocked, start: Slot, budget: &Budget<'_>) ->
     }))
 }
 
-/// Counts any space, over a concurrent hash set.
-pub fn census_hashed<S: Space<State: Ord>>(
-    space: &S,
-    start: &S::State,
+/// Counts any graph, in an empty store.
+pub fn census<K: State + Ord>(
+    graph: &dyn Graph<K>,
+    layers: &mut dyn Layers<K>,
+    start: K,
     budget: &Budget<'_>,
-) -> Census<S::State> {
-    let walk = Walk::new(space, Hashed::new(budget.threads().count()), budget);
-    let mut layer = walk.first_layer(start);
-    count_layers(start.clone(), budget, |depth| {
-        if budget.check_length(depth).is_err() {
-            return Ok((walk.goes_on(&layer).into(), Vec::new()));
+) -> Census<K> {
+    let budget = &Budget { detail: Detail::Length, ..*budget };
+    let seeded = layers.seed(Forward, vec![start.clone()], budget);
+    let mut total = 1;
+    count_layers(start, budget, |depth| {
+        seeded?;
+        let until = if budget.check_length(depth).is_ok() { Until::End } else { Until::Anything };
+        let found =
+            layers.grow(&Growth { graph, direction: Forward, until, budget }, &mut Counters::default())?;
+        if until == Until::Anything {
+            return Ok((found.len() as u64, found));
         }
-        layer = walk.next_layer(&layer, depth, &mut Counters::default())?;
-        Ok((layer.len() as u64, least(layer.states()).into_iter().cloned().collect()))
+        let (width, states) =
+            (layers.width(Forward) as u64, layers.layer(Forward, depth).into_iter().flatten().flatten());
+        total += width;
+        budget.report_layer(depth, width, total, None);
+        Ok((width, least(states).into_iter().cloned().collect()))
     })
 }
 

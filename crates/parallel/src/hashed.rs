@@ -1,158 +1,131 @@
-//! A set of whole states that several threads fill at once.
-//!
-//! A lock for each state would pass a cache line between cores at every insertion, and keep reads from
-//! overlapping. So a batch is sorted by shard, and each shard is locked once for its whole lot. All shards grow
-//! at the same moment, so that threads share the copying instead of queueing behind it.
+//! The layers of states that cannot be packed, beside a concurrent hash set of them all.
 
-use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hash};
-use std::hint::black_box;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use dashmap::{DashMap, SharedValue};
+use fewest_space::{Budget, Counters, Direction, Lease, Length, Limit, lock};
 
-use fewest_space::{Lease, Limit, Space};
-use foldhash::fast::RandomState;
+use crate::shared_set::SharedSet;
+use crate::{Growth, Layers, State, Until};
 
-use crate::visited::Visited;
+/// About this many children are looked up together, and as many states make one piece of a layer.
+const BATCH: usize = 4096;
 
-const SHARDS_PER_THREAD: usize = 8;
+/// Some states of a layer, which are one thread's task.
+type Piece<K> = (Vec<K>, Lease);
 
-/// How many states have their buckets asked for together.
-const AHEAD: usize = 32;
-
-pub(crate) struct Hashed<State> {
-    states: DashMap<State, (), RandomState>,
-    /// The states that the lease covers in each shard.
-    shard_room: AtomicUsize,
+/// A store for states of any type.
+pub struct Hashed<K> {
+    ends: Vec<End<K>>,
 }
 
-/// A state of a batch.
-#[derive(Clone, Copy, Default)]
-struct Arrival {
-    hash: u64,
-    place: usize,
+struct End<K> {
+    seen: SharedSet<K>,
+    layers: Vec<Vec<Piece<K>>>,
+    /// How many states are seen, and the memory for them.
+    tally: Mutex<(usize, Lease)>,
 }
 
-impl<State: Clone + Eq + Hash> Hashed<State> {
-    pub(crate) fn new(threads: usize) -> Self {
-        let shards = (SHARDS_PER_THREAD * threads).next_power_of_two();
-        let states = DashMap::with_hasher_and_shard_amount(RandomState::default(), shards);
-        Self { states, shard_room: AtomicUsize::new(0) }
+impl<K> Default for Hashed<K> {
+    fn default() -> Self {
+        Self { ends: Vec::new() }
+    }
+}
+
+impl<K: State> Hashed<K> {
+    fn last(&self, end: Direction) -> &[Piece<K>] {
+        self.ends[end as usize].layers.last().map_or(&[], Vec::as_slice)
     }
 
-    /// The batch sorted by shard, and where each shard's lot begins and the last one ends.
-    #[inline(always)]
-    fn sorted(&self, batch: &[State]) -> (Vec<Arrival>, Vec<usize>) {
-        let hashes: Vec<u64> = batch.iter().map(|state| self.states.hasher().hash_one(state)).collect();
-        let shard_of = |hash: u64| self.states.determine_shard(hash as usize);
-        let mut bounds = vec![0; self.states.shards().len() + 1];
-        hashes.iter().for_each(|&hash| bounds[shard_of(hash)] += 1);
-        (1..bounds.len()).for_each(|shard| bounds[shard] += bounds[shard - 1]);
-        let mut arrivals = vec![Arrival::default(); batch.len()];
-        for (place, &hash) in hashes.iter().enumerate() {
-            let bound = &mut bounds[shard_of(hash)];
-            *bound -= 1;
-            arrivals[*bound] = Arrival { hash, place };
-        }
-        (arrivals, bounds)
-    }
-
-    /// Adds the states of `batch`, and tells of each whether it was new.
-    #[inline(always)]
-    fn insert_all(&self, batch: &[State]) -> Vec<bool> {
-        let ((arrivals, bounds), shards) = (self.sorted(batch), self.states.shards());
-        let rehash = |(state, _): &(State, _)| self.states.hasher().hash_one(state);
-        let mut is_fresh = vec![false; batch.len()];
-        let (mut waiting, mut refusals) = (VecDeque::from_iter(0..shards.len()), 0);
-        while let Some(shard) = waiting.pop_front() {
-            // A busy shard goes to the back, until all that are left have been found busy.
-            let lock = &shards[shard];
-            let Some(mut table) =
-                lock.try_write().or_else(|| (refusals > waiting.len()).then(|| lock.write()))
-            else {
-                waiting.push_back(shard);
-                refusals += 1;
-                continue;
-            };
-            refusals = 0;
-            let more = self.shard_room.load(Relaxed).saturating_sub(table.len());
-            table.reserve(more, rehash);
-            let lot = &arrivals[bounds[shard]..bounds[shard + 1]];
-            for arrivals in lot.chunks(AHEAD) {
-                // A look-up that matches nothing has no branch to guess wrong, so these reads overlap.
-                arrivals.iter().for_each(|arrival| _ = black_box(table.find(arrival.hash, |_| false)));
-                for &Arrival { hash, place } in arrivals {
-                    if table.find(hash, |(known, _)| *known == batch[place]).is_none() {
-                        table.insert(hash, (batch[place].clone(), SharedValue::new(())), rehash);
-                        is_fresh[place] = true;
-                    }
+    /// One thread's pieces of the next layer, and what it found there.
+    fn expand<'p>(
+        &self,
+        growth: &Growth<'_, K>,
+        pieces: impl Iterator<Item = &'p Piece<K>>,
+        is_done: &AtomicBool,
+        counters: &mut Counters,
+    ) -> Result<(Vec<Piece<K>>, Vec<K>), Limit>
+    where
+        K: 'p,
+    {
+        let (End { seen, tally, .. }, budget) = (&self.ends[growth.direction as usize], growth.budget);
+        let (heap_bytes, threads) = (growth.graph.heap_bytes(), budget.threads().count());
+        // Wide states make short pieces, so that one without a lease stays small.
+        let state_bytes = size_of::<K>() + heap_bytes;
+        let enough = BATCH.min(BATCH * 64 / state_bytes.max(1) + 1);
+        let (mut made, mut found, mut batch, mut piece) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut tasks = pieces.flat_map(|(states, _)| states.chunks(enough.div_ceil(256))).peekable();
+        while tasks.peek().is_some() && !is_done.load(Relaxed) {
+            while let Some(parents) = tasks.next_if(|_| batch.len() < enough) {
+                *counters += growth.expand(parents, &mut batch, &mut found);
+            }
+            budget.check_time()?;
+            seen.keep_fresh(&mut batch);
+            match growth.until {
+                Until::Meeting => {
+                    let other = &self.ends[growth.direction.opposite() as usize].seen;
+                    found.extend(batch.iter().filter(|state| other.contains(state)).cloned());
                 }
+                Until::Anything => found.extend(batch.first().cloned()),
+                Until::End | Until::Goal => {}
+            }
+            if !found.is_empty() && growth.until != Until::Goal && !growth.wants_all() {
+                is_done.store(true, Relaxed);
+            }
+            piece.append(&mut batch);
+            if piece.len() >= enough || tasks.peek().is_none() && !piece.is_empty() {
+                let (states, lease) = &mut *lock(tally);
+                *states += piece.len();
+                budget.check_states(*states as u64)?;
+                seen.cover(*states + piece.len() * threads, heap_bytes, lease)?;
+                let lease = budget.memory().lease((piece.len() * state_bytes * 5 / 4) as u64)?;
+                made.push((piece.drain(..).collect(), lease));
             }
         }
-        is_fresh
+        Ok((made, found))
     }
 }
 
-impl<S: Space> Visited<S> for Hashed<S::State> {
-    const BATCH: usize = 4096;
-
-    fn cover(&self, space: &S, states: usize, lease: &mut Lease) -> Result<(), Limit> {
-        // Some shards are a little fuller than the average one.
-        let room = states + states / 16;
-        lease.cover_table::<S::State>(room, space.heap_bytes())?;
-        self.shard_room.fetch_max(room / self.states.shards().len(), Relaxed);
+impl<K: State> Layers<K> for Hashed<K> {
+    fn seed(&mut self, _: Direction, mut states: Vec<K>, budget: &Budget<'_>) -> Result<(), Limit> {
+        let (seen, lease) = (SharedSet::new(budget.threads().count()), || budget.memory().empty_lease());
+        seen.keep_fresh(&mut states);
+        self.ends.push(End {
+            seen,
+            tally: (states.len(), lease()).into(),
+            layers: vec![vec![(states, lease())]],
+        });
         Ok(())
     }
 
-    #[inline(always)]
-    fn keep_fresh(&self, _: &S, batch: &mut Vec<S::State>) {
-        if batch.len() < 4 * self.states.shards().len() {
-            return batch.retain(|state| self.states.insert(state.clone(), ()).is_none());
-        }
-        let mut kept = 0;
-        for (place, is_fresh) in self.insert_all(batch).into_iter().enumerate() {
-            batch.swap(kept, place);
-            kept += usize::from(is_fresh);
-        }
-        batch.truncate(kept);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Numbers without moves.
-    struct Numbers;
-
-    impl Space for Numbers {
-        type State = u32;
-        type Move = ();
-
-        fn successors(&self, _: &u32, _: impl FnMut((), u32)) {}
+    fn width(&self, end: Direction) -> usize {
+        self.last(end).iter().map(|(states, _)| states.len()).sum()
     }
 
-    #[test]
-    fn each_state_is_fresh_for_one_thread_whatever_the_batches() {
-        const STATES: u32 = 60_000;
-        let set = Hashed::new(2);
-        let fill = |batch_size| {
-            let twice: Vec<u32> = (0..2 * STATES).map(|number| number / 2).collect();
-            let keep_fresh = |batch: &[u32]| {
-                let mut batch = batch.to_vec();
-                set.keep_fresh(&Numbers, &mut batch);
-                batch
-            };
-            twice.chunks(batch_size).flat_map(keep_fresh).collect::<Vec<_>>()
-        };
-        let mut fresh = std::thread::scope(|scope| {
-            [7, 100, 4096, 5001]
-                .map(|size| scope.spawn(move || fill(size)))
-                .map(|run| run.join().unwrap())
-                .concat()
+    fn grow(&mut self, growth: &Growth<'_, K>, counters: &mut Counters) -> Result<Vec<K>, Limit> {
+        let is_done = AtomicBool::new(false);
+        let shares = growth.budget.threads().share(self.last(growth.direction).iter(), |pieces| {
+            let mut counters = Counters::default();
+            (self.expand(growth, pieces, &is_done, &mut counters), counters)
         });
-        fresh.sort();
-        assert!(fresh.into_iter().eq(0..STATES));
+        shares.iter().for_each(|(_, share)| *counters += *share);
+        let (mut next, mut found) = (Vec::new(), Vec::new());
+        for (share, _) in shares {
+            let (mut pieces, mut more) = share?;
+            next.append(&mut pieces);
+            found.append(&mut more);
+        }
+        let layers = &mut self.ends[growth.direction as usize].layers;
+        layers
+            .last_mut()
+            .filter(|_| !growth.budget.wants_moves())
+            .into_iter()
+            .for_each(|done| *done = Vec::new());
+        layers.push(next);
+        Ok(found)
+    }
+
+    fn layer(&self, end: Direction, depth: Length) -> Option<Vec<&[K]>> {
+        Some(self.ends[end as usize].layers[depth as usize].iter().map(|(states, _)| &states[..]).collect())
     }
 }

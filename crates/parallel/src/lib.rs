@@ -1,18 +1,27 @@
 //! Internal to fewest: level-synchronous breadth-first search.
 //!
-//! Threads share the work of each layer and wait for each other at its end. Layers are sets, so no answer
-//! depends on the number of threads.
+//! There is one search, from one end or from two, and one count. Both ask a store of [`Layers`] to grow by a layer
+//! at a time: a [`Frontier`] of packed keys, a [`Hashed`] set of any states, or the bitset of `fewest-bidirectional`.
+//! Two-bit search and sweeps serve dense spaces. Layers are sets, so no length depends on the number of threads.
 
 mod census;
-pub mod frontier;
+mod distances;
+mod frontier;
 mod hashed;
-mod listed;
+mod layers;
+mod search;
+mod shared_set;
 mod sweep;
 mod table;
 mod two_bit;
-mod visited;
+mod ways;
 
-pub use census::{census_blocked, census_hashed, census_ranked, count_layers};
-pub use listed::{path_hashed, path_ranked};
+pub use census::{census, census_blocked, census_ranked, count_layers};
+pub use distances::{Distances, DistancesBuild};
+pub use frontier::{Frontier, Key};
+pub use hashed::Hashed;
+pub use layers::{Growth, Layers, State, Until};
+pub use search::{Ends, GoalList, Reached, search};
 pub use sweep::{Sweep, SweptLayer};
 pub use table::{DistanceTable, TableBuild};
+pub use ways::Ways;

@@ -1,8 +1,8 @@
 //! The distance from every state of a space to one set of goals.
 
-use fewest_space::{Budget, Goal, Length, Limit, Memory, Outcome, Pages, Proof, Ranked, Reversible};
+use fewest_space::{Budget, Direction, Graph, Length, Limit, Memory, Outcome, Pages, Proof, Space};
 
-use crate::two_bit::{Direction, TwoBitWalk};
+use crate::two_bit::TwoBitWalk;
 
 /// One more than the distance of each rank, so that untouched pages mean that no goal can be reached.
 #[derive(Debug)]
@@ -20,15 +20,17 @@ impl DistanceTable {
         u16::from_le_bytes(bytes).checked_sub(1).map(Length::from)
     }
 
-    /// The first shortest solution in move order. `space` ranks as the one that the table was built on.
-    #[inline(always)]
-    pub fn solve<S: Ranked>(&self, space: &S, start: &S::State, budget: &Budget<'_>) -> Outcome<S::Move> {
-        let Some(length) = self.distance(space.rank(start)) else {
-            return Outcome::Unsolvable(Proof::Exhausted);
-        };
-
+    /// The first shortest solution in move order. `rank` numbers the states as the table does.
+    pub fn solve<S: Space>(
+        &self,
+        space: &S,
+        start: &S::State,
+        rank: &dyn Fn(&S::State) -> u64,
+        budget: &Budget<'_>,
+    ) -> Outcome<S::Move> {
+        let Some(length) = self.distance(rank(start)) else { return Outcome::Unsolvable(Proof::Exhausted) };
         let downhill =
-            || space.follow(start, length, |left, child| self.distance(space.rank(child)) == Some(left));
+            || space.follow(start, length, &mut |left, child| self.distance(rank(child)) == Some(left));
         Outcome::at_distance(length, budget, downhill)
     }
 }
@@ -46,20 +48,18 @@ impl TableBuild {
     }
 
     /// Enters the goals.
-    pub fn new<S: Ranked>(space: &S, goal: &impl Goal<S::State>, memory: &Memory) -> Result<Self, Limit> {
-        let table = DistanceTable {
-            low_bytes: Pages::zeroed(memory, space.size())?,
-            high_bytes: Pages::zeroed(memory, 0)?,
-        };
-        let mut build = Self { table, walk: TwoBitWalk::new(space.size(), Direction::Backward, memory)? };
-        goal.for_each(|state| build.walk.seed(space.rank(&state)));
+    pub fn new(ranks: u64, goals: &mut dyn Iterator<Item = u64>, memory: &Memory) -> Result<Self, Limit> {
+        let table =
+            DistanceTable { low_bytes: Pages::zeroed(memory, ranks)?, high_bytes: Pages::zeroed(memory, 0)? };
+        let mut build = Self { table, walk: TwoBitWalk::new(ranks, Direction::Backward, memory)? };
+        goals.for_each(|goal| build.walk.seed(goal));
         build.enter_layer(memory).map(|()| build)
     }
 
     /// Goes on to the end or to a limit. Distances past 65,534 do not fit, and end as [`Limit::Memory`].
-    pub fn run<S: Ranked + Reversible>(&mut self, space: &S, budget: &Budget<'_>) -> Result<(), Limit> {
+    pub fn run(&mut self, graph: &dyn Graph<u64>, budget: &Budget<'_>) -> Result<(), Limit> {
         while self.walk.len() > 0 {
-            self.walk.advance(space, budget)?;
+            self.walk.advance(graph, budget)?;
             self.enter_layer(budget.memory())?;
         }
         Ok(())
@@ -89,46 +89,32 @@ impl TableBuild {
 mod tests {
     use std::num::NonZeroUsize;
 
-    use fewest_space::{Detail, Exactly, Resources, Space};
+    use fewest_space::{Detail, Resources};
 
     use super::*;
 
     /// Each number leads to the one below.
     struct Countdown;
 
-    impl Space for Countdown {
-        type State = u64;
-        type Move = ();
-
-        fn successors(&self, &number: &u64, mut visit: impl FnMut((), u64)) {
-            number.checked_sub(1).into_iter().for_each(|below| visit((), below));
-        }
-    }
-
-    impl Reversible for Countdown {
-        fn predecessors(&self, &number: &u64, visit: impl FnMut(u64)) {
-            (number + 1..self.size()).take(1).for_each(visit);
-        }
-    }
-
-    impl Ranked for Countdown {
-        fn size(&self) -> u64 {
-            700
-        }
-
-        fn rank(&self, &number: &u64) -> u64 {
-            number
-        }
-
-        fn unrank(&self, rank: u64) -> u64 {
-            rank
+    impl Graph<u64> for Countdown {
+        fn expand(
+            &self,
+            direction: Direction,
+            numbers: &[u64],
+            found: &mut Vec<u64>,
+            _: Option<&mut Vec<u64>>,
+        ) {
+            let step = if direction == Direction::Forward { -1 } else { 1 };
+            found.extend(
+                numbers.iter().map(|number| number.wrapping_add_signed(step)).filter(|&number| number < 700),
+            );
         }
     }
 
     #[test]
     fn distances_outgrow_a_byte() {
         let resources = Resources::new(1 << 20, NonZeroUsize::MIN);
-        let mut build = TableBuild::new(&Countdown, &Exactly(10), &resources.memory).unwrap();
+        let mut build = TableBuild::new(700, &mut [10].into_iter(), &resources.memory).unwrap();
         build.run(&Countdown, &resources.budget(Detail::Length)).unwrap();
         let table = build.finish();
         assert!((0..700).all(|number| table.distance(number) == number.checked_sub(10)));

@@ -6,24 +6,16 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fewest_encoding::cpu::accelerated;
 use fewest_encoding::low_bits;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, UNSEEN, code_at, having, locate, ranks_in};
-use fewest_space::{Budget, Length, Limit, Memory, Pages, Ranked, ResumePoint, Reversible};
+use fewest_space::{Budget, Direction, Graph, Length, Limit, Memory, Pages, ResumePoint};
 
 /// Layers up to this size are listed.
 const LONGEST_LIST: usize = 1 << 16;
 const WORDS_PER_TASK: usize = 512;
 const RANKS_PER_TASK: usize = 1024;
-/// Ranks are computed this many at a time and then looked up, which lets their reads overlap.
-const BATCH: usize = 128;
-
-/// Which way the walk follows moves.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Direction {
-    Forward,
-    Backward,
-}
+/// The children of this many ranks are computed and then looked up, which lets their reads overlap.
+const BATCH: usize = 32;
 
 /// What one thread found of a layer.
 #[derive(Default)]
@@ -46,6 +38,7 @@ impl Found {
 /// A walk that can be left at a deadline and taken up again.
 pub(crate) struct TwoBitWalk {
     direction: Direction,
+    size: u64,
     cells: Pages<u64>,
     depth: Length,
     layer: Found,
@@ -61,6 +54,7 @@ impl TwoBitWalk {
         let cells = Pages::zeroed(memory, ranks.div_ceil(RANKS_PER_WORD))?;
         Ok(Self {
             direction,
+            size: ranks,
             cells,
             depth: 0,
             layer: Found::default(),
@@ -103,21 +97,22 @@ impl TwoBitWalk {
     }
 
     /// Replaces the current layer with the next. After a time limit, another call goes on with the same one.
-    pub(crate) fn advance<S: Ranked + Reversible>(
-        &mut self,
-        space: &S,
-        budget: &Budget<'_>,
-    ) -> Result<(), Limit> {
+    pub(crate) fn advance(&mut self, graph: &dyn Graph<u64>, budget: &Budget<'_>) -> Result<(), Limit> {
         let (all, is_listed, resume_point) = (self.cells.len(), self.is_listed(), &mut self.resume_point);
-        let level =
-            Level { space, direction: self.direction, marks: Marks(self.cells.atomic()), depth: self.depth };
+        let level = Level {
+            graph,
+            size: self.size,
+            direction: self.direction,
+            marks: Marks(self.cells.atomic()),
+            depth: self.depth,
+        };
         let word_ranges =
             (0..all).step_by(WORDS_PER_TASK).map(|first| first..all.min(first + WORDS_PER_TASK));
         let (shares, ending) = if is_listed {
             resume_point.share(self.layer.ranks.chunks(RANKS_PER_TASK), budget, |tasks| {
                 level.work(tasks, Level::push_listed)
             })
-        } else if space.size() - self.seen < self.layer.count * 2 {
+        } else if self.size - self.seen < self.layer.count * 2 {
             resume_point.share(word_ranges, budget, |tasks| level.work(tasks, Level::pull))
         } else {
             resume_point.share(word_ranges, budget, |tasks| level.work(tasks, Level::push_scanned))
@@ -132,134 +127,79 @@ impl TwoBitWalk {
         self.layer = std::mem::take(&mut self.coming);
         self.depth += 1;
         self.seen += self.layer.count;
-        budget.report_layer(self.depth, self.layer.count, self.seen, Some(space.size()));
+        budget.report_layer(self.depth, self.layer.count, self.seen, Some(self.size));
         Ok(())
     }
 }
 
 /// The step from one layer to the next, as all threads see it.
-struct Level<'a, S> {
-    space: &'a S,
+struct Level<'a> {
+    graph: &'a dyn Graph<u64>,
+    size: u64,
     direction: Direction,
-
     marks: Marks<'a>,
     depth: Length,
 }
 
-impl<S: Ranked + Reversible> Level<'_, S> {
+/// One thread's parents and children.
+type Buffers = [Vec<u64>; 2];
+
+impl Level<'_> {
     fn work<T>(
         &self,
         tasks: impl Iterator<Item = T>,
-        step: impl Fn(&Self, T, &mut Vec<u64>, &mut Found),
+        step: impl Fn(&Self, T, &mut Buffers, &mut Found),
     ) -> Found {
-        let (mut batch, mut found) = (Vec::new(), Found::default());
-        tasks.for_each(|task| step(self, task, &mut batch, &mut found));
+        let (mut buffers, mut found) = (Buffers::default(), Found::default());
+        tasks.for_each(|task| step(self, task, &mut buffers, &mut found));
         found
     }
 
-    fn push_listed(&self, ranks: &[u64], batch: &mut Vec<u64>, found: &mut Found) {
-        accelerated(
-            #[inline(always)]
-            || {
-                for &rank in ranks {
-                    self.marks.mark(rank, DONE);
-                    self.push(rank, batch, found);
-                }
-                self.claim_all(batch, found);
-            },
-        );
+    fn push_listed(&self, ranks: &[u64], [_, children]: &mut Buffers, found: &mut Found) {
+        ranks.iter().for_each(|&rank| _ = self.marks.mark(rank, DONE));
+        self.push(ranks, children, found);
     }
 
-    fn push_scanned(&self, words: Range<usize>, batch: &mut Vec<u64>, found: &mut Found) {
-        accelerated(
-            #[inline(always)]
-            || {
-                for word in words {
-                    let cells = self.marks.having(word, self.current());
-                    self.finish(word, cells);
-                    for rank in ranks_in(word, cells) {
-                        self.push(rank, batch, found);
-                    }
-                }
-                self.claim_all(batch, found);
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn push(&self, rank: u64, batch: &mut Vec<u64>, found: &mut Found) {
-        self.neighbours(
-            rank,
-            self.direction,
-            #[inline(always)]
-            |child| {
-                let rank = self.space.rank(&child);
-                self.marks.prefetch(rank);
-                batch.push(rank);
-            },
-        );
-        if batch.len() >= BATCH {
-            self.claim_all(batch, found);
+    fn push_scanned(&self, words: Range<usize>, [parents, children]: &mut Buffers, found: &mut Found) {
+        parents.clear();
+        for word in words {
+            let cells = self.marks.having(word, self.current());
+            self.finish(word, cells);
+            parents.extend(ranks_in(word, cells));
         }
+        self.push(parents, children, found);
     }
 
-    #[inline(always)]
-    fn claim_all(&self, batch: &mut Vec<u64>, found: &mut Found) {
-        self.marks.keep_unseen(batch);
-        for &rank in &*batch {
-            if self.marks.mark(rank, self.next()) {
-                found.add(rank);
-            }
+    fn push(&self, parents: &[u64], children: &mut Vec<u64>, found: &mut Found) {
+        for parents in parents.chunks(BATCH) {
+            children.clear();
+            self.graph.expand(self.direction, parents, children, None);
+            children.iter().for_each(|&rank| self.marks.prefetch(rank));
+            self.marks.keep_unseen(children);
+            children
+                .iter()
+                .filter(|&&rank| self.marks.mark(rank, self.next()))
+                .for_each(|&rank| found.add(rank));
         }
-        batch.clear();
     }
 
     /// An unseen state has no parent before the current layer, so a parent that is done is as good as a
     /// current one, and the current layer can be finished in the same pass.
-    fn pull(&self, words: Range<usize>, _: &mut Vec<u64>, found: &mut Found) {
-        let against =
-            if self.direction == Direction::Forward { Direction::Backward } else { Direction::Forward };
-        accelerated(
-            #[inline(always)]
-            || {
-                for word in words {
-                    let ranks_here = (self.space.size() - word as u64 * RANKS_PER_WORD).min(RANKS_PER_WORD);
-                    let mut after =
-                        self.marks.0[word].load(Relaxed) | (self.marks.having(word, self.current()) * DONE);
-                    for rank in
-                        ranks_in(word, self.marks.having(word, UNSEEN) & low_bits(2 * ranks_here as usize))
-                    {
-                        let mut has_parent = false;
-                        self.neighbours(
-                            rank,
-                            against,
-                            #[inline(always)]
-                            |parent| {
-                                has_parent = has_parent
-                                    || self.marks.code(self.space.rank(&parent)) & self.current() != 0;
-                            },
-                        );
-                        if has_parent {
-                            after |= locate(rank, self.next()).1;
-                            found.add(rank);
-                        }
-                    }
-                    self.marks.0[word].store(after, Relaxed);
-                }
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn neighbours(&self, rank: u64, direction: Direction, mut visit: impl FnMut(S::State)) {
-        let state = self.space.unrank(rank);
-        match direction {
-            Direction::Forward => self.space.successors(
-                &state,
-                #[inline(always)]
-                |_, child| visit(child),
-            ),
-            Direction::Backward => self.space.predecessors(&state, visit),
+    fn pull(&self, words: Range<usize>, [unseen, _]: &mut Buffers, found: &mut Found) {
+        unseen.clear();
+        for word in words {
+            let ranks_here = (self.size - word as u64 * RANKS_PER_WORD).min(RANKS_PER_WORD);
+            self.finish(word, self.marks.having(word, self.current()));
+            unseen
+                .extend(ranks_in(word, self.marks.having(word, UNSEEN) & low_bits(2 * ranks_here as usize)));
+        }
+        let is_parent = |&rank: &u64| self.marks.code(rank) & self.current() != 0;
+        self.graph.retain_adjacent(self.direction.opposite(), unseen, &is_parent);
+        for &rank in &*unseen {
+            // Only this thread writes these words.
+            let (word, bit) = locate(rank, self.next());
+            self.marks.0[word].store(self.marks.0[word].load(Relaxed) | bit, Relaxed);
+            found.add(rank);
         }
     }
 

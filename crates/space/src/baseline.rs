@@ -96,7 +96,7 @@ pub fn cheapest<S: Space<State: Ord>>(
             let mut places = path.iter().flat_map(|&place| (0..=place).rev());
             return Outcome::Solved {
                 length,
-                moves: Some(space.follow(start, path.len() as Length, |_, _| places.next() == Some(0))),
+                moves: Some(space.follow(start, path.len() as Length, &mut |_, _| places.next() == Some(0))),
             };
         }
         let mut place = 0;

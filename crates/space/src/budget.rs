@@ -185,6 +185,11 @@ impl<'a> Budget<'a> {
         self.detail != Detail::Length
     }
 
+    /// The same budget for no more than so many states.
+    pub fn with_most_states(&self, states: u64) -> Self {
+        Self { most_states: Some(self.most_states.map_or(states, |most| most.min(states))), ..*self }
+    }
+
     /// Fails if a search may not hold this many states.
     #[inline]
     pub fn check_states(&self, states: u64) -> Result<(), Limit> {

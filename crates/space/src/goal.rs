@@ -8,27 +8,8 @@ pub trait Goal<State>: Sync {
     /// At least the size of the set. A search lists the set only if this many states are worth holding.
     fn count(&self) -> u64;
 
-    /// Calls `visit` with each state of the set. Repeats do no harm.
-    fn for_each(&self, visit: impl FnMut(State));
-}
-
-/// One goal state.
-#[derive(Clone, Copy, Debug)]
-pub struct Exactly<State>(pub State);
-
-impl<State: Clone + Eq + Sync> Goal<State> for Exactly<State> {
-    #[inline]
-    fn matches(&self, state: &State) -> bool {
-        *state == self.0
-    }
-
-    fn count(&self) -> u64 {
-        1
-    }
-
-    fn for_each(&self, mut visit: impl FnMut(State)) {
-        visit(self.0.clone());
-    }
+    /// The states of the set. Repeats do no harm.
+    fn states(&self) -> Box<dyn Iterator<Item = State> + '_>;
 }
 
 /// A short list of goal states.
@@ -45,7 +26,7 @@ impl<State: Clone + Eq + Sync> Goal<State> for AnyOf<State> {
         self.0.len() as u64
     }
 
-    fn for_each(&self, visit: impl FnMut(State)) {
-        self.0.iter().cloned().for_each(visit);
+    fn states(&self) -> Box<dyn Iterator<Item = State> + '_> {
+        Box::new(self.0.iter().cloned())
     }
 }

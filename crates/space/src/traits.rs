@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::Length;
+use crate::{Goal, Length, Ranks, Reversal};
 
 /// States, and the moves between them.
 pub trait Space: Sync {
@@ -14,28 +14,15 @@ pub trait Space: Sync {
     /// Calls `visit` with each move from `state` and its result, in move order.
     fn successors(&self, state: &Self::State, visit: impl FnMut(Self::Move, Self::State));
 
-    /// Appends the successors of one of `states` after another, until `batch` holds `enough`. Returns how many
-    /// of them that took. A space may do this faster than by [`Space::successors`].
-    #[inline(always)]
-    fn append_successors(
-        &self,
-        states: &[Self::State],
-        batch: &mut Vec<Self::State>,
-        enough: usize,
-    ) -> usize {
-        append(
-            states,
-            batch,
-            enough,
-            #[inline(always)]
-            |state, batch| self.successors(state, |_, child| batch.push(child)),
-        )
-    }
-
     /// What a move costs, from 1. Only the searches that are said to know costs ask.
     #[inline(always)]
     fn cost(&self, _: &Self::Move) -> Length {
         1
+    }
+
+    /// Whether some move may cost more than 1.
+    fn has_costs(&self) -> bool {
+        false
     }
 
     /// The heap memory that one state owns, which searches count against their budget.
@@ -47,7 +34,7 @@ pub trait Space: Sync {
     fn first_move(
         &self,
         state: &Self::State,
-        mut wanted: impl FnMut(&Self::State) -> bool,
+        wanted: &mut dyn FnMut(&Self::State) -> bool,
     ) -> Option<(Self::Move, Self::State)> {
         let mut found = None;
         self.successors(state, |step, child| {
@@ -64,12 +51,12 @@ pub trait Space: Sync {
         &self,
         start: &Self::State,
         length: Length,
-        mut wanted: impl FnMut(Length, &Self::State) -> bool,
+        wanted: &mut dyn FnMut(Length, &Self::State) -> bool,
     ) -> Vec<Self::Move> {
         let mut state = start.clone();
         let advance = |left| {
             let (step, child) = self
-                .first_move(&state, |child| wanted(left, child))
+                .first_move(&state, &mut |child| wanted(left, child))
                 .expect("a shortest path has a next state");
             state = child;
             step
@@ -80,53 +67,21 @@ pub trait Space: Sync {
 
 /// A space whose moves can be listed backwards. They need not be moves forwards.
 pub trait Reversible: Space {
+    /// Whether every move can be undone, whatever its rules.
+    const IS_UNDIRECTED: bool = false;
+
     /// Calls `visit` with exactly the states that have a move to `state`, in any order.
     fn predecessors(&self, state: &Self::State, visit: impl FnMut(Self::State));
 
-    /// The same as [`Space::append_successors`], backwards.
-    #[inline(always)]
-    fn append_predecessors(
-        &self,
-        states: &[Self::State],
-        batch: &mut Vec<Self::State>,
-        enough: usize,
-    ) -> usize {
-        append(
-            states,
-            batch,
-            enough,
-            #[inline(always)]
-            |state, batch| self.predecessors(state, |parent| batch.push(parent)),
-        )
+    /// What is known of its moves backwards.
+    fn reversal(&self) -> Reversal {
+        if Self::IS_UNDIRECTED { Reversal::Same } else { Reversal::Listed }
     }
-}
 
-#[inline(always)]
-fn append<T>(states: &[T], batch: &mut Vec<T>, enough: usize, push: impl Fn(&T, &mut Vec<T>)) -> usize {
-    let mut taken = 0;
-    while taken < states.len() && batch.len() < enough {
-        push(&states[taken], batch);
-        taken += 1;
+    /// Its perfect hash, if it has one that fits 64 bits.
+    fn ranks<'a>(&'a self, _: &'a dyn Goal<Self::State>) -> Option<Ranks<'a, Self::State>> {
+        None
     }
-    taken
-}
-
-/// A space with a perfect hash.
-pub trait Ranked: Space {
-    /// The number of ranks. Some may belong to states that cannot be reached.
-    fn size(&self) -> u64;
-
-    /// A number below [`Ranked::size`] that no other state of the search has.
-    fn rank(&self, state: &Self::State) -> u64;
-
-    /// The state that has `rank`.
-    fn unrank(&self, rank: u64) -> Self::State;
-}
-
-/// A space that has a perfect hash unless it is too large.
-pub trait MaybeRanked: Reversible {
-    /// The same space with its perfect hash.
-    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>>;
 }
 
 /// A space whose states stand for the positions of a puzzle.
@@ -138,81 +93,14 @@ pub trait Encodes<Position>: Space {
     fn decode(&self, state: &Self::State) -> Position;
 }
 
-/// Makes a space whose every move can be undone `Reversible`: its predecessors are its successors.
+/// The items of `Reversible` for a space whose every move can be undone: its predecessors are its successors.
 #[macro_export]
 macro_rules! undoable_moves {
-    ([$($generics:tt)*] $space:ty) => {
-        impl<$($generics)*> $crate::Reversible for $space {
-            #[inline(always)]
-            fn predecessors(&self, state: &Self::State, mut visit: impl FnMut(Self::State)) {
-                self.successors(
-                    state,
-                    #[inline(always)]
-                    |_, before| visit(before),
-                );
-            }
+    () => {
+        const IS_UNDIRECTED: bool = true;
 
-            #[inline(always)]
-            fn append_predecessors(
-                &self,
-                states: &[Self::State],
-                batch: &mut Vec<Self::State>,
-                enough: usize,
-            ) -> usize {
-                self.append_successors(states, batch, enough)
-            }
+        fn predecessors(&self, state: &Self::State, mut visit: impl FnMut(Self::State)) {
+            self.successors(state, |_, before| visit(before));
         }
     };
-}
-
-impl<S: Space> Space for &S {
-    type State = S::State;
-    type Move = S::Move;
-
-    #[inline(always)]
-    fn successors(&self, state: &S::State, visit: impl FnMut(S::Move, S::State)) {
-        S::successors(self, state, visit);
-    }
-
-    #[inline(always)]
-    fn append_successors(&self, states: &[S::State], batch: &mut Vec<S::State>, enough: usize) -> usize {
-        S::append_successors(self, states, batch, enough)
-    }
-
-    fn heap_bytes(&self) -> usize {
-        S::heap_bytes(self)
-    }
-
-    #[inline(always)]
-    fn cost(&self, step: &S::Move) -> Length {
-        S::cost(self, step)
-    }
-}
-
-impl<S: Reversible> Reversible for &S {
-    #[inline(always)]
-    fn predecessors(&self, state: &S::State, visit: impl FnMut(S::State)) {
-        S::predecessors(self, state, visit);
-    }
-
-    #[inline(always)]
-    fn append_predecessors(&self, states: &[S::State], batch: &mut Vec<S::State>, enough: usize) -> usize {
-        S::append_predecessors(self, states, batch, enough)
-    }
-}
-
-impl<S: Ranked> Ranked for &S {
-    fn size(&self) -> u64 {
-        S::size(self)
-    }
-
-    #[inline(always)]
-    fn rank(&self, state: &S::State) -> u64 {
-        S::rank(self, state)
-    }
-
-    #[inline(always)]
-    fn unrank(&self, rank: u64) -> S::State {
-        S::unrank(self, rank)
-    }
 }

@@ -23,9 +23,9 @@ pub fn check(choices: &mut Choices<'_>) {
     for row in &path {
         check_moves(&model, row, &Plain(model.0), Row::to_string);
     }
-    choices.pick(&[check_planes::<2>, check_planes::<4>, check_planes::<6>])(&model, &path, arbitrary);
+    choices.pick(&[check_planes::<2>, check_planes::<4>, check_planes::<8>])(&model, &path, arbitrary);
     if let Some(space) = &OneGap::new(&start, model.0) {
-        check_packed(&model, &path, space, Some(space), arbitrary);
+        check_packed(&model, &path, space, arbitrary);
         let (state, every_gap) = (space.encode(&start), u32::MAX >> (32 - start.cups().len()));
         let word = Word { lanes: arbitrary as u32 & every_gap, ..space.word_of(state) };
         assert!((space.index(word.key) as u64) < space.keys());
@@ -36,7 +36,7 @@ pub fn check(choices: &mut Choices<'_>) {
 
 fn check_planes<const N: usize>(model: &Jumping, path: &[Row], arbitrary: u64) {
     if let Some(space) = Planes::<N>::new(&path[0], model.0) {
-        check_packed(model, path, &space, space.ranked().as_ref(), arbitrary);
+        check_packed(model, path, &space, arbitrary);
     }
 }
 

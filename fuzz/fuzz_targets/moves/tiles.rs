@@ -50,7 +50,7 @@ pub fn check(choices: &mut Choices<'_>) {
 
 fn check_packing<P: Packing + std::fmt::Debug>(model: &Sliding, path: &[Board], arbitrary: u64) {
     if let Some(space) = Packed::<P>::new(&path[0], model.0) {
-        check_packed(model, path, &space, space.ranked().as_ref(), arbitrary);
+        check_packed(model, path, &space, arbitrary);
     }
 }
 
@@ -88,9 +88,6 @@ impl Standard {
             let found = successors(&space, &state).into_iter().map(|(step, child)| (restore(step), child));
             let legal = self.model.moves(board).into_iter().map(|(step, child)| (step, encode(&child)));
             assert!(found.eq(legal), "from {board:?}");
-            let mut batch = Vec::new();
-            assert_eq!(space.append_successors(&[state], &mut batch, 1), 1);
-            assert!(batch.into_iter().eq(successors(&space, &state).into_iter().map(|(_, child)| child)));
             check_undoing(&space, &state);
             check_rank(&space, &state, arbitrary);
         });

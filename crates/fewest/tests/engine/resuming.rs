@@ -6,7 +6,7 @@ use fewest_cups::{OneGap, Row, Rules};
 use fewest_model::{Case, Collection, PatternBuild, Task};
 use fewest_parallel::{Sweep, TableBuild};
 use fewest_space::Encodes;
-use fewest_space::{Budget, Detail, Exactly, Limit, Ranked, Resources};
+use fewest_space::{AnyOf, Budget, Detail, Limit, Resources, Reversible};
 use fewest_tiles::{Shape, Target, WholeBoard};
 
 use crate::defined::samples::sliding;
@@ -31,12 +31,21 @@ fn check<B, T: PartialEq>(
 fn distances() {
     let goal: Row = "WWWWWWWWW*BBBBBBBBB".parse().unwrap();
     let space = OneGap::new(&goal, Rules::default()).unwrap();
+    let no_goal = AnyOf(Vec::new());
+    let ranks = space.ranks(&no_goal).unwrap();
     check(
-        |resources| TableBuild::new(&space, &Exactly(space.encode(&goal)), &resources.memory).unwrap(),
-        |build, budget| build.run(&space, budget),
+        |resources| {
+            TableBuild::new(
+                ranks.size,
+                &mut [ranks.code.key(space.encode(&goal))].into_iter(),
+                &resources.memory,
+            )
+            .unwrap()
+        },
+        |build, budget| build.run(&*ranks.graph, budget),
         |build| {
             let table = build.finish();
-            Vec::from_iter((0..space.size()).map(|rank| table.distance(rank)))
+            Vec::from_iter((0..ranks.size).map(|rank| table.distance(rank)))
         },
     );
 }

@@ -16,6 +16,27 @@ use std::arch::x86_64::*;
 #[repr(align(16))]
 pub struct Cells<const N: usize>(pub [u8; N]);
 
+macro_rules! packs_into {
+    ($($cells:literal => $words:expr),*) => {$(
+        fewest_packed::packs_as!(Cells<$cells>, [u64; $words], |cells| to_words(&cells.0), |key| Cells(from_words(key)));
+    )*};
+}
+
+packs_into!(16 => 2, 32 => 4, 64 => 8, 256 => fewest_packed::WIDEST);
+
+/// Big-endian, so that keys are in the order of their cells.
+#[inline(always)]
+fn to_words<const WORDS: usize>(bytes: &[u8]) -> [u64; WORDS] {
+    std::array::from_fn(|word| bytes.as_chunks().0.get(word).map_or(0, |&bytes| u64::from_be_bytes(bytes)))
+}
+
+#[inline(always)]
+fn from_words<const N: usize>(words: &[u64]) -> [u8; N] {
+    let mut bytes = [0; N];
+    bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(bytes, word)| *bytes = word.to_be_bytes());
+    bytes
+}
+
 /// Evaluates `$body` with the constant `$width` set to the narrowest [`Cells`] that has `$cells` cells.
 #[macro_export]
 macro_rules! with_width {

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use fewest_best_first::Scored;
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
-use fewest_engine::{
-    Capabilities, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Paths, Problem, Search, Solvability,
-    TooLarge, census_hashed,
-};
-use fewest_space::{Approximator, Budget, Census, Exactly, Length, Limit, Outcome, Proof, Space};
+use fewest_engine::{Encoded, Engine, HeuristicOffer, Ida, Job, Key, Problem, Solvability, TooLarge};
+use fewest_packed::{Route, census_by_key};
+use fewest_space::{AnyOf, Approximator, Budget, Census, Outcome, Proof, Space};
 
 use crate::group::analysis::Analysis;
 use crate::group::builder::{FilterBuilder, Subject};
@@ -26,7 +24,7 @@ const FEW_POSITIONS: u64 = 1 << 14;
 const TRIES: u32 = 1 << 14;
 
 impl Objective {
-    /// The iterations of IDA* from a legal start, on the terms of [`Problem::ida`]. It must have filters.
+    /// The iterations of IDA* from a legal start, until [`Ida::run`] returns. It must have filters.
     pub fn ida(&self, start: &[u8], ida: &mut Ida<'_, '_>) -> Option<Outcome<usize>> {
         let subject = Subject(Analysis::of(self, ida.job.engine), None);
         let (analysis, tier) = (&*subject.0, ida.tables::<FilterBuilder>(&subject));
@@ -84,29 +82,30 @@ impl Objective {
         let is_for_ida = is_solvable.is_some()
             && heuristic.is_ok()
             && !Analysis::of(&self, job.engine).pruning.misses_many;
-        Ok(with_wide!(start.len(), |N| {
-            let graph = Graph::<Stickers<N>, _>::new(
-                Stickers::new(&self),
-                Cells::new(&start),
-                Exactly(Cells::new(&self.goal)),
-                Err("its tables are those of IDA*"),
-            );
-            let heuristic =
-                heuristic.map(|()| HeuristicOffer { needed_above: FEW_POSITIONS, serves_a_star: false });
-            let capabilities = Capabilities {
-                positions,
-                heuristic,
-                solvability: if is_for_ida { Solvability::Solvable } else { Solvability::Unknown },
-                ..graph.capabilities()
-            };
-            Box::new(StickerProblem { objective: self, graph, capabilities })
-        }))
+        let blind = with_wide!(start.len(), |N| {
+            let goal = AnyOf(vec![Cells::new(&self.goal)]);
+            Route::new(Stickers::<N>::new(&self), Cells::new(&start), goal)
+                .problem(Err("its tables are those of IDA*"))
+        });
+        // A filter says nothing of a position's distance unless it is asked for that depth, so there is no A*.
+        let heuristic = heuristic.map(|()| HeuristicOffer {
+            needed_above: FEW_POSITIONS,
+            ida: Box::new(move |ida| self.ida(&start, ida)),
+            a_star: None,
+            races_a_star: false,
+        });
+        Ok(Problem {
+            positions,
+            heuristic,
+            solvability: if is_for_ida { Solvability::Solvable } else { Solvability::Unknown },
+            ..blind
+        })
     }
 
     /// Counts the positions at each distance from the goal.
     pub fn census(&self, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Vec<u8>>, TooLarge> {
         let hashed =
-            || with_wide!(self.goal.len(), |N| census_hashed(&Stickers::<N>::new(self), &self.goal, budget));
+            || with_wide!(self.goal.len(), |N| census_by_key(&Stickers::<N>::new(self), &self.goal, budget));
         if !self.bans.is_empty() {
             return Ok(hashed());
         }
@@ -149,31 +148,6 @@ impl Objective {
                 chain,
             }
         }))
-    }
-}
-
-struct StickerProblem<const N: usize> {
-    objective: Objective,
-    graph: Graph<Stickers<N>, Exactly<Cells<N>>>,
-    capabilities: Capabilities,
-}
-
-impl<const N: usize> Problem<usize> for StickerProblem<N> {
-    fn capabilities(&self) -> Capabilities {
-        self.capabilities
-    }
-
-    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<usize> {
-        // A filter says nothing of a position's distance unless it is asked for that depth, so A* goes blind.
-        self.graph.search(if search == Search::AStar { Search::Dijkstra } else { search }, job)
-    }
-
-    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<usize>, Limit>> {
-        self.graph.paths(length, budget)
-    }
-
-    fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<usize>> {
-        self.objective.ida(&self.graph.start.0[..self.objective.goal.len()], ida)
     }
 }
 

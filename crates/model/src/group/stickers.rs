@@ -1,7 +1,7 @@
 //! The space of an objective, for the searches that keep their states.
 
 use fewest_encoding::cpu::Avx2;
-use fewest_space::{Encodes, MaybeRanked, Ranked, Reversible, Space};
+use fewest_space::{Encodes, Reversal, Reversible, Space};
 
 use crate::group::cells::Cells;
 use crate::group::objective::Objective;
@@ -45,11 +45,14 @@ impl<const N: usize> Reversible for Stickers<N> {
             self.sources.iter().for_each(|[_, sources]| visit(cells.shuffled(self.cpu, sources)));
         }
     }
-}
 
-impl<const N: usize> MaybeRanked for Stickers<N> {
-    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Cells<N>, Move = usize>> {
-        None::<Unranked<N>>
+    fn reversal(&self) -> Reversal {
+        let is_undone = |[_, undo]: &[Cells<N>; 2]| self.sources.iter().any(|[sources, _]| sources == undo);
+        if self.objective.bans.is_empty() && self.sources.iter().all(is_undone) {
+            Reversal::Same
+        } else {
+            Reversal::Listed
+        }
     }
 }
 
@@ -60,33 +63,5 @@ impl<const N: usize> Encodes<Vec<u8>> for Stickers<N> {
 
     fn decode(&self, cells: &Cells<N>) -> Vec<u8> {
         cells.0[..self.objective.goal.len()].to_vec()
-    }
-}
-
-/// It has no value, so the searches by rank compile to nothing.
-enum Unranked<const N: usize> {}
-
-impl<const N: usize> Space for Unranked<N> {
-    type State = Cells<N>;
-    type Move = usize;
-
-    fn successors(&self, _: &Cells<N>, _: impl FnMut(usize, Cells<N>)) {}
-}
-
-impl<const N: usize> Reversible for Unranked<N> {
-    fn predecessors(&self, _: &Cells<N>, _: impl FnMut(Cells<N>)) {}
-}
-
-impl<const N: usize> Ranked for Unranked<N> {
-    fn size(&self) -> u64 {
-        match *self {}
-    }
-
-    fn rank(&self, _: &Cells<N>) -> u64 {
-        match *self {}
-    }
-
-    fn unrank(&self, _: u64) -> Cells<N> {
-        match *self {}
     }
 }

@@ -9,7 +9,7 @@ use fewest_best_first::CostTable;
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, code_at, locate, ranks_in};
 use fewest_engine::resume;
-use fewest_space::{Budget, Event, Limit, Memory, Pages, ResumePoint};
+use fewest_space::{Budget, Event, Goal, Limit, Memory, Pages, ResumePoint};
 
 use super::Pattern;
 use crate::moves::Moves;

@@ -1,12 +1,13 @@
 //! Counts the positions of a defined puzzle.
 
 use crate::group::Numbering;
-use fewest_engine::{Engine, TooLarge, census_hashed};
-use fewest_space::{Budget, Census, Encodes, Ranked};
+use fewest_engine::{Engine, TooLarge};
+use fewest_packed::{Pack, census_by_key, census_over};
+use fewest_space::{AnyOf, Budget, Census, Reversible, Space};
 
 use super::{Defined, ObjectiveKey};
 use crate::search::twisty;
-use crate::{Packed, Position, Task, with_width};
+use crate::{Cells, Packed, Position, Task, with_width};
 
 pub(super) fn census(
     domain: &Defined,
@@ -20,7 +21,7 @@ pub(super) fn census(
     let census = match numbering.filter(|numbering| numbering.bytes <= budget.memory().free().into()) {
         Some(numbering) => {
             let hashed = || {
-                with_width!(definition.cells(), |N| census_hashed(
+                with_width!(definition.cells(), |N| census_by_key(
                     &*domain.packed::<N>(&task.objective.pieces, engine),
                     &task.start,
                     budget
@@ -56,22 +57,24 @@ pub(super) fn census_packed<const N: usize>(
     known_size: &dyn Fn() -> Option<u128>,
     engine: &Engine,
     budget: &Budget<'_>,
-) -> Result<Census<Vec<u8>>, TooLarge> {
+) -> Result<Census<Vec<u8>>, TooLarge>
+where
+    Cells<N>: Pack,
+{
     const SMALL_BITS: u64 = 16 << 20;
-    if !space.costs.is_empty() {
-        return Ok(
-            fewest_best_first::census(space, &space.encode(start), budget).map(|cells| space.decode(&cells))
-        );
+    if space.has_costs() {
+        return Ok(census_by_key(space, start, budget));
     }
-    let (ranked, free) = (space.ranked(), u128::from(budget.memory().free()));
-    let bits = ranked.map(|ranked| u128::from(ranked.size() / 4));
+    let no_goal = AnyOf(Vec::new());
+    let (ranks, free) = (space.ranks(&no_goal), u128::from(budget.memory().free()));
+    let bits = ranks.as_ref().map(|ranks| u128::from(ranks.size / 4));
     let is_small = bits.is_some_and(|bits| bits <= free.min(SMALL_BITS.into()));
     let size = if is_small || budget.max_length.is_some() { None } else { known_size() };
     let listed = size.and_then(|size| size.checked_mul(3 * N as u128));
-    let ranked = ranked.filter(|_| listed.is_none_or(|listed| bits <= Some(listed)));
+    let ranks = ranks.filter(|_| listed.is_none_or(|listed| bits <= Some(listed)));
     if size.is_none() && bits.is_none_or(|bits| bits + (2 << 20) > free) && !is_small {
-        return Ok(census_hashed(space, start, budget));
+        return Ok(census_by_key(space, start, budget));
     }
-    let states = size.or(ranked.map(|ranked| ranked.size().into()));
-    engine.census_over(space, ranked.as_ref(), start, states, budget)
+    let states = size.or(ranks.as_ref().map(|ranks| ranks.size.into()));
+    census_over(space, ranks, start, states, engine, budget)
 }

@@ -148,7 +148,10 @@ impl<const N: usize> Arrangements<'_, N> {
     }
 }
 
-impl<const N: usize> Sampler for Arrangements<'_, N> {
+impl<const N: usize> Sampler for Arrangements<'_, N>
+where
+    Cells<N>: fewest_packed::Pack,
+{
     type Position = Vec<u8>;
 
     /// By the puzzle's group where that is exact, else from a list, else by trying arrangements.

@@ -6,16 +6,17 @@ mod generate;
 mod short;
 mod twisty;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
-use fewest_best_first::AStar;
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead, fixed};
 use fewest_engine::{
-    AStarRun, Cached, Capabilities, Child, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key,
-    Paths, Problem, Recipe, Search, SeededRandom, Solvability, Starts, TooLarge,
+    Cached, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Key, Problem, Recipe, SeededRandom,
+    Solvability, Starts, TooLarge,
 };
 use fewest_ida::Automaton;
-use fewest_space::{Approximator, Budget, Census, Counters, Goal, Length, Limit, Outcome, Proof, baseline};
+use fewest_packed::{Pack, Route, StateValue};
+use fewest_space::{Approximator, Budget, Census, Counters, Limit, Outcome, Proof, baseline};
 
 use crate::{
     Case, Cells, Collection, Definition, Heuristic, Label, Move, Objective, Packed, PieceCounts, Plain,
@@ -114,18 +115,10 @@ impl Domain for Defined {
         let Task { start, objective, .. } =
             Task::new(&self.0, case).ok_or(Outcome::Unsolvable(Proof::Abstraction))?;
         let key = ObjectiveKey(self.0.clone(), objective);
-        let is_ready = key.cached_round_trips(job.engine).get().is_some();
         Ok(with_width!(self.0.cells(), |N| {
             let (space, goal) = (self.packed::<N>(&key.1.pieces, job.engine), Wanted::new(&self.0, &key.1));
-            let mut graph = Graph::new(space, Cells::new(&start), goal, Ok(Key::new(key.clone())));
-            graph.has_costs = self.0.has_costs();
-            Box::new(DefinedProblem {
-                domain: self,
-                graph,
-                key,
-                solvability: Solvability::Provable { is_ready },
-                a_star: AStarRun::NotBegun,
-            })
+            Rc::new(DefinedCase { domain: self, key, space, start: Cells::new(&start), goal })
+                .problem(job.engine)
         }))
     }
 
@@ -162,17 +155,37 @@ impl Domain for Defined {
     }
 }
 
-struct DefinedProblem<'a, const N: usize> {
+struct DefinedCase<'a, const N: usize> {
     domain: &'a Defined,
-    graph: Graph<Packed<N>, Wanted<N>, Arc<Packed<N>>>,
     key: ObjectiveKey,
-    solvability: Solvability,
-    a_star: AStarRun<AStar<'static, Packed<N>, OfCells<N, Option<Length>>, OfCells<N, bool>>>,
+    space: Arc<Packed<N>>,
+    start: Cells<N>,
+    goal: Wanted<N>,
 }
 
-type OfCells<const N: usize, T> = Box<dyn Fn(&Cells<N>) -> T>;
+impl<'a, const N: usize> DefinedCase<'a, N>
+where
+    Cells<N>: Pack,
+{
+    fn problem(self: Rc<Self>, engine: &Engine) -> Problem<'a, Move> {
+        let route = Route::new(self.space.clone(), self.start, self.goal.clone());
+        let (has_costs, [deepened, guided, proved]) =
+            (self.key.0.has_costs(), [(); 3].map(|()| self.clone()));
+        Problem {
+            heuristic: Ok(HeuristicOffer {
+                needed_above: if has_costs { FEW_ARRANGEMENTS >> 8 } else { FEW_ARRANGEMENTS },
+                ida: Box::new(move |ida| deepened.ida(ida)),
+                a_star: Some(Route::<Packed<N>>::a_star(&route, move |job| guided.fixed_heuristic(job))),
+                races_a_star: has_costs,
+            }),
+            solvability: Solvability::Provable {
+                is_ready: self.key.cached_round_trips(engine).get().is_some(),
+                prove: Box::new(move |job| proved.prove(job)),
+            },
+            ..route.problem(Ok(Key::new(self.key.clone())))
+        }
+    }
 
-impl<const N: usize> DefinedProblem<'_, N> {
     fn sequences(&self, job: &Job<'_>) -> Arc<Sequences> {
         let ObjectiveKey(definition, Objective { pieces, .. }) = &self.key;
         job.engine.cache().get_counted(
@@ -181,61 +194,29 @@ impl<const N: usize> DefinedProblem<'_, N> {
             Sequences::bytes,
         )
     }
-}
 
-impl<const N: usize> Problem<Move> for DefinedProblem<'_, N> {
-    fn capabilities(&self) -> Capabilities {
-        let heuristic = Ok(HeuristicOffer {
-            needed_above: if self.graph.has_costs { FEW_ARRANGEMENTS >> 8 } else { FEW_ARRANGEMENTS },
-            serves_a_star: self.graph.has_costs,
-        });
-        Capabilities { heuristic, solvability: self.solvability, ..self.graph.capabilities() }
-    }
-
-    fn table_key(&self) -> Option<Key> {
-        self.graph.table_key()
-    }
-
-    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Move> {
-        if search != Search::AStar {
-            return self.graph.search(search, job);
-        }
-        let (ObjectiveKey(definition, objective), Graph { space, start, goal, .. }) =
-            (&self.key, &self.graph);
-        let (engine, has_costs) = (job.engine, self.graph.has_costs);
-        self.a_star.turn(job, |budget| {
-            let collection = Collection::new(definition, objective, STATES_FOR_A_STAR);
-            let tables = match fixed::<DefinedBuilder<N>>(engine, &self.key, collection, budget) {
-                Err(Limit::Memory) => {
-                    Tables::new(definition, objective, &Collection::default(), Vec::new()).into()
-                }
-                tables => tables?,
-            };
-            let goal = goal.clone();
-            let heuristic: OfCells<N, _> = Box::new(move |cells| tables.value(cells, has_costs));
-            let is_goal: OfCells<N, _> = Box::new(move |cells| goal.matches(cells));
-            AStar::new(Packed::clone(space), start, (heuristic, is_goal), None, budget)
-        })
-    }
-
-    fn transposition_rate(&self) -> f64 {
-        self.a_star.transposition_rate()
-    }
-
-    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Move>, Limit>> {
-        self.graph.paths(length, budget)
+    fn fixed_heuristic(&self, job: &Job<'_>) -> Result<StateValue<'a, Cells<N>>, Limit> {
+        let ObjectiveKey(definition, objective) = &self.key;
+        let (collection, has_costs) =
+            (Collection::new(definition, objective, STATES_FOR_A_STAR), definition.has_costs());
+        let tables = match fixed::<DefinedBuilder<N>>(job.engine, &self.key, collection, &job.budget) {
+            Err(Limit::Memory) => {
+                Tables::new(definition, objective, &Collection::default(), Vec::new()).into()
+            }
+            tables => tables?,
+        };
+        Ok(Box::new(move |cells| tables.value(cells, has_costs)))
     }
 
     fn prove(&self, job: &Job<'_>) -> Option<Proof> {
         let round_trips = self.key.round_trips(job.engine, &job.budget).ok()?;
         let is_solvable =
-            Option::as_ref(&round_trips)?.is_solvable(&self.graph.start.bytes()[..self.key.0.cells()])?;
+            Option::as_ref(&round_trips)?.is_solvable(&self.start.bytes()[..self.key.0.cells()])?;
         (!is_solvable).then_some(Proof::Group)
     }
 
-    fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Move>> {
-        let (ObjectiveKey(definition, objective), Graph { space, start, goal, .. }) =
-            (&self.key, &self.graph);
+    fn ida(&self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Move>> {
+        let Self { key: ObjectiveKey(definition, objective), space, start, goal, .. } = self;
         if let Some(twisty) = &*twisty::Twisty::of(&self.key, ida.job.engine) {
             return twisty.ida(definition, &start.0[..definition.cells()], ida);
         }

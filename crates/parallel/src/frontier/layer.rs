@@ -1,8 +1,7 @@
 //! The states at one depth, in shards by hash.
 
-use fewest_space::{Budget, Lease, Limit, Memory};
+use fewest_space::{Lease, Limit, Memory};
 
-use super::set::Set;
 use super::{Key, hash};
 
 #[inline(always)]
@@ -54,10 +53,6 @@ impl<const N: usize> Layer<N> {
         self.shards.iter().map(|shard| shard.keys.len()).sum()
     }
 
-    pub(super) fn keys(&self) -> impl Iterator<Item = &Key<N>> {
-        self.shards.iter().flat_map(|shard| &shard.keys)
-    }
-
     /// Cuts the layer into 2^`bits` shards, a few of the old ones at a time. After a failure it is not whole.
     pub(super) fn regroup(&mut self, bits: u32, memory: &Memory) -> Result<(), Limit> {
         if bits == self.bits() {
@@ -76,27 +71,5 @@ impl<const N: usize> Layer<N> {
             }
         }
         Ok(())
-    }
-
-    /// The keys that both layers have, ascending.
-    pub(super) fn common(&self, other: &Self, budget: &Budget<'_>) -> Result<Vec<Key<N>>, Limit> {
-        let (coarse, fine) = match (self.bits(), self.len()) <= (other.bits(), other.len()) {
-            true => (self, other),
-            false => (other, self),
-        };
-        let pairs = coarse.shards.iter().zip(fine.shards.chunks(fine.shards.len() / coarse.shards.len()));
-        let pairs: Vec<_> = pairs.filter(|(shard, _)| !shard.keys.is_empty()).collect();
-        let shares = budget.threads().share(pairs.into_iter(), |pairs| {
-            let (mut set, mut found) = (Set::new(budget.memory()), Vec::new());
-            for (shard, parts) in pairs {
-                set.reset(shard.keys.len(), coarse.bits())?;
-                set.insert(&shard.keys, |_| ())?;
-                found.extend(parts.iter().flat_map(|part| &part.keys).filter(|key| set.contains(key)));
-            }
-            Ok(found)
-        });
-        let mut found = shares.into_iter().collect::<Result<Vec<Vec<Key<N>>>, Limit>>()?.concat();
-        found.sort_unstable();
-        Ok(found)
     }
 }

@@ -1,34 +1,71 @@
-//! Breadth-first search of a space whose moves can be undone, and whose states pack into a few words.
+//! The layers of states that pack into a few words.
 //!
-//! There a child of layer `d` lies in layer `d - 1`, `d` or `d + 1`, so only those three are needed to drop
-//! duplicates (frontier search: Korf, Zhang, Thayer and Hohwald, 2005). Layers are plain lists, cut into shards
-//! by hash. Threads first sort children by shard, and then each takes whole shards, and sifts them through a
-//! table that fits its cache. Nothing is atomic, and no table outlives its shard.
+//! Layers are plain lists, cut into shards by hash. Threads first sort children by shard, and then each takes whole
+//! shards and sifts them through a table, so nothing is atomic. Where moves can be undone, a child of layer `d` lies
+//! in layer `d - 1`, `d` or `d + 1`, so only those three are needed to drop duplicates (frontier search: Korf, Zhang,
+//! Thayer and Hohwald, 2005), and a table lives only while its shard is sifted, in the cache. Elsewhere it is kept.
 
-mod distances;
 mod layer;
-mod search;
 mod set;
 mod walk;
 
-pub use distances::{Distances, DistancesBuild};
-pub use search::{Ends, Ways, census, search};
+use fewest_space::{Budget, Counters, Detail, Direction, Length, Limit, Reversal};
+
+use crate::{Growth, Layers, Until};
+use walk::{Keep, Walk};
 
 /// A packed state. It is never all ones.
 pub type Key<const N: usize> = [u64; N];
 
-/// A space in which every move can be undone.
-pub trait Undirected<const N: usize>: Sync {
-    /// Appends the neighbours of `parents` to `children`. Those that are goals, and whose parent is none, also go
-    /// to `goals`.
-    fn expand(&self, parents: &[Key<N>], children: &mut Vec<Key<N>>, goals: &mut Vec<Key<N>>);
-}
-
 /// The top bits choose a shard, and those below them a slot.
 #[inline(always)]
-fn hash<const N: usize>(key: &Key<N>) -> u64 {
+pub(crate) fn hash<const N: usize>(key: &Key<N>) -> u64 {
     key.iter().fold(0_u64, |hash, &word| {
         let mixed = hash.rotate_left(26) ^ word;
         (mixed ^ mixed >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15)
     })
+}
+
+/// A store for keys of `N` words.
+pub struct Frontier<const N: usize> {
+    walks: Vec<Walk<N>>,
+    is_undirected: bool,
+}
+
+impl<const N: usize> Frontier<N> {
+    /// An empty one, for a graph whose moves backwards are so.
+    pub fn new(reversal: Reversal) -> Self {
+        Self { walks: Vec::new(), is_undirected: reversal == Reversal::Same }
+    }
+}
+
+impl<const N: usize> Layers<Key<N>> for Frontier<N> {
+    fn seed(&mut self, _: Direction, keys: Vec<Key<N>>, budget: &Budget<'_>) -> Result<(), Limit> {
+        let keep = match budget.detail {
+            Detail::Length => Keep::None,
+            Detail::Moves if self.is_undirected => Keep::Even,
+            Detail::Moves | Detail::Canonical => Keep::All,
+        };
+        Walk::new(keys, keep, self.is_undirected, budget.memory()).map(|walk| self.walks.push(walk))
+    }
+
+    fn width(&self, end: Direction) -> usize {
+        self.walks[end as usize].current.len()
+    }
+
+    fn grow(&mut self, growth: &Growth<'_, Key<N>>, counters: &mut Counters) -> Result<Vec<Key<N>>, Limit> {
+        let (first, rest) = self.walks.split_at_mut(1);
+        let (walk, other) = match growth.direction {
+            Direction::Forward => (&mut first[0], rest.first_mut()),
+            Direction::Backward => (&mut rest[0], first.first_mut()),
+        };
+        let mut found = walk.advance(growth, other.filter(|_| growth.until == Until::Meeting), counters)?;
+        found.sort_unstable();
+        found.dedup();
+        Ok(found)
+    }
+
+    fn layer(&self, end: Direction, depth: Length) -> Option<Vec<&[Key<N>]>> {
+        Some(self.walks[end as usize].layer(depth)?.shards.iter().map(|shard| &shard.keys[..]).collect())
+    }
 }

@@ -1,11 +1,15 @@
-//! The hash table that one thread sifts one shard through.
+//! The hash table that one shard is sifted through.
 
+use fewest_encoding::cpu::prefetch;
 use fewest_space::{Lease, Limit, Memory};
 
+use super::layer::shard_of;
 use super::{Key, hash};
 
 /// Keys are added this many at a time, between two checks of the room.
 const LOT: usize = 256;
+/// The slots of a larger table are asked for before they are read.
+const CACHED_BYTES: usize = 1 << 20;
 
 /// Linear probing, kept so empty that the first slot nearly always decides.
 pub(super) struct Set<const N: usize> {
@@ -36,8 +40,13 @@ impl<const N: usize> Set<N> {
     }
 
     #[inline(always)]
+    fn home(slots: &[Key<N>], shard_bits: u32, key: &Key<N>) -> usize {
+        (hash(key) << shard_bits >> ((slots.len() as u64).leading_zeros() + 1)) as usize
+    }
+
+    #[inline(always)]
     fn slot(slots: &[Key<N>], shard_bits: u32, key: &Key<N>) -> usize {
-        let mut slot = (hash(key) << shard_bits >> (slots.len().leading_zeros() + 1)) as usize;
+        let mut slot = Self::home(slots, shard_bits, key);
         // One branch for both ways to stop, since which of them holds is a coin toss.
         let differs =
             |one: &Key<N>, other: &Key<N>| (0..N).fold(0, |bits, word| bits | one[word] ^ other[word]);
@@ -52,13 +61,16 @@ impl<const N: usize> Set<N> {
     }
 
     /// Adds `keys`, and gives those that were new to `take`, a few at a time.
-    pub(super) fn insert(&mut self, keys: &[Key<N>], mut take: impl FnMut(&[Key<N>])) -> Result<(), Limit> {
+    pub(super) fn insert(&mut self, keys: &[Key<N>], take: &mut dyn FnMut(&[Key<N>])) -> Result<(), Limit> {
         let mut fresh = [[0; N]; LOT];
         for lot in keys.chunks(LOT) {
             if 2 * (self.len + lot.len()) > self.slots.len() {
                 self.grow()?;
             }
             let (slots, shard_bits, mut count) = (self.slots.as_mut_slice(), self.shard_bits, 0);
+            if size_of_val(slots) > CACHED_BYTES {
+                lot.iter().for_each(|key| prefetch(slots, Self::home(slots, shard_bits, key)));
+            }
             for key in lot {
                 let slot = Self::slot(slots, shard_bits, key);
                 fresh[count % LOT] = *key;
@@ -68,6 +80,20 @@ impl<const N: usize> Set<N> {
             take(&fresh[..count]);
         }
         Ok(())
+    }
+
+    /// Appends to `sets` the parts of this one in shards of more `bits`.
+    pub(super) fn split(self, bits: u32, memory: &Memory, sets: &mut Vec<Self>) -> Result<(), Limit> {
+        let mut parts = vec![Vec::new(); 1 << (bits - self.shard_bits)];
+        for key in self.slots.iter().filter(|&key| *key != Self::VACANT) {
+            parts[shard_of(key, bits) - sets.len()].push(*key);
+        }
+        drop(self);
+        parts.into_iter().try_for_each(|keys| {
+            let set = sets.push_mut(Self::new(memory));
+            set.reset(keys.len(), bits)?;
+            set.insert(&keys, &mut |_| ())
+        })
     }
 
     #[cold]

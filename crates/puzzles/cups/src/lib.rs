@@ -14,7 +14,7 @@ pub use case::{Case, CaseError, Jump, Rules};
 pub use kind::KIND;
 pub use one_gap::{GapState, OneGap};
 pub use plain::Plain;
-pub use planes::{Planes, RankedPlanes};
+pub use planes::Planes;
 pub use row::{Row, RowError};
 pub use search::Cups;
 pub use text::CupsText;

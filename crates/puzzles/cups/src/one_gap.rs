@@ -6,7 +6,7 @@
 
 use fewest_encoding::combination::{self, SplitRank, binomial};
 use fewest_encoding::{low_bits, ones};
-use fewest_space::{Laned, MaybeRanked, Ranked, Reversible, Space, Word};
+use fewest_space::{Code, Goal, Laned, Ranks, Reversible, Space, Word};
 
 use super::{Jump, Row, Rules};
 use fewest_space::Encodes;
@@ -17,6 +17,13 @@ pub struct GapState {
     colours: u32,
     gap: u32,
 }
+
+fewest_packed::packs_as!(
+    GapState,
+    [u64; 1],
+    |state| [u64::from(state.colours) << 32 | u64::from(state.gap)],
+    |key| GapState { colours: (key[0] >> 32) as u32, gap: key[0] as u32 }
+);
 
 /// The space of such rows, up to 32 cups.
 #[derive(Clone, Debug)]
@@ -118,12 +125,6 @@ fn first_to_back(colours: u32, first: u32, span: u32) -> u32 {
     colours ^ (frogs ^ (frogs >> 1 | (frogs & 1) << (span - 1))) << first
 }
 
-impl MaybeRanked for OneGap {
-    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
-        Some(self)
-    }
-}
-
 impl Space for OneGap {
     type State = GapState;
     type Move = Jump;
@@ -140,20 +141,24 @@ impl Space for OneGap {
     }
 }
 
-fewest_space::undoable_moves!([] OneGap);
+impl Reversible for OneGap {
+    fewest_space::undoable_moves!();
 
-impl Ranked for OneGap {
-    fn size(&self) -> u64 {
-        self.keys() * u64::from(self.cups)
+    fn ranks<'a>(&'a self, goal: &'a dyn Goal<GapState>) -> Option<Ranks<'a, GapState>> {
+        Some(Ranks::new(self, goal, self.keys() * u64::from(self.cups), self))
     }
+}
+
+impl Code<GapState> for &OneGap {
+    type Key = u64;
 
     #[inline(always)]
-    fn rank(&self, state: &GapState) -> u64 {
+    fn key(&self, state: GapState) -> u64 {
         u64::from(self.strings.rank(state.colours)) * u64::from(self.cups) + u64::from(state.gap)
     }
 
     #[inline(always)]
-    fn unrank(&self, rank: u64) -> GapState {
+    fn state(&self, rank: &u64) -> GapState {
         let colours = combination::unrank(rank / u64::from(self.cups), self.frog_count(), self.ones);
         GapState { colours: colours as u32, gap: (rank % u64::from(self.cups)) as u32 }
     }

@@ -1,7 +1,7 @@
 //! Rows of any colours, gaps and rules, packed in bit planes.
 
 use fewest_encoding::{Multiset, low_bits, ones};
-use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
+use fewest_space::{Code, Goal, Ranks, Reversible, Space};
 
 use super::{Jump, Row, Rules};
 use fewest_space::Encodes;
@@ -35,12 +35,6 @@ impl<const N: usize> Planes<N> {
         })
     }
 
-    /// The same space with a perfect hash, if one fits 64 bits.
-    pub fn ranked(&self) -> Option<RankedPlanes<'_, N>> {
-        let counts: Vec<usize> = self.contents.iter().map(|&(_, count)| count).collect();
-        Some(RankedPlanes { planes: self, multiset: Multiset::new(&counts)? })
-    }
-
     #[inline(always)]
     fn cups_with(&self, state: &[u64; N], label: usize) -> u64 {
         let matching = |bit: usize| if label >> bit & 1 == 1 { state[bit] } else { !state[bit] };
@@ -58,12 +52,6 @@ impl<const N: usize> Planes<N> {
         let [up, down] = [up, down].map(|cups| cups.rotate_right(from as u32));
         let nearest = up & up.wrapping_neg() | down.checked_ilog2().map_or(0, |bit| 1 << bit);
         nearest.rotate_left(from as u32)
-    }
-}
-
-impl<const N: usize> MaybeRanked for Planes<N> {
-    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
-        Self::ranked(self)
     }
 }
 
@@ -106,39 +94,30 @@ fn place<const N: usize>(state: &mut [u64; N], label: usize, cups: u64) {
     }
 }
 
-fewest_space::undoable_moves!([const N: usize] Planes<N>);
+impl<const N: usize> Reversible for Planes<N> {
+    fewest_space::undoable_moves!();
 
-/// [`Planes`] with a multiset rank.
-#[derive(Clone, Debug)]
-pub struct RankedPlanes<'a, const N: usize> {
+    fn ranks<'a>(&'a self, goal: &'a dyn Goal<[u64; N]>) -> Option<Ranks<'a, [u64; N]>> {
+        let multiset = Multiset::new(&self.contents.iter().map(|&(_, count)| count).collect::<Vec<_>>())?;
+        Some(Ranks::new(self, goal, multiset.size(), Ranked { planes: self, multiset }))
+    }
+}
+
+struct Ranked<'a, const N: usize> {
     planes: &'a Planes<N>,
     multiset: Multiset,
 }
 
-impl<const N: usize> Space for RankedPlanes<'_, N> {
-    type State = [u64; N];
-    type Move = Jump;
+impl<const N: usize> Code<[u64; N]> for Ranked<'_, N> {
+    type Key = u64;
 
     #[inline(always)]
-    fn successors(&self, state: &[u64; N], visit: impl FnMut(Jump, [u64; N])) {
-        self.planes.successors(state, visit);
-    }
-}
-
-fewest_space::undoable_moves!([const N: usize] RankedPlanes<'_, N>);
-
-impl<const N: usize> Ranked for RankedPlanes<'_, N> {
-    fn size(&self) -> u64 {
-        self.multiset.size()
-    }
-
-    #[inline(always)]
-    fn rank(&self, state: &[u64; N]) -> u64 {
-        self.multiset.rank(|label| self.planes.cups_with(state, label))
+    fn key(&self, state: [u64; N]) -> u64 {
+        self.multiset.rank(|label| self.planes.cups_with(&state, label))
     }
 
     #[inline]
-    fn unrank(&self, rank: u64) -> [u64; N] {
+    fn state(&self, &rank: &u64) -> [u64; N] {
         let mut state = [0; N];
         self.multiset.unrank(rank, |label, cups| place(&mut state, label, cups));
         state

@@ -1,6 +1,6 @@
 //! A maze as a graph of the crossings that its signs mention, whatever their coordinates.
 
-use fewest_space::{AnyOf, MaybeRanked, Ranked, Reversible, Space};
+use fewest_space::{AnyOf, Code, Goal, Ranks, Reversible, Space};
 use foldhash::HashMap;
 
 use super::{Crossing, Heading, Maze, Turn, Walker};
@@ -147,12 +147,6 @@ fn link(nodes: &mut Vec<Node>) {
     }
 }
 
-impl MaybeRanked for Network {
-    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
-        Some(self)
-    }
-}
-
 impl Space for Network {
     type State = u32;
     type Move = Heading;
@@ -185,20 +179,24 @@ impl Reversible for Network {
             visit(self.start());
         }
     }
+
+    fn ranks<'a>(&'a self, goal: &'a dyn Goal<u32>) -> Option<Ranks<'a, u32>> {
+        Some(Ranks::new(self, goal, self.nodes.len() as u64 * 4, OwnRank))
+    }
 }
 
-impl Ranked for Network {
-    fn size(&self) -> u64 {
-        self.nodes.len() as u64 * 4
-    }
+struct OwnRank;
+
+impl Code<u32> for OwnRank {
+    type Key = u64;
 
     #[inline(always)]
-    fn rank(&self, &state: &u32) -> u64 {
+    fn key(&self, state: u32) -> u64 {
         state.into()
     }
 
     #[inline(always)]
-    fn unrank(&self, rank: u64) -> u32 {
+    fn state(&self, &rank: &u64) -> u32 {
         rank as u32
     }
 }

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use fewest_engine::{
-    Capabilities, Child, Domain, Encoded, Engine, Graph, Job, Paths, Problem, Recipe, Search, Starts,
-    TooLarge,
-};
-use fewest_space::{AnyOf, Budget, Census, Counters, Lease, Length, Limit, Outcome, baseline};
+use fewest_engine::{Blind, Child, Domain, Encoded, Engine, Job, Problem, Recipe, Starts, TooLarge};
+use fewest_packed::Route;
+use fewest_space::{AnyOf, Budget, Census, Counters, Length, Limit, Outcome, Reversible, baseline};
 
 use crate::{Heading, Maze, Network, Plain, Walker};
 
@@ -73,9 +71,14 @@ impl Domain for Mazes {
             .map_err(Outcome::stopped)?;
         let network = Network::new(maze);
         let (start, goal) = (network.start(), network.goal());
-        let graph =
-            Graph::new(network, start, goal, Err("a maze has one start, so a table would be read once"));
-        Ok(Box::new(Leased { graph, _lease: lease }))
+        let route = Route::new(network, start, goal);
+        let offers = route.problem(Err("a maze has one start, so a table would be read once"));
+        // A state is its own rank, so a bitset is the best store at any size.
+        let search = move |blind, job: &mut Job<'_>| match (route.space.ranks(&*route.goal), &lease) {
+            (Some(ranks), _) if blind != Blind::Dijkstra => route.instance().in_bitset(blind, &ranks, job),
+            _ => route.search(blind, job),
+        };
+        Ok(Problem { blind: Box::new(search), ..offers })
     }
 
     /// The count begins at the entrance, which is alone at depth 0.
@@ -92,31 +95,16 @@ impl Domain for Mazes {
         let too_large = |_| engine.too_large(Some(maze.signs.len() as u128), Some(bytes.into()));
         let _lease = budget.memory().lease(bytes).map_err(too_large)?;
         let network = Network::new(maze);
-        let census = fewest_parallel::census_ranked(&network, &network.start(), budget).map_err(too_large)?;
-        Ok(census.map(|state| Place { maze: maze.clone(), walker: network.walker(state) }))
+        let no_goal = AnyOf(Vec::new());
+        let ranks = network.ranks(&no_goal).ok_or(Limit::Memory).map_err(too_large)?;
+        let census =
+            fewest_parallel::census_ranked(&*ranks.graph, ranks.size, network.start().into(), budget);
+        Ok(census
+            .map_err(too_large)?
+            .map(|rank| Place { maze: maze.clone(), walker: network.walker(rank as u32) }))
     }
 
     fn starts<'a>(&self, _: &'a Place, _: Recipe, _: &'a Engine) -> Starts<'a, Place> {
         Box::new(std::iter::empty())
-    }
-}
-
-/// A network, and the memory that it takes.
-struct Leased {
-    graph: Graph<Network, AnyOf<u32>>,
-    _lease: Lease,
-}
-
-impl Problem<Heading> for Leased {
-    fn capabilities(&self) -> Capabilities {
-        self.graph.capabilities()
-    }
-
-    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Heading>, Limit>> {
-        self.graph.paths(length, budget)
-    }
-
-    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Heading> {
-        self.graph.search(search, job)
     }
 }

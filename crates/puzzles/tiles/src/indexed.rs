@@ -3,9 +3,10 @@
 //! A state is the blank's cell and the halved rank of the tiles' places. Halving makes the last two tiles
 //! twins, which loses nothing, since parity tells them apart. A sideways move leaves the rank alone.
 
-use fewest_encoding::cpu::prefetch;
+use std::sync::Arc;
+
 use fewest_encoding::permutation::{self, factorial};
-use fewest_space::{MaybeRanked, Ranked, Reversible, Space};
+use fewest_space::{Code, Goal, Graph, Ranks, Reversible, Space};
 
 use super::{Case, Direction, Frame, MoveOrder, Placement, Shape};
 
@@ -89,7 +90,7 @@ impl OrderMoves {
     /// The space with a move order.
     #[inline]
     pub fn space(&self, order: MoveOrder) -> Indexed<'_> {
-        Indexed { moves: self, orders: self.orders as u32, order }
+        Indexed { moves: self, order }
     }
 }
 
@@ -97,7 +98,6 @@ impl OrderMoves {
 #[derive(Clone, Copy, Debug)]
 pub struct Indexed<'a> {
     moves: &'a OrderMoves,
-    orders: u32,
     order: MoveOrder,
 }
 
@@ -112,7 +112,12 @@ impl Indexed<'_> {
         frame.place(case).as_ref().map(Self::state)
     }
 
-    /// Another perfect hash, for following one path: sideways moves stay within a cache line.
+    /// The number of indices.
+    pub fn size(&self) -> u64 {
+        (self.moves.cells * self.moves.orders) as u64
+    }
+
+    /// A perfect hash in which sideways moves stay within a cache line.
     #[inline(always)]
     pub fn index(&self, state: u32) -> usize {
         (state as usize & 0xffff) * self.moves.cells + (state >> 16) as usize
@@ -132,12 +137,6 @@ impl Indexed<'_> {
     }
 }
 
-impl MaybeRanked for Indexed<'_> {
-    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
-        Some(*self)
-    }
-}
-
 impl Space for Indexed<'_> {
     type State = u32;
     type Move = Direction;
@@ -151,46 +150,67 @@ impl Space for Indexed<'_> {
             }
         }
     }
+}
 
-    /// No branch on where the blank is, which no CPU can foretell. It needs no newer instruction, and as a
-    /// function of its own it keeps its tables in registers.
-    #[inline(never)]
-    fn append_successors(&self, states: &[u32], batch: &mut Vec<u32>, enough: usize) -> usize {
-        const AHEAD: usize = 8;
-        let (mut taken, mut end) = (0, batch.len());
-        batch.resize(end.max(enough) + self.order.len(), 0);
-        let (children, Self { moves, order, .. }) = (batch.as_mut_slice(), *self);
-        while taken < states.len() && end < enough {
-            if let Some(&coming) = states.get(taken + AHEAD) {
-                prefetch(&moves.rows, coming as usize & 0xffff);
-            }
-            let (steps, row) = moves.steps_and_row(states[taken]);
-            for direction in order {
-                children[end] = steps[direction as usize].result(row);
-                end += usize::from(steps[direction as usize].is_legal);
-            }
-            taken += 1;
-        }
-        batch.truncate(end);
-        taken
+impl Reversible for Indexed<'_> {
+    fewest_space::undoable_moves!();
+
+    fn ranks<'a>(&'a self, goal: &'a dyn Goal<u32>) -> Option<Ranks<'a, u32>> {
+        let size = self.moves.orders as u64 * ByOrder::CELLS;
+        Some(Ranks { size, code: Arc::new(ByOrder), graph: Box::new(Stepped { space: *self, goal }) })
     }
 }
 
-fewest_space::undoable_moves!([] Indexed<'_>);
+/// The rank of a state is that of its tiles and then its blank, as if every board had nine cells.
+struct ByOrder;
 
-impl Ranked for Indexed<'_> {
-    fn size(&self) -> u64 {
-        (self.moves.cells * self.moves.orders) as u64
+impl ByOrder {
+    const CELLS: u64 = OrderMoves::MOST_CELLS as u64;
+}
+
+impl Code<u32> for ByOrder {
+    type Key = u64;
+
+    #[inline(always)]
+    fn key(&self, state: u32) -> u64 {
+        u64::from(state & 0xffff) * Self::CELLS + u64::from(state >> 16)
     }
 
     #[inline(always)]
-    fn rank(&self, &state: &u32) -> u64 {
-        u64::from((state >> 16) * self.orders + (state & 0xffff))
+    fn state(&self, rank: &u64) -> u32 {
+        ((rank % Self::CELLS) << 16 | rank / Self::CELLS) as u32
     }
+}
 
-    #[inline(always)]
-    fn unrank(&self, rank: u64) -> u32 {
-        ((rank as u32 / self.orders) << 16) | (rank as u32 % self.orders)
+struct Stepped<'a> {
+    space: Indexed<'a>,
+    goal: &'a dyn Goal<u32>,
+}
+
+impl Graph<u64> for Stepped<'_> {
+    /// No branch on where the blank is, which no CPU can foretell.
+    fn expand(
+        &self,
+        _: fewest_space::Direction,
+        parents: &[u64],
+        children: &mut Vec<u64>,
+        goals: Option<&mut Vec<u64>>,
+    ) {
+        let (Indexed { moves, order }, first) = (self.space, children.len());
+        children.resize(first + order.len() * parents.len(), 0);
+        let (places, mut end) = (children.as_mut_slice(), first);
+        for parent in parents {
+            let (steps, row) = moves.steps_and_row(ByOrder.state(parent));
+            for step in steps {
+                let order = row[usize::from(step.column)];
+                places[end] = u64::from(order) * ByOrder::CELLS + u64::from(step.blank);
+                end += usize::from(step.is_legal);
+            }
+        }
+        children.truncate(end);
+        if let Some(goals) = goals {
+            goals.extend(children[first..].iter().filter(|rank| self.goal.matches(&ByOrder.state(rank))));
+        }
     }
 }
 

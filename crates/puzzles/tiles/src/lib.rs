@@ -29,7 +29,7 @@ pub use frame::{Frame, Placement, Target};
 pub use indexed::{Indexed, OrderMoves};
 pub use kind::KIND;
 pub use metric::{Heuristic, Metric, MetricTiles, Run};
-pub use packed::{Packed, RankedPacked};
+pub use packed::Packed;
 pub use packing::Packing;
 pub use patterns::{Database, Pattern, PatternBlocks, PatternLayout, PatternRows, PatternSpace};
 pub use plain::Plain;

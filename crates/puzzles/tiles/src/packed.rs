@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use fewest_encoding::permutation::{self, factorial};
 use fewest_encoding::{Multiset, ones};
-use fewest_space::{Encodes, MaybeRanked, Ranked, Reversible, Space};
+use fewest_space::{Code, Encodes, Goal, Ranks, Reversible, Space};
 
 use super::solvable::{is_odd, order_parity_flips, tile_counts};
 use super::{Board, Direction, MoveOrder, Packing, Shape};
@@ -33,8 +33,12 @@ impl<P: Packing> Packed<P> {
         })
     }
 
-    /// The boards that the sample can reach, with a perfect hash, if one fits 64 bits.
-    pub fn ranked(&self) -> Option<RankedPacked<'_, P>> {
+    /// A perfect hash of the boards that the sample can reach, under the moves of `space`.
+    pub(crate) fn ranks_in<'a>(
+        &'a self,
+        space: &'a impl Reversible<State = P>,
+        goal: &'a dyn Goal<P>,
+    ) -> Option<Ranks<'a, P>> {
         let shape = self.shape();
         let ranking = if shape.is_line() {
             Ranking::Blank
@@ -47,25 +51,23 @@ impl<P: Packing> Packed<P> {
         } else {
             return None;
         };
-        Some(RankedPacked { packed: self, ranking })
+        let size = match &ranking {
+            Ranking::Blank => shape.cells() as u64,
+            Ranking::Halved { orders, .. } => shape.cells() as u64 * orders,
+            Ranking::Multiset(multiset) => multiset.size(),
+        };
+        Some(Ranks::new(space, goal, size, Ranked { packed: self, ranking }))
     }
 
     #[inline(always)]
     fn shape(&self) -> Shape {
         self.sample.shape()
     }
-}
 
-/// A space of boards in which one direction can be followed.
-pub(crate) trait Slides: Space<Move = Direction> {
     /// Calls `visit` with each direction, each number of steps that the blank can take along it up to `most`, the
     /// last tile that moved, and the result.
-    fn slides(&self, board: &Self::State, most: u8, visit: impl FnMut(Direction, u8, u16, Self::State));
-}
-
-impl<P: Packing> Slides for Packed<P> {
     #[inline(always)]
-    fn slides(&self, board: &P, most: u8, mut visit: impl FnMut(Direction, u8, u16, P)) {
+    pub(crate) fn slides(&self, board: &P, most: u8, mut visit: impl FnMut(Direction, u8, u16, P)) {
         for place in 0..4 {
             let (mut board, mut blank, mut count) = (board.clone(), board.blank(), 0);
             while let Some((direction, from)) = self.steps[blank][place].filter(|_| count < most) {
@@ -74,19 +76,6 @@ impl<P: Packing> Slides for Packed<P> {
                 visit(direction, count, tile, board.clone());
             }
         }
-    }
-}
-
-impl<P: Packing> Slides for RankedPacked<'_, P> {
-    #[inline(always)]
-    fn slides(&self, board: &P, most: u8, visit: impl FnMut(Direction, u8, u16, P)) {
-        self.packed.slides(board, most, visit);
-    }
-}
-
-impl<P: Packing> MaybeRanked for Packed<P> {
-    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
-        Self::ranked(self)
     }
 }
 
@@ -107,7 +96,13 @@ impl<P: Packing> Space for Packed<P> {
     }
 }
 
-fewest_space::undoable_moves!([P: Packing] Packed<P>);
+impl<P: Packing> Reversible for Packed<P> {
+    fewest_space::undoable_moves!();
+
+    fn ranks<'a>(&'a self, goal: &'a dyn Goal<P>) -> Option<Ranks<'a, P>> {
+        self.ranks_in(self, goal)
+    }
+}
 
 impl<P: Packing> Encodes<Board> for Packed<P> {
     fn encode(&self, board: &Board) -> P {
@@ -121,14 +116,11 @@ impl<P: Packing> Encodes<Board> for Packed<P> {
     }
 }
 
-/// [`Packed`] with a perfect hash.
-#[derive(Clone, Debug)]
-pub struct RankedPacked<'a, P> {
+struct Ranked<'a, P> {
     packed: &'a Packed<P>,
     ranking: Ranking,
 }
 
-#[derive(Clone, Debug)]
 enum Ranking {
     /// In a line only the blank's cell changes.
     Blank,
@@ -138,34 +130,11 @@ enum Ranking {
     Multiset(Multiset),
 }
 
-impl<P: Packing> Space for RankedPacked<'_, P> {
-    type State = P;
-    type Move = Direction;
+impl<P: Packing> Code<P> for Ranked<'_, P> {
+    type Key = u64;
 
     #[inline(always)]
-    fn successors(&self, board: &P, visit: impl FnMut(Direction, P)) {
-        self.packed.successors(board, visit);
-    }
-
-    fn heap_bytes(&self) -> usize {
-        self.packed.heap_bytes()
-    }
-}
-
-fewest_space::undoable_moves!([P: Packing] RankedPacked<'_, P>);
-
-impl<P: Packing> Ranked for RankedPacked<'_, P> {
-    fn size(&self) -> u64 {
-        let cells = self.packed.shape().cells() as u64;
-        match &self.ranking {
-            Ranking::Blank => cells,
-            Ranking::Halved { orders, .. } => cells * orders,
-            Ranking::Multiset(multiset) => multiset.size(),
-        }
-    }
-
-    #[inline(always)]
-    fn rank(&self, board: &P) -> u64 {
+    fn key(&self, board: P) -> u64 {
         let (cells, blank) = (self.packed.shape().cells(), board.blank());
         match &self.ranking {
             Ranking::Blank => blank as u64,
@@ -185,7 +154,7 @@ impl<P: Packing> Ranked for RankedPacked<'_, P> {
         }
     }
 
-    fn unrank(&self, rank: u64) -> P {
+    fn state(&self, &rank: &u64) -> P {
         let Packed { sample, .. } = self.packed;
         let cells = sample.shape().cells();
         let around = |blank: usize, tile: &dyn Fn(usize) -> u16| {

@@ -2,8 +2,10 @@
 
 use std::hash::Hash;
 
+use fewest_packed::Pack;
+
 /// A label for each cell. Labels are dense, and the blank's is 0.
-pub trait Packing: Clone + Ord + Hash + Send + Sync {
+pub trait Packing: Pack + Clone + Ord + Hash + Send + Sync + 'static {
     /// The most cells that fit.
     const MOST_CELLS: usize;
     /// The heap memory for each cell.

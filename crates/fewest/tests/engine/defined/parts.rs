@@ -7,9 +7,7 @@ use fewest_model::{
     Case, Cells, Collection, Heuristic, Packed, PatternBuild, Plain, RoundTrips, Sequences, Tables, Task,
     Wanted, with_width,
 };
-use fewest_space::{
-    Counters, Detail, Goal, Informed, Outcome, Ranked, Resources, Reversible, Space, baseline,
-};
+use fewest_space::{Counters, Detail, Goal, Informed, Outcome, Resources, Reversible, Space, baseline};
 
 use super::samples::Sample;
 use crate::support::Random;
@@ -38,17 +36,18 @@ fn ranks_moves_and_goals_are_consistent() {
 
 fn check_space<const N: usize>(sample: &Sample, task: &Task) {
     let space = Packed::<N>::new(&sample.definition, &task.objective.pieces);
-    let (ranked, goal) = (space.ranked().unwrap(), Wanted::<N>::new(&sample.definition, &task.objective));
-    assert_eq!(ranked.size(), task.objective.pieces.arrangements());
+    let goal = Wanted::<N>::new(&sample.definition, &task.objective);
+    let ranks = space.ranks(&goal).unwrap();
+    assert_eq!(ranks.size, task.objective.pieces.arrangements());
     let (mut forwards, mut backwards, mut goals) = (Vec::new(), Vec::new(), Vec::new());
-    for rank in 0..ranked.size() {
-        let cells = ranked.unrank(rank);
-        assert_eq!(ranked.rank(&cells), rank);
+    for rank in 0..ranks.size {
+        let cells = ranks.code.state(&rank);
+        assert_eq!(ranks.code.key(cells), rank);
         goals.extend(goal.matches(&cells).then_some(rank));
-        space.successors(&cells, |_, after| forwards.push((rank, ranked.rank(&after))));
-        space.predecessors(&cells, |before| backwards.push((ranked.rank(&before), rank)));
+        space.successors(&cells, |_, after| forwards.push((rank, ranks.code.key(after))));
+        space.predecessors(&cells, |before| backwards.push((ranks.code.key(before), rank)));
     }
-    let mut listed: Vec<u64> = goal.states().map(|cells| ranked.rank(&cells)).collect();
+    let mut listed: Vec<u64> = goal.states().map(|cells| ranks.code.key(cells)).collect();
     forwards.sort();
     backwards.sort();
     listed.sort();
@@ -89,10 +88,15 @@ fn check_tables<const N: usize>(sample: &Sample, case: &Case, task: &Task) -> bo
     let first = baseline::search(&sample.plain(), &Plain::start(case), is_goal, &budget, counters);
     let (space, goal) =
         (Packed::<N>::new(definition, &objective.pieces), Wanted::<N>::new(definition, objective));
-    let (ranked, sequences) =
-        (space.ranked().unwrap(), Sequences::new(definition, &objective.pieces, budget.memory()));
-    let mut exact = fewest_parallel::TableBuild::new(&ranked, &goal, budget.memory()).unwrap();
-    exact.run(&ranked, &budget).unwrap();
+    let (ranks, sequences) =
+        (space.ranks(&goal).unwrap(), Sequences::new(definition, &objective.pieces, budget.memory()));
+    let mut exact = fewest_parallel::TableBuild::new(
+        ranks.size,
+        &mut goal.states().map(|goal| ranks.code.key(goal)),
+        budget.memory(),
+    )
+    .unwrap();
+    exact.run(&*ranks.graph, &budget).unwrap();
     let exact = exact.finish();
     for most_states in [8, 50, 220, 1000] {
         let collection = Collection::new(definition, objective, most_states);
@@ -103,8 +107,8 @@ fn check_tables<const N: usize>(sample: &Sample, case: &Case, task: &Task) -> bo
         let tables =
             Tables::new(definition, objective, &collection, collection.patterns.iter().map(build).collect());
         let shared = Heuristic::new(&space, &sequences, &goal, &tables);
-        for (rank, distance) in (0..ranked.size()).filter_map(|rank| Some((rank, exact.distance(rank)?))) {
-            let heuristic = shared.cursor(ranked.unrank(rank)).heuristic(u64::MAX);
+        for (rank, distance) in (0..ranks.size).filter_map(|rank| Some((rank, exact.distance(rank)?))) {
+            let heuristic = shared.cursor(ranks.code.state(&rank)).heuristic(u64::MAX);
             assert!(heuristic.is_some_and(|moves| moves <= distance), "{sample:?} {case:?} {collection:?}");
         }
         let (root, mut deepening) = (shared.cursor(Cells::new(&task.start)), Deepening::default());

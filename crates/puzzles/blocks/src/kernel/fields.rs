@@ -5,15 +5,13 @@
 use std::ops::Range;
 
 use fewest_encoding::cpu::accelerated;
-use fewest_parallel::frontier::{Key, Undirected};
+use fewest_parallel::Key;
+use fewest_space::{Direction, Graph};
 
 use super::Kernel;
 use crate::Metric;
 use crate::grid::{Cells, Grid, Outline};
 use crate::layout::{Layout, Placed, Placement};
-
-/// 256 fields of 8 bits.
-pub(super) const MOST_WORDS: usize = 37;
 
 /// Where a piece is in a key. The top bit of each word stays clear.
 #[derive(Clone, Copy)]
@@ -191,8 +189,16 @@ impl<C: Cells, const N: usize> Fields<C, N> {
     }
 }
 
-impl<C: Cells, const N: usize> Undirected<N> for Fields<C, N> {
-    fn expand(&self, parents: &[Key<N>], children: &mut Vec<Key<N>>, goals: &mut Vec<Key<N>>) {
+impl<C: Cells, const N: usize> Graph<Key<N>> for Fields<C, N> {
+    fn expand(
+        &self,
+        _: Direction,
+        parents: &[Key<N>],
+        children: &mut Vec<Key<N>>,
+        goals: Option<&mut Vec<Key<N>>>,
+    ) {
+        let mut unwanted = Vec::new();
+        let goals = goals.unwrap_or(&mut unwanted);
         accelerated(
             #[inline(always)]
             || self.expand_all(parents, children, goals),

@@ -8,7 +8,9 @@ mod sequence;
 mod tests;
 
 use ethnum::U256;
-use fewest_parallel::frontier::{Key, Undirected};
+use fewest_packed::{WIDEST, Width};
+use fewest_parallel::Key;
+use fewest_space::Graph;
 
 use crate::layout::{Layout, Placed, Placement};
 use fields::Fields;
@@ -16,7 +18,7 @@ use mirror::Mirror;
 use sequence::Sequence;
 
 /// One packing of the positions of a layout.
-pub(crate) trait Kernel<const N: usize>: Undirected<N> + Send {
+pub(crate) trait Kernel<const N: usize>: Graph<Key<N>> + Send {
     fn encode(&self, placement: &[Placed]) -> Key<N>;
 
     /// A placement that has this key.
@@ -39,12 +41,17 @@ pub(crate) enum Folding {
 pub(crate) trait WithKernel {
     type Made;
 
-    fn make<const N: usize>(kernel: impl Kernel<N> + 'static) -> Self::Made;
+    fn make<const N: usize>(kernel: impl Kernel<N> + 'static) -> Self::Made
+    where
+        Key<N>: Width;
 }
 
 /// The kernel with the narrowest keys and, of two, the faster.
 pub(crate) fn choose<W: WithKernel>(layout: &Layout, folding: Folding) -> W::Made {
-    fn fields<W: WithKernel, const N: usize>(layout: &Layout) -> W::Made {
+    fn fields<W: WithKernel, const N: usize>(layout: &Layout) -> W::Made
+    where
+        Key<N>: Width,
+    {
         match layout.cells {
             ..=64 => W::make(Fields::<u64, N>::new(layout)),
             _ => W::make(Fields::<U256, N>::new(layout)),
@@ -62,7 +69,8 @@ pub(crate) fn choose<W: WithKernel>(layout: &Layout, folding: Folding) -> W::Mad
         (Some(2), _) => W::make::<2>(Sequence::<u128>::new(layout, mirror)),
         (_, 1) => fields::<W, 1>(layout),
         (_, 2) => fields::<W, 2>(layout),
-        (_, ..=6) => fields::<W, 6>(layout),
-        _ => W::make(Fields::<U256, { fields::MOST_WORDS }>::new(layout)),
+        (_, ..=4) => fields::<W, 4>(layout),
+        (_, ..=8) => W::make(Fields::<U256, 8>::new(layout)),
+        _ => W::make(Fields::<U256, WIDEST>::new(layout)),
     }
 }

@@ -11,7 +11,8 @@ use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 
 use fewest_encoding::cpu::{FastDeposit, accelerated};
 use fewest_encoding::low_bits;
-use fewest_parallel::frontier::{Key, Undirected};
+use fewest_parallel::Key;
+use fewest_space::{Direction, Graph};
 
 use super::Kernel;
 use super::huffman::{self, Code};
@@ -380,8 +381,16 @@ impl<W: Word> Sequence<W> {
     }
 }
 
-impl<W: Word, const N: usize> Undirected<N> for Sequence<W> {
-    fn expand(&self, parents: &[Key<N>], children: &mut Vec<Key<N>>, goals: &mut Vec<Key<N>>) {
+impl<W: Word, const N: usize> Graph<Key<N>> for Sequence<W> {
+    fn expand(
+        &self,
+        _: Direction,
+        parents: &[Key<N>],
+        children: &mut Vec<Key<N>>,
+        goals: Option<&mut Vec<Key<N>>>,
+    ) {
+        let mut unwanted = Vec::new();
+        let goals = goals.unwrap_or(&mut unwanted);
         accelerated(
             #[inline(always)]
             // Each arm has its form as a constant, and so is compiled for it alone.

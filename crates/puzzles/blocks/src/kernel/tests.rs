@@ -29,7 +29,7 @@ fn check<const N: usize>(kernel: &dyn Kernel<N>, case: &Case, children: &[(Place
     let (key, mut listed, mut goals) = (kernel.encode(&start), Vec::new(), Vec::new());
     assert_eq!(kernel.encode(&kernel.decode(&key)), key, "{name}");
     assert!(kernel.is_folded() || kernel.decode(&key) == start, "{name}");
-    kernel.expand(&[key], &mut listed, &mut goals);
+    kernel.expand(fewest_space::Direction::Forward, &[key], &mut listed, Some(&mut goals));
     let sorted = |mut keys: Vec<Key<N>>| (keys.sort_unstable(), keys).1;
     let keys = |goals_only: bool| {
         children.iter().filter(move |child| child.1 || !goals_only).map(|child| kernel.encode(&child.0))
@@ -41,7 +41,7 @@ fn check<const N: usize>(kernel: &dyn Kernel<N>, case: &Case, children: &[(Place
 /// Tells whether a folded kernel was among those that fit.
 fn check_all(case: &Case) -> bool {
     let (layout, children) = (&Layout::of(case).0, &children(case));
-    check(&Fields::<U256, { fields::MOST_WORDS }>::new(layout), case, children);
+    check(&Fields::<U256, { fewest_packed::WIDEST }>::new(layout), case, children);
     if layout.cells <= 64 && fields::words(layout) <= 2 {
         check(&Fields::<u64, 2>::new(layout), case, children);
     }

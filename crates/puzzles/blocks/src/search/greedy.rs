@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use fewest_parallel::frontier::Key;
-use fewest_space::Budget;
+use fewest_parallel::Key;
+use fewest_space::{Budget, Direction};
 use foldhash::HashSet;
 
 use crate::kernel::Kernel;
@@ -22,7 +22,7 @@ pub(super) fn way<const N: usize>(
     let (mut children, mut goals) = (Vec::new(), Vec::new());
     loop {
         let parent = by_score.iter_mut().find_map(VecDeque::pop_front)?;
-        kernel.expand(&[nodes[parent].0], &mut children, &mut goals);
+        kernel.expand(Direction::Forward, &[nodes[parent].0], &mut children, Some(&mut goals));
         if let Some(&goal) = goals.first() {
             let places = std::iter::successors(Some(parent), |&place| (place > 0).then(|| nodes[place].1));
             let mut way: Vec<Key<N>> =

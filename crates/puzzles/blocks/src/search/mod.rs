@@ -7,16 +7,17 @@ mod packed;
 mod shared;
 mod short;
 
+use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use fewest_best_first::AStar;
 use fewest_engine::{
-    AStarRun, Capabilities, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Key, Paths, Problem,
-    Recipe, Search, SeededRandom, Solvability, Starts, TableOffer, TooLarge,
+    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Problem, Recipe, SeededRandom,
+    Solvability, Starts, TableOffer, TooLarge,
 };
 use fewest_ida::{Automaton, StatePath};
-use fewest_space::{Approximator, Budget, Census, Counters, Length, Limit, Outcome, Proof, Space, baseline};
+use fewest_space::{Approximator, Budget, Census, Counters, Length, Outcome, Proof, Space, baseline};
 
 use crate::board::WALL;
 use crate::kernel::Folding;
@@ -25,7 +26,6 @@ use crate::plain::Plain;
 use crate::{Case, Slide};
 use generate::Pieces;
 use heuristic::Heuristic;
-use packed::Growth;
 use shared::Shared;
 
 /// `blocks` and `rush-hour`. Each case brings its rules.
@@ -92,7 +92,7 @@ impl Domain for Blocks {
             return Err(Outcome::Unsolvable(Proof::Abstraction));
         }
         let shared = Shared::of(layout, Folding::Allowed, job.engine);
-        Ok(Box::new(Start { table: shared.table_offer(job), shared, start, a_star: AStarRun::NotBegun }))
+        Ok(Rc::new(Start { shared, start }).problem(job))
     }
 
     fn approximator<'a>(
@@ -124,74 +124,60 @@ fn heuristic_needed_above(layout: &Layout) -> u64 {
     if 2 * layout.gaps() >= layout.open.count_ones() as usize { 1 << 22 } else { u64::MAX }
 }
 
-type Rule<T> = Box<dyn Fn(&Placement) -> T>;
-
 /// One start in a layout.
 struct Start {
     shared: Arc<Shared>,
     start: Placement,
-    table: Result<TableOffer, &'static str>,
-    a_star: AStarRun<AStar<'static, Layout, Rule<Option<Length>>, Rule<bool>>>,
 }
 
-impl Problem<Slide> for Start {
-    fn capabilities(&self) -> Capabilities {
-        let layout = &self.shared.layout;
-        Capabilities {
-            positions: layout.most_positions(),
-            state_bytes: self.shared.packed.key_bytes(),
-            is_reversible: true,
-            has_costs: false,
-            table: self.table,
+impl Start {
+    fn problem(self: Rc<Self>, job: &Job<'_>) -> Problem<'static, Slide> {
+        let Shared { layout, packed, key, .. } = &*self.shared;
+        let [searched, tabled, counted, deepened, guided] = [(); 5].map(|()| self.clone());
+        let (positions, needed_above) = (layout.most_positions(), heuristic_needed_above(layout));
+        let a_star = fewest_engine::a_star(move |job| {
+            let (estimate, shared) = (guided.shared.clone(), guided.shared.clone());
+            let heuristic = move |placement: &Placement| Some(estimate.heuristic(placement).into());
+            let is_goal = move |placement: &Placement| shared.layout.is_goal(placement);
+            AStar::new(guided.shared.layout.clone(), &guided.start, (heuristic, is_goal), None, &job.budget)
+        });
+        Problem {
+            positions,
+            state_bytes: packed.key_bytes(),
+            best_blind: Blind::Bidirectional,
+            blind: Box::new(move |blind, job| searched.breadth_first(blind, job)),
+            table: self.shared.table_cost(job).map(|cost| TableOffer {
+                key: key.clone(),
+                cost,
+                look_up: Box::new(move |job| tabled.shared.packed.look_up(tabled.in_layout(), &job.budget)),
+            }),
             heuristic: Ok(HeuristicOffer {
-                needed_above: heuristic_needed_above(layout),
-                serves_a_star: true,
+                needed_above,
+                ida: Box::new(move |ida| deepened.ida(ida)),
+                a_star: Some(a_star),
+                races_a_star: true,
             }),
             solvability: Solvability::Unknown,
+            paths: (positions <= needed_above).then(|| {
+                Box::new(move |_, budget: &Budget<'_>| {
+                    counted.shared.packed.paths(counted.in_layout(), budget)
+                }) as _
+            }),
         }
     }
 
-    fn table_key(&self) -> Option<Key> {
-        Some(self.shared.key.clone())
+    fn in_layout(&self) -> packed::Start<'_> {
+        (&self.shared.layout, &self.start)
     }
 
-    fn shared_work(&self) -> u64 {
-        self.shared.work.load(Relaxed)
-    }
-
-    fn paths(&self, _: Length, budget: &Budget<'_>) -> Option<Result<Paths<Slide>, Limit>> {
-        let layout = &self.shared.layout;
-        (layout.most_positions() <= heuristic_needed_above(layout))
-            .then(|| self.shared.packed.paths((layout, &self.start), budget))
-    }
-
-    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Slide> {
-        let Shared { layout, packed, work, .. } = &*self.shared;
-        let growth = match search {
-            Search::Table => return packed.look_up((layout, &self.start), &job.budget),
-            Search::AStar | Search::Dijkstra => {
-                let (estimate, shared) = (self.shared.clone(), self.shared.clone());
-                let heuristic: Rule<_> =
-                    Box::new(move |placement| Some(estimate.heuristic(placement).into()));
-                let is_goal: Rule<_> = Box::new(move |placement| shared.layout.is_goal(placement));
-                return self.a_star.turn(job, |budget| {
-                    AStar::new(layout.clone(), &self.start, (heuristic, is_goal), None, budget)
-                });
-            }
-            Search::Bfs => Growth::FromStart,
-            Search::Bidirectional => Growth::FromBothEnds,
-        };
+    fn breadth_first(&self, blind: Blind, job: &mut Job<'_>) -> Outcome<Slide> {
         let before = job.counters.expanded;
-        let outcome = packed.search((layout, &self.start), growth, &job.budget, &mut job.counters);
-        work.fetch_add(job.counters.expanded - before, Relaxed);
+        let outcome = self.shared.packed.search(self.in_layout(), blind, &job.budget, &mut job.counters);
+        self.shared.work.fetch_add(job.counters.expanded - before, Relaxed);
         outcome
     }
 
-    fn transposition_rate(&self) -> f64 {
-        self.a_star.transposition_rate()
-    }
-
-    fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Slide>> {
+    fn ida(&self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Slide>> {
         let (layout, estimate) = (&self.shared.layout, &*self.shared);
         let heuristic = |placement: &Placement| Some(estimate.heuristic(placement).into());
         let is_goal = |placement: &Placement| layout.is_goal(placement);

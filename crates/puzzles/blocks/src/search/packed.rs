@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use fewest_engine::{Cached, Paths, resume};
-use fewest_parallel::frontier::{self, Distances, DistancesBuild, Ends, Key, Ways};
-use fewest_space::{Budget, Census, Counters, Detail, Length, Limit, Outcome, Proof, Space};
+use fewest_engine::{Blind, Cached, Paths, resume};
+use fewest_packed::{Searches, Width};
+use fewest_parallel::{Distances, DistancesBuild, Ends, Key, Reached};
+use fewest_space::{Budget, Census, Counters, Detail, Length, Limit, Outcome, Proof, Reversal, Space};
 
 use super::greedy;
 use crate::Slide;
@@ -12,19 +13,11 @@ use crate::arrangements::{Arrangements, MOST_NODES, Which};
 use crate::kernel::{self, Folding, Kernel, WithKernel};
 use crate::layout::{Layout, Placement};
 
-/// From where a search grows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Growth {
-    FromStart,
-    /// From the goals too, once they are fewer than the states of a layer.
-    FromBothEnds,
-}
-
 /// A layout, and a start in it.
 pub(super) type Start<'a> = (&'a Layout, &'a Placement);
 
 pub(super) trait Packed: Send + Sync {
-    fn key_bytes(&self) -> u64;
+    fn key_bytes(&self) -> usize;
 
     /// The states and the bytes of a table of about this many arrangements.
     fn table_size(&self, arrangements: u64) -> (u64, u64);
@@ -32,7 +25,7 @@ pub(super) trait Packed: Send + Sync {
     fn search(
         &self,
         start: Start<'_>,
-        growth: Growth,
+        blind: Blind,
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Outcome<Slide>;
@@ -70,7 +63,10 @@ pub(super) fn new(layout: &Layout, folding: Folding) -> Box<dyn Packed> {
     impl WithKernel for Boxing {
         type Made = Box<dyn Packed>;
 
-        fn make<const N: usize>(kernel: impl Kernel<N> + 'static) -> Self::Made {
+        fn make<const N: usize>(kernel: impl Kernel<N> + 'static) -> Self::Made
+        where
+            Key<N>: Width,
+        {
             Box::new(Keyed { kernel: Arc::new(kernel), table: Cached::default() })
         }
     }
@@ -82,7 +78,10 @@ struct Keyed<const N: usize> {
     table: Cached<Distances<N>, DistancesBuild<N>>,
 }
 
-impl<const N: usize> Keyed<N> {
+impl<const N: usize> Keyed<N>
+where
+    Key<N>: Width,
+{
     /// The keys of the goals, unless there are more than `most`, or counting them takes more than `nodes`.
     fn goals(
         &self,
@@ -97,20 +96,20 @@ impl<const N: usize> Keyed<N> {
         Some(keys)
     }
 
-    fn ways(
+    fn reach(
         &self,
         (layout, start): Start<'_>,
-        growth: Growth,
+        blind: Blind,
         budget: &Budget<'_>,
         counters: &mut Counters,
-    ) -> Result<(Length, Option<Ways<N>>), Outcome<Slide>> {
+    ) -> Reached<Key<N>> {
         if layout.is_goal(start) {
-            return Ok((0, None));
+            return Reached::Goal(0, None);
         }
-        let goals = &|most| {
-            (growth == Growth::FromBothEnds).then(|| self.goals(layout, (most, most / 16 + 64), budget))?
-        };
-        frontier::search(&*self.kernel, Ends { start: self.kernel.encode(start), goals }, budget, counters)
+        // Listing even one goal costs as much as a search of a small layout.
+        let list = |most| (most >= 1024).then(|| self.goals(layout, (most, most / 16 + 64), budget))?;
+        let ends = Ends { start: self.kernel.encode(start), goals: (blind != Blind::Bfs).then_some(&list) };
+        Key::searches().search(&*self.kernel, ends, budget, counters)
     }
 
     fn table(&self, layout: &Layout, budget: &Budget<'_>) -> Result<Arc<Distances<N>>, Limit> {
@@ -119,16 +118,23 @@ impl<const N: usize> Keyed<N> {
                 let most = (budget.memory().free() / DistancesBuild::<N>::bytes(1)) as usize;
                 let goals = self.goals(layout, (most, MOST_NODES), budget);
                 budget.check_time()?;
-                DistancesBuild::new(goals.ok_or(Limit::Memory)?, budget.memory())
+                DistancesBuild::new(
+                    (Key::searches().store)(Reversal::Same),
+                    goals.ok_or(Limit::Memory)?,
+                    budget,
+                )
             };
             resume(paused, begin, |build| build.run(&*self.kernel, budget))?.finish(budget.memory())
         })
     }
 }
 
-impl<const N: usize> Packed for Keyed<N> {
-    fn key_bytes(&self) -> u64 {
-        size_of::<Key<N>>() as u64
+impl<const N: usize> Packed for Keyed<N>
+where
+    Key<N>: Width,
+{
+    fn key_bytes(&self) -> usize {
+        size_of::<Key<N>>()
     }
 
     fn table_size(&self, arrangements: u64) -> (u64, u64) {
@@ -139,22 +145,12 @@ impl<const N: usize> Packed for Keyed<N> {
     fn search(
         &self,
         start: Start<'_>,
-        growth: Growth,
+        blind: Blind,
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Outcome<Slide> {
-        match self.ways(start, growth, budget, counters) {
-            Ok((0, _)) => Outcome::solved(Vec::new()),
-            Ok((length, ways)) => {
-                let follow = |ways: Ways<N>| {
-                    start.0.follow(start.1, length, |left, child| {
-                        ways.contains(left, &self.kernel.encode(child))
-                    })
-                };
-                Outcome::Solved { length, moves: ways.map(follow) }
-            }
-            Err(outcome) => outcome,
-        }
+        self.reach(start, blind, budget, counters)
+            .outcome(start.0, start.1, &|placement| self.kernel.encode(placement))
     }
 
     fn greedy(
@@ -165,30 +161,21 @@ impl<const N: usize> Packed for Keyed<N> {
     ) -> Option<Vec<Slide>> {
         let way = greedy::way(&*self.kernel, self.kernel.encode(start), score, budget)?;
         let length = way.len() - 1;
-        Some(layout.follow(start, length as Length, |left, child| {
+        Some(layout.follow(start, length as Length, &mut |left, child| {
             self.kernel.encode(child) == way[length - left as usize]
         }))
     }
 
     fn paths(&self, start: Start<'_>, budget: &Budget<'_>) -> Result<Paths<Slide>, Limit> {
-        let budget = &Budget { detail: Detail::Canonical, ..*budget };
-        let (length, ways) = match self.ways(start, Growth::FromBothEnds, budget, &mut Counters::default()) {
-            Ok(found) => found,
-            Err(Outcome::Stopped { limit, .. }) => return Err(limit),
-            Err(_) => unreachable!("the case was solved before"),
-        };
-        Paths::new(start.1.clone(), length, budget, |placement, left, visit| {
-            start.0.successors(placement, |slide, child| {
-                if ways.as_ref().is_some_and(|ways| ways.contains(left - 1, &self.kernel.encode(&child))) {
-                    visit(slide, left - 1, child.clone(), child);
-                }
-            });
-            Ok(())
-        })
+        let canonical = &Budget { detail: Detail::Canonical, ..*budget };
+        let reached = self.reach(start, Blind::Bidirectional, canonical, &mut Counters::default());
+        Searches::paths_along(reached, start.0, start.1, &|placement| self.kernel.encode(placement), budget)
     }
 
     fn census(&self, start: &Placement, budget: &Budget<'_>) -> Census<Placement> {
-        frontier::census(&*self.kernel, self.kernel.encode(start), budget).map(|key| self.kernel.decode(&key))
+        Key::searches()
+            .census(&*self.kernel, self.kernel.encode(start), budget)
+            .map(|key| self.kernel.decode(&key))
     }
 
     fn look_up(&self, (layout, start): Start<'_>, budget: &Budget<'_>) -> Outcome<Slide> {
@@ -199,7 +186,7 @@ impl<const N: usize> Packed for Keyed<N> {
         let distance = |placement: &Placement| table.get(&self.kernel.encode(placement));
         let Some(length) = distance(start) else { return Outcome::Unsolvable(Proof::Exhausted) };
 
-        let downhill = || layout.follow(start, length, |left, child| distance(child) == Some(left));
+        let downhill = || layout.follow(start, length, &mut |left, child| distance(child) == Some(left));
         Outcome::at_distance(length, budget, downhill)
     }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use fewest_engine::{Algorithm, Engine, Job, Key, TableOffer};
+use fewest_engine::{Algorithm, Engine, Job, Key, TableCost};
 use fewest_space::lock;
 
 use super::heuristic::Heuristic;
@@ -42,7 +42,7 @@ impl Shared {
     }
 
     /// Pricing the table takes a count of the arrangements, which gets a small share of the work so far.
-    pub(super) fn table_offer(&self, job: &Job<'_>) -> Result<TableOffer, &'static str> {
+    pub(super) fn table_cost(&self, job: &Job<'_>) -> Result<TableCost, &'static str> {
         let nodes = match job.engine.settings().algorithm {
             Algorithm::Table => MOST_NODES,
             _ => (self.work.load(Relaxed) / 4).min(MOST_NODES as u64) as usize,
@@ -53,6 +53,6 @@ impl Shared {
             *known = counted.map(|all| all.count().try_into().unwrap_or(u64::MAX)).ok_or(nodes);
         }
         let (price, bytes) = self.packed.table_size(known.map_err(|_| "it has too many positions to count")?);
-        Ok(TableOffer { bytes, price, case_cost: None })
+        Ok(TableCost { bytes, price, case_cost: None, spent: self.work.load(Relaxed) })
     }
 }

@@ -3,16 +3,18 @@
 mod generate;
 mod short;
 
+use std::rc::Rc;
+
 use fewest_engine::{
-    Capabilities, Child, Domain, Encoded, Engine, Graph, Job, Key, Paths, Problem, Recipe, Search,
-    SeededRandom, Starts, TooLarge, census_hashed,
+    Blind, Child, Domain, Encoded, Engine, Job, Key, Problem, Recipe, SeededRandom, Starts, TooLarge,
 };
+use fewest_packed::{Pack, Route, census, census_by_key};
 use fewest_space::{
-    Approximator, Budget, Census, Counters, Encodes, Exactly, Length, Limit, MaybeRanked, Outcome, Proof,
-    Space, baseline,
+    AnyOf, Approximator, Budget, Census, Counters, Encodes, Length, Outcome, Proof, Reversible, Space,
+    baseline,
 };
 
-use crate::{Case, GapState, Jump, OneGap, Plain, Planes, Row, Rules};
+use crate::{Case, Jump, OneGap, Plain, Planes, Row, Rules};
 
 /// Evaluates `$body` with `$space` bound to the narrowest [`Planes`] that holds the frogs of `$row`.
 macro_rules! with_planes {
@@ -22,7 +24,7 @@ macro_rules! with_planes {
         } else if let Some($space) = Planes::<4>::new($row, $rules) {
             $body
         } else {
-            let $space = Planes::<6>::new($row, $rules).expect("there are 36 kinds of frogs");
+            let $space = Planes::<8>::new($row, $rules).expect("there are 36 kinds of frogs");
             $body
         }
     };
@@ -75,8 +77,8 @@ impl Domain for Cups {
     fn problem<'a>(&self, case: &'a Case, (): &mut (), _: &Job<'_>) -> Encoded<'a, Jump> {
         let (goal, rules) = (case.goal(), case.rules());
         Ok(match OneGap::new(goal, rules) {
-            Some(space) => Box::new(InWords(graph(space, case))),
-            None => with_planes!(goal, rules, |space| Box::new(graph(space, case))),
+            Some(space) => in_lanes(space, case),
+            None => with_planes!(goal, rules, |space| route(space, case).problem(Ok(table_key(case)))),
         })
     }
 
@@ -91,11 +93,11 @@ impl Domain for Cups {
     fn census(&self, start: &Row, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Row>, TooLarge> {
         let (states, rules) = (start.arrangements(), self.0);
         if !start.reaches_every_arrangement(rules) {
-            return Ok(with_planes!(start, rules, |space| census_hashed(&space, start, budget)));
+            return Ok(with_planes!(start, rules, |space| census_by_key(&space, start, budget)));
         }
         match OneGap::new(start, rules) {
-            Some(space) => engine.census(&space, start, states, budget),
-            None => with_planes!(start, rules, |space| engine.census(&space, start, states, budget)),
+            Some(space) => census(&space, start, states, engine, budget),
+            None => with_planes!(start, rules, |space| census(&space, start, states, engine, budget)),
         }
     }
 
@@ -104,34 +106,30 @@ impl Domain for Cups {
     }
 }
 
-fn graph<S: MaybeRanked + Encodes<Row>>(space: S, case: &Case) -> Graph<S, Exactly<S::State>> {
-    let (start, goal) = (space.encode(case.start()), Exactly(space.encode(case.goal())));
-    Graph::new(space, start, goal, Ok(Key::new((case.goal().clone(), case.rules()))))
+fn route<S: Reversible<State: Pack> + Encodes<Row> + Send + 'static>(space: S, case: &Case) -> Rc<Route<S>> {
+    let (start, goal) = (space.encode(case.start()), space.encode(case.goal()));
+    Route::new(space, start, AnyOf(vec![goal]))
+}
+
+fn table_key(case: &Case) -> Key {
+    Key::new((case.goal().clone(), case.rules()))
 }
 
 /// A row of one gap and two colours, whose search from both ends moves a word of states at a time.
-struct InWords(Graph<OneGap, Exactly<GapState>>);
-
-impl Problem<Jump> for InWords {
-    fn capabilities(&self) -> Capabilities {
-        self.0.capabilities()
-    }
-
-    fn table_key(&self) -> Option<Key> {
-        self.0.table_key()
-    }
-
-    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Jump>, Limit>> {
-        self.0.paths(length, budget)
-    }
-
-    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Jump> {
-        let Graph { space, start, goal, .. } = &self.0;
-        match search {
-            Search::Bidirectional => {
-                fewest_bidirectional::laned(space, *start, goal.0, &job.budget, &mut job.counters)
+fn in_lanes(space: OneGap, case: &Case) -> Problem<'static, Jump> {
+    let (goal, route) = (space.encode(case.goal()), route(space, case));
+    let offers = route.problem(Ok(table_key(case)));
+    let search = move |blind, job: &mut Job<'_>| {
+        let (space, start) = (&*route.space, route.start);
+        let mut by_key = |budget: &Budget<'_>, counters: &mut Counters| {
+            route.reach(budget, counters).outcome(space, &start, &|state| state.pack_key())
+        };
+        match blind {
+            Blind::Bidirectional => {
+                fewest_bidirectional::laned(space, start, goal, &mut by_key, &job.budget, &mut job.counters)
             }
-            _ => self.0.search(search, job),
+            _ => route.search(blind, job),
         }
-    }
+    };
+    Problem { blind: Box::new(search), ..offers }
 }

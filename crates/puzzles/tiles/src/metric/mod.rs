@@ -11,18 +11,19 @@ pub use cursor::Heuristic;
 pub use runs::{Metric, Run};
 pub(crate) use text::RunText;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use cursor::Rules;
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
-    Capabilities, Child, Domain, Effort, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Paths,
-    Problem, Recipe, Search, SeededRandom, Solvability, Starts, TooLarge, census_hashed,
+    Child, Domain, Effort, Encoded, Engine, HeuristicOffer, Ida, Job, Key, Problem, Recipe, SeededRandom,
+    Solvability, Starts, TooLarge,
 };
 use fewest_ida::Automaton;
+use fewest_packed::{Route, StateValue, census_by_key};
 use fewest_space::{
-    Approximator, Budget, Census, Counters, Encodes, Exactly, Informed, Length, Limit, Outcome, Proof,
-    baseline,
+    AnyOf, Approximator, Budget, Census, Counters, Encodes, Informed, Length, Limit, Outcome, Proof, baseline,
 };
 use look_ups::LookUps;
 use runs::{PlainRuns, Runs};
@@ -95,7 +96,8 @@ impl Domain for MetricTiles {
     }
 
     fn problem<'a>(&'a self, case: &'a Case, (): &mut (), _: &Job<'_>) -> Encoded<'a, Run> {
-        Ok(self.problem_of(case))
+        Ok(with_runs!(case.goal(), case.order(), self.metric, |space| MetricCase { domain: *self, case }
+            .problem(space)))
     }
 
     fn children(&self, case: &Case) -> Vec<Child<Self>> {
@@ -129,20 +131,16 @@ impl Domain for MetricTiles {
 
     fn census(&self, start: &Board, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Board>, TooLarge> {
         let (cells, states) = (start.shape().cells(), reachable_positions(start));
-        with_runs!(start, Direction::ALL, self.metric, |space| match self.metric {
-            Metric::Single => SlidingTiles.census(start, engine, budget),
-            Metric::Multi => match whole_frame(start) {
-                None => engine.census(&space, start, states, budget),
-                Some(frame) => engine.dense_or_hashed(
-                    || census::census(start, &frame, budget),
-                    || census_hashed(&space, start, budget),
-                    states,
-                    Some(census::bytes(cells).into()),
-                    budget
-                ),
-            },
-            Metric::Heavy => Ok(fewest_best_first::census(&space, &space.encode(start), budget)
-                .map(|board| space.decode(&board))),
+        with_runs!(start, Direction::ALL, self.metric, |space| match (self.metric, whole_frame(start)) {
+            (Metric::Single, _) => SlidingTiles.census(start, engine, budget),
+            (Metric::Multi, Some(frame)) => engine.dense_or_hashed(
+                || census::census(start, &frame, budget),
+                || census_by_key(&space, start, budget),
+                states,
+                Some(census::bytes(cells).into()),
+                budget
+            ),
+            _ => fewest_packed::census(&space, start, states, engine, budget),
         })
     }
 
@@ -160,30 +158,18 @@ impl Domain for MetricTiles {
 
 const NO_TABLES: &str = "pattern databases serve boards of up to 32 cells and at least two rows and columns, whose tiles all differ";
 
-impl MetricTiles {
-    fn problem_of(self, case: &Case) -> Box<dyn Problem<Run> + '_> {
-        with_runs!(case.goal(), case.order(), self.metric, |space| {
-            let (start, goal) = (space.encode(case.start()), Exactly(space.encode(case.goal())));
-            let mut graph = Graph::new(space, start, goal, Ok(Key::new((case.goal().clone(), self.metric))));
-            graph.has_costs = self.metric == Metric::Heavy;
-            Box::new(MetricProblem { domain: self, case, graph })
-        })
-    }
+/// The heuristic of A* in single moves, where none is named.
+pub(crate) fn conflicts<'a, P: Packing>(case: &'a Case, space: Packed<P>) -> StateValue<'a, P> {
+    Box::new(move |state| ConflictBoard::new(&case.with_start(space.decode(state))).heuristic(Length::MAX))
 }
 
-/// A* in single moves, where no heuristic is named.
-pub(crate) fn a_star_by_conflicts(case: &Case, job: &mut Job<'_>) -> Outcome<Direction> {
-    let domain = MetricTiles { metric: Metric::Single, heuristic: Some(Heuristic::LinearConflict) };
-    domain.problem_of(case).search(Search::AStar, job).map(|run| run.direction)
-}
-
-struct MetricProblem<'a, P: Packing> {
+#[derive(Clone, Copy)]
+struct MetricCase<'a> {
     domain: MetricTiles,
     case: &'a Case,
-    graph: Graph<Runs<Packed<P>>, Exactly<P>>,
 }
 
-impl<P: Packing> MetricProblem<'_, P> {
+impl<'a> MetricCase<'a> {
     fn subject(&self) -> Option<Subject> {
         Subject::new(self.case.goal(), self.domain.metric)
     }
@@ -193,7 +179,7 @@ impl<P: Packing> MetricProblem<'_, P> {
         subject.map_or_else(|| Ok(Arc::default()), |subject| subject.named_tables(job))
     }
 
-    fn rules(&self) -> Rules<'_> {
+    fn rules(&self) -> Rules<'a> {
         Rules::new(self.case, self.domain.metric, self.domain.heuristic.unwrap_or(Heuristic::Manhattan))
     }
 
@@ -209,75 +195,58 @@ impl<P: Packing> MetricProblem<'_, P> {
     fn look_ups<'t>(&self, rules: &'t Rules<'t>, tables: &'t [Table]) -> Option<LookUps<'t>> {
         self.subject().filter(|_| !tables.is_empty()).map(|subject| LookUps::new(rules, &subject, tables))
     }
-}
 
-impl<P: Packing> Problem<Run> for MetricProblem<'_, P> {
-    fn capabilities(&self) -> Capabilities {
-        let can = Capabilities { solvability: Solvability::Solvable, ..self.graph.capabilities() };
-        let needed_above = if self.domain.heuristic.is_some() || can.has_costs && self.subject().is_some() {
-            0
-        } else if self.subject().is_some() {
-            FEW_POSITIONS
-        } else {
-            1 << 36
+    fn problem<P: Packing>(self, space: Runs<P>) -> Problem<'a, Run> {
+        let (MetricTiles { metric, heuristic }, case) = (self.domain, self.case);
+        let (start, goal) = (space.encode(case.start()), AnyOf(vec![space.encode(case.goal())]));
+        let route = Route::new(space, start, goal);
+        let needed_above = match (heuristic, self.subject()) {
+            (None, Some(_)) if metric != Metric::Heavy => FEW_POSITIONS,
+            (None, None) => 1 << 36,
+            _ => 0,
         };
-        let is_missing =
-            self.domain.heuristic == Some(Heuristic::PatternDatabase) && self.subject().is_none();
-        Capabilities {
-            heuristic: if is_missing {
-                Err(NO_TABLES)
-            } else {
-                Ok(HeuristicOffer { needed_above, serves_a_star: false })
-            },
-            ..can
+        let is_missing = heuristic == Some(Heuristic::PatternDatabase) && self.subject().is_none();
+        let blind = route.problem(Ok(Key::new((case.goal().clone(), metric))));
+        let offer = HeuristicOffer {
+            needed_above,
+            ida: Box::new(move |ida| self.ida(ida)),
+            a_star: Some(Box::new(move |job| self.a_star(&route, job))),
+            races_a_star: false,
+        };
+        Problem {
+            heuristic: if is_missing { Err(NO_TABLES) } else { Ok(offer) },
+            solvability: Solvability::Solvable,
+            ..blind
         }
     }
 
-    fn table_key(&self) -> Option<Key> {
-        self.graph.table_key()
-    }
-
-    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Run>, Limit>> {
-        self.graph.paths(length, budget)
-    }
-
-    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Run> {
-        if search != Search::AStar {
-            return self.graph.search(search, job);
-        }
+    fn a_star<P: Packing>(&self, route: &Rc<Route<Runs<P>>>, job: &mut Job<'_>) -> Outcome<Run> {
         let tables = match self.named_tables(job) {
             Ok(tables) => tables,
             Err(limit) => return Outcome::stopped(limit),
         };
-        let (rules, Graph { space, start, goal, .. }) = (self.rules(), &self.graph);
-        if let Some(look_ups) = self.look_ups(&rules, &tables) {
-            return job.a_star(
-                space,
-                start,
-                &|state| Some(look_ups.heuristic(&space.decode(state)).into()),
-                &|state| *state == goal.0,
-            );
-        }
-        if let Some(by_home) = rules.terms() {
-            let mut by_label = by_home.clone();
-            (0..by_home.len()).for_each(|home| by_label[usize::from(goal.0.label(home))] = by_home[home]);
-            let sum = |state: &P| {
-                (0..by_label.len())
-                    .map(|cell| Length::from(by_label[usize::from(state.label(cell))][cell]))
-                    .sum()
-            };
-            return job.a_star(space, start, &|state| Some(sum(state)), &|state| *state == goal.0);
-        }
-        let heuristic = |state: &P| match self.domain.heuristic {
-            Some(Heuristic::LinearConflict) => {
-                ConflictBoard::new(&self.case.with_start(space.decode(state))).heuristic(Length::MAX)
-            }
-            _ => rules.cursor(&space.decode(state)).heuristic(Length::MAX),
+        let (rules, space) = (&self.rules(), &route.space.0);
+        let heuristic: StateValue<'_, P> = if let Some(look_ups) = self.look_ups(rules, &tables) {
+            Box::new(move |state| Some(look_ups.heuristic(&space.decode(state)).into()))
+        } else if let Some(by_home) = rules.terms() {
+            let (mut by_label, goal) = (by_home.clone(), space.encode(self.case.goal()));
+            (0..by_home.len()).for_each(|home| by_label[usize::from(goal.label(home))] = by_home[home]);
+            Box::new(move |state| {
+                Some(
+                    (0..by_label.len())
+                        .map(|cell| Length::from(by_label[usize::from(state.label(cell))][cell]))
+                        .sum(),
+                )
+            })
+        } else if self.domain.heuristic == Some(Heuristic::LinearConflict) {
+            conflicts(self.case, space.clone())
+        } else {
+            Box::new(|state| rules.cursor(&space.decode(state)).heuristic(Length::MAX))
         };
-        job.a_star(space, start, &heuristic, &|state| *state == goal.0)
+        route.a_star(|_| Ok(Box::new(&heuristic)))(job)
     }
 
-    fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Run>> {
+    fn ida(&self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Run>> {
         let (case, MetricTiles { metric, heuristic }) = (self.case, self.domain);
         let named = match self.named_tables(ida.job) {
             Ok(tables) => tables,

@@ -1,8 +1,7 @@
 //! Moves as the metrics count them.
 
-use fewest_space::{Encodes, Length, MaybeRanked, Ranked, Reversible, Solution, Space};
+use fewest_space::{Encodes, Goal, Length, Ranks, Reversible, Solution, Space};
 
-use crate::packed::Slides;
 use crate::{Board, Case, Direction, MoveOrder, Packed, Packing, Tiles};
 
 /// What counts as a move, and for how much.
@@ -70,14 +69,14 @@ impl Metric {
 }
 
 /// A space of boards under a metric.
-pub(super) struct Runs<S>(pub(super) S, pub(super) Metric);
+pub(super) struct Runs<P>(pub(super) Packed<P>, pub(super) Metric);
 
-impl<S: Slides> Space for Runs<S> {
-    type State = S::State;
+impl<P: Packing> Space for Runs<P> {
+    type State = P;
     type Move = Run;
 
     #[inline(always)]
-    fn successors(&self, board: &S::State, mut visit: impl FnMut(Run, S::State)) {
+    fn successors(&self, board: &P, mut visit: impl FnMut(Run, P)) {
         self.0.slides(
             board,
             self.1.longest_run(),
@@ -92,36 +91,24 @@ impl<S: Slides> Space for Runs<S> {
         run.cost.into()
     }
 
+    fn has_costs(&self) -> bool {
+        self.1 == Metric::Heavy
+    }
+
     fn heap_bytes(&self) -> usize {
         self.0.heap_bytes()
     }
 }
 
-fewest_space::undoable_moves!([S: Slides] Runs<S>);
+impl<P: Packing> Reversible for Runs<P> {
+    fewest_space::undoable_moves!();
 
-impl<S: Slides + Ranked> Ranked for Runs<S> {
-    fn size(&self) -> u64 {
-        self.0.size()
-    }
-
-    #[inline(always)]
-    fn rank(&self, board: &S::State) -> u64 {
-        self.0.rank(board)
-    }
-
-    #[inline(always)]
-    fn unrank(&self, rank: u64) -> S::State {
-        self.0.unrank(rank)
+    fn ranks<'a>(&'a self, goal: &'a dyn Goal<P>) -> Option<Ranks<'a, P>> {
+        self.0.ranks_in(self, goal)
     }
 }
 
-impl<P: Packing> MaybeRanked for Runs<Packed<P>> {
-    fn ranked(&self) -> Option<impl Ranked + Reversible<State = Self::State, Move = Self::Move>> {
-        self.0.ranked().map(|ranked| Runs(ranked, self.1))
-    }
-}
-
-impl<P: Packing> Encodes<Board> for Runs<Packed<P>> {
+impl<P: Packing> Encodes<Board> for Runs<P> {
     fn encode(&self, board: &Board) -> P {
         self.0.encode(board)
     }

@@ -10,16 +10,17 @@ mod swept;
 
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
-    Capabilities, Child, Domain, Encoded, Engine, Graph, HeuristicOffer, Ida, Job, Key, Paths, Problem,
-    Recipe, Search, SeededRandom, Solvability, Starts, TooLarge, census_hashed,
+    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Job, Key, Problem, Recipe, SeededRandom,
+    Solvability, Starts, TableOffer, TooLarge,
 };
+use fewest_packed::{Route, census_by_key};
 use fewest_space::{
-    Approximator, Budget, Census, Counters, Detail, Encodes, Exactly, Length, Limit, Outcome, Proof,
-    Solution, baseline,
+    AnyOf, Approximator, Budget, Census, Counters, Encodes, Length, Outcome, Proof, Solution, baseline,
 };
 
 use crate::{
-    Board, Case, Direction, Frame, Metric, OrderMoves, Packed, Plain, Tiles, WholeBoard, reachable_positions,
+    Board, Case, Direction, Frame, Metric, OrderMoves, Packed, Packing, Plain, Tiles, WholeBoard,
+    reachable_positions,
 };
 use small::SmallTables;
 
@@ -107,7 +108,29 @@ impl Domain for SlidingTiles {
 
     fn problem<'a>(&self, case: &'a Case, small: &'a mut SmallTables, _: &Job<'_>) -> Encoded<'a, Direction> {
         let frame = frame(case.goal(), case.has_distinct_tiles());
-        Ok(Box::new(TilesProblem { case, frame, small, chooser: choice::Chooser::default() }))
+        let (needed_above, blind) = match &frame {
+            Some(frame) if self.is_small(case) => {
+                (POSITIONS_WORTH_PATTERNS, small::problem(case, frame, small))
+            }
+            Some(frame) => (POSITIONS_WORTH_PATTERNS, swept_problem(case, frame)),
+            None => (POSITIONS_WORTH_CONFLICTS, packed_problem(case)),
+        };
+        let mut chooser = choice::Chooser::default();
+        let heuristic = HeuristicOffer {
+            needed_above,
+            ida: Box::new(move |ida| match &frame {
+                Some(frame) => ida::with_patterns(case, frame, &mut chooser, ida),
+                None => ida::with_conflicts(case, ida),
+            }),
+            a_star: Some(Box::new(|job| {
+                with_packing!(case.goal(), case.order(), |space| route(space.clone(), case)
+                    .a_star(|_| Ok(crate::metric::conflicts(case, space.clone())))(
+                    job
+                ))
+            })),
+            races_a_star: false,
+        };
+        Ok(Problem { heuristic: Ok(heuristic), solvability: Solvability::Solvable, ..blind })
     }
 
     fn approximator<'a>(&self, case: &'a Case, _: &Engine) -> Option<Box<dyn Approximator<Direction> + 'a>> {
@@ -117,10 +140,10 @@ impl Domain for SlidingTiles {
     fn census(&self, start: &Board, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Board>, TooLarge> {
         let (cells, states) = (start.shape().cells(), reachable_positions(start));
         with_packing!(start, Direction::ALL, |space| match whole_frame(start) {
-            None => engine.census(&space, start, states, budget),
+            None => fewest_packed::census(&space, start, states, engine, budget),
             Some(frame) => {
                 let (swept, hashed) =
-                    (|| swept::census(start, &frame, budget), || census_hashed(&space, start, budget));
+                    (|| swept::census(start, &frame, budget), || census_by_key(&space, start, budget));
                 engine.dense_or_hashed(swept, hashed, states, Some(WholeBoard::bytes(cells).into()), budget)
             }
         })
@@ -139,84 +162,34 @@ impl Domain for SlidingTiles {
     }
 }
 
-/// A case that has no obstacle, and so has a solution.
-struct TilesProblem<'a> {
-    case: &'a Case,
-    frame: Option<Frame>,
-    small: &'a mut SmallTables,
-    chooser: choice::Chooser,
+fn route<P: Packing>(space: Packed<P>, case: &Case) -> std::rc::Rc<Route<Packed<P>>> {
+    let (start, goal) = (space.encode(case.start()), space.encode(case.goal()));
+    Route::new(space, start, AnyOf(vec![goal]))
 }
 
-impl TilesProblem<'_> {
-    fn is_small(&self) -> bool {
-        self.frame.is_some() && SlidingTiles.is_small(self.case)
-    }
-
-    /// The case as any board has it.
-    fn packed(&self) -> Box<dyn Problem<Direction>> {
-        let (start, goal) = (self.case.start(), self.case.goal());
-        with_packing!(goal, self.case.order(), |space| {
-            let (start, key, goal) =
-                (space.encode(start), Key::new(goal.clone()), Exactly(space.encode(goal)));
-            Box::new(Graph::<Packed<_>, _>::new(space, start, goal, Ok(key)))
-        })
-    }
+/// The searches without a heuristic that any board has.
+fn packed_problem(case: &Case) -> Problem<'static, Direction> {
+    with_packing!(case.goal(), case.order(), |space| route(space, case)
+        .problem(Ok(Key::new(case.goal().clone()))))
 }
 
-impl Problem<Direction> for TilesProblem<'_> {
-    fn capabilities(&self) -> Capabilities {
-        let needed_above =
-            if self.frame.is_some() { POSITIONS_WORTH_PATTERNS } else { POSITIONS_WORTH_CONFLICTS };
-        let (heuristic, solvability) =
-            (Ok(HeuristicOffer { needed_above, serves_a_star: false }), Solvability::Solvable);
-        if self.is_small() {
-            let (positions, table) = (POSITIONS_WORTH_PATTERNS, Ok(small::OFFER));
-            return Capabilities {
-                positions,
-                state_bytes: 8,
-                is_reversible: true,
-                has_costs: false,
-                table,
-                heuristic,
-                solvability,
-            };
-        }
-        Capabilities { heuristic, solvability, ..self.packed().capabilities() }
+/// The same for distinct tiles, with sweeps where the board is small enough.
+fn swept_problem<'a>(case: &'a Case, frame: &Frame) -> Problem<'a, Direction> {
+    let (mut problem, cells) = (Problem { paths: None, ..packed_problem(case) }, case.shape().cells());
+    if cells <= swept::MOST_CELLS_FOR_ONE_CASE {
+        let (mut packed, frame) = (problem.blind, frame.clone());
+        problem.blind =
+            Box::new(
+                move |blind, job| {
+                    if blind == Blind::Bfs { swept::search(case, &frame, job) } else { packed(blind, job) }
+                },
+            );
     }
-
-    /// Small boards of one shape pay for their tables together, since a few serve every goal.
-    fn table_key(&self) -> Option<Key> {
-        Some(if self.is_small() { Key::new(self.case.shape()) } else { Key::new(self.case.goal().clone()) })
+    if let Ok(TableOffer { look_up, .. }) = &mut problem.table
+        && WholeBoard::CELLS.contains(&cells)
+    {
+        let frame = frame.clone();
+        *look_up = Box::new(move |job| swept::look_up(case, &frame, job));
     }
-
-    fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<Direction> {
-        let (case, cells) = (self.case, self.case.shape().cells());
-        if search == Search::AStar {
-            return crate::metric::a_star_by_conflicts(case, job);
-        }
-        let outcome = self.frame.as_ref().and_then(|frame| match search {
-            _ if cells <= OrderMoves::MOST_CELLS => {
-                // It costs next to nothing here, and keeps the moves the same whichever way is taken.
-                if job.budget.wants_moves() {
-                    job.budget.detail = Detail::Canonical;
-                }
-                self.small.search(search, case, frame, job)
-            }
-            Search::Bfs if cells <= swept::MOST_CELLS_FOR_ONE_CASE => Some(swept::search(case, frame, job)),
-            Search::Table if WholeBoard::CELLS.contains(&cells) => Some(swept::look_up(case, frame, job)),
-            _ => None,
-        });
-        outcome.unwrap_or_else(|| self.packed().search(search, job))
-    }
-
-    fn paths(&self, length: Length, budget: &Budget<'_>) -> Option<Result<Paths<Direction>, Limit>> {
-        self.frame.is_none().then(|| self.packed().paths(length, budget))?
-    }
-
-    fn ida(&mut self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Direction>> {
-        match &self.frame {
-            Some(frame) => ida::with_patterns(self.case, frame, &mut self.chooser, ida),
-            None => ida::with_conflicts(self.case, ida),
-        }
-    }
+    problem
 }

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use crate::{Case, Direction, Frame, Indexed, OrderMoves, Shape};
-use fewest_space::{Budget, Exactly, Outcome, Proof};
+use fewest_space::{AnyOf, Budget, Detail, Outcome, Proof, Reversible};
 
 use super::small_table::SmallTable;
-use fewest_engine::{Graph, Job, Key, Problem, Search, TableOffer, pays};
+use fewest_engine::{Blind, Instance, Job, Key, Problem, TableCost, TableOffer, pays};
 
 /// The states that a search from both ends expands for a usual case.
 const CASE_COST: u64 = 3_000;
 /// The tables of moves and distances take a few milliseconds.
-pub(super) const OFFER: TableOffer =
-    TableOffer { bytes: 1 << 20, price: 32 * CASE_COST, case_cost: Some(CASE_COST) };
+const COST: TableCost =
+    TableCost { bytes: 1 << 20, price: 32 * CASE_COST, case_cost: Some(CASE_COST), spent: 0 };
 
 /// A thread's own handles on the tables of the small shape that it saw last, which spare it all locks.
 #[derive(Default)]
@@ -35,34 +35,61 @@ impl SmallTables {
         Some(table.solve(&moves.space(Direction::ALL), start, frame, case.order(), budget))
     }
 
-    /// Searches through tables of moves, unless too few cases have come to pay for them.
-    pub(super) fn search(
-        &mut self,
-        search: Search,
-        case: &Case,
-        frame: &Frame,
-        job: &mut Job<'_>,
-    ) -> Option<Outcome<Direction>> {
-        let (cache, target) = (job.engine.cache(), frame.target());
-        if search != Search::Table && !pays(job.demand, OFFER.price) {
-            return None;
-        }
+    fn build_and_look_up(&mut self, case: &Case, frame: &Frame, job: &Job<'_>) -> Outcome<Direction> {
+        let (target, moves) = (frame.target(), order_moves(frame, job));
         if self.moves.as_ref().is_none_or(|(shape, _)| *shape != case.shape()) {
-            let moves = cache.get(&Key::new(target.shape), || OrderMoves::new(target.shape));
-            *self = Self { moves: Some((case.shape(), moves)), ..Self::default() };
+            *self = Self { moves: Some((case.shape(), moves.clone())), ..Self::default() };
         }
-        let space = self.moves.as_ref()?.1.space(frame.order(case.order()));
-        let (start, goal) = (Indexed::start(frame, case)?, Indexed::state(&target.solved()));
-        if search != Search::Table {
-            let mut graph =
-                Graph::<Indexed<'_>, _>::new(space, start, Exactly(goal), Err("it has a table of its own"));
-            return Some(graph.search(search, job).map(frame.restore()));
-        }
+        let (space, goal) = (moves.space(Direction::ALL), Indexed::state(&target.solved()));
         let build = |_: &mut Option<()>| SmallTable::new(&space, goal, job.budget.memory());
-        match cache.entry(&Key::new(target)).get_or_build(&job.budget, build) {
+        match job.engine.cache().entry(&Key::new(target)).get_or_build(&job.budget, build) {
             Ok(table) => self.by_goal_blank[case.goal().blank()] = Some((frame.clone(), table)),
-            Err(limit) => return Some(Outcome::stopped(limit)),
+            Err(limit) => return Outcome::stopped(limit),
         }
-        self.look_up(case, &job.budget)
+        self.look_up(case, &job.budget).expect("its table is at hand")
     }
+}
+
+/// The searches without a heuristic. Boards of one shape pay for their tables together, since a few serve every goal.
+pub(super) fn problem<'a>(
+    case: &'a Case,
+    frame: &Frame,
+    tables: &'a mut SmallTables,
+) -> Problem<'a, Direction> {
+    let [searched, tabled] = [frame.clone(), frame.clone()];
+    let look_up = Box::new(move |job: &mut Job<'_>| tables.build_and_look_up(case, &tabled, job));
+    Problem {
+        positions: super::POSITIONS_WORTH_PATTERNS,
+        table: Ok(TableOffer { key: Key::new(case.shape()), cost: COST, look_up }),
+        ..Problem::new(
+            8,
+            Blind::Bidirectional,
+            Box::new(move |blind, job| search(blind, case, &searched, job)),
+        )
+    }
+}
+
+/// Searches through tables of moves, unless too few cases have come to pay for them.
+fn search(blind: Blind, case: &Case, frame: &Frame, job: &mut Job<'_>) -> Outcome<Direction> {
+    // It costs next to nothing here, and keeps the moves the same whichever way is taken.
+    if job.budget.wants_moves() {
+        job.budget.detail = Detail::Canonical;
+    }
+    if pays(job.demand, COST.price)
+        && let Some(start) = Indexed::start(frame, case)
+    {
+        let (moves, goal) = (order_moves(frame, job), AnyOf(vec![Indexed::state(&frame.target().solved())]));
+        let space = moves.space(frame.order(case.order()));
+        if let Some(ranks) = space.ranks(&goal) {
+            return Instance { space: &space, start: &start, goal: &goal }
+                .in_bitset(blind, &ranks, job)
+                .map(frame.restore());
+        }
+    }
+    (super::packed_problem(case).blind)(blind, job)
+}
+
+fn order_moves(frame: &Frame, job: &Job<'_>) -> Arc<OrderMoves> {
+    let shape = frame.target().shape;
+    job.engine.cache().get(&Key::new(shape), || OrderMoves::new(shape))
 }

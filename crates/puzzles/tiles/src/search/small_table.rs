@@ -4,7 +4,7 @@
 //! also notes which moves lead nearer, which makes a step of a solution one read and no branch.
 
 use crate::{Direction, Frame, Indexed, MoveOrder};
-use fewest_space::{Budget, Limit, Memory, Outcome, Pages, Ranked, Space};
+use fewest_space::{Budget, Limit, Memory, Outcome, Pages, Space};
 
 /// For each direction, two set bits in the place of each set of directions that has it.
 const SETS_WITH: [u32; 4] = [0xcccc_cccc, 0xf0f0_f0f0, 0xff00_ff00, 0xffff_0000];

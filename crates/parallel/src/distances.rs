@@ -1,9 +1,10 @@
 //! The distance to a set of goals from every state that has one, in a space without a rank.
 
-use fewest_space::{Budget, Counters, Length, Limit, Memory, Pages};
+use fewest_space::Direction::Forward;
+use fewest_space::{Budget, Counters, Detail, Graph, Length, Limit, Memory, Pages};
 
-use super::walk::{AtGoal, Keep, Walk};
-use super::{Key, Undirected, hash};
+use crate::frontier::hash;
+use crate::{Growth, Key, Layers, Until};
 
 /// A hash table with half as many slots again as states.
 pub struct Distances<const N: usize> {
@@ -43,7 +44,11 @@ impl<const N: usize> Distances<N> {
 }
 
 /// [`Distances`] in the making, which can be left at a deadline and taken up again.
-pub struct DistancesBuild<const N: usize>(Walk<N>);
+pub struct DistancesBuild<const N: usize> {
+    layers: Box<dyn Layers<Key<N>> + Send>,
+    depth: Length,
+    states: u64,
+}
 
 impl<const N: usize> DistancesBuild<N> {
     /// The most memory that a build takes.
@@ -51,29 +56,36 @@ impl<const N: usize> DistancesBuild<N> {
         states.saturating_mul(3 * size_of::<Key<N>>() as u64 + 6)
     }
 
-    /// Enters the goals.
-    pub fn new(goals: Vec<Key<N>>, memory: &Memory) -> Result<Self, Limit> {
-        Walk::new(goals, Keep::All, memory).map(Self)
+    /// Enters the goals of a graph whose moves can be undone in an empty store.
+    pub fn new(
+        mut layers: Box<dyn Layers<Key<N>> + Send>,
+        goals: Vec<Key<N>>,
+        budget: &Budget<'_>,
+    ) -> Result<Self, Limit> {
+        layers.seed(Forward, goals, &Budget { detail: Detail::Canonical, ..*budget })?;
+        Ok(Self { states: layers.width(Forward) as u64, layers, depth: 0 })
     }
 
     /// Goes on to the end or to a limit.
-    pub fn run(&mut self, space: &dyn Undirected<N>, budget: &Budget<'_>) -> Result<(), Limit> {
-        while self.0.current.len() > 0 {
-            self.0.advance(space, AtGoal::GoOn, budget, &mut Counters::default())?;
-            budget.report_layer(self.0.depth, self.0.current.len() as u64, self.0.states, None);
+    pub fn run(&mut self, graph: &dyn Graph<Key<N>>, budget: &Budget<'_>) -> Result<(), Limit> {
+        while self.layers.width(Forward) > 0 {
+            let growth = Growth { graph, direction: Forward, until: Until::End, budget };
+            self.layers.grow(&growth, &mut Counters::default())?;
+            let width = self.layers.width(Forward) as u64;
+            (self.depth, self.states) = (self.depth + 1, self.states + width);
+            budget.report_layer(self.depth, width, self.states, None);
         }
         Ok(())
     }
 
     /// The table, once [`DistancesBuild::run`] has succeeded.
     pub fn finish(self, memory: &Memory) -> Result<Distances<N>, Limit> {
-        let Self(walk) = self;
-        let slots = walk.states + walk.states / 2 + 1;
+        let slots = self.states + self.states / 2 + 1;
         let (keys, depths) = (Pages::zeroed(memory, slots)?, Pages::zeroed(memory, slots)?);
-        let mut table = Distances { keys, depths, radius: walk.depth.saturating_sub(1) };
+        let mut table = Distances { keys, depths, radius: self.depth.saturating_sub(1) };
         let (keys, depths) = (&mut *table.keys, &mut *table.depths);
-        for depth in 0..walk.depth {
-            for key in walk.layer(depth).expect("every layer is kept").keys() {
+        for depth in 0..self.depth {
+            for key in self.layers.layer(Forward, depth).into_iter().flatten().flatten() {
                 let slot = Distances::slot(keys, depths, key);
                 (keys[slot], depths[slot]) = (*key, depth as u32 + 1);
             }

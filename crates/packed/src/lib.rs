@@ -1,0 +1,15 @@
+//! Internal to fewest: the searches of the puzzles whose states pack into words.
+//!
+//! A puzzle gives its moves as a `Reversible` space and its states a [`Pack`]. [`Route::problem`] then offers the
+//! planner every search that needs no heuristic. Those are compiled here, once for each [`Width`] of key.
+
+mod census;
+mod edges;
+mod pack;
+mod route;
+mod width;
+
+pub use census::{census, census_by_key, census_over};
+pub use pack::{Pack, Words};
+pub use route::{Route, StateValue};
+pub use width::{Searches, WIDEST, Width};

@@ -1,0 +1,116 @@
+//! The searches of each type of key. Other crates reach them by pointer, and so compile none of them again.
+
+use fewest_best_first::{AStar, Paths};
+use fewest_engine::{Job, Run};
+use fewest_parallel::{Ends, Frontier, Hashed, Layers, Reached, State};
+use fewest_space::{Budget, Census, Counters, Graph, Length, Limit, Reversal, Space};
+
+use crate::edges::{Edge, Edges};
+
+/// The words of the widest key, which holds 256 blocks at 7 to a word.
+pub const WIDEST: usize = 37;
+
+/// A type of key.
+pub trait Width: State + Ord + 'static {
+    /// Its searches.
+    fn searches() -> Searches<Self>;
+}
+
+type Store<K> = Box<dyn Layers<K> + Send>;
+pub(crate) type OfKey<'a, K, T> = Box<dyn Fn(&K) -> T + 'a>;
+/// The moves, the start, the heuristic and the goal test of A*.
+pub(crate) type AStarParts<'a, K> = (Edges<'a, K>, K, OfKey<'a, K, Option<Length>>, OfKey<'a, K, bool>);
+type BeginAStar<'a, K> = Box<dyn FnMut(&Job<'_>) -> Result<AStarParts<'a, K>, Limit> + 'a>;
+type Found<K> = Result<Paths<K>, Limit>;
+
+/// The searches of one type of key.
+#[expect(clippy::type_complexity, reason = "each is the signature of a function below")]
+pub struct Searches<K> {
+    /// Makes an empty store for a graph.
+    pub store: fn(Reversal) -> Store<K>,
+    search: fn(&dyn Graph<K>, &mut dyn Layers<K>, Ends<'_, K>, &Budget<'_>, &mut Counters) -> Reached<K>,
+    census: fn(&dyn Graph<K>, &mut dyn Layers<K>, K, &Budget<'_>) -> Census<K>,
+    pub(crate) census_by_cost: fn(&Edges<'_, K>, &K, &Budget<'_>) -> Census<K>,
+    pub(crate) a_star: for<'a> fn(BeginAStar<'a, K>) -> Run<'a, Edge>,
+    pub(crate) paths_by_cost: fn(&Edges<'_, K>, &K, &dyn Fn(&K) -> bool, Length, &Budget<'_>) -> Found<Edge>,
+    pub(crate) paths: fn(&Edges<'_, K>, &K, Reached<K>, &Budget<'_>) -> Found<Edge>,
+}
+
+impl<K: Width> Searches<K> {
+    fn new(store: fn(Reversal) -> Store<K>) -> Self {
+        Self {
+            store,
+            search: fewest_parallel::search,
+            census: fewest_parallel::census,
+            census_by_cost: |edges, start, budget| fewest_best_first::census(edges, start, budget),
+            a_star,
+            paths_by_cost: |edges, start, is_goal, length, budget| {
+                Paths::of_space(edges, start, is_goal, length, budget)
+            },
+            paths: |edges, start, reached, budget| {
+                Self::paths_along(reached, edges, start, &K::clone, budget)
+            },
+        }
+    }
+
+    /// Finds a shortest path.
+    pub fn search(
+        &self,
+        graph: &dyn Graph<K>,
+        ends: Ends<'_, K>,
+        budget: &Budget<'_>,
+        counters: &mut Counters,
+    ) -> Reached<K> {
+        (self.search)(graph, &mut *(self.store)(graph.reversal()), ends, budget, counters)
+    }
+
+    /// Counts the keys at each distance.
+    pub fn census(&self, graph: &dyn Graph<K>, start: K, budget: &Budget<'_>) -> Census<K> {
+        (self.census)(graph, &mut *(self.store)(graph.reversal()), start, budget)
+    }
+
+    /// All the solutions that a search for the canonical one has passed, in a space whose states have these keys.
+    pub fn paths_along<S: Space>(
+        reached: Reached<K>,
+        space: &S,
+        start: &S::State,
+        key: &dyn Fn(&S::State) -> K,
+        budget: &Budget<'_>,
+    ) -> Found<S::Move> {
+        let (length, ways) = match reached {
+            Reached::Goal(length, ways) => (length, ways),
+            Reached::Limit(limit, _) => return Err(limit),
+            Reached::Nothing => return Err(Limit::Length),
+        };
+        let is_on_a_way =
+            |left, state: &S::State| ways.as_ref().is_some_and(|ways| ways.has(left, &key(state)));
+        Paths::along(space, start, length, &is_on_a_way, budget)
+    }
+}
+
+fn a_star<'a, K: Width>(mut begin: BeginAStar<'a, K>) -> Run<'a, Edge> {
+    fewest_engine::a_star(move |job| {
+        let (edges, start, heuristic, is_goal) = begin(job)?;
+        AStar::new(edges, &start, (heuristic, is_goal), None, &job.budget)
+    })
+}
+
+macro_rules! widths {
+    ($($words:expr),*) => {$(
+        impl Width for [u64; $words] {
+            #[inline(never)]
+            fn searches() -> Searches<Self> {
+                Searches::new(|reversal| Box::new(Frontier::new(reversal)))
+            }
+        }
+    )*};
+}
+
+widths!(1, 2, 4, 8, WIDEST);
+
+impl Width for Box<[u16]> {
+    #[inline(never)]
+    fn searches() -> Searches<Self> {
+        Searches::new(|_| Box::new(Hashed::default()))
+    }
+}
