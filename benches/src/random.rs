@@ -1,7 +1,7 @@
 //! Inputs that are the same in every run.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 pub(crate) struct Random(ChaCha8Rng);
 

@@ -2,8 +2,8 @@
 //!
 //! Only the ChaCha8 stream comes from a library, since libraries are free to change how they sample.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 /// A stream of choices.
 pub struct SeededRandom(ChaCha8Rng);

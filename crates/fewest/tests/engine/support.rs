@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fmt::Debug;
 use std::num::NonZeroUsize;
 
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 use fewest_engine::{Algorithm, Answer, Engine, Settings, Solver, Unsupported};
 use fewest_space::{Counters, Detail, Limit, Outcome, Resources, Space, baseline};
 use fewest_tiles::{Board, Direction, Shape};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 pub(crate) struct Random(ChaCha8Rng);
 

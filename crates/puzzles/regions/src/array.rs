@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use fewest_encoding::cpu::{Avx2, accelerated};
 use fewest_encoding::{equal_bytes, ones};
-use fewest_space::{Limit, Memory, Pages};
+use fewest_space::{Limit, Memory, Pages, ThreadLimit};
 
 use crate::Neighbours;
 use crate::band::{Band, Edge, for_each_touching, merge_rows};
@@ -37,17 +37,10 @@ struct Pieces {
     nodes: Vec<u32>,
 }
 
-/// Runs `work` on each task, each on a thread of its own.
-fn spread<T: Send>(tasks: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
-    std::thread::scope(|scope| {
-        let (mut tasks, work) = (tasks.peekable(), &work);
-        while let Some(task) = tasks.next() {
-            if tasks.peek().is_none() {
-                return work(task);
-            }
-            scope.spawn(move || work(task));
-        }
-    });
+/// Runs `work` on each task.
+fn spread<T: Send>(threads: &ThreadLimit, tasks: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+    let _permit = threads.permit();
+    threads.share(tasks.collect::<Vec<_>>().into_iter(), |share| share.for_each(&work));
 }
 
 #[inline(always)]
@@ -167,11 +160,13 @@ pub fn label_array(
 ) -> Result<u32, Limit> {
     let Some(rows) = cells.len().checked_div(columns).filter(|&rows| rows > 0) else { return Ok(0) };
     let (words, bands, memory) = (words_for(columns), rows.div_ceil(2), Memory::new(u64::MAX));
-    let strip = bands.div_ceil(threads.get().min(cells.len() / CELLS_PER_THREAD + 1));
+    let threads =
+        &ThreadLimit::new(threads.min(NonZeroUsize::MIN.saturating_add(cells.len() / CELLS_PER_THREAD)));
+    let strip = bands.div_ceil(threads.count());
     let (mut bits, mut firsts) =
         (Pages::zeroed(&memory, (2 * bands * words) as u64)?, vec![0; 2 * bands + 1]);
     let strips = cells.chunks(2 * strip * columns).zip(bits.chunks_mut(2 * strip * words));
-    spread(strips.zip(firsts[1..].chunks_mut(2 * strip)), |((cells, bits), counts)| {
+    spread(threads, strips.zip(firsts[1..].chunks_mut(2 * strip)), |((cells, bits), counts)| {
         let (bands, mut band) = (cells.chunks(2 * columns).zip(bits.chunks_mut(2 * words)), Vec::new());
         accelerated(
             #[inline(always)]
@@ -198,7 +193,7 @@ pub fn label_array(
     let shares = strips
         .clone()
         .filter_map(|bands| Some((rest.split_off_mut(..grid.nodes(bands.clone()).len())?, bands)));
-    spread(shares, |(parents, bands)| {
+    spread(threads, shares, |(parents, bands)| {
         let nodes = grid.nodes(bands.clone());
         parents.iter_mut().zip(nodes.clone()).for_each(|(parent, node)| *parent = node);
         grid.join_bands(bands, parents, nodes.start);
@@ -211,7 +206,7 @@ pub fn label_array(
         count += u32::from(is_root);
         parents[node] = select_unpredictable(is_root, count, above);
     }
-    spread(labels.chunks_mut(2 * strip * columns).enumerate(), |(number, labels)| {
+    spread(threads, labels.chunks_mut(2 * strip * columns).enumerate(), |(number, labels)| {
         grid.write(number * strip, parents, labels, columns);
     });
     Ok(count)

@@ -3,12 +3,12 @@
 //! The first row and the file's length say where every row must lie. Each strip checks its own rows
 //! against that, so a count is returned only if every byte was a cell or a line end in its place.
 
-use std::fs::File;
 use std::io;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use rayon::prelude::*;
+use fewest_space::ThreadLimit;
+use fewest_space::platform::fs::File;
 
 use crate::bits::words_for;
 use crate::seams::{Strip, count_joined};
@@ -55,13 +55,13 @@ pub fn count_file(
     let Some(grid) = PlainGrid::measure(file, offset)? else { return Ok(None) };
     let worthwhile = ((grid.bytes.end - offset) / LEAST_STRIP_BYTES).min(grid.rows / LEAST_STRIP_ROWS);
     let threads = threads.get().min(usize::try_from(worthwhile).unwrap_or(usize::MAX));
-    if threads <= 1 {
+    let threads = ThreadLimit::new(NonZeroUsize::new(threads).unwrap_or(NonZeroUsize::MIN));
+    if threads.count() == 1 {
         let strip = grid.count_strip(0..grid.rows, marks, neighbours)?;
         return Ok(strip.map(|strip| grid.with_count(strip.regions)));
     }
-    let strips = worthwhile.min(threads as u64 * STRIPS_PER_THREAD);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
-    pool.install(|| grid.count_in_strips(strips as usize, marks, neighbours))
+    let strips = worthwhile.min(threads.count() as u64 * STRIPS_PER_THREAD);
+    grid.count_in_strips(strips as usize, marks, neighbours, &threads)
 }
 
 /// Where the rows lie, if the file is as plain as its two ends suggest.
@@ -99,19 +99,27 @@ impl<'a> PlainGrid<'a> {
         FileCount { regions, rows: self.rows, columns: self.columns }
     }
 
-    /// Counts on the current thread pool. There must be no more strips than rows.
+    /// There must be no more strips than rows.
     pub(crate) fn count_in_strips(
         &self,
         strips: usize,
         marks: &Marks,
         neighbours: Neighbours,
+        threads: &ThreadLimit,
     ) -> io::Result<Option<FileCount>> {
         let first_row = |strip: usize| (u128::from(self.rows) * strip as u128 / strips as u128) as u64;
-        let strips: io::Result<Option<Vec<Strip>>> = (0..strips)
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|strip| self.count_strip(first_row(strip)..first_row(strip + 1), marks, neighbours))
-            .collect();
+        let mut counted: Vec<_> = (0..strips).map(|_| Ok(None)).collect();
+        let _permit = threads.permit();
+        threads.share(counted.iter_mut().enumerate(), |mut share| {
+            while let Some((strip, count)) = share.next() {
+                *count = self.count_strip(first_row(strip)..first_row(strip + 1), marks, neighbours);
+                if !matches!(count, Ok(Some(_))) {
+                    // The other strips are of no use now.
+                    return share.for_each(drop);
+                }
+            }
+        });
+        let strips: io::Result<Option<Vec<Strip>>> = counted.into_iter().collect();
         Ok(strips?.map(|strips| self.with_count(count_joined(strips))))
     }
 
@@ -188,6 +196,7 @@ fn read<'b>(file: &File, bytes: Range<u64>, buffer: &'b mut [u8]) -> io::Result<
     Ok(buffer)
 }
 
+#[cfg_attr(not(any(unix, windows)), expect(unused_variables))]
 fn read_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<usize> {
     cfg_select! {
         unix => { std::os::unix::fs::FileExt::read_at(file, buffer, position) }

@@ -105,8 +105,9 @@ fn check(grid: &Grid) {
         let wanted = FileCount { regions, rows: grid.len() as u64, columns: grid[0].len() };
         with_file(&grid.join(&b'\n'), |file| {
             let plain = PlainGrid::measure(file, 0).unwrap().unwrap();
+            let threads = fewest_space::ThreadLimit::new(3.try_into().unwrap());
             for strips in (1..=grid.len().min(7)).chain([grid.len()]) {
-                let found = plain.count_in_strips(strips, &marks(), neighbours).unwrap();
+                let found = plain.count_in_strips(strips, &marks(), neighbours, &threads).unwrap();
                 assert_eq!(found, Some(wanted), "{strips} strips, {neighbours:?}");
             }
         });

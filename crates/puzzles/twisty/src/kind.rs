@@ -64,7 +64,8 @@ fn open(definition: Definition, is_cube: bool, flags: &Rules<'_>) -> Result<Puzz
     let goal = match flags.flags.get("goal").filter(|goal| goal.ends_with(".json") || goal.ends_with(".scr"))
     {
         Some(path) => {
-            let file = std::fs::File::open(path).map_err(|error| Failure::unreadable(path, error))?;
+            let file = fewest_space::platform::fs::File::open(path)
+                .map_err(|error| Failure::unreadable(path, error))?;
             let text = whole(documents::as_lines(rules.clone(), Box::new(file)))
                 .map_err(|error| Failure::reading(path, error))?;
             Some(
