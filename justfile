@@ -13,6 +13,10 @@ test:
 python:
     bash .ci/python
 
+# Check the library for wasm32
+wasm:
+    bash .ci/wasm
+
 # Run everything that a change must pass
 ci:
     bash .ci/run
