@@ -1,6 +1,6 @@
 //! The rules of a puzzle, as its author gave them.
 
-use crate::group::Permutation;
+use crate::group::{Permutation, Pieces};
 use fewest_space::Length;
 
 /// What a cell holds: an index into the names of a definition, and past those into a position's own.
@@ -11,6 +11,11 @@ impl Label {
     /// `?`, which in a goal matches any label.
     pub const ANY: Self = Self(0);
     pub(crate) const ANY_NAME: &str = "?";
+
+    /// The label that has so many others before it in the goal of its definition.
+    pub fn numbered(number: u8) -> Self {
+        Self(u16::from(number) + 1)
+    }
 
     pub(crate) fn index(self) -> usize {
         self.0.into()
@@ -39,7 +44,7 @@ pub struct Rule {
     pub when: Vec<(u8, Label)>,
 }
 
-/// A goal and the moves.
+/// A goal, the moves and the bans.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
     labels: Vec<String>,
@@ -47,10 +52,14 @@ pub struct Definition {
     rules: Vec<Rule>,
     effects: Vec<Permutation>,
     costs: Vec<u16>,
-    /// For each cell, the first cell that moves connect it with.
+    /// For each cell, the first of some cells that no move leads out of.
     orbits: Vec<u8>,
     /// Each orbit and label that a condition names, in order.
     guards: Vec<(u8, Label)>,
+    /// No move may end with one of these labels on its cell.
+    pub bans: Vec<(u8, Label)>,
+    /// Whether its file speaks of pieces and twists, of which its cells are the sides.
+    pub(crate) is_twisty: bool,
 }
 
 impl Definition {
@@ -65,8 +74,15 @@ impl Definition {
         let mut labels = vec![Label::ANY_NAME.to_owned()];
         let goal: Vec<Label> = goal.iter().map(|name| Label(intern(&mut labels, name) as u16)).collect();
         let orbits = (0..goal.len()).map(|cell| cell as u8).collect();
-        let (rules, effects, costs, guards) = Default::default();
-        Self { labels, goal, rules, effects, costs, orbits, guards }
+        let (rules, effects, costs, guards, bans) = Default::default();
+        Self { labels, goal, rules, effects, costs, orbits, guards, bans, is_twisty: false }
+    }
+
+    /// A twisty puzzle without moves, with a [numbered](Label::numbered) label for each cell. `orbits` has for
+    /// each cell the first of its set of pieces.
+    pub fn twisty(orbits: Vec<u8>) -> Self {
+        let names: Vec<String> = (0..orbits.len()).map(|cell| cell.to_string()).collect();
+        Self { orbits, is_twisty: true, ..Self::new(&Vec::from_iter(names.iter().map(String::as_str))) }
     }
 
     /// Adds a move after the others. Its cells must be in range, and there must be room for it.
@@ -152,6 +168,26 @@ impl Definition {
         let all = self.rules.iter().zip(&self.effects).enumerate();
         all.map(|(index, (rule, effect))| (Move(index as u16), rule, effect))
             .filter(|(_, _, effect)| !effect.is_identity())
+    }
+
+    /// The effects of those moves, if any may be played at any time.
+    pub(crate) fn generators(&self) -> Option<Vec<Permutation>> {
+        (self.guards.is_empty() && self.bans.is_empty()).then(|| self.effects())
+    }
+
+    pub(crate) fn effects(&self) -> Vec<Permutation> {
+        self.moves().map(|(_, _, effect)| effect.clone()).collect()
+    }
+
+    /// Whether its moves turn pieces, and have no conditions or costs.
+    pub(crate) fn turns_pieces(&self) -> bool {
+        self.guards.is_empty()
+            && !self.has_costs()
+            && (self.is_twisty || Pieces::new(&self.effects()).have_sides())
+    }
+
+    pub(crate) fn allows(&self, cells: &[Label]) -> bool {
+        self.bans.iter().all(|&(cell, label)| cells[usize::from(cell)] != label)
     }
 
     pub(crate) fn effect(&self, step: Move) -> &Permutation {

@@ -43,6 +43,7 @@ impl Definition {
                 digest.list([self.cost(crate::Move(index)) as u32]);
             }
         }
+        self.bans.iter().for_each(|&(cell, label)| digest.list([cell.into(), label.0]));
         digest
     }
 }

@@ -6,6 +6,7 @@
 
 mod definition;
 mod digest;
+#[macro_use]
 pub mod group;
 
 mod lehmer;

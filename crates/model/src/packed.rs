@@ -2,8 +2,10 @@
 
 use fewest_space::{Code, Encodes, Goal, Length, Ranks, Reversal, Reversible, Space};
 
+use crate::group::Pieces;
 use crate::moves::{Moves, Step};
 use crate::ranking::Ranking;
+use crate::task::allows;
 use crate::{Cells, Definition, Move, PieceCounts, lehmer};
 
 /// The arrangements of those pieces, a byte a cell.
@@ -11,6 +13,8 @@ use crate::{Cells, Definition, Move, PieceCounts, lehmer};
 pub struct Packed<const N: usize> {
     pub(crate) forward: Moves<N>,
     pub(crate) backward: Moves<N>,
+    /// The kinds that cells may not hold before a move, and after it.
+    bans: [Vec<(u8, u8)>; 2],
     cells: usize,
     /// By move. It is empty where all are 1.
     pub(crate) costs: Vec<Length>,
@@ -27,16 +31,24 @@ impl<const N: usize> Packed<N> {
         // The last kind of an orbit costs nothing to rank.
         kinds.sort_by_key(|&(_, count)| count);
         let [forward, backward] = moves(definition, pieces, |kind| kind);
+        let bans = pieces.bans(definition);
+        // Next to no arrangement of the sides of pieces can be reached.
+        let is_sparse = definition.is_twisty && Pieces::new(&definition.effects()).have_sides();
         Self {
-            reversal: if forward.effects() == backward.effects() { Reversal::Same } else { Reversal::Listed },
+            reversal: if bans.is_empty() && forward.effects() == backward.effects() {
+                Reversal::Same
+            } else {
+                Reversal::Listed
+            },
             forward,
             backward,
+            bans: [Vec::new(), bans],
             cells: definition.cells(),
             costs: (0..definition.rules().len() as u16)
                 .filter(|_| definition.has_costs())
                 .map(|step| definition.cost(Move(step)))
                 .collect(),
-            ranking: Ranking::new(definition, pieces, &kinds),
+            ranking: Ranking::new(definition, pieces, &kinds).filter(|_| !is_sparse),
             is_permutation: N == lehmer::LONGEST
                 && pieces.0.iter().all(|kind| kind.count == 1 && kind.orbit == 0),
         }
@@ -49,7 +61,10 @@ impl<const N: usize> Packed<N> {
 
     /// The space in which every move runs the other way.
     pub fn reversed(&self) -> Self {
-        Self { forward: self.backward.clone(), backward: self.forward.clone(), ..self.clone() }
+        let mut reversed = self.clone();
+        std::mem::swap(&mut reversed.forward, &mut reversed.backward);
+        reversed.bans.reverse();
+        reversed
     }
 }
 
@@ -70,17 +85,33 @@ pub(crate) fn moves<const N: usize>(
     [forward, backward].map(|steps| Moves::new(steps, &counts))
 }
 
+#[inline(always)]
+fn play_all<const N: usize>(
+    moves: &Moves<N>,
+    [banned_here, banned_next]: [&[(u8, u8)]; 2],
+    cells: &Cells<N>,
+    mut visit: impl FnMut(Move, Cells<N>),
+) {
+    if allows(banned_here, |cell| cells.get(cell as u8)) {
+        moves.for_each_legal(
+            cells,
+            #[inline(always)]
+            |step| {
+                if allows(banned_next, |cell| cells.get(step.sources.get(cell as u8))) {
+                    visit(step.name, moves.play(cells, step));
+                }
+            },
+        );
+    }
+}
+
 impl<const N: usize> Space for Packed<N> {
     type State = Cells<N>;
     type Move = Move;
 
     #[inline(always)]
-    fn successors(&self, cells: &Cells<N>, mut visit: impl FnMut(Move, Cells<N>)) {
-        self.forward.for_each_legal(
-            cells,
-            #[inline(always)]
-            |step| visit(step.name, self.forward.play(cells, step)),
-        );
+    fn successors(&self, cells: &Cells<N>, visit: impl FnMut(Move, Cells<N>)) {
+        play_all(&self.forward, [&self.bans[0], &self.bans[1]], cells, visit);
     }
 
     #[inline(always)]
@@ -96,10 +127,12 @@ impl<const N: usize> Space for Packed<N> {
 impl<const N: usize> Reversible for Packed<N> {
     #[inline(always)]
     fn predecessors(&self, cells: &Cells<N>, mut visit: impl FnMut(Cells<N>)) {
-        self.backward.for_each_legal(
+        play_all(
+            &self.backward,
+            [&self.bans[1], &self.bans[0]],
             cells,
             #[inline(always)]
-            |step| visit(self.backward.play(cells, step)),
+            |_, before| visit(before),
         );
     }
 

@@ -38,7 +38,9 @@ impl Space for Plain<'_> {
                         after[usize::from(cycle[(place + 1) % cycle.len()])] = before[usize::from(from)];
                     }
                 }
-                visit(Move(index), after.into_iter().collect());
+                if self.0.bans.iter().all(|&(cell, label)| after[usize::from(cell)] != character(label)) {
+                    visit(Move(index), after.into_iter().collect());
+                }
             }
         }
     }

@@ -28,6 +28,16 @@ impl Definition {
 }
 
 impl Position {
+    /// The position that has these [numbered](Label::numbered) labels.
+    pub fn numbered(numbers: &[u8]) -> Self {
+        Self { cells: numbers.iter().copied().map(Label::numbered).collect(), foreign: Vec::new() }
+    }
+
+    /// What [`Position::numbered`] makes it from.
+    pub fn numbers(&self) -> Vec<u8> {
+        self.cells.iter().map(|label| (label.0 - 1) as u8).collect()
+    }
+
     /// The name of the label on each cell.
     pub fn names<'a>(&'a self, definition: &'a Definition) -> impl Iterator<Item = &'a str> {
         self.cells.iter().map(|&label| self.name(definition, label))
@@ -100,6 +110,8 @@ pub struct Case {
     pub(crate) start: Position,
     /// In the labels of the start.
     pub(crate) goal: Vec<Label>,
+    /// Whether it was made by moves that can be taken back, so that it needs no proof.
+    pub is_known_solvable: bool,
 }
 
 impl Case {
@@ -117,7 +129,7 @@ impl Case {
         start.cells.iter().for_each(|label| surplus[label.index()] += 1);
         goal.iter().for_each(|label| surplus[label.index()] -= 1);
         match goal.iter().find(|&&label| label != Label::ANY && surplus[label.index()] < 0) {
-            None => Ok(Self { start, goal }),
+            None => Ok(Self { start, goal, is_known_solvable: false }),
             Some(&label) => {
                 let count = |cells: &[Label]| cells.iter().filter(|&&other| other == label).count();
                 let (wanted, held) = (count(&goal), count(&start.cells));
@@ -138,7 +150,7 @@ impl Case {
         goal: &Position,
         may_fill: impl Fn(Label) -> bool,
     ) -> Self {
-        Self { start: goal.filled(definition, may_fill), goal: goal.cells.clone() }
+        Self { start: goal.filled(definition, may_fill), goal: goal.cells.clone(), is_known_solvable: true }
     }
 
     /// The start.

@@ -5,7 +5,7 @@
 //! each setting to the goal's. Any solution is then its start's way followed by round trips, one for each of
 //! its moves: back along a way, the move, and home along the next way. So a start is unsolvable unless the
 //! group of those trips finishes what its way begins. Where the goal's setting reaches all the others, every
-//! element of the group can be played, and the converse holds too.
+//! element of the group can be played, and the converse holds too, unless there are bans, which play no part here.
 
 use std::collections::BTreeSet;
 
@@ -13,25 +13,26 @@ use crate::group::{Group, Permutation};
 use fewest_space::{Budget, Lease, Limit};
 use foldhash::HashMap;
 
-use crate::{Definition, Objective};
+use crate::{Definition, Objective, PieceCounts};
 
 /// The most cells in all settings together.
 const MOST_SETTING_CELLS: usize = 1 << 18;
 /// How many choices a start with repeated labels may try before its verdict is left open.
-const TRIES: u32 = 1 << 12;
+const TRIES: u32 = 1 << 14;
 
 /// The kind on each cell, if a condition names it.
 type Setting = Vec<Option<u8>>;
 
-/// The round trips of an objective.
+/// The round trips of the objectives that have one home.
 #[derive(Debug)]
 pub struct RoundTrips {
-    objective: Objective,
+    /// The number of kinds that conditions name.
+    guards: usize,
     numbers: HashMap<Setting, usize>,
     /// The effect of the way from each setting to the goal's, in the order found.
     ways: Vec<Permutation>,
-    group: Group,
-    /// Whether every setting is reached from the goal's.
+    pub(crate) group: Group,
+    /// Whether nothing is banned, and every setting is reached from the goal's.
     is_exact: bool,
     _lease: Lease,
 }
@@ -74,9 +75,8 @@ impl RoundTrips {
         spend: &mut impl FnMut() -> Result<(), Abandoned>,
     ) -> Result<Self, Abandoned> {
         let cells = definition.cells();
-        let home = setting(objective, objective.goal.iter().copied());
-        let named: u16 =
-            objective.pieces.0.iter().filter(|kind| kind.guard.is_some()).map(|kind| kind.count).sum();
+        let home = home(objective);
+        let named: u16 = objective.guards().iter().map(|kind| kind.count).sum();
         if home.iter().flatten().count() < named.into() {
             return Err(Abandoned::TooHard);
         }
@@ -122,31 +122,27 @@ impl RoundTrips {
         let trips: Vec<Permutation> = trips.into_iter().filter(|trip| !trip.is_identity()).collect();
         let group = Group::new(cells, &trips, spend)?;
         Ok(Self {
-            objective: objective.clone(),
+            guards: objective.guards().len(),
             numbers,
             ways,
             group,
-            is_exact: first_reaches_all(&results),
+            is_exact: definition.bans.is_empty() && first_reaches_all(&results),
             _lease: lease,
         })
     }
 
-    /// Whether `start` can be solved, where that is known.
-    pub fn is_solvable(&self, start: &[u8]) -> Option<bool> {
-        let Some(&number) = self.numbers.get(&setting(&self.objective, start.iter().copied().map(Some)))
-        else {
+    /// Whether `start` can be made to match `goal`, where that is known.
+    pub fn is_solvable(&self, start: &[u8], goal: &[Option<u8>]) -> Option<bool> {
+        let Some(&number) = self.numbers.get(&setting(self.guards, start.iter().copied().map(Some))) else {
             return Some(false);
         };
-        let can_match = self
-            .group
-            .matching(&self.ways[number].apply(start), &self.objective.goal, &mut { TRIES })?
-            .is_some();
+        let can_match = self.group.matching(&self.ways[number].apply(start), goal, &mut { TRIES })?.is_some();
         (self.is_exact || !can_match).then_some(can_match)
     }
 
     /// The number of positions that the goal reaches, at least, if it is known; `u128::MAX` stands for more.
-    pub fn positions(&self) -> Option<u128> {
-        let all_differ = self.objective.pieces.0.iter().all(|kind| kind.count == 1 || kind.guard.is_some());
+    pub(crate) fn positions(&self, pieces: &PieceCounts) -> Option<u128> {
+        let all_differ = pieces.0.iter().all(|kind| kind.count == 1 || kind.guard.is_some());
         let count = self.group.order().and_then(|order| order.checked_mul(self.ways.len() as u128));
         (self.is_exact && all_differ).then(|| count.unwrap_or(u128::MAX))
     }
@@ -163,8 +159,13 @@ impl RoundTrips {
     }
 }
 
-fn setting(objective: &Objective, kinds: impl Iterator<Item = Option<u8>>) -> Setting {
-    kinds.map(|kind| kind.filter(|&kind| objective.pieces.kind(kind).guard.is_some())).collect()
+/// The setting of a goal.
+pub(crate) fn home(objective: &Objective) -> Setting {
+    setting(objective.guards().len(), objective.goal.iter().copied())
+}
+
+fn setting(guards: usize, kinds: impl Iterator<Item = Option<u8>>) -> Setting {
+    kinds.map(|kind| kind.filter(|&kind| usize::from(kind) < guards)).collect()
 }
 
 fn first_reaches_all(results: &[Vec<usize>]) -> bool {

@@ -1,7 +1,7 @@
 //! A case with its labels renamed for the search.
 //!
 //! Labels become kinds. A label whose pieces lie in several orbits is a kind in each. The labels that neither
-//! a condition nor the goal names are one kind. Kinds that conditions name come first, and the others follow
+//! a condition, a ban nor the goal names are one kind. Kinds that conditions name come first, and the others follow
 //! in the order of the goal, so that cases which differ only in their names share spaces and tables.
 
 use crate::{Case, Definition, Label, Position};
@@ -13,6 +13,8 @@ pub(crate) struct Kind {
     pub(crate) count: u16,
     /// The label, if a condition names it.
     pub(crate) guard: Option<Label>,
+    /// The label, if a ban names it.
+    banned: Option<Label>,
 }
 
 /// The pieces of a case, by kind.
@@ -32,6 +34,16 @@ impl PieceCounts {
             when.iter().map(|&condition| Some((condition.0, self.meeting(definition, condition)?))).collect()
         };
         definition.moves().filter_map(|(step, rule, _)| Some((step, resolve(&rule.when)?))).collect()
+    }
+
+    /// The bans in kinds.
+    pub(crate) fn bans(&self, definition: &Definition) -> Vec<(u8, u8)> {
+        let resolve = |&(cell, label): &(u8, Label)| {
+            let is_it =
+                |kind: &Kind| kind.banned == Some(label) && kind.orbit == definition.orbit(cell.into());
+            Some((cell, self.0.iter().position(is_it)? as u8))
+        };
+        definition.bans.iter().filter_map(resolve).collect()
     }
 
     pub(crate) fn kinds(&self) -> impl Iterator<Item = (u8, &Kind)> + Clone {
@@ -74,6 +86,12 @@ impl PieceCounts {
     }
 }
 
+/// Whether no cell holds a kind that is banned from it.
+#[inline(always)]
+pub(crate) fn allows(bans: &[(u8, u8)], kind: impl Fn(usize) -> u8) -> bool {
+    bans.iter().all(|&(cell, banned)| kind(cell.into()) != banned)
+}
+
 /// Saturates at `u64::MAX`.
 pub(crate) fn binomial(from: u16, chosen: u16) -> u64 {
     let Some(left) = from.checked_sub(chosen) else { return 0 };
@@ -88,10 +106,15 @@ pub struct Objective {
     /// The pieces.
     pub pieces: PieceCounts,
     /// The kind that each cell should hold, unless any will do.
-    pub(crate) goal: Vec<Option<u8>>,
+    pub goal: Vec<Option<u8>>,
 }
 
 impl Objective {
+    /// The kinds that conditions name, which come first.
+    pub(crate) fn guards(&self) -> &[Kind] {
+        &self.pieces.0[..self.pieces.0.partition_point(|kind| kind.guard.is_some())]
+    }
+
     /// The goal, if it leaves no cell open.
     pub fn exact_goal(&self) -> Option<Vec<u8>> {
         self.goal.iter().copied().collect()
@@ -122,7 +145,7 @@ impl Task {
 
     /// A position as its own goal. Here `?` is a label like any other.
     pub fn of_position(definition: &Definition, position: &Position) -> Self {
-        let case = Case { start: position.clone(), goal: position.cells.clone() };
+        let case = Case { start: position.clone(), goal: position.cells.clone(), is_known_solvable: true };
         Self::unmerged(definition, &case).expect("a position holds its own pieces")
     }
 
@@ -136,14 +159,19 @@ impl Task {
         for piece in case.goal.iter().enumerate().map(piece) {
             wanted.push((piece.1 != Label::ANY).then(|| place_of(&mut pieces, piece)));
         }
+        let banned = |label| definition.bans.iter().any(|ban| ban.1 == label).then_some(label);
         let kind_of = |&(orbit, label): &(u8, Label)| {
             let named = pieces.iter().position(|&piece| piece == (orbit, label));
-            named.unwrap_or_else(|| place_of(&mut pieces, (orbit, unnamed(label))))
+            named.unwrap_or_else(|| place_of(&mut pieces, (orbit, banned(label).unwrap_or(unnamed(label)))))
         };
         let start: Vec<usize> = held.iter().map(kind_of).collect();
 
-        let new_kind =
-            |(index, &(orbit, label))| Kind { orbit, count: 0, guard: (index < guards).then_some(label) };
+        let new_kind = |(index, &(orbit, label))| Kind {
+            orbit,
+            count: 0,
+            guard: (index < guards).then_some(label),
+            banned: banned(label),
+        };
         let mut kinds: Vec<Kind> = pieces.iter().enumerate().map(new_kind).collect();
         start.iter().for_each(|&kind| kinds[kind].count += 1);
         let mut left: Vec<u16> = kinds.iter().map(|kind| kind.count).collect();

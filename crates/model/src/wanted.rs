@@ -50,6 +50,11 @@ impl<const N: usize> Wanted<N> {
         wanted
     }
 
+    /// The state, if there is just one.
+    pub(crate) fn only(&self) -> Option<Cells<N>> {
+        (self.count() == 1).then_some(self.first)
+    }
+
     /// The state that follows one in [`Goal::states`].
     pub(crate) fn after(&self, mut cells: Cells<N>) -> Option<Cells<N>> {
         self.open.iter().any(|open| next_arrangement(&mut cells.0, open)).then_some(cells)

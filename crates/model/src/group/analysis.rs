@@ -1,17 +1,18 @@
-//! What the searches of one objective derive from its moves.
+//! What filters derive from the moves and the goal of an objective.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex};
-
-use fewest_engine::{Engine, Key};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Mutex;
 
 use crate::group::filter::Filter;
 use crate::group::hash::Hasher;
-use crate::group::objective::Objective;
-use crate::group::permutation::Permutation;
 use crate::group::pruning::Pruning;
 use crate::group::symmetry::Symmetries;
+use crate::group::{Permutation, Pieces};
+use crate::{Definition, Move, Objective, Wanted, task};
 
+/// More moves than this, or a larger table of their hashes, would cost more than filters gain.
+const MOST_MOVES: usize = 512;
+const MOST_TERMS: usize = 1 << 19;
 /// The hash covers inverses only in a group so large that the collisions which that brings are rare.
 const LEAST_WITH_INVERSES: f64 = 1e17;
 /// Where positions are banned, the size of deep layers is guessed from this many positions.
@@ -23,10 +24,17 @@ const MOST_ENTRIES: f64 = 1e12;
 pub(crate) type Seed = (Vec<u8>, u32);
 
 pub(crate) struct Analysis {
-    pub(crate) objective: Objective,
-    /// The moves that differ from all before them, and their numbers among all.
+    pieces: Pieces,
+    /// The goal in kinds.
+    kinds: Vec<u8>,
+    /// The goal in the labels of [`Analysis::relabel`], and the bans in order.
+    pub(crate) goal: Vec<u8>,
+    pub(crate) bans: Vec<(u8, u8)>,
+    /// At least the number of positions.
+    pub(crate) arrangements: f64,
+    /// The moves that differ from all before them, and their names.
     pub(crate) moves: Vec<Permutation>,
-    pub(crate) numbers: Vec<usize>,
+    pub(crate) names: Vec<Move>,
     pub(crate) pruning: Pruning,
     pub(crate) hasher: Hasher,
     pub(crate) symmetries: Symmetries,
@@ -38,29 +46,46 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    /// That of an objective that has filters.
-    pub(crate) fn of(objective: &Objective, engine: &Engine) -> Arc<Self> {
-        engine.cache().get(&Key::new(objective.clone()), || Self::new(objective.clone()))
-    }
-
-    fn new(objective: Objective) -> Self {
+    /// The `Err` says why filters cannot guide the searches of `objective`.
+    pub(crate) fn new(definition: &Definition, objective: &Objective) -> Result<Self, &'static str> {
+        if !definition.turns_pieces() {
+            return Err("its moves turn no pieces");
+        }
         let mut seen = HashSet::new();
-        let (numbers, moves): (Vec<_>, Vec<_>) = objective
-            .moves
-            .iter()
-            .cloned()
-            .enumerate()
-            .filter(|(_, effect)| !effect.is_identity() && seen.insert(effect.clone()))
-            .unzip();
-        let (symmetries, arrangements, has_bans) =
-            (Symmetries::new(&objective, &moves), objective.arrangements(), !objective.bans.is_empty());
-        let covers_inverse = objective.is_free() && !has_bans && arrangements >= LEAST_WITH_INVERSES;
+        let distinct = definition.moves().filter(|&(_, _, effect)| seen.insert(effect));
+        let (names, moves): (Vec<_>, Vec<_>) =
+            distinct.map(|(name, _, effect)| (name, effect.clone())).unzip();
+        let moved: usize = moves.iter().map(|effect| effect.moved().count()).sum();
+        if moves.len() > MOST_MOVES || moved * definition.cells() > 3 * MOST_TERMS {
+            return Err("it has too many moves");
+        }
+        if moves.is_empty() || !moves.iter().all(|effect| seen.contains(&effect.inverse())) {
+            return Err("its moves do nothing, or cannot be undone by others");
+        }
+        let kinds =
+            Wanted::<256>::new(definition, objective).only().ok_or("its goal is more than one position")?;
+        let (pieces, kinds) = (Pieces::new(&moves), kinds.0[..definition.cells()].to_vec());
+        let goal = pieces.relabel(&kinds, &kinds).expect("a goal has its own pieces");
+        let mut bans = BTreeSet::new();
+        for (cell, banned) in objective.pieces.bans(definition) {
+            bans.extend(
+                kinds.iter().zip(&goal).filter(|(kind, _)| **kind == banned).map(|(_, &label)| (cell, label)),
+            );
+        }
+        let (bans, arrangements) = (Vec::from_iter(bans), pieces.arrangements(&goal));
+        let (symmetries, has_bans) = (Symmetries::new(&moves, &goal, &bans), !bans.is_empty());
+        let all_differ = goal.iter().enumerate().all(|(cell, &label)| usize::from(label) == cell);
+        let covers_inverse = all_differ && !has_bans && arrangements >= LEAST_WITH_INVERSES;
         let (pruning, hasher) =
-            (Pruning::new(&moves, has_bans), Hasher::new(&objective, &moves, &symmetries, covers_inverse));
+            (Pruning::new(&moves, has_bans), Hasher::new(&goal, &moves, &symmetries, covers_inverse));
         let mut analysis = Self {
-            objective,
+            pieces,
+            kinds,
+            goal,
+            bans,
+            arrangements,
             moves,
-            numbers,
+            names,
             pruning,
             hasher,
             symmetries,
@@ -87,7 +112,17 @@ impl Analysis {
             .take_while(|&(depth, count)| depth < 2 || count < MOST_ENTRIES.min(arrangements / images))
             .map(|(_, count)| count)
             .collect();
-        analysis
+        Ok(analysis)
+    }
+
+    /// A position in labels that tell its pieces apart, unless it has a piece that the goal lacks.
+    pub(crate) fn relabel(&self, kinds: &[u8]) -> Option<Vec<u8>> {
+        self.pieces.relabel(kinds, &self.kinds)
+    }
+
+    #[inline(always)]
+    pub(crate) fn allows(&self, label: impl Fn(usize) -> u8) -> bool {
+        task::allows(&self.bans, label)
     }
 
     /// The images that a position has as a rule.
@@ -103,10 +138,11 @@ impl Analysis {
         most: usize,
         mut measure: impl FnMut(usize),
     ) -> (Vec<Seed>, usize) {
-        let goal = &self.objective.goal;
+        let goal = &self.goal;
         let (mut seen, mut layer, mut before) =
             (HashSet::from([self.symmetries.least_image(goal)]), vec![(goal.clone(), 0)], 1);
-        for depth in 0.. {
+        let mut depth = 0;
+        loop {
             measure(layer.len());
             if depth == deepest
                 || layer.is_empty()
@@ -123,12 +159,11 @@ impl Analysis {
             });
             let next = children
                 .filter(|(child, _)| {
-                    self.objective.allows(|cell| child[cell])
-                        && seen.insert(self.symmetries.least_image(child))
+                    self.allows(|cell| child[cell]) && seen.insert(self.symmetries.least_image(child))
                 })
                 .collect();
             before = std::mem::replace(&mut layer, next).len();
+            depth += 1;
         }
-        unreachable!("the loop has no other end")
     }
 }

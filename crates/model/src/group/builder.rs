@@ -9,8 +9,7 @@ use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
 use fewest_space::{Budget, Event, Limit, Pages, ResumePoint, lock};
 
 use crate::group::analysis::Analysis;
-use crate::group::filter::{Filter, Layout};
-use crate::group::objective::Objective;
+use crate::group::filter::{Filter, FilterShape};
 use crate::group::permutation::Permutation;
 use crate::group::roots::Roots;
 use crate::group::walk::Walk;
@@ -27,9 +26,9 @@ const NODES_PER_TASK: f64 = 2e5;
 
 /// An objective, and at least the number of its positions.
 #[derive(Clone)]
-pub(crate) struct Subject(pub(crate) Arc<Analysis>, pub(crate) Option<u128>);
+pub(crate) struct FilterSubject(pub(crate) Arc<Analysis>, pub(crate) Option<u128>);
 
-impl PartialEq for Subject {
+impl PartialEq for FilterSubject {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -63,7 +62,7 @@ impl Analysis {
     }
 
     fn key(&self, depth: usize, bits: u32) -> TableKey {
-        let Objective { goal, bans, .. } = &self.objective;
+        let Self { goal, bans, .. } = self;
         let (cells, moves, hash) = (
             goal.len(),
             self.moves.iter().map(Permutation::sources).collect::<Vec<_>>(),
@@ -74,7 +73,7 @@ impl Analysis {
             parameters: format!(
                 "twisty puzzle of {cells} cells and {} moves, depth {depth}, {bits} bits a position\nhash {hash:08x}, {} words\n{goal:?}\n{bans:?}\n{moves:?}",
                 moves.len(),
-                Layout::new(self.entries(depth), bits).words
+                FilterShape::new(self.entries(depth), bits).words
             ),
         }
     }
@@ -88,14 +87,14 @@ impl Analysis {
 }
 
 impl TableBuilder for FilterBuilder {
-    type Subject = Subject;
+    type Subject = FilterSubject;
     /// The deepest filter.
     type Design = usize;
     type Tables = Vec<Arc<Filter>>;
 
     const CREDIT: f64 = 20_000.0;
 
-    fn designs(Subject(analysis, positions): &Subject, ahead: bool) -> Vec<usize> {
+    fn designs(FilterSubject(analysis, positions): &FilterSubject, ahead: bool) -> Vec<usize> {
         let most = MOST_NODES_AHEAD
             .min(positions.map_or(f64::MAX, |positions| positions as f64 / analysis.images()));
         (1..analysis.layers.len())
@@ -103,7 +102,7 @@ impl TableBuilder for FilterBuilder {
             .collect()
     }
 
-    fn new(Subject(analysis, _): &Subject, deepest: usize, keeps_all: bool) -> Self {
+    fn new(FilterSubject(analysis, _): &FilterSubject, deepest: usize, keeps_all: bool) -> Self {
         Self {
             analysis: analysis.clone(),
             deepest,
@@ -117,7 +116,9 @@ impl TableBuilder for FilterBuilder {
 
     fn price(&self, store: &Store) -> f64 {
         let price = |depth: usize| match self.analysis.stored(depth, store).next() {
-            Some(bits) => Layout::new(self.analysis.entries(depth), bits).words as f64 * NODES_PER_WORD_READ,
+            Some(bits) => {
+                FilterShape::new(self.analysis.entries(depth), bits).words as f64 * NODES_PER_WORD_READ
+            }
             None => 1.3 * self.analysis.layers[depth] + 2_000.0,
         };
         (1..=self.deepest).map(price).sum()
@@ -141,7 +142,7 @@ impl TableBuilder for FilterBuilder {
                 continue;
             }
             // Nothing is begun that cannot be finished.
-            let bytes = |depth: usize, bits: u32| 8 * Layout::new(analysis.entries(depth), bits).words;
+            let bytes = |depth: usize, bits: u32| 8 * FilterShape::new(analysis.entries(depth), bits).words;
             let deeper: u64 = (depth + 1..=self.deepest)
                 .filter(|&deeper| held(deeper).is_none())
                 .map(|deeper| bytes(deeper, BITS[BITS.len() - 1]))
@@ -152,7 +153,7 @@ impl TableBuilder for FilterBuilder {
                     .or_else(|| analysis.stored(depth, store).chain(analysis.choices(depth)).find(fits))
                     .ok_or(Limit::Memory)?,
             );
-            let layout = Layout::new(analysis.entries(depth), bits);
+            let layout = FilterShape::new(analysis.entries(depth), bits);
             let mut build = || {
                 resume(
                     &mut self.filling,
@@ -183,7 +184,12 @@ impl TableBuilder for FilterBuilder {
 }
 
 impl Filling {
-    fn new(analysis: &Analysis, depth: usize, layout: Layout, budget: &Budget<'_>) -> Result<Self, Limit> {
+    fn new(
+        analysis: &Analysis,
+        depth: usize,
+        layout: FilterShape,
+        budget: &Budget<'_>,
+    ) -> Result<Self, Limit> {
         let words = Pages::zeroed(budget.memory(), layout.words)?;
         let roots = Roots::new(analysis, depth, budget.memory().free() / 8);
         Ok(Self { words, roots, resume_point: ResumePoint::default(), roots_done: 0.into() })
@@ -192,14 +198,14 @@ impl Filling {
     fn run(
         &mut self,
         analysis: &Analysis,
-        (depth, layout): (usize, Layout),
+        (depth, layout): (usize, FilterShape),
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
         let (words, roots, done) = (self.words.atomic(), &self.roots, &self.roots_done);
         let (total, table) = (roots.count() as u64, format!("the positions at depth {depth}"));
         let each = (NODES_PER_TASK * total as f64 / analysis.layers[depth].max(1.0)) as usize + 1;
         let tasks = (0..roots.count()).step_by(each).map(|first| first..roots.count().min(first + each));
-        with_wide!(analysis.objective.goal.len(), |N| {
+        with_wide!(analysis.goal.len(), |N| {
             let walk = Walk::<N>::new(analysis, &[]);
             let (_, ending) = self.resume_point.share(tasks, budget, |tasks| {
                 let mut buffers = walk.buffers();

@@ -44,8 +44,7 @@ impl Numbering {
     /// `None` if some coordinate has too many positions to list.
     pub fn new(moves: &[Permutation], start: &[u8], memory: &Memory) -> Option<Self> {
         let pieces = Pieces::new(moves.get(..1).map(|_| moves)?);
-        let (kinds, [stickers, _]) =
-            (classes(pieces.kinds(start).into_iter()), pieces.relabel(start, start)?);
+        let (kinds, stickers) = (classes(pieces.kinds(start).into_iter()), pieces.relabel(start, start)?);
         let mut aspects: Vec<[u8; 2]> = kinds.iter().map(|&kind| [kind as u8, 0]).collect();
         let mut sides = [None; 256];
         for (side, &cell) in pieces.0.iter().flatten().flat_map(|piece| piece.iter().enumerate()) {

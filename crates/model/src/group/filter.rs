@@ -7,13 +7,13 @@ use fewest_space::Pages;
 
 /// Where a filter of some size keeps the bits of a hash.
 #[derive(Clone, Copy)]
-pub(crate) struct Layout {
+pub(crate) struct FilterShape {
     pub(crate) words: u64,
     /// The last two bits come from this far up the hash. With few bits an entry it is 0, so that they are the first two.
     shift: u32,
 }
 
-impl Layout {
+impl FilterShape {
     pub(crate) fn new(entries: f64, bits_each: u32) -> Self {
         Self {
             words: (entries * f64::from(bits_each) / 64.0) as u64 + 64,
@@ -35,7 +35,7 @@ impl Layout {
 
 /// A finished filter.
 pub(crate) struct Filter {
-    pub(crate) layout: Layout,
+    pub(crate) layout: FilterShape,
     pub(crate) words: Pages<u64>,
 }
 

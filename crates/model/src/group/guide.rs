@@ -9,14 +9,14 @@ const GAP_WEIGHT: i32 = 64;
 
 /// Adds up how far each piece is from a cell that wants its kind. Where moves keep most cells beside their
 /// neighbours, as flips of pancakes do, it also counts the gaps (Helmert, 2010).
-pub struct Guide {
+pub struct BeamScorer {
     /// By cell and kind.
     distances: Vec<[u16; 256]>,
     /// For each two kinds, whether they are neighbours in the goal. It is empty where gaps say little.
     neighbours: Vec<[bool; 256]>,
 }
 
-impl Guide {
+impl BeamScorer {
     /// A guide to a goal that may leave cells open.
     pub fn new(moves: &[Permutation], goal: &[Option<u8>]) -> Self {
         let mut sources = vec![BTreeSet::new(); goal.len()];

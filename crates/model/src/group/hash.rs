@@ -12,7 +12,6 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 
 use crate::group::cells::Cells;
-use crate::group::objective::Objective;
 use crate::group::permutation::Permutation;
 use crate::group::pieces::Pieces;
 use crate::group::symmetry::Symmetries;
@@ -73,12 +72,12 @@ type Contents = Vec<BTreeMap<u8, Vec<u8>>>;
 
 impl Hasher {
     pub(crate) fn new(
-        objective: &Objective,
+        goal: &[u8],
         moves: &[Permutation],
         symmetries: &Symmetries,
         covers_inverse: bool,
     ) -> Self {
-        let (goal, mut pieces) = (&objective.goal, Pieces::new(moves).0.concat());
+        let mut pieces = Pieces::new(moves).0.concat();
         let contents = contents(&pieces, goal, moves).unwrap_or_else(|| {
             pieces = pieces.concat().into_iter().map(|cell| vec![cell]).collect();
             contents(&pieces, goal, moves).expect("a lone cell's label is all its content")

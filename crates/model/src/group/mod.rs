@@ -13,8 +13,8 @@ macro_rules! with_wide {
     };
 }
 
-mod analysis;
-mod builder;
+pub(crate) mod analysis;
+pub(crate) mod builder;
 mod cells;
 mod census;
 mod chain;
@@ -22,27 +22,22 @@ mod coordinate;
 mod filter;
 mod guide;
 mod hash;
-mod objective;
 mod permutation;
-mod pieces;
+pub(crate) mod pieces;
 mod product;
 mod pruning;
 mod roots;
-mod search;
 mod solver;
-mod stickers;
-mod symmetry;
-mod walk;
+pub(crate) mod symmetry;
+pub(crate) mod walk;
 mod words;
 
 pub use cells::Cells;
 pub use census::Numbering;
 pub use chain::Group;
 pub use coordinate::Coordinate;
-pub use guide::Guide;
-pub use objective::Objective;
+pub use guide::BeamScorer;
 pub use permutation::Permutation;
 pub use pieces::Pieces;
 pub use product::distances;
-pub use search::ShortSearch;
 pub use solver::ChainSolver;

@@ -28,6 +28,19 @@ impl Permutation {
         Self(sources)
     }
 
+    /// What [`Permutation::from_cycles`] makes it from.
+    pub fn cycles(&self) -> Vec<Vec<u8>> {
+        let (targets, mut is_seen) = (self.inverse(), vec![false; self.0.len()]);
+        let cycle = |first: usize| {
+            let cells = std::iter::successors(Some(first), |&cell| Some(targets.source(cell)));
+            cells
+                .take_while(|&cell| !std::mem::replace(&mut is_seen[cell], true))
+                .map(|cell| cell as u8)
+                .collect()
+        };
+        self.moved().map(cycle).filter(|cycle: &Vec<u8>| !cycle.is_empty()).collect()
+    }
+
     /// The source of each cell.
     pub fn sources(&self) -> &[u8] {
         &self.0

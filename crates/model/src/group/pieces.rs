@@ -62,9 +62,9 @@ pub(crate) fn classes<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Vec<usize>
 pub struct Pieces(pub(crate) Vec<Family>);
 
 impl Pieces {
-    /// Those of at least one move.
+    /// Those of some moves.
     pub fn new(moves: &[Permutation]) -> Self {
-        Self(families(moves[0].sources().len(), moves))
+        Self(families(moves.first().map_or(0, |effect| effect.sources().len()), moves))
     }
 
     /// Whether some piece has several cells, and so can be twisted.
@@ -85,12 +85,23 @@ impl Pieces {
         kinds
     }
 
-    /// A start and a goal in labels that also tell the pieces apart: white beside red is not white beside blue.
-    /// Each label is the first cell of the goal that has it. `None` if the start has a piece that the goal lacks.
-    pub fn relabel(&self, start: &[u8], goal: &[u8]) -> Option<[Vec<u8>; 2]> {
-        let [start, goal] = [start, goal]
-            .map(|labels| self.kinds(labels).into_iter().zip(labels.iter().copied()).collect::<Vec<_>>());
-        let home = |sticker| Some(goal.iter().position(|other| other == sticker)? as u8);
-        Some([start.iter().map(home).collect::<Option<_>>()?, goal.iter().map(home).collect::<Option<_>>()?])
+    /// At least the positions that `labels` reach: each family's pieces in any order, and each piece any way round.
+    pub(crate) fn arrangements(&self, labels: &[u8]) -> f64 {
+        let (kinds, mut ways) = (self.kinds(labels), 1.0);
+        for family in &self.0 {
+            for (place, piece) in family.iter().enumerate() {
+                let alike =
+                    family[..=place].iter().filter(|other| kinds[other[0]] == kinds[piece[0]]).count();
+                ways *= ((place + 1) * kinds[piece[0]].1.chunk_by(u8::eq).count()) as f64 / alike as f64;
+            }
+        }
+        ways
+    }
+
+    /// A start in labels that also tell the pieces apart: white beside red is not white beside blue. Each label
+    /// is the first cell of the goal that has it. `None` if the start has a piece that the goal lacks.
+    pub(crate) fn relabel(&self, start: &[u8], goal: &[u8]) -> Option<Vec<u8>> {
+        let [start, goal] = [start, goal].map(|labels| Vec::from_iter(labels.iter().zip(self.kinds(labels))));
+        start.iter().map(|sticker| Some(goal.iter().position(|other| other == sticker)? as u8)).collect()
     }
 }

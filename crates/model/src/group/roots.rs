@@ -34,7 +34,7 @@ pub(crate) struct Roots {
 impl Roots {
     /// Those for a filter of `depth`, in about `bytes` at most.
     pub(crate) fn new(analysis: &Analysis, depth: usize, bytes: u64) -> Self {
-        let affordable = bytes / (2 * analysis.objective.goal.len() as u64 + 100);
+        let affordable = bytes / (2 * analysis.goal.len() as u64 + 100);
         let most = ((analysis.layers[depth] / NODES_PER_SEED) as usize)
             .min(affordable as usize)
             .clamp(*SEEDS.start(), *SEEDS.end());
@@ -73,8 +73,8 @@ impl Roots {
 
 /// The sequences of `length` moves whose least image is no greater than that of their inverse.
 fn middles(analysis: &Analysis, length: usize) -> Vec<Middle> {
-    let Analysis { moves, pruning, symmetries, objective, .. } = analysis;
-    let mut layer = vec![(Permutation::identity(objective.goal.len()), 0, None)];
+    let Analysis { moves, pruning, symmetries, goal, .. } = analysis;
+    let mut layer = vec![(Permutation::identity(goal.len()), 0, None)];
     for _ in 0..length {
         let longer = layer.iter().flat_map(|(effect, state, ends)| {
             pruning.after(*state).iter().enumerate().filter_map(move |(step, &state)| {
@@ -93,23 +93,23 @@ fn middles(analysis: &Analysis, length: usize) -> Vec<Middle> {
 mod tests {
     use std::collections::HashSet;
 
-    use fewest_engine::{Engine, Settings};
-
     use super::*;
-    use crate::group::Objective;
+    use crate::{Definition, Rule, Task};
 
     /// The turns of three cells in a row, anywhere on a ring. Some commute, and the ring can be turned and mirrored.
-    fn ring() -> Objective {
-        let turns = (0..24).step_by(2).flat_map(|first| {
-            let turn = Permutation::from_cycles(24, &[vec![first, first + 1, (first + 2) % 24]]);
-            [turn.inverse(), turn]
-        });
-        Objective { moves: turns.collect(), goal: (0..24).collect(), bans: Vec::new() }
+    fn ring() -> Analysis {
+        let mut definition = Definition::twisty(vec![0; 24]);
+        for first in (0..24).step_by(2) {
+            for cycle in [[first, (first + 2) % 24, first + 1], [first, first + 1, (first + 2) % 24]] {
+                definition.add(Rule { name: String::new(), cycles: vec![cycle.into()], when: Vec::new() });
+            }
+        }
+        Analysis::new(&definition, &Task::of_position(&definition, &definition.goal()).objective).unwrap()
     }
 
     #[test]
     fn half_of_the_middles_reach_the_hash_of_every_position() {
-        let analysis = Analysis::of(&ring(), &Engine::new(Settings::default()));
+        let analysis = ring();
         let key = |position: &[u8]| analysis.hasher.sums(position).key();
         for (depth, length) in [(5, 3), (6, 2), (4, 2)] {
             let roots = Roots::with_middles(&analysis, depth, length, usize::MAX / 8).unwrap();

@@ -1,19 +1,69 @@
 //! Finds the symmetries of a puzzle from its moves, mirrors included.
 //!
-//! A symmetry renames the cells so that the moves become each other, alike cells of the goal stay alike, and bans
-//! become bans. The image of a position is then as far from the goal as it is. Choosing the image of one cell and
-//! of a few moves forces all the rest, so backtracking is quick.
+//! A symmetry renames the cells so that the moves become each other, conditions included, alike cells of the goal
+//! stay alike, and bans become bans. The image of a position is then as far from the goal as it is. Choosing the
+//! image of one cell and of a few moves forces all the rest, so backtracking is quick.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ops::ControlFlow;
 
 use foldhash::HashMap;
 
-use crate::group::objective::Objective;
 use crate::group::permutation::Permutation;
 use crate::group::pieces::classes;
 
 const MOST_SYMMETRIES: usize = 256;
 const MOST_WORK: usize = 1 << 23;
+
+/// What a symmetry must keep.
+pub(crate) struct Structure<'a> {
+    pub(crate) moves: &'a [Permutation],
+    /// For each move, the labels that cells must hold. No two moves agree in both effect and conditions.
+    pub(crate) conditions: &'a [Vec<(u8, u8)>],
+    pub(crate) goal: &'a [Option<u8>],
+    /// In order.
+    pub(crate) bans: &'a [(u8, u8)],
+    /// A cell and its image have the same class.
+    pub(crate) classes: &'a [usize],
+}
+
+/// Which images of a cell are tried first.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Order {
+    /// The identity comes first.
+    Ascending,
+    /// The identity comes late.
+    Descending,
+}
+
+impl Structure<'_> {
+    /// The cells that some move changes.
+    fn moving(&self) -> Vec<usize> {
+        self.moves.iter().flat_map(Permutation::moved).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Visits the symmetries that are soon found.
+    pub(crate) fn symmetries(&self, order: Order, visit: &mut dyn FnMut(Symmetry) -> ControlFlow<()>) {
+        let looks = |(effect, conditions): (&Permutation, &Vec<_>)| {
+            [effect.moved().count(), effect.then(effect).moved().count(), conditions.len()]
+        };
+        let looks = self.moves.iter().zip(self.conditions).map(looks).collect();
+        let [cells, mut labels, moves] =
+            [self.goal.len(), self.goal.len(), self.moves.len()].map(Injection::new);
+        let moving = &self.moving();
+        // A cell that never moves is its own image, and so is its label.
+        for &label in
+            (0..self.goal.len()).filter(|cell| !moving.contains(cell)).flat_map(|cell| &self.goal[cell])
+        {
+            labels.set(label.into(), label.into());
+        }
+        Finder { structure: self, moving, order, looks, visit, work: 0 }.extend(Draft {
+            cells,
+            labels,
+            moves,
+        });
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Symmetry {
@@ -45,36 +95,31 @@ pub(crate) struct Symmetries {
 }
 
 impl Symmetries {
-    /// `moves` all differ.
-    pub(crate) fn new(objective: &Objective, moves: &[Permutation]) -> Self {
-        let cells = objective.goal.len();
-        let moving: Vec<usize> =
-            moves.iter().flat_map(Permutation::moved).collect::<BTreeSet<_>>().into_iter().collect();
-        let looks = moves
-            .iter()
-            .map(|effect| [effect.moved().count(), effect.then(effect).moved().count()])
-            .collect();
-        let mut search = Search { objective, moves, moving: &moving, looks, found: Vec::new(), work: 0 };
-        search.extend(Partial {
-            cells: Map::new(cells),
-            labels: Map::new(cells),
-            moves: Map::new(moves.len()),
-        });
+    /// Those of moves that all differ and have no conditions.
+    pub(crate) fn new(moves: &[Permutation], goal: &[u8], bans: &[(u8, u8)]) -> Self {
+        let (cells, goal) = (goal.len(), &Vec::from_iter(goal.iter().copied().map(Some)));
+        let structure = Structure {
+            moves,
+            conditions: &vec![Vec::new(); moves.len()],
+            goal,
+            bans,
+            classes: &vec![0; cells],
+        };
         let same = Vec::from(Permutation::identity(cells).sources());
         let (mut all, mut generators) = (
             vec![Symmetry { cells: same.clone(), labels: same, moves: (0..moves.len()).collect() }],
             Vec::new(),
         );
         // A search that was cut short has found only some, and those need not make a group.
-        for symmetry in search.found {
+        structure.symmetries(Order::Ascending, &mut |symmetry| {
             if all.iter().all(|known| known.moves != symmetry.moves) {
                 generators.push(symmetry);
-                match closure(&all[0], &generators) {
-                    Some(larger) => all = larger,
-                    None => break,
-                }
+                let Some(larger) = closure(&all[0], &generators) else { return ControlFlow::Break(()) };
+                all = larger;
             }
-        }
+            ControlFlow::Continue(())
+        });
+        let moving = structure.moving();
         let sources = |symmetry: &Symmetry| {
             let undo = Permutation::from_sources(symmetry.cells.iter().map(|&image| image.into())).inverse();
             moving.iter().map(|&cell| undo.source(cell) as u8).collect()
@@ -147,12 +192,12 @@ fn closure(identity: &Symmetry, generators: &[Symmetry]) -> Option<Vec<Symmetry>
 
 /// A one-to-one map in the making.
 #[derive(Clone)]
-struct Map {
+struct Injection {
     images: Vec<Option<u16>>,
     is_taken: Vec<bool>,
 }
 
-impl Map {
+impl Injection {
     fn new(size: usize) -> Self {
         Self { images: vec![None; size], is_taken: vec![false; size] }
     }
@@ -184,86 +229,111 @@ impl Map {
 }
 
 #[derive(Clone)]
-struct Partial {
-    cells: Map,
-    labels: Map,
-    moves: Map,
+struct Draft {
+    cells: Injection,
+    labels: Injection,
+    moves: Injection,
 }
 
-struct Search<'a> {
-    objective: &'a Objective,
-    moves: &'a [Permutation],
+struct Finder<'a> {
+    structure: &'a Structure<'a>,
     moving: &'a [usize],
+    order: Order,
     /// What a move has in common with its images.
-    looks: Vec<[usize; 2]>,
-    found: Vec<Symmetry>,
+    looks: Vec<[usize; 3]>,
+    visit: &'a mut dyn FnMut(Symmetry) -> ControlFlow<()>,
     work: usize,
 }
 
-impl Search<'_> {
+impl Finder<'_> {
     /// Tells whether it found a symmetry.
-    fn extend(&mut self, partial: Partial) -> bool {
-        let open = || (0..self.moves.len()).filter(|&step| partial.moves.get(step).is_none());
-        let is_whole = open().next().is_none();
-        let mut has_found = false;
+    fn extend(&mut self, draft: Draft) -> bool {
+        let (moves, moving) = (self.structure.moves, self.moving);
+        let open = || (0..moves.len()).filter(|&step| draft.moves.get(step).is_none());
+        let (is_whole, mut has_found) = (open().next().is_none(), false);
+        self.work += moves.len();
         if let Some(step) =
-            open().find(|&step| self.moves[step].moved().any(|cell| partial.cells.get(cell).is_some()))
+            open().find(|&step| moves[step].moved().any(|cell| draft.cells.get(cell).is_some()))
         {
-            for image in 0..self.moves.len() {
+            for image in 0..moves.len() {
                 let pairs = || {
-                    partial
+                    draft
                         .cells
                         .pairs()
-                        .map(|(cell, twin)| (self.moves[step].source(cell), self.moves[image].source(twin)))
+                        .map(|(cell, twin)| (moves[step].source(cell), moves[image].source(twin)))
                 };
                 if self.work < MOST_WORK
                     && self.looks[step] == self.looks[image]
-                    && partial.moves.admits(step, image)
-                    && pairs().all(|(cell, twin)| partial.cells.admits(cell, twin))
+                    && draft.moves.admits(step, image)
+                    && pairs().all(|(cell, twin)| draft.cells.admits(cell, twin))
                 {
-                    let (mut next, pairs) = (partial.clone(), pairs().collect());
+                    let (mut next, pairs) = (draft.clone(), pairs().collect());
                     next.moves.set(step, image);
-                    has_found |= self.force(next, pairs).is_some_and(|next| self.extend(next));
+                    let next =
+                        self.force(next, pairs).filter(|next| self.may_keep_conditions(next, step, image));
+                    has_found |= next.is_some_and(|next| self.extend(next));
                 }
             }
-        } else if let Some(&cell) = self.moving.iter().find(|&&cell| partial.cells.get(cell).is_none()) {
-            for &twin in self.moving {
-                if self.work < MOST_WORK && !(is_whole && has_found) && partial.cells.admits(cell, twin) {
+        } else if let Some(&cell) = moving.iter().find(|&&cell| draft.cells.get(cell).is_none()) {
+            for place in 0..moving.len() {
+                let twin =
+                    moving[if self.order == Order::Ascending { place } else { moving.len() - 1 - place }];
+                if self.work < MOST_WORK && !(is_whole && has_found) && draft.cells.admits(cell, twin) {
                     has_found |=
-                        self.force(partial.clone(), vec![(cell, twin)]).is_some_and(|next| self.extend(next));
+                        self.force(draft.clone(), vec![(cell, twin)]).is_some_and(|next| self.extend(next));
                 }
             }
-        } else {
-            let (cells, labels, bans) = (partial.cells.whole(), partial.labels.whole(), &self.objective.bans);
-            let image = |&(cell, label): &(u8, u8)| (cells[usize::from(cell)], labels[usize::from(label)]);
-            has_found = bans
-                .iter()
-                .filter(|ban| self.moving.contains(&ban.0.into()))
-                .all(|ban| bans.binary_search(&image(ban)).is_ok());
-            self.found.extend(has_found.then(|| Symmetry {
-                cells,
-                labels,
-                moves: partial.moves.pairs().map(|(_, image)| image).collect(),
-            }));
+        } else if let Some(symmetry) = self.confirm(&draft) {
+            has_found = true;
+            if (self.visit)(symmetry).is_break() {
+                self.work = MOST_WORK;
+            }
         }
         has_found
     }
 
     /// Gives some cells their images, and so all that the moves with images lead to.
-    fn force(&mut self, mut partial: Partial, mut pairs: Vec<(usize, usize)>) -> Option<Partial> {
+    fn force(&mut self, mut draft: Draft, mut pairs: Vec<(usize, usize)>) -> Option<Draft> {
+        let Structure { moves, goal, classes, .. } = self.structure;
         self.work += self.moving.len();
         while let Some((cell, twin)) = pairs.pop() {
             self.work += 1;
-            if partial.cells.set(cell, twin)? {
-                partial.labels.set(self.objective.goal[cell].into(), self.objective.goal[twin].into())?;
-                pairs.extend(
-                    partial
-                        .moves
-                        .pairs()
-                        .map(|(step, image)| (self.moves[step].source(cell), self.moves[image].source(twin))),
-                );
+            if draft.cells.set(cell, twin)? {
+                match (goal[cell], goal[twin]) {
+                    _ if classes[cell] != classes[twin] => return None,
+                    (Some(label), Some(image)) => _ = draft.labels.set(label.into(), image.into())?,
+                    (None, None) => {}
+                    _ => return None,
+                }
+                let sources =
+                    |(step, image): (usize, usize)| (moves[step].source(cell), moves[image].source(twin));
+                pairs.extend(draft.moves.pairs().map(sources));
             }
         }
-        Some(partial)
+        Some(draft)
+    }
+
+    /// Moves of one effect may differ only in the cells that they test, so those are compared early.
+    fn may_keep_conditions(&self, draft: &Draft, step: usize, image: usize) -> bool {
+        let conditions = self.structure.conditions;
+        let mut twins = conditions[step].iter().filter_map(|&(cell, _)| draft.cells.get(cell.into()));
+        twins.all(|twin| conditions[image].iter().any(|&(cell, _)| usize::from(cell) == twin))
+    }
+
+    /// The symmetry of a whole draft, if it keeps the bans and the conditions.
+    fn confirm(&self, draft: &Draft) -> Option<Symmetry> {
+        let Structure { conditions, bans, .. } = self.structure;
+        let (cells, labels) = (draft.cells.whole(), draft.labels.whole());
+        let image = |&(cell, label): &(u8, u8)| (cells[usize::from(cell)], labels[usize::from(label)]);
+        let mut moving_bans = bans.iter().filter(|ban| self.moving.contains(&ban.0.into()));
+        let is_kept = moving_bans.all(|ban| bans.binary_search(&image(ban)).is_ok())
+            && draft.moves.pairs().all(|(step, twin)| {
+                conditions[step].iter().all(|condition| conditions[twin].contains(&image(condition)))
+            });
+        is_kept.then(|| Symmetry {
+            cells,
+            labels,
+            moves: draft.moves.pairs().map(|(_, image)| image).collect(),
+        })
     }
 }

@@ -14,7 +14,7 @@ use fewest_space::{Informed, Length};
 
 use crate::group::analysis::Analysis;
 use crate::group::cells::Cells;
-use crate::group::filter::{Filter, Layout};
+use crate::group::filter::{Filter, FilterShape};
 
 /// About this many children are hashed at a time.
 const BATCH: usize = 512;
@@ -60,7 +60,7 @@ impl<'a, const N: usize> Walk<'a, N> {
     pub(crate) fn new(analysis: &'a Analysis, filters: &'a [Arc<Filter>]) -> Self {
         let (sources, goal) = (
             analysis.moves.iter().map(|effect| Cells::new(effect.sources())).collect(),
-            Cells::new(&analysis.objective.goal),
+            Cells::new(&analysis.goal),
         );
         Self {
             analysis,
@@ -85,7 +85,7 @@ impl<'a, const N: usize> Walk<'a, N> {
 
     #[inline(always)]
     fn allows(&self, parent: &Node<N>, step: usize) -> bool {
-        self.analysis.objective.allows(|cell| parent.cells.get(self.sources[step].0[cell]))
+        self.analysis.allows(|cell| parent.cells.get(self.sources[step].0[cell]))
     }
 
     #[inline(always)]
@@ -116,7 +116,7 @@ impl<'a, const N: usize> Walk<'a, N> {
     fn hash_all<'p, W>(
         &self,
         parents: &[Node<N>],
-        (layout, words): (Layout, &[W]),
+        (layout, words): (FilterShape, &[W]),
         probes: &'p mut [Probe],
     ) -> &'p [Probe] {
         let (Analysis { pruning, hasher, .. }, mut count) = (self.analysis, 0);
@@ -201,7 +201,7 @@ impl<'a, const N: usize> Walk<'a, N> {
         &self,
         nodes: &[Node<N>],
         left: usize,
-        (layout, words): (Layout, &[AtomicU64]),
+        (layout, words): (FilterShape, &[AtomicU64]),
         buffers: &mut Buffers<N>,
     ) {
         let enter = |key: u64| {

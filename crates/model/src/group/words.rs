@@ -18,7 +18,7 @@ type Letter = u16;
 const MOST_MOVES: usize = 1 << 22;
 
 #[derive(Clone)]
-struct Word {
+struct Spelled {
     effect: Permutation,
     letters: Vec<Letter>,
 }
@@ -28,7 +28,7 @@ pub(crate) struct Words {
     /// For each letter its effect, the letter that undoes it, and the generator and the power that play it.
     letters: Vec<(Permutation, Letter, (usize, usize))>,
     /// By level, and by the cell that is brought there, the word that takes it back.
-    table: Vec<BTreeMap<usize, Word>>,
+    table: Vec<BTreeMap<usize, Spelled>>,
     /// The level and the cell of each entry.
     entries: Vec<(usize, usize)>,
     longest: usize,
@@ -81,7 +81,7 @@ impl Words {
     }
 
     fn factor(&self, element: &Permutation) -> Option<Vec<Letter>> {
-        let mut rest = Word { effect: element.clone(), letters: Vec::new() };
+        let mut rest = Spelled { effect: element.clone(), letters: Vec::new() };
         for (level, words) in self.table.iter().enumerate() {
             if rest.effect.source(level) != level {
                 rest = self.join(words.get(&rest.effect.source(level))?, &rest);
@@ -95,9 +95,9 @@ impl Words {
         (self.seed >> 33) as usize % bound
     }
 
-    fn letter(&mut self) -> Word {
+    fn letter(&mut self) -> Spelled {
         let letter = self.below(self.letters.len());
-        Word { effect: self.letters[letter].0.clone(), letters: vec![letter as Letter] }
+        Spelled { effect: self.letters[letter].0.clone(), letters: vec![letter as Letter] }
     }
 
     /// Sifts one round of short words, and of products of two entries from nearby levels.
@@ -133,7 +133,7 @@ impl Words {
         Ok(())
     }
 
-    fn sift(&mut self, mut word: Word) {
+    fn sift(&mut self, mut word: Spelled) {
         for level in 0..self.table.len() {
             let cell = word.effect.source(level);
             if word.letters.len() > self.longest {
@@ -153,17 +153,17 @@ impl Words {
         }
     }
 
-    fn inverse(&self, word: &Word) -> Word {
-        Word {
+    fn inverse(&self, word: &Spelled) -> Spelled {
+        Spelled {
             effect: word.effect.inverse(),
             letters: word.letters.iter().rev().map(|&letter| self.letters[usize::from(letter)].1).collect(),
         }
     }
 
-    fn join(&self, first: &Word, second: &Word) -> Word {
+    fn join(&self, first: &Spelled, second: &Spelled) -> Spelled {
         let pairs = first.letters.iter().rev().zip(&second.letters);
         let cancelled = pairs.take_while(|&(&one, &other)| self.letters[usize::from(one)].1 == other).count();
-        Word {
+        Spelled {
             effect: first.effect.then(&second.effect),
             letters: [&first.letters[..first.letters.len() - cancelled], &second.letters[cancelled..]]
                 .concat(),

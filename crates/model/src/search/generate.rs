@@ -1,4 +1,7 @@
-//! Seeded starts for a defined puzzle.
+//! Seeded starts.
+//!
+//! What a seed gives may never change. So where twisty puzzles and the others could draw alike but never have, each
+//! keeps its way.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -6,121 +9,140 @@ use std::sync::Arc;
 use fewest_engine::{
     COUNTABLE, Engine, GenerateError, Recipe, Sampler, SeededRandom, Solver, Starts, starts,
 };
-use fewest_space::{Budget, Census, Encodes, FARTHEST_KEPT, Goal, Lease, Length, Limit, Outcome, Reversible};
+use fewest_space::{Budget, Census, FARTHEST_KEPT, Goal, Lease, Length, Limit, Outcome, Reversible};
 use foldhash::HashSet;
 
-use super::Defined;
-use super::explore::census_packed;
-use crate::{Case, Cells, Label, Packed, Position, RoundTrips, Task, Wanted, with_width};
+use super::explore::Count;
+use super::{Defined, ObjectiveKey};
+use crate::group::{Permutation, Pieces};
+use crate::{Case, Cells, Label, Move, Position, RoundTrips, Task, Wanted, task, with_width};
 
+/// Where positions are banned there is no group to draw from, and a start is the end of a walk of this many steps.
+const WALK_STEPS: usize = 20_000;
 /// The solvable starts are listed if they have no more cells than this in all. Seeds depend on it.
 const MOST_LISTED_CELLS: usize = 1 << 23;
 
-/// A spare piece on an open cell can only shorten a solution, unless a condition names it. So where the usual
-/// filling of those cells has no start of some length, fillings with fewer spare pieces are tried.
-pub(super) fn positions<'a>(
-    domain: &Defined,
-    goal: &'a Position,
-    recipe: Recipe,
-    engine: &'a Engine,
-) -> Starts<'a, Position> {
-    let (domain, definition) = (domain.clone(), &*domain.0);
-    let is_named = |label| definition.guards().iter().any(|&(_, named)| named == label);
-    let mut fillings = vec![
-        Case::filled_with(definition, goal, |_| false),
-        Case::filled_with(definition, goal, is_named),
-        Case::solved(definition, goal),
-    ];
-    fillings.dedup();
-    let is_partial = goal.cells.contains(&Label::ANY) && !definition.guards().is_empty();
-    let mut next_filling = move || Some(arrangements(&domain, &fillings.pop()?, goal, recipe, engine));
-    let (mut starts, mut farthest) = (next_filling(), 0);
-    Box::new(std::iter::from_fn(move || {
-        loop {
-            let next = starts.as_mut()?.next();
-            let Some(Err(GenerateError::NoSuchLength { length, most })) = next else { return next };
-            farthest = most.max(farthest);
-            starts = next_filling();
-            if starts.is_none() {
-                return Some(Err(if is_partial {
-                    GenerateError::NoneFound { length, most: farthest }
-                } else {
-                    GenerateError::NoSuchLength { length, most: farthest }
-                }));
-            }
-        }
-    }))
-}
-
-/// The starts that have the pieces of a solved case.
-fn arrangements<'a>(
-    domain: &Defined,
-    case: &Case,
-    goal: &'a Position,
-    recipe: Recipe,
-    engine: &'a Engine,
-) -> Starts<'a, Position> {
-    let definition = &*domain.0;
-    let task = Task::unmerged(definition, case).expect("a solved case has its pieces");
-    let (solved, budget) = (case.start().clone(), engine.generating_budget());
-    let made = with_width!(definition.cells(), |N| {
-        let sampler = Arrangements::<N> {
-            solver: engine.solver(),
-            budget,
-            domain: domain.clone(),
-            goal,
-            solved: solved.clone(),
-            task: task.clone(),
-            space: domain.packed(&task.objective.pieces, engine),
-            round_trips: OnceCell::new(),
-            listing: OnceCell::new(),
+impl Defined {
+    /// An endless run of starts. A spare piece on an open cell can only shorten a solution, unless a condition names it. So where
+    /// the usual filling of those cells has no start of some length, fillings with fewer spare pieces are tried.
+    pub fn seeded_starts<'a>(
+        &self,
+        goal: &Position,
+        recipe: Recipe,
+        engine: &'a Engine,
+    ) -> Starts<'a, Position> {
+        let (domain, definition) = (self.clone(), &*self.0);
+        let is_named = |label| definition.guards().iter().any(|&(_, named)| named == label);
+        let mut fillings = vec![
+            Case::filled_with(definition, goal, |_| false),
+            Case::filled_with(definition, goal, is_named),
+            Case::solved(definition, goal),
+        ];
+        fillings.dedup();
+        let is_partial = goal.cells.contains(&Label::ANY) && !definition.guards().is_empty();
+        let mut next_filling = move || {
+            let sampler = Arrangements::new(&domain, fillings.pop()?, engine);
+            let (task, solved, budget) = (sampler.task.clone(), sampler.solved.start.clone(), sampler.budget);
+            Some(
+                starts(sampler, recipe, budget)
+                    .map(move |kinds| kinds.map(|kinds| task.position(&solved, &kinds))),
+            )
         };
-        starts(sampler, recipe, budget)
-    });
-    Box::new(made.map(move |kinds| Ok(task.position(&solved, &kinds?))))
+        let (mut starts, mut farthest) = (next_filling(), 0);
+        Box::new(std::iter::from_fn(move || {
+            loop {
+                let next = starts.as_mut()?.next();
+                let Some(Err(GenerateError::NoSuchLength { length, most })) = next else { return next };
+                farthest = most.max(farthest);
+                starts = next_filling();
+                if starts.is_none() {
+                    return Some(Err(if is_partial {
+                        GenerateError::NoneFound { length, most: farthest }
+                    } else {
+                        GenerateError::NoSuchLength { length, most: farthest }
+                    }));
+                }
+            }
+        }))
+    }
 }
 
-/// The positions, as kinds, that may be asked to reach one goal.
-struct Arrangements<'a, const N: usize> {
+/// The positions, as kinds, that have the pieces of a solved case.
+struct Arrangements<'a> {
     solver: Solver<'a>,
     budget: Budget<'a>,
-    domain: Defined,
-    goal: &'a Position,
-    solved: Position,
+    solved: Case,
     task: Task,
-    space: Arc<Packed<N>>,
-    round_trips: OnceCell<Result<Option<RoundTrips>, Limit>>,
-    listing: OnceCell<Result<Option<Listing<N>>, Limit>>,
+    key: ObjectiveKey,
+    /// What leads from a position to each before it, and the kinds that the cells of that one must hold.
+    steps_back: Vec<(Permutation, Vec<(u8, u8)>)>,
+    bans: Vec<(u8, u8)>,
+    listing: OnceCell<Result<Option<Listing>, Limit>>,
 }
 
 /// Every solvable start, nearest first.
-struct Listing<const N: usize> {
-    starts: Vec<Cells<N>>,
+struct Listing {
+    /// The kinds of each in turn.
+    starts: Vec<u8>,
     layers: Vec<u64>,
     _lease: Lease,
 }
 
-impl<const N: usize> Arrangements<'_, N> {
-    fn case(&self, kinds: &[u8]) -> Case {
-        Case::new(&self.domain.0, self.task.position(&self.solved, kinds), self.goal)
-            .expect("moves keep the labels")
+impl<'a> Arrangements<'a> {
+    fn new(Defined(definition): &Defined, solved: Case, engine: &'a Engine) -> Self {
+        let task = Task::unmerged(definition, &solved).expect("a solved case has its pieces");
+        let pieces = &task.objective.pieces;
+        let steps_back = if definition.is_twisty {
+            // Each move is undone by another.
+            (0..definition.rules().len() as u16)
+                .map(|step| (definition.effect(Move(step)).clone(), Vec::new()))
+                .collect()
+        } else {
+            let undo = |(name, conditions)| (definition.effect(name).inverse(), conditions);
+            pieces.conditions(definition).into_iter().map(undo).collect()
+        };
+        Self {
+            solver: engine.solver(),
+            budget: engine.generating_budget(),
+            solved,
+            key: ObjectiveKey(definition.clone(), task.objective.clone()),
+            steps_back,
+            bans: pieces.bans(definition),
+            listing: OnceCell::new(),
+            task,
+        }
     }
 
-    fn round_trips(&self) -> Result<Option<&RoundTrips>, Limit> {
-        let find = || RoundTrips::new(&self.domain.0, &self.task.objective, u64::MAX, &self.budget);
-        self.round_trips.get_or_init(find).as_ref().map(Option::as_ref).map_err(|&limit| limit)
+    fn case(&self, kinds: &[u8], is_known_solvable: bool) -> (Defined, Case) {
+        let (start, goal) = (self.task.position(&self.solved.start, kinds), self.solved.goal.clone());
+        (Defined(self.key.0.clone()), Case { start, goal, is_known_solvable })
     }
 
-    fn listing(&self) -> Result<Option<&Listing<N>>, Limit> {
-        self.listing.get_or_init(|| self.list()).as_ref().map(Option::as_ref).map_err(|&limit| limit)
+    fn step_back(&self, step: usize, after: &[u8]) -> Option<Vec<u8>> {
+        let (undo, conditions) = self.steps_back.get(step)?;
+        let before = |cell: usize| after[undo.source(cell)];
+        let is_legal = conditions.iter().all(|&(cell, kind)| before(cell.into()) == kind)
+            && task::allows(&self.bans, before)
+            && task::allows(&self.bans, |cell| after[cell]);
+        is_legal.then(|| undo.apply(after))
     }
 
-    fn list(&self) -> Result<Option<Listing<N>>, Limit> {
-        let (most, goal) = (MOST_LISTED_CELLS / N, Wanted::<N>::new(&self.domain.0, &self.task.objective));
+    fn round_trips(&self) -> Result<Arc<Option<RoundTrips>>, Limit> {
+        self.key.round_trips(u64::MAX, self.solver.engine(), &self.budget)
+    }
+
+    fn listing(&self) -> Result<Option<&Listing>, Limit> {
+        let list = || with_width!(self.task.start.len(), |N| self.list::<N>());
+        self.listing.get_or_init(list).as_ref().map(Option::as_ref).map_err(|&limit| limit)
+    }
+
+    fn list<const N: usize>(&self) -> Result<Option<Listing>, Limit> {
+        let (most, goal) = (MOST_LISTED_CELLS / N, Wanted::<N>::new(&self.key.0, &self.key.1));
         if goal.count() > most as u64 {
             return Ok(None);
         }
-        let mut lease = self.budget.memory().empty_lease();
+        let (space, mut lease) =
+            (self.key.packed::<N>(self.solver.engine()), self.budget.memory().empty_lease());
         lease.cover_table::<[Cells<N>; 2]>(goal.count() as usize, 0)?;
         let mut starts: Vec<Cells<N>> = goal.states().collect();
         let (mut seen, mut layers, mut done) = (HashSet::from_iter(starts.clone()), Vec::new(), 0);
@@ -129,51 +151,67 @@ impl<const N: usize> Arrangements<'_, N> {
             for place in std::mem::replace(&mut done, starts.len())..done {
                 self.budget.check_time()?;
                 let position = starts[place];
-                self.space
-                    .predecessors(&position, |before| starts.extend(seen.insert(before).then_some(before)));
+                space.predecessors(&position, |before| starts.extend(seen.insert(before).then_some(before)));
                 lease.cover_table::<[Cells<N>; 2]>(starts.len(), 0)?;
                 if starts.len() > most {
                     return Ok(None);
                 }
             }
         }
+        drop(seen);
+        let starts = starts.iter().flat_map(|cells| &cells.0[..self.task.start.len()]).copied().collect();
         Ok(Some(Listing { starts, layers, _lease: lease }))
     }
 
-    fn listed_census(&self, listing: &Listing<N>, depth: Length) -> Census<Vec<u8>> {
+    fn listed_census(&self, listing: &Listing, depth: Length) -> Census<Vec<u8>> {
         let layers: Vec<u64> = listing.layers.iter().copied().take(depth as usize + 1).collect();
-        let nearer = layers[..layers.len() - 1].iter().sum::<u64>() as usize;
-        let last = listing.starts[nearer..][..layers[layers.len() - 1] as usize].iter().take(FARTHEST_KEPT);
-        Census { layers, farthest: last.map(|cells| self.space.decode(cells)).collect(), stopped: None }
+        let (nearer, last) = (layers[..layers.len() - 1].iter().sum::<u64>(), layers[layers.len() - 1]);
+        let farthest = listing.starts.chunks(self.task.start.len()).skip(nearer as usize);
+        Census {
+            farthest: farthest.take(FARTHEST_KEPT.min(last as usize)).map(Vec::from).collect(),
+            layers,
+            stopped: None,
+        }
     }
 }
 
-impl<const N: usize> Sampler for Arrangements<'_, N>
-where
-    Cells<N>: fewest_packed::Pack,
-{
+impl Sampler for Arrangements<'_> {
     type Position = Vec<u8>;
 
     /// By the puzzle's group where that is exact, else from a list, else by trying arrangements.
     fn uniform(&mut self, random: &mut SeededRandom) -> Result<Vec<u8>, Limit> {
-        let (definition, objective) = (&self.domain.0.clone(), &self.task.objective);
+        if !self.key.0.bans.is_empty() {
+            // A walk that stays put at an illegal move, and now and then anyway, tends to the uniform distribution.
+            let step = |here: Vec<u8>, _| {
+                self.step_back(random.below(self.steps_back.len() + 1), &here).unwrap_or(here)
+            };
+            return Ok((0..WALK_STEPS).fold(self.goal(), step));
+        }
+        let ObjectiveKey(definition, objective) = &self.key;
         if let Some(goal) = objective.exact_goal()
-            && let Some(round_trips) = self.round_trips()?.filter(|round_trips| round_trips.is_exact())
+            && let Some(round_trips) = &*self.round_trips()?
         {
-            return Ok(round_trips.scramble(&goal, |bound| random.below(bound)));
+            if definition.is_twisty {
+                return Ok(round_trips.group.scramble(&goal, &mut |bound| random.below(bound)));
+            } else if round_trips.is_exact() {
+                return Ok(round_trips.scramble(&goal, |bound| random.below(bound)));
+            }
         }
-        if let Some(listing) = self.listing()? {
-            return Ok(self.space.decode(&listing.starts[random.below(listing.starts.len())]));
+        if let Some(Listing { starts, .. }) = self.listing()? {
+            let cells = definition.cells();
+            return Ok(starts[random.below(starts.len() / cells) * cells..][..cells].to_vec());
         }
+        let round_trips = self.round_trips()?;
         loop {
             self.budget.check_time()?;
             let kinds = definition.shuffled(&self.task.start, |orbit| random.shuffle(orbit));
-            match self.round_trips()?.and_then(|round_trips| round_trips.is_solvable(&kinds)) {
+            match Option::as_ref(&round_trips).and_then(|trips| trips.is_solvable(&kinds, &objective.goal)) {
                 Some(true) => return Ok(kinds),
                 Some(false) => continue,
                 None => {}
             }
-            match self.solver.solve_within(&self.domain, &self.case(&kinds), self.budget) {
+            let (domain, case) = self.case(&kinds, false);
+            match self.solver.solve_within(&domain, &case, self.budget) {
                 Outcome::Solved { .. } => return Ok(kinds),
                 Outcome::Stopped { limit, .. } => return Err(limit),
                 Outcome::Unsolvable(_) => {}
@@ -186,32 +224,38 @@ where
     }
 
     fn before(&self, position: &Vec<u8>) -> Vec<Vec<u8>> {
-        let mut positions = Vec::new();
-        self.space.predecessors(&Cells::new(position), |cells| positions.push(self.space.decode(&cells)));
-        positions
+        (0..self.steps_back.len()).filter_map(|step| self.step_back(step, position)).collect()
     }
 
     fn distance(&mut self, position: &Vec<u8>) -> Result<Length, Limit> {
-        let case = self.case(position);
-        self.solver.length(&self.domain, &case, self.budget)
+        let (domain, case) = self.case(position, true);
+        self.solver.length(&domain, &case, self.budget)
     }
 
     fn greatest_cost(&self) -> Length {
-        self.domain.0.greatest_cost()
+        self.key.0.greatest_cost()
     }
 
     fn census(&self, depth: Length) -> Option<Result<Census<Vec<u8>>, Limit>> {
-        if self.greatest_cost() == 1
+        let ObjectiveKey(definition, objective) = &self.key;
+        if !definition.is_twisty
+            && !definition.has_costs()
             && let Some(listing) = self.listing().transpose()
         {
             return Some(listing.map(|listing| self.listed_census(listing, depth)));
         }
-        let goal = self.task.objective.exact_goal()?;
-        let size = self.round_trips().ok().flatten().and_then(RoundTrips::positions);
-        (size.unwrap_or(self.task.objective.pieces.arrangements().into()) <= COUNTABLE).then(|| {
-            let budget = Budget { max_length: Some(depth), ..self.budget };
-            census_packed(&self.space.reversed(), &goal, &|| None, self.solver.engine(), &budget)
-                .map_err(|_| Limit::Memory)
-        })
+        let (start, budget) = (&objective.exact_goal()?, &Budget { max_length: Some(depth), ..self.budget });
+        let count = Count { key: &self.key, start, engine: self.solver.engine(), budget };
+        let census = if definition.is_twisty {
+            (Pieces::new(&definition.effects()).arrangements(start) <= 64.0 * COUNTABLE as f64)
+                .then(|| count.by_pieces().unwrap_or_else(|| Ok(count.hashed())))
+        } else {
+            let size = self
+                .round_trips()
+                .ok()
+                .and_then(|trips| Option::as_ref(&trips)?.positions(&objective.pieces));
+            (size.unwrap_or(objective.pieces.arrangements().into()) <= COUNTABLE).then(|| count.backwards())
+        };
+        Some(census?.map_err(|_| Limit::Memory))
     }
 }

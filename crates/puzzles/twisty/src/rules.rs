@@ -1,6 +1,7 @@
 //! A definition under a metric and a choice of moves.
 
 use fewest_formats::{Fault, fault};
+use fewest_model::Move;
 
 use crate::definition::{Definition, Effect, MOST_STICKERS, Piece, Position, is_rotation};
 use crate::stickers::Stickers;
@@ -156,11 +157,10 @@ impl Rules {
     }
 
     /// The legal moves from a position, by the plain rules.
-    pub(crate) fn children<'a>(&'a self, position: &'a [Piece]) -> impl Iterator<Item = (usize, Position)> {
-        self.moves
-            .iter()
-            .map(|(_, effect)| effect.apply(position))
-            .enumerate()
+    pub(crate) fn children<'a>(&'a self, position: &'a [Piece]) -> impl Iterator<Item = (Move, Position)> {
+        (0..)
+            .map(Move)
+            .zip(self.moves.iter().map(|(_, effect)| effect.apply(position)))
             .filter(|(_, child)| self.definition.allows(child))
     }
 }

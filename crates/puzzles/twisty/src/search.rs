@@ -1,37 +1,43 @@
-//! Twisty puzzles in the engine.
+//! The plain rules and the cube's own methods, in front of the model.
 
 use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableInfo};
 use fewest_engine::{
-    COUNTABLE, Child, Domain, Encoded, Engine, Job, Recipe, Sampler, SeededRandom, Solver, Starts, TooLarge,
-    starts,
+    Child, Domain, Encoded, Engine, GenerateError, Job, Recipe, SeededRandom, Starts, TooLarge,
 };
-use fewest_model::group::Objective;
-use fewest_space::{Approximator, Budget, Census, Counters, Length, Limit, Outcome, Proof, Space, baseline};
+use fewest_model::{Defined, Move};
+use fewest_space::{Approximator, Budget, Census, Counters, Outcome, Proof, Space, baseline};
 
 use crate::cube;
 use crate::definition::{Piece, Position};
 use crate::rules::{Case, Rules};
 
-/// Where positions are banned there is no group to draw from, and a start is the end of a walk of this many steps.
-const WALK_STEPS: usize = 20_000;
-
 #[derive(Clone)]
 pub(crate) struct Twisty(pub(crate) Arc<Rules>);
 
 impl Twisty {
-    fn objective(&self, goal: &[Piece]) -> Objective {
-        self.0.stickers.objective(&self.0.definition, goal)
+    fn model_goal(&self, goal: &[Piece]) -> (Defined, fewest_model::Position) {
+        let Rules { stickers, definition, .. } = &*self.0;
+        (stickers.model(definition, goal), fewest_model::Position::numbered(&stickers.labels(goal, goal)))
+    }
+
+    fn model_case(&self, case: &Case) -> (Defined, fewest_model::Case) {
+        let (model, goal) = self.model_goal(&case.goal);
+        let start = fewest_model::Position::numbered(&self.0.stickers.labels(&case.start, &case.goal));
+        let mut labelled =
+            fewest_model::Case::new(&model.0, start, &goal).expect("both hold the same pieces");
+        labelled.is_known_solvable = case.is_known_solvable;
+        (model, labelled)
     }
 }
 
 /// The plain rules.
 impl Space for Twisty {
     type State = Position;
-    type Move = usize;
+    type Move = Move;
 
-    fn successors(&self, position: &Position, mut visit: impl FnMut(usize, Position)) {
+    fn successors(&self, position: &Position, mut visit: impl FnMut(Move, Position)) {
         self.0.children(position).for_each(|(step, child)| visit(step, child));
     }
 
@@ -43,7 +49,7 @@ impl Space for Twisty {
 impl Domain for Twisty {
     type Case = Case;
     type Position = Position;
-    type Move = usize;
+    type Move = Move;
     type Key = Position;
     type Scratch = ();
 
@@ -55,16 +61,13 @@ impl Domain for Twisty {
         false
     }
 
-    fn baseline(&self, case: &Case, budget: &Budget<'_>, counters: &mut Counters) -> Outcome<usize> {
+    fn baseline(&self, case: &Case, budget: &Budget<'_>, counters: &mut Counters) -> Outcome<Move> {
         baseline::search(self, &case.start, |position| *position == case.goal, budget, counters)
     }
 
-    fn problem<'a>(&'a self, case: &'a Case, (): &mut (), job: &Job<'_>) -> Encoded<'a, usize> {
-        self.objective(&case.goal).problem(
-            self.0.stickers.labels(&case.start, &case.goal),
-            case.is_known_solvable,
-            job,
-        )
+    fn problem<'a>(&'a self, case: &'a Case, (): &mut (), job: &Job<'_>) -> Encoded<'a, Move> {
+        let (model, case) = self.model_case(case);
+        model.encode(&case, job)
     }
 
     fn children(&self, case: &Case) -> Vec<Child<Self>> {
@@ -95,12 +98,11 @@ impl Domain for Twisty {
         &'a self,
         case: &'a Case,
         engine: &'a Engine,
-    ) -> Option<Box<dyn Approximator<usize> + 'a>> {
-        let start = self.0.stickers.labels(&case.start, &case.goal);
-        Some(
-            cube::approximator(&self.0, &start, engine)
-                .unwrap_or_else(|| self.objective(&case.goal).approximator(start, engine)),
-        )
+    ) -> Option<Box<dyn Approximator<Move> + 'a>> {
+        cube::approximator(&self.0, case, engine).or_else(|| {
+            let (model, case) = self.model_case(case);
+            model.short_searches(&case, engine)
+        })
     }
 
     fn census(
@@ -109,97 +111,25 @@ impl Domain for Twisty {
         engine: &Engine,
         budget: &Budget<'_>,
     ) -> Result<Census<Position>, TooLarge> {
-        Ok(self
-            .objective(start)
-            .census(engine, budget)?
-            .map(|labels| self.0.stickers.position(&labels, start)))
+        let (model, labelled) = self.model_goal(start);
+        Ok(model
+            .census(&labelled, engine, budget)?
+            .map(|far| self.0.stickers.position(&far.numbers(), start)))
     }
 
     fn starts<'a>(&self, goal: &'a Position, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Position> {
-        let budget = engine.generating_budget();
-        starts(
-            Scrambler {
-                domain: self.clone(),
-                objective: self.objective(goal),
-                goal,
-                solver: engine.solver(),
-                budget,
-            },
-            recipe,
-            budget,
-        )
+        if let Some((length, most)) = recipe.length.zip(cube::diameter(&self.0))
+            && length > most
+        {
+            return Box::new(std::iter::repeat(Err(GenerateError::NoSuchLength { length, most })));
+        }
+        let ((model, labelled), rules) = (self.model_goal(goal), self.0.clone());
+        let starts = model.seeded_starts(&labelled, recipe, engine);
+        Box::new(starts.map(move |start| Ok(rules.stickers.position(&start?.numbers(), goal))))
     }
 
     fn build_tables(&self, goal: &Position, engine: &Engine) -> Result<Vec<TableInfo>, BuildError> {
-        self.objective(goal).build_tables(engine)
-    }
-}
-
-struct Scrambler<'a> {
-    domain: Twisty,
-    objective: Objective,
-    goal: &'a Position,
-    solver: Solver<'a>,
-    budget: Budget<'a>,
-}
-
-impl Sampler for Scrambler<'_> {
-    type Position = Position;
-
-    fn uniform(&mut self, random: &mut SeededRandom) -> Result<Position, Limit> {
-        let rules = &self.domain.0;
-        if rules.definition.bans.is_empty() {
-            let labels = self
-                .objective
-                .group(self.solver.engine(), &self.budget)?
-                .scramble(&self.objective.goal, &mut |bound| random.below(bound));
-            return Ok(rules.stickers.position(&labels, self.goal));
-        }
-        // A walk that stays put at an illegal move, and now and then anyway, tends to the uniform distribution.
-        let step = |position: Position, _| {
-            let child = rules
-                .moves
-                .get(random.below(rules.moves.len() + 1))
-                .map(|(_, effect)| effect.apply(&position));
-            child
-                .filter(|child| rules.definition.allows(child) && rules.definition.allows(&position))
-                .unwrap_or(position)
-        };
-        Ok((0..WALK_STEPS).fold(self.goal.clone(), step))
-    }
-
-    fn goal(&self) -> Position {
-        self.goal.clone()
-    }
-
-    fn before(&self, position: &Position) -> Vec<Position> {
-        self.domain
-            .0
-            .children(position)
-            .filter(|_| self.domain.0.definition.allows(position))
-            .map(|(_, child)| child)
-            .collect()
-    }
-
-    fn distance(&mut self, position: &Position) -> Result<Length, Limit> {
-        self.solver.length(
-            &self.domain,
-            &Case { start: position.clone(), goal: self.goal.clone(), is_known_solvable: true },
-            self.budget,
-        )
-    }
-
-    fn census(&self, depth: Length) -> Option<Result<Census<Position>, Limit>> {
-        (self.objective.arrangements() <= 64.0 * COUNTABLE as f64).then(|| {
-            self.domain
-                .census(self.goal, self.solver.engine(), &Budget { max_length: Some(depth), ..self.budget })
-                .map_err(|_| Limit::Memory)
-        })
-    }
-
-    /// Rokicki and others proved both for the whole cube.
-    fn greatest_distance(&self) -> Option<Length> {
-        let rules = &self.domain.0;
-        cube::turns_every_face(rules).then_some(if rules.moves.len() == cube::TURNS { 20 } else { 26 })
+        let (model, goal) = self.model_goal(goal);
+        model.build_tables(&goal, engine)
     }
 }

@@ -1,10 +1,10 @@
 //! Pieces and twists as labelled cells, one for each side of each slot.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fewest_model::group::{Objective, Permutation};
+use fewest_model::group::Permutation;
+use fewest_model::{Defined, Label, Rule};
 
 use crate::definition::{Definition, Effect, MOST_STICKERS, Piece, Position};
 
@@ -13,35 +13,43 @@ pub(crate) struct Stickers {
     cells: Vec<Range<usize>>,
     /// The slots of the set of each slot.
     sets: Vec<Range<usize>>,
-    moves: Arc<[Permutation]>,
+    /// With the bans of the solved position.
+    model: Defined,
 }
 
 impl Stickers {
     /// `None` if they are too many.
     pub(crate) fn new(definition: &Definition, moves: &[(String, Effect)]) -> Option<Self> {
-        let mut stickers = Self { cells: Vec::new(), sets: Vec::new(), moves: Arc::default() };
+        let (mut cells, mut sets, mut orbits) = (Vec::new(), Vec::new(), Vec::new());
         for set in &definition.sets {
             let sides = if definition.solved[set.slots.clone()].iter().all(|piece| piece.modulus == 1) {
                 1
             } else {
                 set.twists.into()
             };
+            let first = orbits.len() as u8;
             for _ in set.slots.clone() {
-                let first = stickers.cells.last().map_or(0, |cells| cells.end);
-                stickers.cells.push(first..first + sides);
-                stickers.sets.push(set.slots.clone());
+                cells.push(orbits.len()..orbits.len() + sides);
+                sets.push(set.slots.clone());
+                orbits.resize(orbits.len() + sides, first);
             }
         }
-        stickers.cells.last().filter(|cells| cells.end <= MOST_STICKERS)?;
-        stickers.moves = moves.iter().map(|(_, effect)| stickers.permutation(effect)).collect();
+        (1..=MOST_STICKERS).contains(&orbits.len()).then_some(())?;
+        let mut model = fewest_model::Definition::twisty(orbits);
+        for (name, effect) in moves {
+            model.add(Rule {
+                name: name.clone(),
+                cycles: permutation(&cells, effect).cycles(),
+                when: Vec::new(),
+            });
+        }
+        let mut stickers = Self { cells, sets, model: Defined(model.into()) };
+        stickers.model = stickers.model(definition, &definition.solved);
         Some(stickers)
     }
 
     pub(crate) fn permutation(&self, effect: &Effect) -> Permutation {
-        Permutation::from_sources(effect.0.iter().flat_map(|pull| {
-            let cells = self.cells[usize::from(pull.source)].clone();
-            (0..cells.len()).map(move |side| cells.start + (side + usize::from(pull.twist)) % cells.len())
-        }))
+        permutation(&self.cells, effect)
     }
 
     /// Whether the cells can show every twist that a position tells apart.
@@ -72,15 +80,29 @@ impl Stickers {
         self.cells.iter().map(piece).collect()
     }
 
-    pub(crate) fn objective(&self, definition: &Definition, goal: &[Piece]) -> Objective {
-        let (labels, mut bans) = (self.labels(goal, goal), BTreeSet::new());
+    /// The puzzle in the labels of `goal`.
+    pub(crate) fn model(&self, definition: &Definition, goal: &[Piece]) -> Defined {
+        let (labels, mut bans) = (self.labels(goal, goal), Vec::new());
         for &(slot, kind) in &definition.bans {
             for home in self.sets[slot].clone().filter(|&home| goal[home].kind == kind) {
-                bans.extend(self.cells[slot].clone().flat_map(|cell| {
-                    labels[self.cells[home].clone()].iter().map(move |&label| (cell as u8, label))
-                }));
+                for &label in &labels[self.cells[home].clone()] {
+                    bans.extend(self.cells[slot].clone().map(|cell| (cell as u8, Label::numbered(label))));
+                }
             }
         }
-        Objective { moves: self.moves.clone(), goal: labels, bans: bans.into_iter().collect() }
+        bans.sort();
+        bans.dedup();
+        let mut model = self.model.clone();
+        if model.0.bans != bans {
+            Arc::make_mut(&mut model.0).bans = bans;
+        }
+        model
     }
+}
+
+fn permutation(cells: &[Range<usize>], effect: &Effect) -> Permutation {
+    Permutation::from_sources(effect.0.iter().flat_map(|pull| {
+        let cells = cells[usize::from(pull.source)].clone();
+        (0..cells.len()).map(move |side| cells.start + (side + usize::from(pull.twist)) % cells.len())
+    }))
 }

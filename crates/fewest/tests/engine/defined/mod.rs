@@ -58,6 +58,24 @@ fn every_algorithm_agrees_with_the_plain_search() {
 }
 
 #[test]
+fn bans_hold_beside_conditions_and_open_goals() {
+    for seed in 0..48 {
+        let random = &mut Random::new(seed);
+        let sample = Sample::new(seed).with_ban(random);
+        let known = |case: Case| {
+            Known::new(case.clone(), sample.plain(), Plain::start(&case), |end| Plain::is_goal(&case, end))
+        };
+        let cases: Vec<_> = std::iter::repeat_with(|| sample.case(random)).take(4).map(known).collect();
+        agree(
+            &cases,
+            &[Auto, Bidirectional, Bfs, Table],
+            |solver, case| solver.solve(&fewest_model::Defined(sample.definition.clone()), case),
+            |known, end| Plain::is_goal(&known.case, end),
+        );
+    }
+}
+
+#[test]
 fn layers_are_those_of_the_plain_search() {
     for seed in 0..120 {
         let sample = Sample::new(seed);

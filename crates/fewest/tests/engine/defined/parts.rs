@@ -61,8 +61,9 @@ fn the_group_never_misjudges_a_start() {
     for_each_task(100..400, |sample, case, task| {
         let round_trips =
             RoundTrips::new(&sample.definition, &task.objective, u64::MAX, &resources.budget(Detail::Length));
-        if let Some(verdict) =
-            round_trips.unwrap().and_then(|round_trips| round_trips.is_solvable(&task.start))
+        if let Some(verdict) = round_trips
+            .unwrap()
+            .and_then(|round_trips| round_trips.is_solvable(&task.start, &task.objective.goal))
         {
             assert_eq!(verdict, sample.distance(case).is_some(), "{sample:?} {case:?}");
             verdicts[usize::from(verdict)] += 1;

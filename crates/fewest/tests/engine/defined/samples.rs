@@ -68,6 +68,15 @@ impl Sample {
         Self { definition: definition.into(), active }
     }
 
+    /// The same with one of its pieces banned from a cell.
+    pub(crate) fn with_ban(mut self, random: &mut Random) -> Self {
+        let (cells, goal) = (random.shuffled(&self.active), self.definition.goal());
+        let name = goal.names(&self.definition).nth(cells[0].into()).unwrap();
+        let ban = (cells[1], self.definition.label(name).unwrap());
+        Arc::make_mut(&mut self.definition).bans.push(ban);
+        self
+    }
+
     /// The definition's goal, perhaps with its pieces shuffled, and perhaps with open cells.
     pub(crate) fn position(&self, random: &mut Random, shuffled: bool, open: bool) -> Position {
         let goal = self.definition.goal();

@@ -14,7 +14,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
 use fewest_model::group::Permutation;
-use fewest_space::Proof;
+use fewest_space::{Length, Proof};
 
 use crate::definition::{Definition, Effect, Named, Piece, Pull, Set};
 use crate::rules::{Case, Rules};
@@ -146,6 +146,11 @@ pub(crate) fn upright(definition: &Definition, effect: &Effect) -> Effect {
 /// Whether solutions may use the quarter turns of all faces.
 pub(crate) fn turns_every_face(rules: &Rules) -> bool {
     rules.is_cube && FACES.iter().all(|&face| rules.moves.iter().any(|(name, _)| name.chars().eq([face])))
+}
+
+/// Rokicki and others proved it for the whole cube, in both metrics.
+pub(crate) fn diameter(rules: &Rules) -> Option<Length> {
+    turns_every_face(rules).then_some(if rules.moves.len() == TURNS { 20 } else { 26 })
 }
 
 pub(crate) fn obstacle(case: &Case) -> Option<Proof> {

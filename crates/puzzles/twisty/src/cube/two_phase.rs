@@ -5,11 +5,12 @@
 //! solution, for the cube and its inverse along each of three axes.
 
 use fewest_engine::{Engine, Key};
+use fewest_model::Move;
 use fewest_model::group::{Coordinate, Permutation, distances};
 use fewest_space::{Approximator, Budget, Counters, Length, Limit, Pages, Solution};
 
 use super::{EDGES, FACES, SLOTS, TURNS, locate, turn, turns_every_face};
-use crate::rules::Rules;
+use crate::rules::{Case, Rules};
 
 /// The turns of the second phase. A turn's number is three times its face, plus its quarters, less one.
 const LATE_TURNS: [usize; 10] = [0, 1, 2, 4, 7, 9, 10, 11, 13, 16];
@@ -106,18 +107,20 @@ struct TwoPhase<'a> {
 /// The search, if the rules are those of the whole cube.
 pub(crate) fn approximator<'a>(
     rules: &'a Rules,
-    start: &[u8],
+    case: &Case,
     engine: &'a Engine,
-) -> Option<Box<dyn Approximator<usize> + 'a>> {
+) -> Option<Box<dyn Approximator<Move> + 'a>> {
     turns_every_face(rules).then(|| {
-        let cube = Permutation::from_sources(start.iter().map(|&label| label.into()));
+        let cube = Permutation::from_sources(
+            rules.stickers.labels(&case.start, &case.goal).into_iter().map(usize::from),
+        );
         Box::new(TwoPhase { rules, engine, cube, done: 0, fewest_turns: usize::MAX, length: Length::MAX })
             as _
     })
 }
 
-impl Approximator<usize> for TwoPhase<'_> {
-    fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<usize>> {
+impl Approximator<Move> for TwoPhase<'_> {
+    fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<Move>> {
         self.run(budget, &mut Counters::default(), |search, _| search.length == Length::MAX).ok()?
     }
 
@@ -126,7 +129,7 @@ impl Approximator<usize> for TwoPhase<'_> {
         width: usize,
         budget: &Budget<'_>,
         counters: &mut Counters,
-    ) -> Result<Option<Solution<usize>>, Limit> {
+    ) -> Result<Option<Solution<Move>>, Limit> {
         if self.done / PIECES >= self.fewest_turns {
             return Err(Limit::Memory);
         }
@@ -140,7 +143,7 @@ impl TwoPhase<'_> {
         budget: &Budget<'_>,
         counters: &mut Counters,
         goes_on: impl Fn(&Self, u64) -> bool,
-    ) -> Result<Option<Solution<usize>>, Limit> {
+    ) -> Result<Option<Solution<Move>>, Limit> {
         // The tables take a moment that no deadline should split, or a case with little time would never have them.
         let patient = Budget { deadline: None, stop: None, ..*budget };
         let tables = self
@@ -164,7 +167,7 @@ impl TwoPhase<'_> {
         while goes_on(self, nodes) && self.done / PIECES < self.fewest_turns {
             let (depth, view, opening) =
                 (self.done / PIECES, self.done % 6, [self.done / 6 / TURNS % TURNS, self.done / 6 % TURNS]);
-            let mut walk = Walk {
+            let mut phases = PhaseSearch {
                 tables: &tables,
                 cube: &views[view].1,
                 opening,
@@ -175,12 +178,12 @@ impl TwoPhase<'_> {
                 budget,
             };
             let ending = if opening[depth.min(2)..].iter().all(|&turn| turn == 0) {
-                walk.early(views[view].0, depth as u8)
+                phases.early(views[view].0, depth as u8)
             } else {
                 Ok(())
             };
-            nodes += walk.nodes;
-            if let Some(turns) = walk.found {
+            nodes += phases.nodes;
+            if let Some(turns) = phases.found {
                 self.fewest_turns = turns.len();
                 best = Some(self.solution(&tables, view, turns))
                     .filter(|solution| solution.length < self.length)
@@ -197,7 +200,7 @@ impl TwoPhase<'_> {
     }
 
     /// The moves of the rules that some turns in a view stand for.
-    fn solution(&self, tables: &Tables, view: usize, mut turns: Vec<usize>) -> Solution<usize> {
+    fn solution(&self, tables: &Tables, view: usize, mut turns: Vec<usize>) -> Solution<Move> {
         if view >= 3 {
             turns = turns.iter().rev().map(|turn| turn / 3 * 3 + 2 - turn % 3).collect();
         }
@@ -218,13 +221,14 @@ impl TwoPhase<'_> {
                 .map(original)
                 .flat_map(|turn| step(turn).map_or_else(|| [step(turn - 1); 2], |step| [Some(step), None]))
                 .flatten()
+                .map(|step| Move(step as u16))
                 .collect(),
         )
     }
 }
 
 /// The search of one piece.
-struct Walk<'a> {
+struct PhaseSearch<'a> {
     tables: &'a Tables,
     cube: &'a Permutation,
     opening: [usize; 2],
@@ -236,7 +240,7 @@ struct Walk<'a> {
     budget: &'a Budget<'a>,
 }
 
-impl Walk<'_> {
+impl PhaseSearch<'_> {
     fn early(&mut self, here: [u32; 3], left: u8) -> Result<(), Limit> {
         if left == 0 {
             // A first phase that ends in a turn of the second was tried as a shorter one.

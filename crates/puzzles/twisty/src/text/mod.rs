@@ -15,6 +15,7 @@ use std::sync::Arc;
 use fewest_formats::picture::{self, Palette, Row};
 use fewest_formats::text::{padding, printable, quoted};
 use fewest_formats::{Fault, Reading, Source, Spelling, fault, two_parts};
+use fewest_model::Move;
 use fewest_space::Length;
 
 use crate::cube;
@@ -49,9 +50,9 @@ impl TwistyText {
     }
 
     /// The start and the position after each move, with their titles.
-    fn frames(&self, case: &Case, moves: &[usize]) -> Vec<(String, Position)> {
+    fn frames(&self, case: &Case, moves: &[Move]) -> Vec<(String, Position)> {
         let mut frames = vec![("start".into(), case.start.clone())];
-        for (name, effect) in moves.iter().map(|&step| &self.rules.moves[step]) {
+        for (name, effect) in moves.iter().map(|&step| &self.rules.moves[step.index()]) {
             frames.push((format!("{}: {name}", frames.len()), effect.apply(&frames[frames.len() - 1].1)));
         }
         frames
@@ -96,7 +97,7 @@ impl TwistyText {
 
 impl Spelling for TwistyText {
     type Case = Case;
-    type Move = usize;
+    type Move = Move;
 
     fn write_start(&self, case: &Case, out: &mut Vec<u8>) {
         self.write_position(&case.start, out);
@@ -106,9 +107,14 @@ impl Spelling for TwistyText {
         self.write_position(&case.goal, out);
     }
 
-    fn write_moves(&self, _: &Case, moves: &[usize], out: &mut Vec<u8>) {
+    fn write_moves(&self, _: &Case, moves: &[Move], out: &mut Vec<u8>) {
         out.extend(
-            moves.iter().map(|&step| self.rules.moves[step].0.as_str()).collect::<Vec<_>>().join(" ").bytes(),
+            moves
+                .iter()
+                .map(|&step| self.rules.moves[step.index()].0.as_str())
+                .collect::<Vec<_>>()
+                .join(" ")
+                .bytes(),
         );
     }
 
@@ -124,11 +130,11 @@ impl Spelling for TwistyText {
         self.draw(&[("start".into(), case.start.clone()), ("goal".into(), case.goal.clone())], Palette::Plain)
     }
 
-    fn draw_steps(&self, case: &Case, moves: &[usize], palette: Palette) -> String {
+    fn draw_steps(&self, case: &Case, moves: &[Move], palette: Palette) -> String {
         self.draw(&self.frames(case, moves), palette)
     }
 
-    fn picture(&self, case: &Case, moves: &[usize], caption: &str) -> Result<String, Fault> {
+    fn picture(&self, case: &Case, moves: &[Move], caption: &str) -> Result<String, Fault> {
         let frames = self.frames(case, moves);
         if self.rules.is_cube {
             return Ok(cube::picture(&frames, caption));
