@@ -1,37 +1,31 @@
-//! Internal to fewest: puzzles that come from a definition.
+//! Internal to fewest: one form for every defined puzzle, and all that is derived from it.
 //!
-//! A [`Case`] of a [`Definition`] is renamed into a [`Task`], whose [`PieceCounts`] decide the packing
-//! and the perfect hash of its space, [`Packed`]. Beyond the reach of breadth-first search, a [`Collection`]
-//! chooses pattern databases, [`Sequences`] prunes moves, and [`RoundTrips`] proves cases unsolvable.
+//! Each kind of file is a parser into a [`Definition`], and [`Defined`] is the domain of them all. A [`Case`] is
+//! renamed into a [`Task`], whose [`PieceCounts`] decide the packing and the perfect hash of its space, [`Packed`].
+//! Beyond the reach of breadth-first search, IDA* gets filters or the pattern databases of a [`Collection`], and
+//! [`RoundTrips`] proves cases unsolvable.
 
-mod definition;
-mod digest;
 #[macro_use]
+mod space;
+
+pub mod census;
+mod definition;
+mod filters;
 pub mod group;
-
-mod lehmer;
-mod moves;
-mod packed;
+mod key;
 mod patterns;
-
-mod plain;
-mod position;
-mod ranking;
-mod round_trips;
 mod search;
 mod sequences;
-mod task;
-mod wanted;
 
+pub use definition::digest::Digest;
+pub use definition::plain::Plain;
+pub use definition::position::{Case, Mismatch, Position};
+pub use definition::task::{Objective, PieceCounts, Task};
 pub use definition::{Definition, Label, Move, Rule};
-pub use digest::Digest;
-pub use group::Cells;
-pub use packed::Packed;
+pub use group::round_trips::RoundTrips;
 pub use patterns::{Collection, Cursor, Heuristic, Pattern, PatternBuild, Tables};
-pub use plain::Plain;
-pub use position::{Case, Mismatch, Position};
-pub use round_trips::RoundTrips;
 pub use search::Defined;
 pub use sequences::Sequences;
-pub use task::{Objective, PieceCounts, Task};
-pub use wanted::Wanted;
+pub use space::cells::Cells;
+pub use space::packed::Packed;
+pub use space::wanted::Wanted;

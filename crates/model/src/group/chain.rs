@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::group::permutation::Permutation;
+use crate::group::Permutation;
 
 #[derive(Clone, Debug, Default)]
 struct Level {
@@ -16,7 +16,7 @@ struct Level {
 
 /// The permutations that some generators make.
 #[derive(Clone, Debug)]
-pub struct Group {
+pub(crate) struct Group {
     levels: Vec<Level>,
     /// For each cell, the first level from which on nothing moves it.
     settled_from: Vec<usize>,
@@ -30,7 +30,7 @@ enum Pending {
 
 impl Group {
     /// The group that `generators` make. `spend` hears of each product.
-    pub fn new<E>(
+    pub(crate) fn new<E>(
         cells: usize,
         generators: &[Permutation],
         spend: &mut impl FnMut() -> Result<(), E>,
@@ -133,14 +133,14 @@ impl Group {
     }
 
     /// The number of elements, if it fits.
-    pub fn order(&self) -> Option<u128> {
+    pub(crate) fn order(&self) -> Option<u128> {
         self.levels
             .iter()
             .try_fold(1_u128, |order, level| order.checked_mul(level.bringing.len() as u128 + 1))
     }
 
     /// `contents` under an element that is uniform if `below(n)` is uniform below `n`.
-    pub fn scramble(&self, contents: &[u8], below: &mut impl FnMut(usize) -> usize) -> Vec<u8> {
+    pub(crate) fn scramble(&self, contents: &[u8], below: &mut impl FnMut(usize) -> usize) -> Vec<u8> {
         // Choices are ordered by the cell that their content began on, so the result depends on the group
         // alone and not on how its chain was built.
         let mut element = Permutation::identity(contents.len());
@@ -155,7 +155,7 @@ impl Group {
     }
 
     /// An element that makes `contents` match `goal`, or that there is none. `None` if `tries` run out first.
-    pub fn matching(
+    pub(crate) fn matching(
         &self,
         contents: &[u8],
         goal: &[Option<u8>],

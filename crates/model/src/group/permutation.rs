@@ -1,4 +1,4 @@
-//! Rearrangements of cells, for the analysis of a puzzle. Searches use [`Cells`](crate::group::Cells).
+//! Rearrangements of cells, for the analysis of a puzzle. Searches use [`Cells`](crate::Cells).
 
 use fewest_encoding::permutation::takes_odd_exchanges;
 

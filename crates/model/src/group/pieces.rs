@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use crate::group::permutation::Permutation;
+use crate::group::Permutation;
 
 /// The cells of each piece of one family. The same place in two lists is the same side of a piece.
 pub(crate) type Family = Vec<Vec<usize>>;
@@ -59,16 +59,16 @@ pub(crate) fn classes<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Vec<usize>
 
 /// The pieces that some moves make of the cells.
 #[derive(Clone, Debug)]
-pub struct Pieces(pub(crate) Vec<Family>);
+pub(crate) struct Pieces(pub(crate) Vec<Family>);
 
 impl Pieces {
     /// Those of some moves.
-    pub fn new(moves: &[Permutation]) -> Self {
+    pub(crate) fn new(moves: &[Permutation]) -> Self {
         Self(families(moves.first().map_or(0, |effect| effect.sources().len()), moves))
     }
 
     /// Whether some piece has several cells, and so can be twisted.
-    pub fn have_sides(&self) -> bool {
+    pub(crate) fn have_sides(&self) -> bool {
         self.0.iter().any(|family| family[0].len() > 1 && family.len() > 1)
     }
 

@@ -11,7 +11,7 @@ use fewest_ida::Automaton;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use crate::group::permutation::Permutation;
+use crate::group::Permutation;
 
 /// Sequences of three moves or more are listed while there are at most this many of a length.
 const MOST_SEQUENCES: usize = 1 << 13;

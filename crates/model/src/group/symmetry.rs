@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 
 use foldhash::HashMap;
 
-use crate::group::permutation::Permutation;
+use crate::group::Permutation;
 use crate::group::pieces::classes;
 
 const MOST_SYMMETRIES: usize = 256;

@@ -12,9 +12,9 @@ use fewest_encoding::cpu::{Avx2, accelerated, prefetch};
 use fewest_ida::{Abandoned, Count, Kernel};
 use fewest_space::{Informed, Length};
 
-use crate::group::analysis::Analysis;
-use crate::group::cells::Cells;
-use crate::group::filter::{Filter, FilterShape};
+use crate::Cells;
+use crate::filters::analysis::Analysis;
+use crate::filters::filter::{Filter, FilterShape};
 
 /// About this many children are hashed at a time.
 const BATCH: usize = 512;

@@ -12,9 +12,10 @@ use fewest_engine::resume;
 use fewest_space::{Budget, Event, Goal, Limit, Memory, Pages, ResumePoint};
 
 use super::Pattern;
-use crate::moves::Moves;
-use crate::ranking::Ranking;
-use crate::{Cells, Definition, Objective, Wanted, packed};
+use crate::space::moves::Moves;
+use crate::space::packed;
+use crate::space::ranking::Ranking;
+use crate::{Cells, Definition, Objective, Wanted};
 
 const STATES_PER_TASK: u64 = 1 << 16;
 /// Ranks are computed this many at a time and then claimed, which lets their reads overlap.
@@ -44,7 +45,7 @@ impl<const N: usize> Abstraction<N> {
         let others = pieces.kinds().filter(|(index, _)| !kept.contains(index));
         let first_other =
             |orbit| others.clone().find(|(_, kind)| kind.orbit == orbit).map(|(index, _)| index);
-        let merge = |(index, kind): (u8, &crate::task::Kind)| {
+        let merge = |(index, kind): (u8, &crate::definition::task::Kind)| {
             first_other(kind.orbit).filter(|_| !kept.contains(&index)).unwrap_or(index)
         };
         let merged: Vec<u8> = pieces.kinds().map(merge).collect();
@@ -70,7 +71,7 @@ impl<const N: usize> Abstraction<N> {
 }
 
 /// The table of a pattern whose moves have costs, from where `paused` left off.
-pub(crate) fn build_with_costs<const N: usize>(
+pub(super) fn build_with_costs<const N: usize>(
     definition: &Definition,
     objective: &Objective,
     pattern: &Pattern,

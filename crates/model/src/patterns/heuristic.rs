@@ -4,9 +4,9 @@ use fewest_space::{Goal, Informed, Length, Pages};
 
 use super::Collection;
 use super::mirror::Mirror;
-use crate::moves::Moves;
-use crate::ranking::Ranking;
 use crate::sequences::Edge;
+use crate::space::moves::Moves;
+use crate::space::ranking::Ranking;
 use crate::{Cells, Definition, Move, Objective, Packed, Sequences, Wanted};
 
 /// What stands for the value of an entry from which no goal can be reached. No sum of others comes near it.

@@ -4,11 +4,12 @@
 //! or their sum where each move is paid for in one table only.
 
 mod build;
+mod builder;
 mod collection;
 mod heuristic;
 mod mirror;
 
 pub use build::PatternBuild;
-pub(crate) use build::build_with_costs;
+pub(crate) use builder::CollectionBuilder;
 pub use collection::{Collection, Pattern};
 pub use heuristic::{Cursor, Heuristic, Tables};

@@ -5,7 +5,7 @@ use fewest_packed::{Pack, census_by_key, census_over};
 use fewest_space::{AnyOf, Budget, Census, Reversible, Space};
 
 use super::ObjectiveKey;
-use crate::group::Numbering;
+use crate::census::Numbering;
 use crate::{Cells, Packed, with_width};
 
 /// A count in so few bytes of bits is quicker than finding the size of the space.

@@ -14,8 +14,9 @@ use foldhash::HashSet;
 
 use super::explore::Count;
 use super::{Defined, ObjectiveKey};
+use crate::definition::task;
 use crate::group::{Permutation, Pieces};
-use crate::{Case, Cells, Label, Move, Position, RoundTrips, Task, Wanted, task, with_width};
+use crate::{Case, Cells, Label, Move, Position, RoundTrips, Task, Wanted, with_width};
 
 /// Where positions are banned there is no group to draw from, and a start is the end of a walk of this many steps.
 const WALK_STEPS: usize = 20_000;

@@ -9,10 +9,10 @@ use fewest_packed::StateValue;
 use fewest_space::{Limit, Outcome, Proof};
 
 use super::ObjectiveKey;
-use super::builder::DefinedBuilder;
-use crate::group::analysis::Analysis;
-use crate::group::builder::{FilterBuilder, FilterSubject};
+use crate::filters::analysis::Analysis;
+use crate::filters::builder::{FilterBuilder, FilterSubject};
 use crate::group::walk::{Cursor, Walk};
+use crate::patterns::CollectionBuilder;
 use crate::{Cells, Collection, Heuristic, Move, Tables, Wanted, with_width};
 
 /// The states of each table that guides A*, which cannot change its heuristic on the way.
@@ -47,7 +47,7 @@ fn by_patterns<const N: usize>(
 ) -> Option<Outcome<Move>> {
     let (space, goal) = (key.packed::<N>(ida.job.engine), Wanted::new(&key.0, &key.1));
     let sequences = key.sequences(ida.job.engine, &ida.job.budget);
-    let tier = ida.tables::<DefinedBuilder<N>>(key);
+    let tier = ida.tables::<CollectionBuilder<N>>(key);
     let tables = if let Some(tier) = &tier { &tier.tables } else { &no_tables(key) };
     let heuristic = Heuristic::new(&space, &sequences, &goal, tables);
     let outcome = ida.run_from(&heuristic.cursor(Cells::new(start)), &Automaton::default(), |_| false);
@@ -64,7 +64,7 @@ pub(super) fn value<const N: usize>(
     job: &Job<'_>,
 ) -> Result<StateValue<'static, Cells<N>>, Limit> {
     let (collection, has_costs) = (Collection::new(&key.0, &key.1, STATES_FOR_A_STAR), key.0.has_costs());
-    let tables = match fixed::<DefinedBuilder<N>>(job.engine, key, collection, &job.budget) {
+    let tables = match fixed::<CollectionBuilder<N>>(job.engine, key, collection, &job.budget) {
         Err(Limit::Memory) => no_tables(key).into(),
         tables => tables?,
     };
@@ -80,6 +80,6 @@ pub(super) fn build_tables(key: &ObjectiveKey, engine: &Engine) -> Result<Vec<Ta
             build_ahead::<FilterBuilder>(engine, &FilterSubject(analysis, order))
         }
         Err(reason) if key.0.is_twisty || !key.0.bans.is_empty() => Err(BuildError::Unsupported(reason)),
-        Err(_) => with_width!(key.0.cells(), |N| build_ahead::<DefinedBuilder<N>>(engine, key)),
+        Err(_) => with_width!(key.0.cells(), |N| build_ahead::<CollectionBuilder<N>>(engine, key)),
     }
 }

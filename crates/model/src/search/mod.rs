@@ -1,11 +1,10 @@
 //! The one domain of every defined puzzle.
 
-mod builder;
 mod explore;
 mod generate;
 mod informed;
-mod key;
 mod problem;
+mod scorer;
 mod short;
 
 use std::sync::Arc;
@@ -14,9 +13,9 @@ use fewest_engine::tables::{BuildError, TableInfo};
 use fewest_engine::{Child, Domain, Encoded, Engine, Job, Recipe, SeededRandom, Starts, TooLarge};
 use fewest_space::{Approximator, Budget, Census, Counters, Outcome, baseline};
 
+use crate::key::ObjectiveKey;
 use crate::{Case, Definition, Label, Move, Plain, Position, Task};
 use explore::Count;
-use key::ObjectiveKey;
 
 /// The puzzle of one definition.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use fewest_packed::{Pack, Route};
 use fewest_space::{Outcome, Proof};
 
 use super::{ObjectiveKey, informed};
-use crate::group::analysis::Analysis;
+use crate::filters::analysis::Analysis;
 use crate::{Case, Cells, Defined, Move, Packed, RoundTrips, Task, Wanted, with_width};
 
 /// Up to this many ranks, a search from both ends is quick, and ends unsolvable cases too.

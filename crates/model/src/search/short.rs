@@ -6,7 +6,8 @@ use fewest_best_first::Scored;
 use fewest_engine::{Engine, Key};
 use fewest_space::{Approximator, Budget, Goal};
 
-use crate::group::{BeamScorer, ChainSolver};
+use super::scorer::BeamScorer;
+use crate::group::ChainSolver;
 use crate::{Case, Cells, Defined, Move, Packed, Task, Wanted, with_width};
 
 impl Defined {

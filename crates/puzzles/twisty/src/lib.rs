@@ -1,7 +1,7 @@
 //! Internal to fewest: twisty puzzles from `.tws` and KPuzzle files, and Rubik's cube.
 //!
-//! Text is read into pieces and twists, which the plain search and `verify` play directly. The fast searches are
-//! those of `fewest-model`, on stickers.
+//! Text is read into pieces and twists, which the plain search and `verify` play directly. For all other searches
+//! a puzzle becomes a definition of `fewest-model`, with a cell for each side of each piece.
 
 mod cube;
 mod definition;

@@ -6,7 +6,8 @@
 
 use fewest_engine::{Engine, Key};
 use fewest_model::Move;
-use fewest_model::group::{Coordinate, Permutation, distances};
+use fewest_model::census::{Coordinate, distances};
+use fewest_model::group::Permutation;
 use fewest_space::{Approximator, Budget, Counters, Length, Limit, Pages, Solution};
 
 use super::{EDGES, FACES, SLOTS, TURNS, locate, turn, turns_every_face};

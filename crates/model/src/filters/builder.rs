@@ -8,10 +8,10 @@ use fewest_engine::resume;
 use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
 use fewest_space::{Budget, Event, Limit, Pages, ResumePoint, lock};
 
-use crate::group::analysis::Analysis;
-use crate::group::filter::{Filter, FilterShape};
-use crate::group::permutation::Permutation;
-use crate::group::roots::Roots;
+use crate::filters::analysis::Analysis;
+use crate::filters::filter::{Filter, FilterShape};
+use crate::filters::roots::Roots;
+use crate::group::Permutation;
 use crate::group::walk::Walk;
 
 /// The bits of an entry, best first. The first serves small filters alone, and the last lets one in six through.

@@ -6,7 +6,7 @@
 use fewest_encoding::cpu::FastDeposit;
 use fewest_encoding::ones;
 
-use crate::task::binomial;
+use crate::definition::task::binomial;
 use crate::{Cells, Definition, PieceCounts};
 
 type CellBits = [u64; Definition::MOST_CELLS / 64];

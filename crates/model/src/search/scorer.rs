@@ -9,7 +9,7 @@ const GAP_WEIGHT: i32 = 64;
 
 /// Adds up how far each piece is from a cell that wants its kind. Where moves keep most cells beside their
 /// neighbours, as flips of pancakes do, it also counts the gaps (Helmert, 2010).
-pub struct BeamScorer {
+pub(crate) struct BeamScorer {
     /// By cell and kind.
     distances: Vec<[u16; 256]>,
     /// For each two kinds, whether they are neighbours in the goal. It is empty where gaps say little.
@@ -18,7 +18,7 @@ pub struct BeamScorer {
 
 impl BeamScorer {
     /// A guide to a goal that may leave cells open.
-    pub fn new(moves: &[Permutation], goal: &[Option<u8>]) -> Self {
+    pub(crate) fn new(moves: &[Permutation], goal: &[Option<u8>]) -> Self {
         let mut sources = vec![BTreeSet::new(); goal.len()];
         moves
             .iter()
@@ -59,7 +59,7 @@ impl BeamScorer {
 
     /// Lower nearer the goal. `kinds` may be padded.
     #[inline(always)]
-    pub fn score(&self, kinds: &[u8]) -> i32 {
+    pub(crate) fn score(&self, kinds: &[u8]) -> i32 {
         let away = self
             .distances
             .iter()

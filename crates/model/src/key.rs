@@ -5,8 +5,9 @@ use std::sync::Arc;
 use fewest_engine::{Cached, Engine, Key};
 use fewest_space::{Budget, Limit};
 
-use crate::group::analysis::Analysis;
-use crate::{Definition, Objective, Packed, RoundTrips, Sequences, round_trips};
+use crate::filters::analysis::Analysis;
+use crate::group::round_trips;
+use crate::{Definition, Objective, Packed, RoundTrips, Sequences};
 
 /// The bytes that may be shuffled to find the group of a puzzle before a search: a few tenths of a second.
 const GROUP_WORK: u64 = 1 << 28;
@@ -20,17 +21,17 @@ impl ObjectiveKey {
         Key::new((self.0.clone(), self.1.pieces.clone()))
     }
 
-    pub(super) fn packed<const N: usize>(&self, engine: &Engine) -> Arc<Packed<N>> {
+    pub(crate) fn packed<const N: usize>(&self, engine: &Engine) -> Arc<Packed<N>> {
         engine.cache().get_counted(&self.pieces_key(), || Packed::new(&self.0, &self.1.pieces), Packed::bytes)
     }
 
-    pub(super) fn sequences(&self, engine: &Engine, budget: &Budget<'_>) -> Arc<Sequences> {
+    pub(crate) fn sequences(&self, engine: &Engine, budget: &Budget<'_>) -> Arc<Sequences> {
         let list = || Sequences::new(&self.0, &self.1.pieces, budget.memory());
         engine.cache().get_counted(&self.pieces_key(), list, Sequences::bytes)
     }
 
     /// The `Err` says why there are no filters.
-    pub(super) fn analysis(&self, engine: &Engine) -> Result<Arc<Analysis>, &'static str> {
+    pub(crate) fn analysis(&self, engine: &Engine) -> Result<Arc<Analysis>, &'static str> {
         let analyse = || Analysis::new(&self.0, &self.1).map(Arc::new);
         (*engine.cache().get(&Key::new(self.clone()), analyse)).clone()
     }
@@ -47,7 +48,7 @@ impl ObjectiveKey {
     }
 
     /// It holds `None` where they take more than `work`, or cannot be found at all.
-    pub(super) fn round_trips(
+    pub(crate) fn round_trips(
         &self,
         work: u64,
         engine: &Engine,
@@ -57,12 +58,12 @@ impl ObjectiveKey {
         self.cached_round_trips(work, engine).get_or_build(budget, find)
     }
 
-    pub(super) fn is_proof_ready(&self, engine: &Engine) -> bool {
+    pub(crate) fn is_proof_ready(&self, engine: &Engine) -> bool {
         self.cached_round_trips(self.proof_work(), engine).get().is_some()
     }
 
     /// What `ask` learns from the round trips, if they are found in half of the time.
-    pub(super) fn ask_round_trips<T>(
+    pub(crate) fn ask_round_trips<T>(
         &self,
         engine: &Engine,
         budget: &Budget<'_>,

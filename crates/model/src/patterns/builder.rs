@@ -5,8 +5,8 @@ use fewest_engine::resume;
 use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
 use fewest_space::{Budget, Limit, Pages};
 
-use super::ObjectiveKey;
-use crate::patterns::build_with_costs;
+use super::build::build_with_costs;
+use crate::key::ObjectiveKey;
 use crate::{Collection, Pattern, PatternBuild, Tables};
 
 /// The states that a table's build may visit, on each tier.
@@ -21,7 +21,7 @@ const NODES_PER_MOVE: f64 = 0.5;
 const NODES_PER_WORD_READ: f64 = 0.005;
 
 /// The tables of a collection, on their way.
-pub(super) struct DefinedBuilder<const N: usize> {
+pub(crate) struct CollectionBuilder<const N: usize> {
     objective: ObjectiveKey,
     collection: Collection,
     keys: Vec<TableKey>,
@@ -32,7 +32,7 @@ pub(super) struct DefinedBuilder<const N: usize> {
     costly_build: Option<CostTable>,
 }
 
-impl<const N: usize> TableBuilder for DefinedBuilder<N> {
+impl<const N: usize> TableBuilder for CollectionBuilder<N> {
     type Subject = ObjectiveKey;
     type Design = Collection;
     type Tables = Tables<N>;

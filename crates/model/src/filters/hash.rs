@@ -11,8 +11,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 
-use crate::group::cells::Cells;
-use crate::group::permutation::Permutation;
+use crate::Cells;
+use crate::group::Permutation;
 use crate::group::pieces::Pieces;
 use crate::group::symmetry::Symmetries;
 

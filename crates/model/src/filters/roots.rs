@@ -7,8 +7,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::group::analysis::{Analysis, Seed};
-use crate::group::permutation::Permutation;
+use crate::filters::analysis::{Analysis, Seed};
+use crate::group::Permutation;
 
 /// A seed or a middle costs about as much as a few dozen nodes.
 const NODES_PER_SEED: f64 = 400.0;

@@ -1,6 +1,5 @@
 //! The moves of a definition in one direction, and an index of those that a position may allow.
 
-use crate::group::Permutation;
 use std::collections::BTreeSet;
 
 use fewest_encoding::cpu::Avx2;
@@ -8,6 +7,7 @@ use fewest_encoding::ones;
 use fewest_encoding::ones_of;
 use smallvec::SmallVec;
 
+use crate::group::Permutation;
 use crate::{Cells, Definition, Move};
 
 /// An index is worth its upkeep only if it spares more tests than this.

@@ -2,7 +2,7 @@
 
 use fewest_space::Goal;
 
-use crate::task::binomial;
+use crate::definition::task::binomial;
 use crate::{Cells, Definition, Objective};
 
 /// The goal of an [`Objective`], as a set of states.

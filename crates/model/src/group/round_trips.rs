@@ -9,10 +9,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::group::{Group, Permutation};
 use fewest_space::{Budget, Lease, Limit};
 use foldhash::HashMap;
 
+use crate::group::{Group, Permutation};
 use crate::{Definition, Objective, PieceCounts};
 
 /// The most cells in all settings together.

@@ -1,7 +1,13 @@
 //! The rules of a puzzle, as its author gave them.
 
-use crate::group::{Permutation, Pieces};
+pub(crate) mod digest;
+pub(crate) mod plain;
+pub(crate) mod position;
+pub(crate) mod task;
+
 use fewest_space::Length;
+
+use crate::group::{Permutation, Pieces};
 
 /// What a cell holds: an index into the names of a definition, and past those into a position's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

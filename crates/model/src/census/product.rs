@@ -8,7 +8,7 @@ use fewest_encoding::ones_of;
 use fewest_encoding::transpose;
 use fewest_space::{Budget, Limit, Pages};
 
-use crate::group::coordinate::Coordinate;
+use crate::census::coordinate::Coordinate;
 
 /// The words of a row that are transposed together, which fill a vector.
 const LANES: usize = 4;

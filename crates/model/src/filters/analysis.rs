@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Mutex;
 
-use crate::group::filter::Filter;
-use crate::group::hash::Hasher;
+use crate::definition::task;
+use crate::filters::filter::Filter;
+use crate::filters::hash::Hasher;
 use crate::group::pruning::Pruning;
 use crate::group::symmetry::Symmetries;
 use crate::group::{Permutation, Pieces};
-use crate::{Definition, Move, Objective, Wanted, task};
+use crate::{Definition, Move, Objective, Wanted};
 
 /// More moves than this, or a larger table of their hashes, would cost more than filters gain.
 const MOST_MOVES: usize = 512;

@@ -2,11 +2,12 @@
 
 use fewest_space::{Code, Encodes, Goal, Length, Ranks, Reversal, Reversible, Space};
 
+use crate::definition::task::allows;
 use crate::group::Pieces;
-use crate::moves::{Moves, Step};
-use crate::ranking::Ranking;
-use crate::task::allows;
-use crate::{Cells, Definition, Move, PieceCounts, lehmer};
+use crate::space::lehmer;
+use crate::space::moves::{Moves, Step};
+use crate::space::ranking::Ranking;
+use crate::{Cells, Definition, Move, PieceCounts};
 
 /// The arrangements of those pieces, a byte a cell.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use crate::group::permutation::Permutation;
+use crate::group::Permutation;
 
 /// The positions that moves reach from one labelling of some cells. The first is number 0.
 #[derive(Debug)]

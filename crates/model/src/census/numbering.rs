@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use fewest_encoding::ones;
 use fewest_space::{Budget, Census, FARTHEST_KEPT, Length, Limit, Memory};
 
-use crate::group::coordinate::Coordinate;
-use crate::group::permutation::Permutation;
+use crate::census::coordinate::Coordinate;
+use crate::census::product::{Product, digits};
+use crate::group::Permutation;
 use crate::group::pieces::{Pieces, classes};
-use crate::group::product::{Product, digits};
 
 /// The most positions of one coordinate, and of the columns together.
 const MOST_POSITIONS: usize = 1 << 19;
@@ -27,7 +27,7 @@ enum Aspect {
 }
 
 /// The positions that one start reaches, each as a position of every coordinate.
-pub struct Numbering {
+pub(crate) struct Numbering {
     start: Vec<u8>,
     /// For each cell of the start, its piece and its side.
     aspects: Vec<[u8; 2]>,
@@ -35,14 +35,14 @@ pub struct Numbering {
     /// A bit for each coordinate that belongs to the columns.
     columns: usize,
     /// At least the number of positions.
-    pub size: u128,
+    pub(crate) size: u128,
     /// The memory of a count.
-    pub bytes: u128,
+    pub(crate) bytes: u128,
 }
 
 impl Numbering {
     /// `None` if some coordinate has too many positions to list.
-    pub fn new(moves: &[Permutation], start: &[u8], memory: &Memory) -> Option<Self> {
+    pub(crate) fn new(moves: &[Permutation], start: &[u8], memory: &Memory) -> Option<Self> {
         let pieces = Pieces::new(moves.get(..1).map(|_| moves)?);
         let (kinds, stickers) = (classes(pieces.kinds(start).into_iter()), pieces.relabel(start, start)?);
         let mut aspects: Vec<[u8; 2]> = kinds.iter().map(|&kind| [kind as u8, 0]).collect();
@@ -132,7 +132,7 @@ impl Numbering {
     }
 
     /// The positions at each distance from the start. It fails at once if the memory cannot be had.
-    pub fn census(&self, budget: &Budget<'_>) -> Result<Census<Vec<u8>>, Limit> {
+    pub(crate) fn census(&self, budget: &Budget<'_>) -> Result<Census<Vec<u8>>, Limit> {
         let mut census = Census { layers: vec![1], farthest: vec![(0, 0)], stopped: None };
         let mut add = |count: u64, first: &mut dyn Iterator<Item = (usize, usize)>| {
             budget.check_length(census.layers.len() as Length)?;
