@@ -92,7 +92,7 @@ where
         }
         _ => {
             let verdict = Claim::read(bytes).and_then(|claim| claim.replay(puzzle));
-            verdict.into_iter().flatten().map(|(case, _)| Named::anonymous(Ok(case))).collect()
+            verdict.into_iter().flatten().map(|(case, _)| Named::anonymous(Ok(case)).typed()).collect()
         }
     };
     for Named { id, case } in cases.iter().take(4) {
@@ -102,7 +102,7 @@ where
             Ok(case) => check_records(flagless, origin, case, &Outcome::Unsolvable(Proof::Exhausted)),
             Err(fault) => Format::ALL.into_iter().for_each(|format| {
                 let mut record = Vec::new();
-                Recorder { format, ..Recorder::default() }.write(puzzle, origin, Err(fault), &mut record);
+                Recorder { format, ..Recorder::default() }.write(origin, Err(fault), &mut record);
                 assert_one_line(&record);
             }),
         }
@@ -128,12 +128,7 @@ where
 {
     for format in Format::ALL {
         let (recorder, mut record) = (Recorder { format, ..Recorder::default() }, Vec::new());
-        recorder.write(
-            puzzle,
-            origin,
-            Ok(Searched { case, outcome, findings: None, stats: None }),
-            &mut record,
-        );
+        recorder.write(origin, Ok(&Searched::new(puzzle, case, outcome, None)), &mut record);
         assert_one_line(&record);
         if !matches!(format, Format::Jsonl | Format::Csv) {
             continue;
@@ -146,7 +141,7 @@ where
             assert_eq!(read.id.as_deref(), origin.id, "{file}");
             let (read, claim) = Claim::read(&record).unwrap().replay(puzzle).unwrap().unwrap();
             assert_eq!(
-                (&read, claim),
+                (fewest_formats::typed(&*read), claim),
                 (case, outcome.length().map_or(Unconfirmed::Unsolvable, Unconfirmed::AtLeast))
             );
         }
@@ -161,7 +156,7 @@ fn read_file<P: Reading>(
     let (mut file, mut parser) = (CaseFile::new(puzzle, source).in_pairs(pairs), Parser::default());
     let (mut cases, mut lines) = (Vec::new(), Vec::new());
     while let Some(chunk) = file.next_chunk().unwrap() {
-        cases.extend((0..chunk.len()).map(|index| parser.read(puzzle, &chunk, index).into_owned()));
+        cases.extend((0..chunk.len()).map(|index| parser.read(puzzle, &chunk, index).typed().into_owned()));
         lines.extend((0..chunk.len()).map(|index| chunk.line(index)));
     }
     assert!(lines.is_sorted_by(|one, next| one < next), "cases left their order: {lines:?}");

@@ -7,14 +7,14 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, LazyLock};
 
 use fewest_defined::DefinedText;
-use fewest_model::{
-    Case, Cells, Collection, Defined, Definition, Heuristic, Move, Packed, PatternBuild, Plain,
-    Rule, Sequences, Tables, Task, Wanted,
-};
 use fewest_engine::{Algorithm, Answer, Domain, Engine, Settings};
 use fewest_formats::{Reading, Spelling};
 use fewest_fuzz::Choices;
 use fewest_ida::{Automaton, Deepening};
+use fewest_model::{
+    Case, Cells, Collection, Defined, Definition, Heuristic, Move, Packed, PatternBuild, Plain, Rule,
+    Sequences, Tables, Task, Wanted,
+};
 use fewest_space::{Counters, Detail, Outcome, Resources, Space};
 
 const LABELS: [&str; 7] = ["*", "A", "B", "C", "D", "E", "F"];

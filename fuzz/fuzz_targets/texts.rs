@@ -5,7 +5,7 @@
 use std::fmt::{Debug, Write};
 use std::time::Duration;
 
-use fewest::kinds::judges;
+use fewest::calls::judges;
 use fewest_engine::{Engine, Settings};
 use fewest_formats::Source;
 use fewest_formats::text::{Lines, decode, printable, quoted, tidy};

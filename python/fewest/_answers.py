@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -50,19 +49,13 @@ class Answer:
         return self.svg
 
 
-def answer_of(parts: tuple[str, list[str] | None, str | None]) -> Answer:
-    """The answer of a JSON record, its moves and its picture."""
-    text, moves, svg = parts
-    # By way of Decimal, a count may have more digits than int() reads.
-    record = json.loads(text) if len(text) < 4000 else json.loads(text, parse_int=_long_int)
-    record["moves" if record["status"] == "solved" else "best_moves"] = moves
-    return Answer(**record, svg=svg)
-
-
-def _long_int(digits: str) -> int:
-    from decimal import Decimal
-
-    return int(Decimal(digits))
+def answer_of(record: dict[str, Any]) -> Answer:
+    """The answer of the native fields, whose count is bytes and whose hints are pairs."""
+    if record["solutions"] is not None:
+        record["solutions"] = int.from_bytes(record["solutions"], "little")
+    if record["hints"] is not None:
+        record["hints"] = dict(record["hints"])
+    return Answer(**record)
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def lengths(
     cells = np.require(positions, np.uint16, ["C_CONTIGUOUS", "ALIGNED"]).reshape(
         len(positions), -1, positions.shape[-1]
     )
-    return call("solve", puzzle, {**options, "goal": goal}, "--format=lengths").lengths(cells, progress)
+    return call("lengths", puzzle, {**options, "goal": goal}).lengths(cells, progress)
 
 
 def regions(array: ArrayLike, neighbours: int = 8) -> Regions:

@@ -1,4 +1,4 @@
-"""The commands as functions."""
+"""The calls that take positions."""
 
 from __future__ import annotations
 
@@ -20,7 +20,6 @@ Position: TypeAlias = Any
 #: It is given what is at work, how much of that is done, and of how much if that is known.
 Progress: TypeAlias = "Callable[[str, int, int | None], object] | None"
 
-_FOR_THE_COMMAND = {"all", "encoding", "explain", "file", "format", "help", "show", "svg"}
 WORD_PUZZLES = {"cups", "blocks", "rush-hour"}
 _LARGEST_CHUNK = 4096
 _CHUNK_SECONDS = 0.2
@@ -56,23 +55,16 @@ def _row(puzzle: Puzzle, cells: Iterable[Any]) -> str:
 
 
 def call(
-    command: str, puzzle: Puzzle, options: Mapping[str, Any], *more: str, pieces: str | None = None
+    question: str, puzzle: Puzzle, options: Mapping[str, Any], pieces: str | None = None
 ) -> _native.Call:
-    """Has the command's own parser read the options, so that both always take the same ones."""
-    flags = []
+    """Opens the puzzle. The options are read and checked by the code that serves the command too."""
+    given = []
     for name, value in options.items():
-        if name in _FOR_THE_COMMAND:
-            raise ValueError(f"{name} is an option of the command alone")
-        flag = "--" + name.replace("_", "-")
         value = value if name == "goal" else plain(value)
-        if value is True:
-            flags.append(flag)
-        elif value is not None and value is not False:
-            flags.append(f"{flag}={_value(puzzle, name, value)}")
+        if value is not None and value is not False:
+            given.append((name.replace("_", "-"), None if value is True else _value(puzzle, name, value)))
     try:
-        return _native.Call(
-            [command, *flags, *more, "--", os.fspath(puzzle), *([] if pieces is None else [pieces])]
-        )
+        return _native.Call(question, os.fspath(puzzle), given, pieces)
     except ValueError as error:
         keywords = re.sub(r"(?<![\w-])--([a-z][a-z-]*)", lambda flag: flag[1].replace("-", "_"), str(error))
         raise ValueError(keywords) from None
@@ -104,7 +96,7 @@ def solve(
 
     The options are the flags of `fewest solve`. Bad input raises ValueError; a limit is an answer.
     """
-    solver = call("solve", puzzle, {**options, "goal": goal}, "--format=jsonl")
+    solver = call("solve", puzzle, {**options, "goal": goal})
     return answer_of(solver.solve(spell(puzzle, start), progress))
 
 
@@ -117,7 +109,7 @@ def solutions(
     **options: Any,
 ) -> Iterator[Answer]:
     """An answer for each shortest solution, in move order, or one that says why there is none."""
-    found = call("solve", puzzle, {**options, "goal": goal}, "--format=jsonl", "--all").solutions(
+    found = call("solutions", puzzle, {**options, "goal": goal}).solutions(
         spell(puzzle, start)
     )
     return map(answer_of, iter(lambda: found.next(progress), None))
@@ -137,10 +129,8 @@ def batch(
     """
     if isinstance(starts, str):
         raise ValueError("starts is one string; give a list of positions, or call solve")
-    if options.get("checkpoint") is not None:
-        raise ValueError("a checkpoint serves one case; call solve")
     return _answers(
-        call("solve", puzzle, {**options, "goal": goal}, "--format=jsonl"),
+        call("batch", puzzle, {**options, "goal": goal}),
         (spell(puzzle, start) for start in starts),
         progress,
     )
@@ -151,30 +141,24 @@ def _answers(solver: _native.Call, starts: Iterator[str], progress: Progress) ->
     done = 0
     while chunk := list(itertools.islice(starts, size)):
         began = time.monotonic()
-        replies = solver.solve_each(chunk, progress)
+        records, complaint = solver.solve_each(chunk, progress)
         size = (
             min(2 * size, _LARGEST_CHUNK)
             if time.monotonic() - began < _CHUNK_SECONDS
             else max(size // 2, least)
         )
-        for parts, complaint in replies:
-            if parts is None:
-                raise ValueError(f"start {done}: {complaint}")
-            done += 1
-            yield answer_of(parts)
+        yield from map(answer_of, records)
+        done += len(records)
+        if complaint is not None:
+            raise ValueError(f"start {done}: {complaint}")
 
 
 def explore(
     puzzle: Puzzle, start: Position | None = None, *, progress: Progress = None, **options: Any
 ) -> Census:
     """Counts the positions at each distance from `start`, or from the goal. LimitError says that they do not fit."""
-    return Census(
-        **json.loads(
-            call("explore", puzzle, options).explore(
-                None if start is None else spell(puzzle, start), progress
-            )
-        )
-    )
+    text = None if start is None else spell(puzzle, start)
+    return Census(**call("explore", puzzle, options).explore(text, progress))
 
 
 def estimate(
@@ -186,18 +170,13 @@ def estimate(
     **options: Any,
 ) -> list[Prediction]:
     """Predicts what `solve` would spend to rule out each length, up to `max_length` or a known solution."""
-    record = json.loads(
-        call("estimate", puzzle, {**options, "goal": goal}).estimate(spell(puzzle, start), progress)
-    )
-    return [Prediction(**bound) for bound in record["bounds"]]
+    bounds = call("estimate", puzzle, {**options, "goal": goal}).estimate(spell(puzzle, start), progress)
+    return [Prediction(bound, round(nodes), seconds) for bound, nodes, seconds in bounds]
 
 
 def generate(
     puzzle: Puzzle, pieces: Position | None = None, *, progress: Progress = None, **options: Any
 ) -> list[str]:
     """Seeded random cases, each as `solve` and `batch` read it. Sliding blocks need a board with their `pieces`."""
-    return (
-        call("generate", puzzle, options, pieces=None if pieces is None else spell(puzzle, pieces))
-        .generate(progress)
-        .splitlines()
-    )
+    text = None if pieces is None else spell(puzzle, pieces)
+    return call("generate", puzzle, options, text).generate(progress)

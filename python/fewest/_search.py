@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 from . import _native
-from ._answers import Answer
+from ._answers import Answer, answer_of
 from ._numpy import plain
 from ._space import LONGEST, NO_WAY, Space
 
@@ -66,7 +66,5 @@ def search(
             space.check_heuristic(record[key])
             record[key] = [names[number] for number in record[key]]
     if record["hints"] is not None:
-        record["hints"] = {names[number]: left for number, left in record["hints"]}
-    if record["solutions"] is not None:
-        record["solutions"] = int.from_bytes(record["solutions"], "little")
-    return Answer(**record, start=start)
+        record["hints"] = [(names[number], left) for number, left in record["hints"]]
+    return answer_of({**record, "start": start})

@@ -79,6 +79,9 @@ def test_every_question_is_there():
         (lambda: fewest.solve("tiles", "123456780", max_lenght=3), "max_length"),
         (lambda: fewest.solve("tiles", "123456780", timeout=-1), "not a time"),
         (lambda: fewest.solve("tiles", "123456780", reach=2), "only to cups"),
+        (lambda: fewest.solve("tiles", "123456780", quick=True, count=True), "^count cannot be used with quick"),
+        (lambda: fewest.batch("tiles", [], checkpoint="place"), "no option checkpoint"),
+        (lambda: fewest.lengths("tiles", [[1, 2, 3, 0]], hints=True), "no option hints"),
         (lambda: list(fewest.batch("tiles", ["123456780", "oops"])), "start 1"),
         (lambda: fewest.lengths("tiles", [[1, 2, 3, 0], [1, 1, 1, 1]]), "row 1"),
         (lambda: fewest.lengths("tiles", [[1, 2, 3, -65536]]), "0 to 65535"),
@@ -113,6 +116,12 @@ def test_lengths_takes_any_integers_in_any_order(dtype):
     assert fewest.lengths("tiles", boards, max_length=20).tolist() == [
         -2 if each > 20 else each for each in wanted
     ]
+
+
+def test_lengths_takes_other_shapes_and_rules():
+    assert fewest.lengths("tiles", [[[1, 2, 3], [0, 4, 5]], [[2, 1, 3], [4, 5, 0]]]).tolist() == [2, -1]
+    assert fewest.lengths("tiles", [[*range(1, 14), 0, 14, 15]]).tolist() == [2]
+    assert fewest.lengths("tiles", [[1, 2, 3, 4, 5, 6, 0, 7, 8]], metric="multi").tolist() == [1]
 
 
 def flood(grid, neighbours):

@@ -75,9 +75,8 @@ pub(crate) fn error(message: impl Display) {
 
 /// Reports a failure, and says how it ends the command.
 pub(crate) fn report(failure: Failure) -> Exit {
-    let Failure::Message(exit, message) = failure else { return Exit::Answered };
-    error(message);
-    exit
+    error(&failure);
+    failure.exit
 }
 
 /// Reports something amiss that does not end the command.

@@ -1,12 +1,11 @@
 //! The `fewest` command: flags, files, progress and exit codes round the engine.
 //!
-//! It is a library only for the Python package, and promises nothing.
+//! It is a library only so that pip can install it, and promises nothing.
 
 mod allocator;
 mod args;
 mod commands;
 mod console;
-pub mod embed;
 mod input;
 mod output;
 mod output_names;

@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use fewest_space::lock;
 
-use crate::console;
 use crate::input::{as_file, is_regular};
-use fewest_interface::{Failure, Result};
+use crate::{console, process, signals};
+use fewest_interface::{Exit, Failure, Result};
 
 /// A pipe takes this much whole or not at all (`PIPE_BUF` on Linux), even if its reader has stalled.
 const ATOMIC_BYTES: usize = 4096;
@@ -46,8 +46,13 @@ impl Output {
         self.is_terminal
     }
 
-    /// Writes whole records.
+    /// Writes whole records. If their reader has had enough, which is no error, the command ends here.
     pub(crate) fn write(&mut self, records: &[u8]) -> Result<()> {
+        self.write_and(records, || Ok(()))
+    }
+
+    /// The same, with `more` to do whether or not anybody reads the records.
+    fn write_and(&mut self, records: &[u8], more: impl FnOnce() -> Result<()>) -> Result<()> {
         let written = match self.is_terminal {
             true => console::without_progress(|| self.write_slices(records)),
             false => self.write_slices(records),
@@ -55,6 +60,11 @@ impl Output {
         // Not while the terminal is held, which the thread that ends the process needs.
         while SILENCED.load(Ordering::Relaxed) {
             thread::park();
+        }
+        more()?;
+        if written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            signals::give_way();
+            process::quit(Exit::Answered.code());
         }
         written.map_err(|error| Failure::unwritable(&self.name, error))
     }
@@ -89,6 +99,16 @@ impl Output {
 pub(crate) fn print(text: impl AsRef<[u8]>) -> Result<()> {
     console::clear();
     Output::standard().write(text.as_ref())
+}
+
+/// The same, and then saves a picture if it has a path.
+pub(crate) fn print_and_draw(
+    text: &[u8],
+    path: Option<&Path>,
+    draw: impl FnOnce() -> Result<String>,
+) -> Result<()> {
+    console::clear();
+    Output::standard().write_and(text, || path.map_or(Ok(()), |path| save(path, &draw()?)))
 }
 
 pub(crate) fn save(path: &Path, text: &str) -> Result<()> {

@@ -1,21 +1,23 @@
 //! What the whole process shares: the engine's surroundings, and the ways to end at once.
 
-use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use etcetera::BaseStrategy;
+use fewest::calls::{Environment, Request};
 use fewest_engine::tables::discard_partial;
 use fewest_engine::{Engine, Settings, save_checkpoints};
 use fewest_interface::Result;
 use fewest_space::Memory;
 
-use crate::args::Limits;
 use crate::{allocator, console, output};
 
 /// The code that Rust gives a panic.
 const BUG: i32 = 101;
 
-static DEFAULTS: LazyLock<Settings> = LazyLock::new(Settings::default);
+pub(crate) const ENVIRONMENT: Environment = Environment {
+    variable: |name| std::env::var_os(name),
+    caches: || Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir()),
+};
 
 /// Makes a bug on any thread end the process.
 pub(crate) fn watch_for_bugs() {
@@ -47,49 +49,20 @@ pub(crate) fn tidy_up() -> impl Sized {
 
 /// The memory of work that needs no engine, given the flag.
 pub(crate) fn memory(flag: Option<u64>) -> Memory {
-    let engine =
-        Engine::new(Settings { memory: allowance(flag), purge: allocator::purge, ..DEFAULTS.clone() });
-    engine.budget().memory().clone()
+    let mut request = Request::default();
+    request.options.memory = flag;
+    start(&request).budget().memory().clone()
 }
 
-fn allowance(flag: Option<u64>) -> u64 {
-    let memory = flag.unwrap_or(DEFAULTS.memory);
-    allocator::fit_to(memory);
-    memory
+/// Starts the process's engine, and tells the request where the tables are.
+pub(crate) fn engine(request: &mut Request) -> Result<Engine> {
+    ENVIRONMENT.fill(&mut request.options)?;
+    Ok(start(request))
 }
 
-/// The folder of the tables: `FEWEST_CACHE_DIR`, else the platform's.
-pub(crate) fn tables_folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("FEWEST_CACHE_DIR").filter(|folder| !folder.is_empty());
-    chosen
-        .map(PathBuf::from)
-        .or_else(|| Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("fewest")))
-}
-
-/// Starts the process's engine, with whatever else `adjust` sets.
-pub(crate) fn engine(puzzle: &str, limits: &Limits, adjust: impl FnOnce(&mut Settings)) -> Result<Engine> {
-    let mut settings = Settings { puzzle: Some(puzzle.into()), ..settings(limits)? };
-    adjust(&mut settings);
-    Ok(Engine::new(settings))
-}
-
-/// The bytes that the folder of tables may take, if `FEWEST_CACHE_LIMIT` says.
-fn tables_limit() -> Result<Option<u64>> {
-    let text = std::env::var_os("FEWEST_CACHE_LIMIT").filter(|text| !text.is_empty());
-    let limit = text.map(|text| crate::args::memory(&text.to_string_lossy())).transpose();
-    Ok(limit.map_err(|fault| fault.within("FEWEST_CACHE_LIMIT"))?)
-}
-
-pub(crate) fn settings(limits: &Limits) -> Result<Settings> {
-    let defaults = DEFAULTS.clone();
-    Ok(Settings {
-        tables_limit: tables_limit()?.unwrap_or(defaults.tables_limit),
-        threads: limits.threads.unwrap_or(defaults.threads),
-        memory: allowance(limits.memory),
-        purge: allocator::purge,
-        timeout: limits.timeout,
-        tables: tables_folder(),
-        observer: Some(Arc::new(console::Reporter { explains: false })),
-        ..defaults
-    })
+fn start(request: &Request) -> Engine {
+    let observer = Arc::new(console::Reporter { explains: false });
+    let settings = Settings { purge: allocator::purge, observer: Some(observer), ..request.host_settings() };
+    allocator::fit_to(settings.memory);
+    Engine::new(settings)
 }

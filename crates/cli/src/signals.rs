@@ -28,11 +28,15 @@ pub(crate) fn answer_first() -> Answering {
 
 impl Drop for Answering {
     fn drop(&mut self) {
-        IS_ANSWERING.store(false, SeqCst);
-        // The thread that caught the signal ends the process.
-        while STOP.is_stopped() {
-            std::thread::park();
-        }
+        give_way();
+    }
+}
+
+/// After a signal this never returns, since the thread that caught it ends the process.
+pub(crate) fn give_way() {
+    IS_ANSWERING.store(false, SeqCst);
+    while STOP.is_stopped() {
+        std::thread::park();
     }
 }
 

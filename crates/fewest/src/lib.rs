@@ -42,12 +42,12 @@
 
 mod adapter;
 mod built_in;
+#[cfg(feature = "text")]
+#[doc(hidden)]
+pub mod calls;
 mod control;
 mod distances;
 mod guide;
-#[cfg(feature = "text")]
-#[doc(hidden)]
-pub mod kinds;
 mod options;
 mod outcome;
 mod puzzle;
@@ -73,4 +73,4 @@ pub use text::{Error, TextPuzzle};
 /// Runs the examples of the guide.
 #[cfg(doctest)]
 #[doc = include_str!("../guide.md")]
-struct Guide;
+struct GuideExamples;

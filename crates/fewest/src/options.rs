@@ -51,31 +51,31 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) fn settings(self) -> Settings {
-        let defaults = Settings::default();
-        Settings {
-            threads: self.threads.unwrap_or(defaults.threads),
-            memory: self.memory.unwrap_or(defaults.memory),
-            timeout: self.timeout,
-            max_length: self.max_length,
-            detail: if self.canonical { Detail::Canonical } else { Detail::Moves },
-            tables: self.tables,
-            tables_limit: self.tables_limit.unwrap_or(defaults.tables_limit),
-            count: self.count,
-            part: self
-                .part
-                .map(|(index, count)| Part { index: (index.get() - 1) % count + 1, count: count.get() }),
-            checkpoints: self.checkpoint.map(|path| Checkpoints {
-                home: CheckpointHome::File(path),
-                every: self.checkpoint_every.unwrap_or(Checkpoints::EVERY),
-            }),
-            hints: self.hints,
-            effort: if self.quick {
-                Effort::Quick
-            } else {
-                self.within.map_or(Effort::Prove, |percent| Effort::Within(percent.max(0.0)))
-            },
-            ..defaults
-        }
+    pub(crate) fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.threads = self.threads.unwrap_or(settings.threads);
+        settings.memory = self.memory.unwrap_or(settings.memory);
+        self.apply(&mut settings);
+        settings
+    }
+
+    /// Sets all but the threads and the memory, which an engine takes once.
+    pub(crate) fn apply(&self, settings: &mut Settings) {
+        (settings.timeout, settings.max_length) = (self.timeout, self.max_length);
+        (settings.count, settings.hints) = (self.count, self.hints);
+        settings.detail = if self.canonical { Detail::Canonical } else { Detail::Moves };
+        settings.tables.clone_from(&self.tables);
+        settings.tables_limit = self.tables_limit.unwrap_or(settings.tables_limit);
+        settings.part =
+            self.part.map(|(index, count)| Part { index: (index.get() - 1) % count + 1, count: count.get() });
+        settings.checkpoints = self.checkpoint.clone().map(|path| Checkpoints {
+            home: CheckpointHome::File(path),
+            every: self.checkpoint_every.unwrap_or(Checkpoints::EVERY),
+        });
+        settings.effort = match self.within {
+            _ if self.quick => Effort::Quick,
+            Some(percent) => Effort::Within(percent.max(0.0)),
+            None => Effort::Prove,
+        };
     }
 }

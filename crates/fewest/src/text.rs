@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::ControlFlow;
 
-use fewest_interface::{CaseInput, Failure, Kind, Name, NamedSource, Puzzle, Rules};
+use fewest_engine::Engine;
+use fewest_interface::{CaseInput, Kind, Name, NamedSource, Puzzle, Rules};
 
-use crate::kinds::KINDS;
+use crate::calls::KINDS;
 use crate::outcome::Prediction;
 use crate::{Answer, Solver};
 
@@ -103,14 +105,16 @@ impl Solver {
         goal: Option<&str>,
         mut visit: impl FnMut(&[String]) -> bool,
     ) -> Result<(), Error> {
-        let mut solved = puzzle.0.solve(CaseInput::of_text(start, goal), &self.engine).map_err(Error::new)?;
-        let ending = solved.for_each_solution(&self.engine, &mut |solved| match solved.answer().outcome {
-            fewest_space::Outcome::Stopped { .. } => {
-                Err(Failure::usage("a limit came before the first solution"))
-            }
-            outcome => outcome.moves().is_some_and(&mut visit).then_some(()).ok_or(Failure::PipeClosed),
+        let engine = self.engine_for(&puzzle.0);
+        let mut solved = puzzle.0.solve(CaseInput::of_text(start, goal), &engine).map_err(Error::new)?;
+        if let fewest_space::Outcome::Stopped { .. } = solved.answer().outcome {
+            return Err(Error::new("a limit came before the first solution"));
+        }
+        let listed = solved.for_each_solution(&engine, |solved| match solved.answer().outcome.moves() {
+            Some(moves) if visit(moves) => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
         });
-        if let Err(failure @ Failure::Message(..)) = ending { Err(Error::new(failure)) } else { Ok(()) }
+        listed.map(drop).map_err(Error::new)
     }
 
     /// The same as [`Solver::estimate`] for such a case.
@@ -126,14 +130,19 @@ impl Solver {
     ) -> Result<Vec<Prediction>, Error> {
         puzzle
             .0
-            .estimate(CaseInput::of_text(start, goal), &self.engine)
+            .estimate(CaseInput::of_text(start, goal), &self.engine_for(&puzzle.0))
             .map(Prediction::all)
             .map_err(Error::new)
     }
 
+    /// The engine, which notes the puzzle's name beside the tables that it uses.
+    fn engine_for(&self, puzzle: &Puzzle) -> Engine {
+        self.engine.with(|settings| settings.puzzle = Some(puzzle.identity.as_str().into()))
+    }
+
     pub(crate) fn call(&self, puzzle: &Puzzle, input: CaseInput<'_>) -> Result<Answer<String>, Error> {
         Ok(Answer::of(
-            puzzle.solve(input, &self.engine).map_err(Error::new)?.answer(),
+            puzzle.solve(input, &self.engine_for(puzzle)).map_err(Error::new)?.answer(),
             self.engine.settings(),
         ))
     }

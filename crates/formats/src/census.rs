@@ -31,11 +31,13 @@ pub fn write(census: &Census<String>, format: Format) -> String {
     }
 }
 
-fn states(census: &Census<String>) -> u128 {
+/// The positions in all layers.
+pub fn states(census: &Census<String>) -> u128 {
     census.layers.iter().map(|&count| u128::from(count)).sum()
 }
 
-fn radius(census: &Census<String>) -> usize {
+/// The depth of the last layer.
+pub fn radius(census: &Census<String>) -> usize {
     census.layers.len().saturating_sub(1)
 }
 

@@ -5,9 +5,10 @@ use fewest_space::Length;
 use crate::text::{counted, grouped};
 use std::borrow::Cow;
 use std::io::{self, Read};
+use std::num::NonZeroUsize;
 
-use crate::Fault;
 use crate::picture::Palette;
+use crate::{AnyCase, Fault, into_typed};
 
 /// What a length counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,9 +35,9 @@ impl Measure {
 /// How a puzzle's cases and moves are written and drawn.
 pub trait Spelling: Sync {
     /// A start, a goal and the rules.
-    type Case: Send + Sync;
+    type Case: Send + Sync + 'static;
     /// One move.
-    type Move;
+    type Move: 'static;
 
     /// Appends the start, on one line.
     fn write_start(&self, case: &Self::Case, out: &mut Vec<u8>);
@@ -194,6 +195,11 @@ pub trait Reading: Spelling + Sized {
         None
     }
 
+    /// The same for the commonest cells. Where it gives a case, [`Reading::case`] gives the same for their text.
+    fn plain_cells(&self, _: CellNumbers<'_>) -> Option<Self::Case> {
+        None
+    }
+
     /// A case that is spread over the lines of a file, none of them a comment or, but for gaps, empty.
     /// Tabs at their ends are kept.
     fn case_in_lines(&self, lines: &[&str]) -> Result<Self::Case, Fault> {
@@ -218,6 +224,27 @@ pub trait Reading: Spelling + Sized {
 
     /// Plays `moves` by rules that share no code with the searches, and gives their length if they reach the goal.
     fn replay(&self, case: &Self::Case, moves: &str) -> Result<Length, Fault>;
+}
+
+/// A position as numbers.
+#[derive(Clone, Copy, Debug)]
+pub struct CellNumbers<'a> {
+    /// Row after row.
+    pub numbers: &'a [u16],
+    /// How many stand in a row. A single row leaves the shape to the puzzle.
+    pub columns: NonZeroUsize,
+}
+
+impl CellNumbers<'_> {
+    /// The text that stands for them, such as `1 2/3 0`.
+    pub fn spell(self) -> String {
+        let mut text = String::new();
+        for (place, &number) in self.numbers.iter().enumerate() {
+            text.extend((place > 0).then(|| if place % self.columns == 0 { '/' } else { ' ' }));
+            text += itoa::Buffer::new().format(number);
+        }
+        text
+    }
 }
 
 /// Bytes to read.
@@ -278,6 +305,13 @@ impl<C> Named<'_, C> {
     /// The same, free of the text that it was read from.
     pub fn into_owned(self) -> Named<'static, C> {
         Named { id: self.id.map(|id| Cow::Owned(id.into_owned())), case: self.case }
+    }
+}
+
+impl<'a> Named<'a, AnyCase> {
+    /// The same, with the case as its puzzle's own type.
+    pub fn typed<C: 'static>(self) -> Named<'a, C> {
+        Named { id: self.id, case: self.case.map(into_typed) }
     }
 }
 

@@ -36,13 +36,13 @@ impl Exit {
     }
 }
 
-/// What ends a command early.
+/// Why a call gave no answer.
 #[derive(Debug)]
-pub enum Failure {
-    /// Something to tell the user.
-    Message(Exit, String),
-    /// Whoever read the output has had enough, which is no error.
-    PipeClosed,
+pub struct Failure {
+    /// Which kind of failure it is, as it would end a command.
+    pub exit: Exit,
+    /// What to tell the user.
+    pub message: String,
 }
 
 /// What a call gives.
@@ -51,7 +51,7 @@ pub type Result<T, E = Failure> = std::result::Result<T, E>;
 impl Failure {
     /// A message, and how it ends the command.
     pub fn new(exit: Exit, message: impl Display) -> Self {
-        Self::Message(exit, message.to_string())
+        Self { exit, message: message.to_string() }
     }
 
     /// Bad usage or bad input.
@@ -66,10 +66,7 @@ impl Failure {
 
     /// The file called `name` could not be written.
     pub fn unwritable(name: impl Display, error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::PipeClosed,
-            _ => Self::new(Exit::Fault, format_args!("cannot write {name}: {error}")),
-        }
+        Self::new(Exit::Fault, format_args!("cannot write {name}: {error}"))
     }
 
     /// An error from reading the file called `name`.
@@ -135,7 +132,7 @@ impl From<TooLarge> for Failure {
 
 impl Display for Failure {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(if let Self::Message(_, message) = self { message } else { "the output was closed" })
+        out.write_str(&self.message)
     }
 }
 

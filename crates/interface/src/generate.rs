@@ -3,21 +3,19 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use fewest_engine::{Domain, Engine, GenerateError, Recipe, SeededRandom, Starts};
-use fewest_formats::Reading;
+use fewest_engine::{Engine, GenerateError, Recipe, SeededRandom, Starts};
 use fewest_formats::text::{counted, decode, tidy};
 use fewest_space::Length;
 
-use crate::puzzle::Typed;
-use crate::{Failure, Result};
+use crate::{Failure, Puzzle, Result};
 
-/// A source of starts is given up after this many in a row that are refused, and more for each that it has given.
+/// A supply of starts is given up after this many in a row that are refused, and more for each that it has given.
 const PATIENCE: (usize, usize) = (400, 30);
 /// A range is drawn from at most this many of its lengths.
 const MOST_LENGTHS: usize = 1 << 10;
 
 /// Which cases to make.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Wishes {
     /// The same seed gives the same cases.
     pub seed: u64,
@@ -35,50 +33,83 @@ pub struct Wishes {
     pub unsolvable: bool,
 }
 
-struct Source<'a, P> {
-    starts: Starts<'a, P>,
+impl Default for Wishes {
+    /// One case, of any length.
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            pieces: None,
+            count: 1,
+            lengths: None,
+            unique: false,
+            distinct: false,
+            unsolvable: false,
+        }
+    }
+}
+
+/// A goal, and the ways to starts for it, all as text.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    /// It is empty if the rules say it.
+    pub(crate) text: &'a [u8],
+    pub(crate) starts: &'a dyn Fn(Recipe) -> Starts<'a, Vec<u8>>,
+    pub(crate) shuffled: &'a dyn Fn(&mut SeededRandom) -> Option<Vec<u8>>,
+}
+
+struct Supply<'a> {
+    starts: Starts<'a, Vec<u8>>,
     length: Option<Length>,
     given: usize,
     refused: usize,
 }
 
-impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move, Position = D::Position>> Typed<D, T> {
-    pub(crate) fn generate_cases(
+impl Puzzle {
+    /// Gives seeded cases to `write`, each as a line without its end.
+    pub fn generate(
         &self,
         wishes: &Wishes,
         engine: &Engine,
         write: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let goal = match &wishes.pieces {
-            Some(pieces) => self.text.target_with_pieces(&tidy(pieces))?,
-            None => self.text.position(None)?,
-        };
-        let budget = engine.generating_budget();
-        let (mut line, mut goal_text) = (Vec::new(), Vec::new());
-        self.text.write_target(&goal, &mut goal_text);
+        self.require_lines("generate")?;
+        let pieces = wishes.pieces.as_deref().map(tidy);
+        self.joined.with_target(pieces.as_deref(), engine, &mut |target| {
+            self.generate_for(target, wishes, engine, write)
+        })
+    }
+
+    fn generate_for(
+        &self,
+        target: Target<'_>,
+        wishes: &Wishes,
+        engine: &Engine,
+        write: &mut dyn FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let (budget, goal_text) = (engine.generating_budget(), target.text);
         let (mut random, mut solver, mut seen) =
             (SeededRandom::new(!wishes.seed), engine.solver(), HashSet::new());
-        let (mut sources, mut made) = (self.sources(&goal, wishes, engine), 0);
+        let (mut supplies, mut made) = (target.supplies(wishes), 0);
         let mut lease = budget.memory().empty_lease();
         while made < wishes.count {
-            if sources.is_empty() {
+            if supplies.is_empty() {
                 return Err(Failure::usage(format_args!(
                     "only {} could be found as wished, not {}; ask for fewer, or for other lengths",
                     counted(made, "case"),
                     wishes.count
                 )));
             }
-            let (place, is_last) = (random.below(sources.len()), sources.len() == 1);
-            let source = &mut sources[place];
-            let start = match source.starts.next() {
-                Some(Ok(start)) if source.refused < PATIENCE.0 + PATIENCE.1 * source.given => start,
+            let (place, is_last) = (random.below(supplies.len()), supplies.len() == 1);
+            let supply = &mut supplies[place];
+            let mut line = match supply.starts.next() {
+                Some(Ok(start)) if supply.refused < PATIENCE.0 + PATIENCE.1 * supply.given => start,
                 Some(Err(error)) if is_last && made == 0 || matches!(error, GenerateError::Stopped(_)) => {
                     return Err(error.into());
                 }
                 Some(Err(error @ GenerateError::NoSuchLength { most, .. })) => {
-                    sources.remove(place);
-                    sources.retain(|source| source.length.is_none_or(|length| length <= most));
-                    if sources.is_empty() && made == 0 {
+                    supplies.remove(place);
+                    supplies.retain(|supply| supply.length.is_none_or(|length| length <= most));
+                    if supplies.is_empty() && made == 0 {
                         return Err(error.into());
                     }
                     continue;
@@ -89,12 +120,10 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move, Position = D::Positio
                     ));
                 }
                 _ => {
-                    sources.remove(place);
+                    supplies.remove(place);
                     continue;
                 }
             };
-            line.clear();
-            self.text.write_position(&start, &mut line);
             let mut meets_wishes = || {
                 budget.check_time().map_err(GenerateError::Stopped)?;
                 if wishes.distinct && !seen.insert(line.clone()) {
@@ -104,49 +133,47 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move, Position = D::Positio
                 if !wishes.unique && !wishes.unsolvable {
                     return Ok(true);
                 }
-                let case = self
-                    .text
-                    .case(&decode(&line), Some(&*decode(&goal_text)).filter(|goal| !goal.is_empty()))?;
+                let goal = decode(goal_text);
+                let case =
+                    self.joined.text().case(&decode(&line), Some(&*goal).filter(|goal| !goal.is_empty()))?;
                 if wishes.unsolvable {
-                    return Ok(solver
-                        .is_unsolvable(&self.domain, &case, budget)
+                    return Ok(self
+                        .joined
+                        .is_unsolvable(&mut solver, &*case, budget)
                         .map_err(GenerateError::Stopped)?);
                 }
-                let answer = solver.solve(&self.domain, &case)?;
-                let paths =
-                    solver.paths(&self.domain, &case, &answer, budget).map_err(GenerateError::Stopped)?;
-                Ok::<_, Failure>(paths.is_some_and(|paths| paths.count() == 1_u32.into()))
+                let answer = self.joined.solve(&mut solver, &*case)?;
+                let solutions = self
+                    .joined
+                    .solutions(&mut solver, &*case, &answer, budget)
+                    .map_err(GenerateError::Stopped)?;
+                Ok::<_, Failure>(solutions.is_some_and(|solutions| solutions.take(2).count() == 1))
             };
             if !meets_wishes()? {
-                source.refused += 1;
+                supply.refused += 1;
                 continue;
             }
-            (source.given, source.refused, made) = (source.given + 1, 0, made + 1);
+            (supply.given, supply.refused, made) = (supply.given + 1, 0, made + 1);
             line.extend_from_slice(if goal_text.is_empty() { b"" } else { b" -> " });
-            line.extend_from_slice(&goal_text);
-            line.push(b'\n');
+            line.extend_from_slice(goal_text);
             write(&line)?;
         }
         Ok(())
     }
+}
 
+impl<'a> Target<'a> {
     /// One for each length, of which the first has the seed itself.
-    fn sources<'a>(
-        &'a self,
-        goal: &'a D::Position,
-        wishes: &Wishes,
-        engine: &'a Engine,
-    ) -> Vec<Source<'a, D::Position>> {
-        let source = |starts, length| Source { starts, length, given: 0, refused: 0 };
+    fn supplies(self, wishes: &Wishes) -> Vec<Supply<'a>> {
+        let supply = |starts, length| Supply { starts, length, given: 0, refused: 0 };
         let lazily = |recipe: Recipe| {
-            let starts = std::iter::once_with(move || engine.generate(&self.domain, goal, recipe)).flatten();
-            source(Box::new(starts), recipe.length)
+            supply(Box::new(std::iter::once_with(move || (self.starts)(recipe)).flatten()), recipe.length)
         };
         match wishes.lengths.clone() {
             _ if wishes.unsolvable => {
                 let mut random = SeededRandom::new(wishes.seed);
-                let starts = std::iter::from_fn(move || self.domain.shuffled(goal, &mut random).map(Ok));
-                vec![source(Box::new(starts), None)]
+                let starts = std::iter::from_fn(move || (self.shuffled)(&mut random).map(Ok));
+                vec![supply(Box::new(starts), None)]
             }
             None => vec![lazily(Recipe { seed: wishes.seed, length: None })],
             Some(lengths) => (0_u64..)

@@ -1,12 +1,10 @@
 //! Records held against the rules, and against a second search.
 
-use fewest_engine::Domain;
+use fewest_formats::Measure;
 use fewest_formats::record::{Claim, Status, Unconfirmed, limit_reason};
-use fewest_formats::{Measure, Reading};
 use fewest_space::{Budget, Outcome};
 
 use crate::pipeline::{Block, Results, Worker};
-use crate::puzzle::Typed;
 use crate::{Exit, Failure, Puzzle, Result, located};
 
 /// Lines of records to verify.
@@ -33,8 +31,7 @@ impl Block for Records<'_> {
     fn work(&self, worker: &mut Worker<'_>, results: &mut Results<'_, '_>) {
         results.for_each(|index, results| {
             let (line, record) = &self.lines[index];
-            if let Err(Failure::Message(exit, message)) =
-                self.puzzle.verify(record, self.optimal, worker, results)
+            if let Err(Failure { exit, message }) = self.puzzle.verify(record, self.optimal, worker, results)
             {
                 results.complain(exit, located(self.file, *line, message));
             }
@@ -42,8 +39,9 @@ impl Block for Records<'_> {
     }
 }
 
-impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
-    pub(crate) fn verify_record(
+impl Puzzle {
+    /// Replays a JSON Lines record and, if it should be `optimal`, solves its case again.
+    fn verify(
         &self,
         record: &[u8],
         optimal: bool,
@@ -51,22 +49,22 @@ impl<D: Domain, T: Reading<Case = D::Case, Move = D::Move>> Typed<D, T> {
         results: &mut Results<'_, '_>,
     ) -> Result<()> {
         let claim = Claim::read(record)?;
-        let verdict = claim.replay(&self.text).map_err(|fault| Failure::new(Exit::Fault, fault))?;
+        let verdict = claim.replay(self.joined.text()).map_err(|fault| Failure::new(Exit::Fault, fault))?;
         if let Some((case, unconfirmed)) =
             verdict.filter(|&(_, claim)| optimal && claim != Unconfirmed::AtLeast(0))
         {
-            if !self.domain.is_small(&case) {
+            if !self.joined.is_small(&*case) {
                 results.make_way();
             }
             let outcome = match unconfirmed {
                 // The case may be too hard to solve, and only what is shorter matters.
                 Unconfirmed::AtLeast(bound) if claim.status != Status::Solved => {
                     let budget = Budget { max_length: Some(bound - 1), ..worker.solver.engine().budget() };
-                    worker.solver.solve_within(&self.domain, &case, budget)
+                    self.joined.solve_within(&mut worker.solver, &*case, budget)
                 }
-                _ => worker.solver.solve(&self.domain, &case)?.outcome,
+                _ => self.joined.searched(&*case, &self.joined.solve(&mut worker.solver, &*case)?).outcome,
             };
-            compare(unconfirmed, outcome.map(drop), self.text.measure())?;
+            compare(unconfirmed, outcome, self.joined.text().measure())?;
         }
         results.count(claim.status);
         Ok(())

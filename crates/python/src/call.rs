@@ -1,45 +1,71 @@
-//! A command line, and the calls that it makes.
+//! A puzzle under keywords, and the calls that it makes.
 
+use std::ffi::OsString;
+use std::fs::File;
+use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fewest_cli::embed::{self, Engines, Reply};
-use fewest_interface::Failure;
+use fewest::calls::{Call, PuzzleName, Question, Request};
+use fewest_interface::{CaseInput, Failure, NamedSource, Positions, RowLength, Start};
 use fewest_space::lock;
 use numpy::{PyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::rows::{self, Rows};
+use crate::engines::engine;
+use crate::fields::{AnswerFields, CensusFields};
 use crate::watch::{Watch, exception};
 
-/// The record, the moves and the picture.
-type Parts = (String, Option<Vec<String>>, Option<String>);
+const UNSOLVABLE: i64 = -1;
+const AT_A_LIMIT: i64 = -2;
+
 type Progress<'a> = Option<Bound<'a, PyAny>>;
 
-fn parts(Reply { record, moves, picture }: Reply) -> Parts {
-    (record, moves, picture)
+/// A name, and its value unless it is a switch.
+type Keyword = (String, Option<String>);
+
+fn open(
+    question: &str,
+    puzzle: OsString,
+    options: &[Keyword],
+    pieces: Option<String>,
+) -> Result<Call, Failure> {
+    let question = match question {
+        "solve" => Question::Solve,
+        "solutions" => Question::Solutions,
+        "batch" => Question::Batch,
+        "lengths" => Question::Lengths,
+        "estimate" => Question::Estimate,
+        "explore" => Question::Explore,
+        "generate" => Question::Generate,
+        other => return Err(Failure::usage(format_args!("no call is named {other}"))),
+    };
+    let (name, mut request) = (PuzzleName::read(&puzzle)?, Request { question, ..Request::default() });
+    options.iter().try_for_each(|(name, value)| request.set(name, value.as_deref()))?;
+    request.wishes.pieces = pieces;
+    let (definition, host) = (name.definition.as_deref().map(read).transpose()?, engine(&mut request)?);
+    Call::open(&name, definition, request, &host)
 }
 
-/// The engines of this process. A forked child has none of their threads, so it leaves them untouched.
-fn engines() -> &'static Engines {
-    static OWN: Mutex<Option<(u32, &Engines)>> = Mutex::new(None);
-    let mut own = lock(&OWN);
-    own.take_if(|(process, _)| *process != std::process::id());
-    own.get_or_insert_with(|| (std::process::id(), Box::leak(Box::default()))).1
+fn read(path: &Path) -> Result<NamedSource<'static>, Failure> {
+    let name = path.display().to_string();
+    let file = File::open(path).map_err(|error| Failure::unreadable(&name, error))?;
+    Ok(NamedSource { name, source: Box::new(file), may_wait: false })
 }
 
-/// A puzzle and flags, as the command reads them.
-#[pyclass(frozen, module = "fewest._native")]
-pub(crate) struct Call(embed::Call);
+/// A puzzle and its options, ready for any number of cases.
+#[pyclass(frozen, name = "Call", module = "fewest._native")]
+pub(crate) struct PyCall(Call);
 
-impl Call {
+impl PyCall {
     fn run<T: Send + 'static>(
         &self,
         python: Python<'_>,
         progress: Progress<'_>,
-        work: impl FnOnce(&embed::Call) -> Result<T, Failure> + Send + 'static,
+        work: impl FnOnce(&Call) -> Result<T, Failure> + Send + 'static,
     ) -> PyResult<T> {
         let mut watch = Watch::start(&self.0, |call, give| work(call).map(|result| _ = give(result)))?;
         watch
@@ -49,53 +75,50 @@ impl Call {
 }
 
 #[pymethods]
-impl Call {
+impl PyCall {
     #[new]
-    fn new(arguments: Vec<String>) -> PyResult<Self> {
-        embed::Call::new(&arguments, engines()).map(Self).map_err(exception)
+    #[pyo3(signature = (question, puzzle, options, pieces))]
+    fn new(
+        question: &str,
+        puzzle: OsString,
+        options: Vec<Keyword>,
+        pieces: Option<String>,
+    ) -> PyResult<Self> {
+        open(question, puzzle, &options, pieces).map(Self).map_err(exception)
     }
 
-    fn solve(&self, python: Python<'_>, start: String, progress: Progress<'_>) -> PyResult<Parts> {
-        self.run(python, progress, move |call| call.solve(&start, true).map(parts))
+    fn solve(&self, python: Python<'_>, start: String, progress: Progress<'_>) -> PyResult<AnswerFields> {
+        self.run(python, progress, move |call| {
+            let solved = call.solve(CaseInput::of_line(&start))?;
+            Ok(AnswerFields::new(call.record(&solved), call.puzzle.rules_checksum(), solved.picture().ok()))
+        })
     }
 
-    /// Solves on every core. A case that cannot be read gives its message.
+    /// Solves on every core. It gives the answers up to the first case that has none, and why that is.
     fn solve_each(
         &self,
         python: Python<'_>,
         starts: Vec<String>,
         progress: Progress<'_>,
-    ) -> PyResult<Vec<(Option<Parts>, String)>> {
+    ) -> PyResult<(Vec<AnswerFields>, Option<String>)> {
         self.run(python, progress, move |call| {
-            let (next, replies, settings) = (
-                AtomicUsize::new(0),
-                Mutex::new(vec![(None, String::new()); starts.len()]),
-                call.engine().settings(),
-            );
-            let work = || {
-                while let place = next.fetch_add(1, Relaxed)
-                    && let Some(start) = starts.get(place)
-                    && settings.stop.as_ref().is_none_or(|stop| !stop.is_stopped())
-                {
-                    let reply = call.solve(start, false).map_or_else(
-                        |failure| (None, failure.to_string()),
-                        |reply| (Some(parts(reply)), String::new()),
-                    );
-                    lock(&replies)[place] = reply;
+            let (mut answers, rules) = (Vec::new(), call.puzzle.rules_checksum());
+            for record in call.records(&starts) {
+                match record {
+                    Ok(record) => answers.push(AnswerFields::new(record, rules, None)),
+                    Err(failure) => return Ok((answers, Some(failure.message))),
                 }
-            };
-            std::thread::scope(|scope| {
-                (1..settings.threads.get().min(starts.len())).for_each(|_| drop(scope.spawn(work)));
-                work();
-            });
-            Ok(std::mem::take(&mut *lock(&replies)))
+            }
+            Ok((answers, None))
         })
     }
 
     fn solutions(&self, start: String) -> PyResult<Solutions> {
-        Ok(Solutions(Mutex::new(Watch::start(&self.0, move |call, give| {
-            call.solutions(&start, &mut |reply| give(parts(reply)))
-        })?)))
+        let rules = self.0.puzzle.rules_checksum();
+        let watch = Watch::start(&self.0, move |call, give| {
+            call.solutions(CaseInput::of_line(&start), |record| give(AnswerFields::new(record, rules, None)))
+        })?;
+        Ok(Solutions(Mutex::new(watch)))
     }
 
     fn lengths<'p>(
@@ -104,35 +127,70 @@ impl Call {
         positions: PyReadonlyArray3<'_, u16>,
         progress: Progress<'_>,
     ) -> PyResult<Bound<'p, PyArray1<i64>>> {
-        let (&[count, rows, columns], cells) = (positions.shape(), positions.as_slice()?.to_vec()) else {
-            unreachable!("it has three axes")
-        };
+        // Another thread may change the array, and the search may outlast an interrupted call.
+        let (shape, numbers) = (positions.shape(), positions.as_slice()?.to_vec());
+        let (count, shape) =
+            (shape[0], NonZeroUsize::new(shape[1] * shape[2]).zip(NonZeroUsize::new(shape[2])));
+        let (cells, columns) = shape.ok_or_else(|| PyValueError::new_err("a position has no cells"))?;
         let lengths = self.run(python, progress, move |call| {
-            rows::lengths(call.batch(Box::new(Rows::new(&cells, rows, columns)), count as u64), count)
+            let lengths: Vec<_> = (0..count).map(|_| AtomicI64::new(AT_A_LIMIT)).collect();
+            let take = |row: usize, length| match length {
+                RowLength::Solved(length) => {
+                    lengths[row].store(length.try_into().unwrap_or(AT_A_LIMIT), Relaxed)
+                }
+                RowLength::Unsolvable => lengths[row].store(UNSOLVABLE, Relaxed),
+                RowLength::Stopped => {}
+            };
+            call.lengths(Positions { numbers: &numbers, cells, columns }, &take)
+                .map_err(|(row, failure)| Failure::new(failure.exit, format_args!("row {row}: {failure}")))?;
+            Ok(lengths.into_iter().map(AtomicI64::into_inner).collect())
         })?;
         Ok(PyArray1::from_vec(python, lengths))
     }
 
-    fn explore(&self, python: Python<'_>, start: Option<String>, progress: Progress<'_>) -> PyResult<String> {
-        self.run(python, progress, move |call| call.explore(start.as_deref()))
+    fn explore(
+        &self,
+        python: Python<'_>,
+        start: Option<String>,
+        progress: Progress<'_>,
+    ) -> PyResult<CensusFields> {
+        self.run(python, progress, move |call| call.explore(Start::of_text(start.as_deref())).map(Into::into))
     }
 
-    fn estimate(&self, python: Python<'_>, start: String, progress: Progress<'_>) -> PyResult<String> {
-        self.run(python, progress, move |call| call.estimate(&start))
+    /// Each bound, with its nodes and its seconds.
+    fn estimate(
+        &self,
+        python: Python<'_>,
+        start: String,
+        progress: Progress<'_>,
+    ) -> PyResult<Vec<(u64, f64, f64)>> {
+        let estimate = self.run(python, progress, move |call| call.estimate(CaseInput::of_line(&start)))?;
+        Ok(estimate
+            .bounds
+            .iter()
+            .map(|each| (each.bound, each.nodes.min(f64::MAX), each.seconds.min(f64::MAX)))
+            .collect())
     }
 
-    fn generate(&self, python: Python<'_>, progress: Progress<'_>) -> PyResult<String> {
-        self.run(python, progress, embed::Call::generate)
+    fn generate(&self, python: Python<'_>, progress: Progress<'_>) -> PyResult<Vec<String>> {
+        self.run(python, progress, |call| {
+            let mut cases = Vec::new();
+            call.generate(&mut |line| {
+                cases.push(String::from_utf8_lossy(line).into_owned());
+                Ok(())
+            })?;
+            Ok(cases)
+        })
     }
 }
 
 /// The shortest solutions of a case, as they are found.
 #[pyclass(module = "fewest._native")]
-pub(crate) struct Solutions(Mutex<Watch<Parts>>);
+pub(crate) struct Solutions(Mutex<Watch<AnswerFields>>);
 
 #[pymethods]
 impl Solutions {
-    fn next(&mut self, python: Python<'_>, progress: Progress<'_>) -> PyResult<Option<Parts>> {
+    fn next(&mut self, python: Python<'_>, progress: Progress<'_>) -> PyResult<Option<AnswerFields>> {
         lock(&self.0).next(python, progress.as_ref())
     }
 }

@@ -1,9 +1,10 @@
-//! `fewest._native`: the command's calls for the Python package, whose own source is in `python/fewest`.
+//! `fewest._native`: the library's calls for the Python package, whose own source is in `python/fewest`.
 
 mod allocator;
 mod call;
 mod callback;
-mod rows;
+mod engines;
+mod fields;
 mod search;
 mod watch;
 
@@ -42,5 +43,5 @@ fn label(
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{call::Call, call::Solutions, label, main, search::search, watch::LimitError};
+    use super::{call::PyCall, call::Solutions, label, main, search::search, watch::LimitError};
 }

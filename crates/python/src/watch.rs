@@ -1,10 +1,11 @@
 //! Runs a search on a thread of its own, while the caller's thread hears of signals and of progress.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
 
-use fewest_cli::embed::Call;
+use fewest::calls::Call;
 use fewest_interface::{Exit, Failure};
 use fewest_space::platform::STACK_BYTES;
 use fewest_space::{Event, Observer, StopToken};
@@ -22,11 +23,11 @@ pyo3::create_exception!(
     "Time or memory ran out in a call that has no answer to say so."
 );
 
-pub(crate) fn exception(failure: Failure) -> PyErr {
-    match failure {
-        Failure::Message(Exit::Limit, message) => LimitError::new_err(message),
-        Failure::Message(Exit::Fault, message) => PyOSError::new_err(message),
-        failure => PyValueError::new_err(failure.to_string()),
+pub(crate) fn exception(Failure { exit, message }: Failure) -> PyErr {
+    match exit {
+        Exit::Limit => LimitError::new_err(message),
+        Exit::Fault => PyOSError::new_err(message),
+        Exit::BadInput | Exit::Answered => PyValueError::new_err(message),
     }
 }
 
@@ -71,16 +72,23 @@ pub(crate) struct Watch<T> {
 }
 
 impl<T: Send + 'static> Watch<T> {
-    /// `work` gives each result to a function, which says whether anyone still listens.
+    /// `work` gives each result to a function, which breaks once nobody listens.
     pub(crate) fn start(
         call: &Call,
-        work: impl FnOnce(&Call, &mut dyn FnMut(T) -> bool) -> Result<(), Failure> + Send + 'static,
+        work: impl FnOnce(&Call, &mut dyn FnMut(T) -> ControlFlow<()>) -> Result<(), Failure> + Send + 'static,
     ) -> PyResult<Self> {
         let ((sender, messages), stop) = (sync_channel(64), StopToken::default());
-        let call = call.watched(&stop, Arc::new(Listener(sender.clone())));
+        let call = call.with(|settings| {
+            settings.stop = Some(stop.clone());
+            settings.observer = Some(Arc::new(Listener(sender.clone())));
+        });
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
             let run = std::panic::AssertUnwindSafe(|| {
-                work(&call, &mut |result| sender.send(Message::Result(Ok(result))).is_ok())
+                work(&call, &mut |result| {
+                    sender
+                        .send(Message::Result(Ok(result)))
+                        .map_or(ControlFlow::Break(()), ControlFlow::Continue)
+                })
             });
             if let Err(failure) = std::panic::catch_unwind(run)
                 .unwrap_or_else(|_| Err(Failure::new(Exit::Fault, "a bug in fewest ended the search")))

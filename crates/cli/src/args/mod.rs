@@ -4,14 +4,14 @@ mod examples;
 mod options;
 mod puzzle;
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use self::options::{choice, format, picture_file, threads};
+use self::options::{choice, format, picture_file};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use fewest::kinds::judges;
+use fewest::calls::{PuzzleName, judges, values};
 use fewest_formats::record::Format;
 use fewest_formats::text::Encoding;
 use fewest_interface::{CaseInput, Failure};
@@ -20,7 +20,7 @@ use fewest_space::Part;
 
 use crate::input::Input;
 
-pub(crate) use options::{Limits, Search, memory};
+pub(crate) use options::{Limits, SearchArgs};
 pub(crate) use puzzle::PuzzleArgs;
 
 const ENCODING_HELP: &str =
@@ -77,7 +77,7 @@ pub(crate) enum Command {
 #[derive(Args)]
 pub(crate) struct Solve {
     /// Give every shortest solution, in move order
-    #[arg(long, conflicts_with_all = ["quick", "within", "svg"], help_heading = "Questions")]
+    #[arg(long, conflicts_with = "svg", help_heading = "Questions")]
     pub(crate) all: bool,
     /// Show each position in turn
     #[arg(long)]
@@ -88,13 +88,13 @@ pub(crate) struct Solve {
     #[command(flatten)]
     pub(crate) case: CaseArgs,
     #[command(flatten)]
-    pub(crate) search: Search,
+    pub(crate) search: SearchArgs,
     /// Go on from this file, and keep the search's place in it
     #[arg(long, value_name = "FILE", help_heading = "Long searches")]
     pub(crate) checkpoint: Option<PathBuf>,
     /// Search only this share of the tree; `fewest merge` joins all N
-    #[arg(long, value_name = "I/N", conflicts_with_all = ["canonical", "quick", "within", "count", "hints", "all"], help_heading = "Long searches")]
-    pub(crate) part: Option<Part>,
+    #[arg(long, value_name = "I/N", value_parser = values::part, help_heading = "Long searches")]
+    pub(crate) part: Option<(NonZeroU64, NonZeroU64)>,
 }
 
 /// A puzzle and one case of it.
@@ -168,7 +168,7 @@ pub(crate) struct Batch {
     #[arg(long, value_name = "I/N", default_value = "1/1", hide_default_value = true)]
     pub(crate) shard: Part,
     #[command(flatten)]
-    pub(crate) search: Search,
+    pub(crate) search: SearchArgs,
 }
 
 #[derive(Args)]
@@ -244,10 +244,10 @@ pub(crate) struct Regions {
     #[arg(long, value_name = "FILE", value_parser = picture_file())]
     pub(crate) svg: Option<PathBuf>,
     /// The number of threads [default: every core]
-    #[arg(long, value_name = "N", value_parser = threads)]
+    #[arg(long, value_name = "N", value_parser = values::threads)]
     pub(crate) threads: Option<NonZeroUsize>,
     /// Memory for areas, labels and pictures, such as 512M or 4G [default: three quarters of what is available]
-    #[arg(long, value_name = "SIZE", value_parser = options::memory)]
+    #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     pub(crate) memory: Option<u64>,
     #[arg(long, value_name = "LABEL", help = ENCODING_HELP)]
     pub(crate) encoding: Option<Encoding>,
@@ -294,7 +294,7 @@ pub(crate) struct Generate {
     #[arg(long, default_value_t = 0)]
     pub(crate) seed: u64,
     /// Make each case need exactly this many moves, or from A to B [default: uniform over the solvable starts]
-    #[arg(long, value_name = "MOVES|A..B", value_parser = options::lengths)]
+    #[arg(long, value_name = "MOVES|A..B", value_parser = values::lengths)]
     pub(crate) length: Option<RangeInclusive<u64>>,
     /// Make only cases that have one shortest solution
     #[arg(long)]
@@ -303,7 +303,7 @@ pub(crate) struct Generate {
     #[arg(long)]
     pub(crate) distinct: bool,
     /// Make only cases that have no solution
-    #[arg(long, conflicts_with_all = ["length", "unique"])]
+    #[arg(long)]
     pub(crate) unsolvable: bool,
     #[command(flatten)]
     pub(crate) limits: Limits,
@@ -343,7 +343,7 @@ pub(crate) enum Tables {
     Remove {
         /// Delete only those of this puzzle, whatever their goal or rules
         #[arg(value_parser = puzzle::NameParser, hide_possible_values = true)]
-        puzzle: Option<puzzle::PuzzleName>,
+        puzzle: Option<PuzzleName>,
     },
 }
 

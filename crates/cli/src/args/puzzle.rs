@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use fewest::kinds::KINDS;
-use fewest_formats::text::{Encoding, quoted};
-use fewest_interface::{Failure, Kind, Name, Puzzle, Result, RuleFlag, Rules};
+use fewest::calls::{Call, KINDS, PuzzleName, Request, every_name, rule_flags};
+use fewest_formats::text::Encoding;
+use fewest_interface::{Name, Result, RuleFlag};
 
-use super::Limits;
 use crate::input::Input;
 use crate::{allocator, process};
 
@@ -23,40 +22,26 @@ pub(crate) struct PuzzleArgs {
     pub(crate) encoding: Option<Encoding>,
 }
 
-#[derive(Clone)]
-pub(crate) struct PuzzleName {
-    kind: &'static Kind,
-    path: Option<PathBuf>,
-}
-
-impl PuzzleName {
-    /// What tells the puzzle from every other.
-    pub(crate) fn identity(&self) -> Result<String> {
-        let plain = PuzzleArgs { name: self.clone(), flags: BTreeMap::new(), encoding: None };
-        Ok(plain.open(&Limits::default())?.identity)
-    }
-}
-
 impl PuzzleArgs {
-    pub(crate) fn open_quietly(&self, limits: &Limits) -> Result<Puzzle> {
-        let file = self
-            .definition()
-            .map(|path| Ok::<_, Failure>(Input::open(path)?.named(self.encoding)))
-            .transpose()?;
-        let memory = file.is_some().then(|| process::memory(limits.memory).total());
-        self.name.kind.open_among(KINDS, Rules { flags: self.flags.clone(), file, memory })
+    /// The puzzle under its usual rules.
+    pub(crate) fn plain(name: PuzzleName) -> Self {
+        Self { name, flags: BTreeMap::new(), encoding: None }
     }
 
-    pub(crate) fn open(&self, limits: &Limits) -> Result<Puzzle> {
-        let puzzle = self.open_quietly(limits)?;
+    /// Starts the process's engine, and opens the puzzle on it.
+    pub(crate) fn call(&self, request: Request) -> Result<Call> {
+        let mut request = Request { rules: self.flags.clone(), ..request };
+        let engine = process::engine(&mut request)?;
+        let file = self.definition().map(Input::open).transpose()?.map(|file| file.named(self.encoding));
+        let call = Call::open(&self.name, file, request, &engine)?;
         if self.definition().is_some() {
             allocator::purge();
         }
-        Ok(puzzle)
+        Ok(call)
     }
 
     pub(crate) fn definition(&self) -> Option<&Path> {
-        self.name.path.as_deref()
+        self.name.definition.as_deref()
     }
 
     pub(crate) fn has_goal(&self) -> bool {
@@ -65,8 +50,8 @@ impl PuzzleArgs {
 }
 
 /// Each flag once.
-fn rule_flags() -> Vec<&'static RuleFlag> {
-    let all = || KINDS.iter().flat_map(|kind| kind.flags).enumerate();
+fn distinct_flags() -> Vec<&'static RuleFlag> {
+    let all = || rule_flags().enumerate();
     all()
         .filter(|(place, flag)| all().take(*place).all(|(_, earlier)| earlier.name != flag.name))
         .map(|(_, flag)| flag)
@@ -75,23 +60,9 @@ fn rule_flags() -> Vec<&'static RuleFlag> {
 
 /// What each puzzle that takes a flag says of it.
 fn help_of(name: &str) -> String {
-    let mut lines: Vec<&str> = KINDS
-        .iter()
-        .flat_map(|kind| kind.flags)
-        .filter(|flag| flag.name == name)
-        .map(|flag| flag.help)
-        .collect();
+    let mut lines: Vec<&str> = rule_flags().filter(|flag| flag.name == name).map(|flag| flag.help).collect();
     lines.dedup();
     lines.join("\n")
-}
-
-fn every_name() -> String {
-    let (words, files): (Vec<&Kind>, Vec<&Kind>) =
-        KINDS.iter().partition(|kind| matches!(kind.name, Name::Word(_)));
-    let list = |kinds: Vec<&Kind>, between| {
-        kinds.iter().map(|kind| kind.name.to_string()).collect::<Vec<_>>().join(between)
-    };
-    format!("{}, or the path of {}", list(words, ", "), list(files, " or "))
 }
 
 impl Args for PuzzleArgs {
@@ -101,7 +72,7 @@ impl Args for PuzzleArgs {
             named.map(|kind| format!("{} ({})", kind.goal_names.join(", "), kind.name)).collect();
         let goal = format!("The goal of cases that bring none: a position, or {}", names.join(" or "));
         let rule = |name: &'static str| Arg::new(name).long(name).help_heading("Rules");
-        let flags = rule_flags().into_iter().map(|flag| match flag.value {
+        let flags = distinct_flags().into_iter().map(|flag| match flag.value {
             Some(value) => rule(flag.name).value_name(value).help(help_of(flag.name)),
             None => {
                 rule(flag.name).action(ArgAction::Set).num_args(0).default_missing_value("").help(flag.help)
@@ -133,7 +104,7 @@ impl FromArgMatches for PuzzleArgs {
             .get_one("puzzle")
             .cloned()
             .ok_or_else(|| clap::Error::new(ErrorKind::MissingRequiredArgument))?;
-        let names = rule_flags().into_iter().map(|flag| flag.name).chain(["goal"]);
+        let names = distinct_flags().into_iter().map(|flag| flag.name).chain(["goal"]);
         Ok(Self {
             name,
             encoding: matches.get_one("encoding").copied(),
@@ -154,19 +125,7 @@ impl TypedValueParser for NameParser {
     type Value = PuzzleName;
 
     fn parse_ref(&self, command: &Command, _: Option<&Arg>, word: &OsStr) -> Result<PuzzleName, clap::Error> {
-        let path = Path::new(word);
-        let found = KINDS.iter().find_map(|&kind| match (kind.name, path.extension()) {
-            (Name::Word(name), _) => (word == name).then_some(PuzzleName { kind, path: None }),
-            (Name::Extension(wanted), extension) => {
-                // A shell's `<(...)` is a path without an extension, which the first kind of file gets.
-                let fits = extension
-                    .map_or(path.is_absolute() && path.exists(), |end| end.eq_ignore_ascii_case(wanted));
-                fits.then(|| PuzzleName { kind, path: Some(path.into()) })
-            }
-        });
-        let message =
-            || format!("{} is not a puzzle; choose {}", quoted(&word.to_string_lossy()), every_name());
-        found.ok_or_else(|| command.clone().error(ErrorKind::InvalidValue, message()))
+        PuzzleName::read(word).map_err(|failure| command.clone().error(ErrorKind::InvalidValue, failure))
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {

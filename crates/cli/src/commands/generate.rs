@@ -1,38 +1,25 @@
 //! `fewest generate`.
 
+use fewest::calls::{Question, Request};
 use fewest_interface::{Exit, Result, Wishes};
 
 use crate::args::Generate;
 use crate::output::Output;
-use crate::process;
-
-impl Generate {
-    pub(crate) fn wishes(&self) -> Wishes {
-        let &Self { seed, count, unique, distinct, unsolvable, .. } = self;
-        Wishes {
-            seed,
-            pieces: self.pieces.clone(),
-            count,
-            lengths: self.length.clone(),
-            unique,
-            distinct,
-            unsolvable,
-        }
-    }
-}
 
 pub(super) fn run(args: &Generate) -> Result<Exit> {
-    let puzzle = args.puzzle.open(&args.limits)?;
-    let engine = process::engine(&puzzle.identity, &args.limits, |_| {})?;
+    let &Generate { seed, count, unique, distinct, unsolvable, .. } = args;
+    let (pieces, lengths) = (args.pieces.clone(), args.length.clone());
+    let wishes = Wishes { seed, pieces, count, lengths, unique, distinct, unsolvable };
+    let call = args.puzzle.call(Request { wishes, ..args.limits.request(Question::Generate) })?;
     let (mut output, mut text) = (Output::standard(), Vec::new());
-
-    let ending = puzzle.generate(&args.wishes(), &engine, &mut |line| {
-        // The next case of an exact length may be long in coming.
-        if args.length.is_some() {
-            return output.write(line);
-        }
+    let ending = call.generate(&mut |line| {
         text.extend_from_slice(line);
-        output.write_if_full(&mut text)
+        text.push(b'\n');
+        // The next case of an exact length may be long in coming.
+        match args.length {
+            Some(_) => output.write(&std::mem::take(&mut text)),
+            None => output.write_if_full(&mut text),
+        }
     });
     output.write(&text).and(ending).map(|()| Exit::Answered)
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use fewest::calls::Question;
 use fewest_engine::Engine;
 use fewest_formats::Source;
 use fewest_interface::pipeline::Collector;
@@ -13,8 +14,9 @@ use crate::output::Output;
 use crate::{console, output, process, sink};
 
 pub(super) fn run(args: &Judge) -> Result<Exit> {
-    let engine =
-        &process::engine(args.problem.name, &args.limits, |settings| settings.detail = args.problem.detail)?;
+    let engine = &process::engine(&mut args.limits.request(Question::Batch))?.with(|settings| {
+        (settings.puzzle, settings.detail) = (Some(args.problem.name.into()), args.problem.detail);
+    });
     if args.generate {
         return output::print(args.problem.input(args.seed.unwrap_or(0), args.count, engine)?)
             .map(|()| Exit::Answered);

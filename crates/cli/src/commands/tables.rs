@@ -3,11 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use fewest::calls::{Question, Request};
 use fewest_engine::tables::{self, TableInfo};
 use fewest_formats::text::{counted, printable};
 use fewest_formats::units::spell_bytes;
 
-use crate::args::Tables;
+use crate::args::{PuzzleArgs, Tables};
 use fewest_interface::{Exit, Failure, Result};
 
 use crate::{console, output, process};
@@ -17,17 +18,15 @@ pub(super) fn run(action: &Tables) -> Result<Exit> {
     let unreadable = |error: io::Error| Failure::unreadable(folder.display(), error);
     match action {
         Tables::Build(args) => {
-            let puzzle = args.puzzle.open(&args.limits)?;
-            print(
-                &puzzle.build_tables(&process::engine(&puzzle.identity, &args.limits, |_| {})?)?,
-                " ready",
-                &folder,
-            )?;
+            let call = args.puzzle.call(args.limits.request(Question::Solve))?;
+            print(&call.puzzle.build_tables(&call.engine)?, " ready", &folder)?;
         }
         Tables::List => print(&tables::list(&folder).map_err(unreadable)?, "", &folder)?,
         Tables::Check => return check(&tables::check(&folder).map_err(unreadable)?, &folder),
         Tables::Remove { puzzle } => {
-            let puzzle = puzzle.as_ref().map(|name| name.identity()).transpose()?;
+            let puzzle =
+                puzzle.clone().map(|name| PuzzleArgs::plain(name).call(Request::default())).transpose()?;
+            let puzzle = puzzle.map(|call| call.puzzle.identity);
             let removed = tables::remove(&folder, puzzle.as_deref())
                 .map_err(|error| Failure::unwritable(folder.display(), error))?;
             output::print(format!("{} removed from {}\n", total(&removed), name_of(&folder)))?;
@@ -37,7 +36,8 @@ pub(super) fn run(action: &Tables) -> Result<Exit> {
 }
 
 fn folder() -> Result<PathBuf> {
-    process::tables_folder()
+    process::ENVIRONMENT
+        .tables()
         .ok_or_else(|| Failure::new(Exit::Fault, "this user has no cache folder; set FEWEST_CACHE_DIR"))
 }
 

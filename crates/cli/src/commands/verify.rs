@@ -1,27 +1,24 @@
 //! `fewest verify`.
 
+use fewest::calls::{Call, Question};
 use fewest_formats::ReadError;
 use fewest_formats::Source;
 use fewest_formats::record::Status;
 use fewest_formats::text::{Lines, counted, grouped};
 use fewest_interface::pipeline::Tally;
 use fewest_interface::{Exit, Failure, Records, Result};
-use fewest_space::Detail;
 
 use crate::args::Verify;
 use crate::input::Input;
 use crate::output::{self, Output};
-use crate::{process, sink};
+use crate::sink;
 
 pub(super) fn run(args: &Verify) -> Result<Exit> {
-    let puzzle = &args.puzzle.open(&args.limits)?;
+    let Call { puzzle, engine, .. } = &args.puzzle.call(args.limits.request(Question::Lengths))?;
     puzzle.require_lines("verify")?;
     let input = Input::open(&args.file)?.named(args.puzzle.encoding);
-    let (file, engine) = (
-        &input.name.clone(),
-        process::engine(&puzzle.identity, &args.limits, |settings| settings.detail = Detail::Length)?,
-    );
-    let tally = sink::run(&engine, Output::standard(), |feeder| {
+    let file = &input.name.clone();
+    let tally = sink::run(engine, Output::standard(), |feeder| {
         let push = |lines, count| {
             engine.expect_cases(count);
             feeder.push(Records { puzzle, file, optimal: args.optimal, lines });

@@ -1,6 +1,6 @@
 //! `fewest judge`, and the mistakes that other solvers have made.
 
-use fewest::kinds::judges;
+use fewest::calls::judges;
 
 use crate::scratch::{Scratch, case_file, feed, run};
 

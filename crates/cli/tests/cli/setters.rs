@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fewest::kinds::judges;
+use fewest::calls::judges;
 
 use crate::scratch::{Scratch, feed, run};
 

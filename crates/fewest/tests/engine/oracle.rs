@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::rc::Rc;
 
-use fewest::kinds::KINDS;
+use fewest::calls::KINDS;
 use fewest_engine::Engine;
 use fewest_interface::{CaseInput, Kind, NamedSource, Puzzle, Rules, Solved};
 use fewest_space::Space;
@@ -159,7 +159,7 @@ impl Sample {
         }
     }
 
-    pub(crate) fn solve(&self, engine: &Engine) -> fewest_interface::Result<Box<dyn Solved + '_>> {
+    pub(crate) fn solve(&self, engine: &Engine) -> fewest_interface::Result<Solved<'_>> {
         self.puzzle.solve(CaseInput::of_text(&self.text.0, self.text.1.as_deref()), engine)
     }
 

@@ -1,5 +1,7 @@
 //! Counts, lists, hints, metrics and costs, against the whole graph.
 
+use std::ops::ControlFlow;
+
 use fewest_engine::Algorithm::{self, AStar, Auto, Baseline, Bfs, Bidirectional, Ida, Table};
 use fewest_engine::{Engine, Recipe, Settings};
 use fewest_space::{BigUint, Detail, Encodes, Limit, Outcome};
@@ -30,12 +32,11 @@ fn check(samples: &[Sample], algorithms: &[Algorithm]) {
             let findings = answer.findings.unwrap();
             assert_eq!(findings.solutions, Some(truth.solutions.len().into()), "{what}");
             assert_eq!(findings.hints.as_ref(), Some(&truth.hints), "{what}");
-            solved
-                .for_each_solution(engine, &mut |solved| {
-                    listed.extend(solved.answer().outcome.moves().map(<[_]>::to_vec));
-                    Ok(())
-                })
-                .unwrap();
+            let ending = solved.for_each_solution(engine, |solved| {
+                listed.extend(solved.answer().outcome.moves().map(<[_]>::to_vec));
+                ControlFlow::<()>::Continue(())
+            });
+            assert!(ending.unwrap().is_continue(), "{what}");
             assert_eq!(listed, truth.solutions, "{what}");
         }
     }

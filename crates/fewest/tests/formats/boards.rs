@@ -1,7 +1,7 @@
 //! Boards of every shape, on a line and in a file of their own.
 
 use fewest_formats::cases::{read_line, read_single};
-use fewest_formats::{Reading, Spelling};
+use fewest_formats::{CellNumbers, Reading, Spelling};
 use fewest_tiles::{Board, Shape};
 use fewest_tiles::{Notation, TilesText};
 use proptest::prelude::*;
@@ -75,6 +75,24 @@ proptest! {
         match puzzle.plain_case(line.as_bytes()) {
             Some(fast) => prop_assert_eq!(Ok(fast), read_line(&puzzle, &line).case),
             None => prop_assert!(is_spoilt, "{}", line),
+        }
+    }
+}
+
+#[test]
+fn cells_are_the_case_that_their_text_is() {
+    let puzzle = TilesText::default();
+    for (count, columns, is_plain) in
+        [(9, 9, true), (9, 3, true), (16, 16, true), (16, 4, true), (16, 2, false)]
+    {
+        let (mut numbers, columns) = (Vec::from_iter((0..count).rev()), columns.try_into().unwrap());
+        let cells = CellNumbers { numbers: &numbers, columns };
+        let read = puzzle.case(&cells.spell(), None).unwrap();
+        assert_eq!(puzzle.plain_cells(cells), is_plain.then_some(read));
+        // A tile twice, and one that is the right tile in its low bits.
+        for wrong in [1, count - 1 + 256] {
+            numbers[0] = wrong;
+            assert_eq!(puzzle.plain_cells(CellNumbers { numbers: &numbers, columns }), None);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! No text makes a reader panic, loop, or lose count of its lines.
 
-use fewest::kinds::judges;
+use fewest::calls::judges;
 use fewest_cups::CupsText;
 use fewest_engine::{Engine, Settings};
 use fewest_formats::ReadError;

@@ -31,7 +31,7 @@ fn read_file<P: Reading>(puzzle: &P, bytes: impl AsRef<[u8]>, pairs: bool) -> Co
     let (mut parser, mut contents) = (Parser::default(), Contents::default());
     while let Some(chunk) = file.next_chunk().unwrap() {
         for index in 0..chunk.len() {
-            let named = parser.read(puzzle, &chunk, index);
+            let named = parser.read(puzzle, &chunk, index).typed();
             contents.lines.push(chunk.line(index));
             contents.names.push(named.id.map(Into::into));
             contents

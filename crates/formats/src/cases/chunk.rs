@@ -7,10 +7,10 @@ use fewest_encoding::{equal_bytes, ones};
 
 use super::doubts::foreign_line;
 use super::json::is_object;
-use super::line::{read_line, read_pair};
+use super::line::{read_any_line, read_pair};
 use super::table::{Columns, Splitter};
 use crate::text::{Line, check_decoded, decode, is_decoded, tidy};
-use crate::{Comments, Fault, Named, Reading, fault};
+use crate::{AnyCase, AnyText, Comments, Fault, Named, Reading, fault};
 
 /// How the entries of a chunk are spelled.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -134,7 +134,7 @@ pub struct Parser {
 
 impl Parser {
     /// The case of one entry.
-    pub fn read<'a, P: Reading>(&mut self, puzzle: &P, chunk: &'a Chunk, index: usize) -> Named<'a, P::Case> {
+    pub fn read<'a>(&mut self, puzzle: &dyn AnyText, chunk: &'a Chunk, index: usize) -> Named<'a, AnyCase> {
         let text = chunk.text(index);
         if let Some(fault) = &chunk.fault {
             return Named::anonymous(Err(fault.clone()));
@@ -145,7 +145,7 @@ impl Parser {
             Cow::Owned(text) => self.read_text(puzzle, &chunk.dialect, text).into_owned(),
         };
         if !is_decoded(&decoded)
-            && let Err(fault) = chunk.dialect.check_decoded(&decoded, P::COMMENTS)
+            && let Err(fault) = chunk.dialect.check_decoded(&decoded, puzzle.comments())
         {
             return Named { id: named.id.filter(|id| is_decoded(id)), case: Err(fault) };
         }
@@ -153,14 +153,14 @@ impl Parser {
         named
     }
 
-    fn read_text<'a, P: Reading>(
+    fn read_text<'a>(
         &mut self,
-        puzzle: &P,
+        puzzle: &dyn AnyText,
         dialect: &Dialect,
         text: &'a str,
-    ) -> Named<'a, P::Case> {
+    ) -> Named<'a, AnyCase> {
         match dialect {
-            Dialect::Lines => read_line(puzzle, text),
+            Dialect::Lines => read_any_line(puzzle, text),
             Dialect::Table(columns) => columns.read(puzzle, text, &mut self.splitter),
             Dialect::Pairs => match text.split_once('\n') {
                 Some((start, goal)) => read_pair(puzzle, start, goal),

@@ -3,9 +3,9 @@
 use super::Chunk;
 use super::fields::names_a_goal;
 use super::json::is_object;
-use super::line::{read_line, split_at_arrow};
+use super::line::{read_any_line, split_at_arrow};
 use crate::text::Line;
-use crate::{Fault, Reading, fault};
+use crate::{AnyCase, AnyText, Fault, fault};
 
 /// Only this many entries, each shorter than this many bytes, are looked at.
 const SAMPLE: (usize, usize) = (20, 1 << 12);
@@ -41,8 +41,8 @@ pub(super) fn foreign_line(line: &[u8]) -> Option<Fault> {
 
 /// Fails if the first lines of a file are likely not a case a line, and otherwise may give a hint. `has_goal` says
 /// that the user gave a goal, so that lone starts are expected.
-pub(super) fn check_layout<P: Reading>(
-    puzzle: &P,
+pub(super) fn check_layout(
+    puzzle: &dyn AnyText,
     chunk: &Chunk,
     has_goal: bool,
 ) -> Result<Option<&'static str>, Fault> {
@@ -51,7 +51,7 @@ pub(super) fn check_layout<P: Reading>(
         return Ok(None);
     }
     let tidied: Vec<_> = entries.map(|bytes| Line { number: 0, bytes }.tidied()).collect();
-    let lines: Vec<&str> = tidied.iter().map(|line| P::COMMENTS.strip(line)).collect();
+    let lines: Vec<&str> = tidied.iter().map(|line| puzzle.comments().strip(line)).collect();
     if let Some(doubt) = puzzle.doubt_about_lines(&lines) {
         return Err(Fault::new(doubt));
     }
@@ -61,13 +61,13 @@ pub(super) fn check_layout<P: Reading>(
             .fix("add --pairs if starts and goals alternate, and otherwise rename that case"));
     }
     // Where that line is the goal that applies anyway, no answer is wrong.
-    let is_other_goal = |case| {
+    let is_other_goal = |case: AnyCase| {
         let (mut start, mut goal) = (Vec::new(), Vec::new());
-        puzzle.write_start(&case, &mut start);
-        puzzle.write_goal(&case, &mut goal);
+        puzzle.write_start(&*case, &mut start);
+        puzzle.write_goal(&*case, &mut goal);
         start != goal
     };
-    if is_labelled_goal(puzzle, first) && read_line(puzzle, first).case.is_ok_and(is_other_goal) {
+    if is_labelled_goal(puzzle, first) && read_any_line(puzzle, first).case.is_ok_and(is_other_goal) {
         return Err(fault!("the first line is labelled as a goal")
             .fix("give it as --goal if it is the goal of the other lines, and otherwise rename that case"));
     }
@@ -81,7 +81,7 @@ pub(super) fn check_layout<P: Reading>(
         return Err(fault!("the lines come in twos")
             .fix("add --pairs if starts and goals alternate, or give --goal if each line is a case"));
     }
-    if read_line(puzzle, second).case.is_err()
+    if read_any_line(puzzle, second).case.is_err()
         && (3..=lines.len()).any(|count| puzzle.case_in_lines(&lines[..count]).is_ok())
     {
         return Err(fault!(
@@ -91,10 +91,10 @@ pub(super) fn check_layout<P: Reading>(
     Ok(None)
 }
 
-fn is_labelled_goal<P: Reading>(puzzle: &P, line: &str) -> bool {
+fn is_labelled_goal(puzzle: &dyn AnyText, line: &str) -> bool {
     !is_object(line)
         && split_at_arrow(line).is_none()
-        && read_line(puzzle, line).id.is_some_and(|name| {
+        && read_any_line(puzzle, line).id.is_some_and(|name| {
             names_a_goal(name.trim_end_matches(|last: char| last.is_ascii_digit() || last == ' '))
         })
 }
@@ -114,7 +114,7 @@ fn come_in_twos(chunk: &Chunk, lines: &[&str]) -> bool {
 
 /// The doubt about lines of numbers that are a running number and a position as well as a position and its length.
 /// A line that can only be the former settles it for all.
-pub fn number_at_either_end<P: Reading>(puzzle: &P, lines: &[&str]) -> Option<&'static str> {
+pub fn number_at_either_end(puzzle: &dyn AnyText, lines: &[&str]) -> Option<&'static str> {
     let ends_alike = |line: &&str| {
         let (number, rest) = puzzle.running_number(line)?;
         let is_bare = line.trim_ascii().strip_prefix(number)?.starts_with([' ', '\t', ',']);

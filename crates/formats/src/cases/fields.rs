@@ -1,7 +1,7 @@
 //! What the names of columns and of JSON keys mean.
 
 use crate::text::{quoted, tidy};
-use crate::{Fault, Reading, fault};
+use crate::{AnyText, Fault, fault};
 
 /// The names of starts and of goals. Where a table has our own, the first, the others are not read.
 const STARTS: [&str; 2] = ["start", "scramble"];
@@ -89,8 +89,8 @@ pub(super) fn with_goal_field(fault: Fault, name: &str) -> Fault {
 
 /// Fails if a field that is passed over, beside a start without a goal, seems to hold that goal. Solving to the
 /// default goal would answer another question than the one that was asked.
-pub(super) fn check_passed_over<P: Reading>(
-    puzzle: &P,
+pub(super) fn check_passed_over(
+    puzzle: &dyn AnyText,
     start: &str,
     name: &str,
     value: &str,

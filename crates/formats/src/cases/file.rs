@@ -6,11 +6,11 @@ use std::io::{self, Read};
 use super::chunk::{Chunk, Dialect};
 use super::doubts::{check_layout, foreign_file};
 use super::fields::{names_a_goal, names_a_start};
-use super::line::{read_line, split_at_arrow};
+use super::line::{read_any_line, split_at_arrow};
 use super::table::{Columns, Quoting, Splitter};
 use crate::puzzle::two_parts;
 use crate::text::{LONGEST_LINE, Line, Lines, check_decoded, decode, is_fence};
-use crate::{Comments, Fault, ReadError, Reading, fault};
+use crate::{AnyText, Comments, Fault, ReadError, fault};
 
 /// A header is sought in this many lines.
 const HEADER_LINES: u64 = 50;
@@ -28,8 +28,9 @@ pub struct Hint {
 }
 
 /// Cuts a case file into chunks, each of what one read brought, so that no case waits for later input.
-pub struct CaseFile<'p, P, R> {
-    puzzle: &'p P,
+pub struct CaseFile<'p, R> {
+    puzzle: &'p dyn AnyText,
+    comments: Comments,
     lines: Lines<R>,
     dialect: Dialect,
     header: Vec<u8>,
@@ -46,11 +47,12 @@ pub struct CaseFile<'p, P, R> {
     is_layout_checked: bool,
 }
 
-impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
+impl<'p, R: Read> CaseFile<'p, R> {
     /// A file with a case a line, or a table.
-    pub fn new(puzzle: &'p P, source: R) -> Self {
+    pub fn new(puzzle: &'p dyn AnyText, source: R) -> Self {
         Self {
             puzzle,
+            comments: puzzle.comments(),
             lines: Lines::new(source),
             dialect: Dialect::Lines,
             header: Vec::new(),
@@ -109,7 +111,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
                 first,
                 text,
                 #[inline(always)]
-                |line| !is_empty::<P>(line),
+                |line| !is_empty(line, self.comments),
             );
             self.lines.pass_at_hand(lines);
             chunk
@@ -139,7 +141,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         while !self.lines.at_hand().is_empty() {
             match self.lines.next_line() {
                 Ok(Some(line)) if matches!(self.dialect, Dialect::Lines) => {
-                    if !is_empty::<P>(line) {
+                    if !is_empty(line, self.comments) {
                         chunk.push(line.number, line.bytes);
                     }
                 }
@@ -173,7 +175,9 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         self.header = bytes.to_vec();
         let text = Line { number: header, bytes }.tidied().into_owned();
         let columns = columns.transpose().and_then(|columns| {
-            check_decoded(columns.as_ref().map_or(&text, |columns| columns.uncommented(&text, P::COMMENTS)))?;
+            check_decoded(
+                columns.as_ref().map_or(&text, |columns| columns.uncommented(&text, self.comments)),
+            )?;
             Ok(columns)
         });
         match columns {
@@ -191,7 +195,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
     fn gather(&mut self, chunk: &mut Chunk) {
         let line = self.lines.current();
         let Dialect::Table(columns) = &self.dialect else {
-            if !is_empty::<P>(line) {
+            if !is_empty(line, self.comments) {
                 self.held.push((line.number, line.bytes.to_vec()));
             }
             if self.held.len() == 2 {
@@ -203,7 +207,7 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
         if !is_inside
             && (line.bytes == self.header
                 || is_fence(line.bytes)
-                || columns.is_empty_row(&line.tidied(), P::COMMENTS))
+                || columns.is_empty_row(&line.tidied(), self.comments))
         {
             return;
         }
@@ -231,7 +235,8 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
     fn release_held(&mut self, chunk: &mut Chunk) {
         for (number, bytes) in self.held.drain(..) {
             let text = Line { number, bytes: &bytes }.tidied();
-            if !matches!(&self.dialect, Dialect::Table(columns) if columns.is_empty_row(&text, P::COMMENTS)) {
+            if !matches!(&self.dialect, Dialect::Table(columns) if columns.is_empty_row(&text, self.comments))
+            {
                 chunk.push(number, &bytes);
             }
         }
@@ -240,11 +245,11 @@ impl<'p, P: Reading, R: Read> CaseFile<'p, P, R> {
 
 /// Whether a line holds only spaces, the delimiters of an empty row, a comment, or a fence of Markdown.
 #[inline(always)]
-fn is_empty<P: Reading>(line: Line<'_>) -> bool {
+fn is_empty(line: Line<'_>, comments: Comments) -> bool {
     match line.bytes.first() {
         Some(b'`') => is_fence(line.bytes),
         Some(b'*' | b'.' | b'0'..=b'9' | b'A'..=b'~') => false,
-        _ => is_only_padding(line, P::COMMENTS),
+        _ => is_only_padding(line, comments),
     }
 }
 
@@ -253,11 +258,14 @@ fn is_only_padding(line: Line<'_>, comments: Comments) -> bool {
 }
 
 /// Fails if a line above the header cannot be passed over as a title.
-fn check_title<P: Reading>(puzzle: &P, line: Line<'_>, header: u64) -> Result<(), Fault> {
+fn check_title(puzzle: &dyn AnyText, line: Line<'_>, header: u64) -> Result<(), Fault> {
     let tidied = line.tidied();
-    let text = P::COMMENTS.strip(&tidied);
+    let text = puzzle.comments().strip(&tidied);
     check_decoded(text)?;
-    if is_empty::<P>(line) || text.ends_with(':') || read_line(puzzle, &tidied).case.is_err() {
+    if is_empty(line, puzzle.comments())
+        || text.ends_with(':')
+        || read_any_line(puzzle, &tidied).case.is_err()
+    {
         return Ok(());
     }
     Err(fault!("a case stands above the header on line {header}; move it below, or put # before a title"))

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::fields::{Fields, check_passed_over, with_goal_field};
 use crate::text::{quoted, tidy};
-use crate::{Fault, Named, Reading, fault};
+use crate::{AnyCase, AnyText, Fault, Named, fault};
 
 /// The keys and values that are not `null`. Values stay raw, so that an array goes to the puzzle's own reader.
 struct Object<'a>(Vec<(Cow<'a, str>, &'a RawValue)>);
@@ -39,7 +39,7 @@ impl<'a> Visitor<'a> for Object<'a> {
 }
 
 impl Object<'_> {
-    fn case<P: Reading>(&self, puzzle: &P, fields: Fields) -> Result<P::Case, Fault> {
+    fn case(&self, puzzle: &dyn AnyText, fields: Fields) -> Result<AnyCase, Fault> {
         let start = self.0[fields.start.ok_or_else(|| fault!("the object has no \"start\""))?].1;
         let goal = fields.goal.map(|place| &self.0[place]);
         let goal = goal.filter(|(_, goal)| !text_of(goal).is_ok_and(|goal| tidy(&goal).trim().is_empty()));
@@ -56,7 +56,7 @@ impl Object<'_> {
 }
 
 /// A list of strings is its words apart by spaces, or else what the puzzle makes of a list, such as its rows.
-fn case_of<P: Reading>(puzzle: &P, start: &RawValue, goal: Option<&RawValue>) -> Result<P::Case, Fault> {
+fn case_of(puzzle: &dyn AnyText, start: &RawValue, goal: Option<&RawValue>) -> Result<AnyCase, Fault> {
     let read = |start: &str, goal: Option<&str>| puzzle.case(&tidy(start), goal.map(tidy).as_deref());
     let (start_text, goal_text) = (text_of(start)?, goal.map(text_of).transpose()?);
     let as_written = read(&start_text, goal_text.as_deref());
@@ -66,13 +66,7 @@ fn case_of<P: Reading>(puzzle: &P, start: &RawValue, goal: Option<&RawValue>) ->
     }
     let as_words =
         read(start_words.as_deref().unwrap_or(&start_text), goal_words.as_deref().or(goal_text.as_deref()));
-    let spelled = |case: &P::Case| {
-        let mut text = Vec::new();
-        puzzle.write_start(case, &mut text);
-        text.extend(b" -> ");
-        puzzle.write_goal(case, &mut text);
-        String::from_utf8_lossy(&text).into_owned()
-    };
+    let spelled = |case: &AnyCase| puzzle.spell(&**case);
     match (as_written, as_words) {
         (Ok(one), Ok(other)) if spelled(&one) != spelled(&other) => Err(fault!(
             "the list may mean {} or {}; write the position as one string",
@@ -98,7 +92,7 @@ pub(super) fn is_object(line: &str) -> bool {
 }
 
 /// Fails only if the line is not JSON.
-pub(super) fn read<'a, P: Reading>(puzzle: &P, line: &'a str) -> Result<Named<'a, P::Case>, Fault> {
+pub(super) fn read<'a>(puzzle: &dyn AnyText, line: &'a str) -> Result<Named<'a, AnyCase>, Fault> {
     let line = line.trim_end().trim_end_matches(',');
     let object: Object = match serde_json::from_str(line) {
         Ok(object) => object,

@@ -4,10 +4,15 @@ use std::borrow::Cow;
 
 use super::json;
 use crate::text::{quoted, tidy};
-use crate::{Fault, Named, Reading, fault};
+use crate::{AnyCase, AnyText, Fault, Named, Reading, fault};
 
 /// Reads one line of a case file that is neither empty nor a comment.
 pub fn read_line<'a, P: Reading>(puzzle: &P, line: &'a str) -> Named<'a, P::Case> {
+    read_any_line(puzzle, line).typed()
+}
+
+/// The same for a puzzle whose type is not known.
+pub fn read_any_line<'a>(puzzle: &dyn AnyText, line: &'a str) -> Named<'a, AnyCase> {
     let tidied = tidy(line);
     if json::is_object(&tidied) {
         // Names keep their characters, unless the punctuation itself needs tidying.
@@ -38,7 +43,7 @@ pub fn read_line<'a, P: Reading>(puzzle: &P, line: &'a str) -> Named<'a, P::Case
 }
 
 /// Reads a start line and a goal line.
-pub(super) fn read_pair<'a, P: Reading>(puzzle: &P, start: &'a str, goal: &str) -> Named<'a, P::Case> {
+pub(super) fn read_pair<'a>(puzzle: &dyn AnyText, start: &'a str, goal: &str) -> Named<'a, AnyCase> {
     let (tidied_start, tidied_goal) = (tidy(start), tidy(goal));
     let ((id, start), (_, goal)) =
         match (split_name(puzzle, start, &tidied_start), split_name(puzzle, goal, &tidied_goal)) {
@@ -53,12 +58,12 @@ pub(super) fn read_pair<'a, P: Reading>(puzzle: &P, start: &'a str, goal: &str) 
 }
 
 /// The name as `line` has it, and the case as its tidied twin has it.
-fn split_name<'a, 'b, P: Reading>(
-    puzzle: &P,
+fn split_name<'a, 'b>(
+    puzzle: &dyn AnyText,
     line: &'a str,
     tidied: &'b str,
 ) -> Result<(Option<Cow<'a, str>>, &'b str), Fault> {
-    let text = P::COMMENTS.strip(tidied);
+    let text = puzzle.comments().strip(tidied);
     let (name, body) = puzzle.name_and_case(text).unwrap_or_else(|| name_before_colon(puzzle, text))?;
     if name.is_empty() {
         return Ok((None, body.trim_ascii()));
@@ -70,7 +75,7 @@ fn split_name<'a, 'b, P: Reading>(
 }
 
 /// The name and the case of a line, unless what stands before its colon is as well a start for the goal after it.
-fn name_before_colon<'a, P: Reading>(puzzle: &P, line: &'a str) -> Result<(&'a str, &'a str), Fault> {
+fn name_before_colon<'a>(puzzle: &dyn AnyText, line: &'a str) -> Result<(&'a str, &'a str), Fault> {
     let Some((name, body)) = split_at_colon(line) else { return Ok(("", line)) };
     let goal = body.trim_ascii();
     // The start may stand between two labels, as in `start: ... goal: ...`.

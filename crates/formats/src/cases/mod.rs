@@ -13,6 +13,5 @@ pub use chunk::{Chunk, Parser};
 pub use doubts::number_at_either_end;
 pub use file::{CaseFile, Hint};
 pub(crate) use json::{json_cause, without_nan};
-pub use line::read_line;
-pub use line::split_at_arrow;
-pub use single::{Single, read_single};
+pub use line::{read_any_line, read_line, split_at_arrow};
+pub use single::{Single, read_any_single, read_single};

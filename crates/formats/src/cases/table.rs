@@ -7,7 +7,7 @@ use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
 use super::fields::{Fields, check_passed_over, mentions_a_start, names_a_start, with_goal_field};
 use crate::puzzle::unquoted;
 use crate::text::{counted, quoted, tidy, unguarded};
-use crate::{Comments, Fault, Named, Reading, fault};
+use crate::{AnyCase, AnyText, Comments, Fault, Named, fault};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
@@ -94,12 +94,12 @@ impl Columns {
     }
 
     /// Reads one row.
-    pub(super) fn read<P: Reading>(
+    pub(super) fn read(
         &self,
-        puzzle: &P,
+        puzzle: &dyn AnyText,
         row: &str,
         splitter: &mut Splitter,
-    ) -> Named<'static, P::Case> {
+    ) -> Named<'static, AnyCase> {
         let row = if self.wide { tidy(row) } else { Cow::Borrowed(row) };
         if self.names.len() == 1 {
             return Named::anonymous(puzzle.case(tidy(&row).trim_end_matches([',', ';']), None));
@@ -128,9 +128,12 @@ impl Columns {
                 )
                 .fix(format_args!("put quotes round a cell that holds {:?}", char::from(self.delimiter))))
             }
-            Some(start) => {
-                self.case(puzzle, P::COMMENTS.strip(&tidy(start)), cell(self.fields.goal), cells.clone())
-            }
+            Some(start) => self.case(
+                puzzle,
+                puzzle.comments().strip(&tidy(start)),
+                cell(self.fields.goal),
+                cells.clone(),
+            ),
             None => {
                 let name = self.fields.start.map_or("start", |place| &self.names[place]);
                 Err(fault!("the row has nothing in the column {}", quoted(name)))
@@ -139,15 +142,15 @@ impl Columns {
         Named { id: id.map(|id| Cow::Owned(id.into())), case }
     }
 
-    fn case<'a, P: Reading>(
+    fn case<'a>(
         &self,
-        puzzle: &P,
+        puzzle: &dyn AnyText,
         start: &str,
         goal: Option<&str>,
         cells: impl Iterator<Item = &'a str>,
-    ) -> Result<P::Case, Fault> {
+    ) -> Result<AnyCase, Fault> {
         if let Some((goal, place)) = goal.zip(self.fields.goal) {
-            let case = puzzle.case(start, Some(P::COMMENTS.strip(&tidy(goal))));
+            let case = puzzle.case(start, Some(puzzle.comments().strip(&tidy(goal))));
             return case.map_err(|fault| with_goal_field(fault, &self.names[place]));
         }
         for (place, (name, cell)) in self.names.iter().zip(cells).enumerate() {

@@ -7,7 +7,7 @@ use super::Status;
 use crate::cases::json_cause;
 use crate::cases::without_nan;
 use crate::text::{check_decoded, counted, decode, tidy};
-use crate::{Fault, Reading, fault};
+use crate::{AnyCase, AnyText, Fault, fault};
 
 /// What a JSON record claims.
 #[derive(Clone, Debug, Deserialize)]
@@ -62,7 +62,7 @@ impl Claim {
     }
 
     /// Replays the moves of a record. One that claims nothing gives `None`, and a false one a fault.
-    pub fn replay<P: Reading>(&self, puzzle: &P) -> Result<Option<(P::Case, Unconfirmed)>, Fault> {
+    pub fn replay(&self, puzzle: &dyn AnyText) -> Result<Option<(AnyCase, Unconfirmed)>, Fault> {
         if self.status == Status::Invalid
             || self.status == Status::Limit
                 && self.best_moves.is_none()
@@ -76,7 +76,7 @@ impl Claim {
         let lower_bound = self.lower_bound.map_or(0, |Whole(bound)| bound);
         match (self.upper_bound, &self.best_moves) {
             (None, None) if self.status != Status::Bounded => {}
-            (Some(Whole(upper)), Some(moves)) => match puzzle.replay(&case, moves)? {
+            (Some(Whole(upper)), Some(moves)) => match puzzle.replay(&*case, moves)? {
                 length if length != upper => {
                     return Err(fault!(
                         "the record's best moves have the length {length}, but its upper bound is {upper}"
@@ -94,7 +94,7 @@ impl Claim {
         let unconfirmed = match (self.status, self.length, &self.moves) {
             (Status::Unsolvable, ..) => Unconfirmed::Unsolvable,
             (Status::Part, ..) => Unconfirmed::AtLeast(0),
-            (Status::Solved, Some(Whole(length)), Some(moves)) => match puzzle.replay(&case, moves)? {
+            (Status::Solved, Some(Whole(length)), Some(moves)) => match puzzle.replay(&*case, moves)? {
                 count if count != length => {
                     return Err(fault!(
                         "the record has {} by its metric, but its length is {length}",

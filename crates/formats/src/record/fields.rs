@@ -1,14 +1,14 @@
 //! Records for programs: the same fields in the same order, as JSON or as CSV.
 
+use std::any::Any;
 use std::fmt::Display;
 use std::io::Write;
 
-use fewest_space::Limit;
-use fewest_space::{Ending, Outcome, Part};
+use fewest_space::{Ending, Limit, Outcome};
 
 use super::{Origin, Recorder, Searched, Status};
 use crate::text::{needs_guard, printable};
-use crate::{Fault, Spelling};
+use crate::{AnyText, Fault};
 
 /// The punctuation of a format. Each field is followed by a comma, and the last comma is replaced.
 pub(super) trait Syntax {
@@ -91,12 +91,7 @@ struct Fields<'a, S> {
 impl<'a, S: Syntax> Fields<'a, S> {
     /// Begins a record with the fields that say which case it is about.
     #[inline(always)]
-    fn begin<P: Spelling>(
-        out: &'a mut Vec<u8>,
-        puzzle: &P,
-        origin: Origin<'_>,
-        case: Option<&P::Case>,
-    ) -> Self {
+    fn begin(out: &'a mut Vec<u8>, origin: Origin<'_>, case: Option<(&dyn AnyText, &dyn Any)>) -> Self {
         out.extend_from_slice(S::OPENING.as_bytes());
         let mut fields = Self { out, syntax: std::marker::PhantomData };
         fields.number("line", origin.line);
@@ -104,8 +99,16 @@ impl<'a, S: Syntax> Fields<'a, S> {
             fields.name("file", origin.file);
         }
         fields.name("id", origin.id);
-        fields.text("start", false, case.map(|case| |out: &mut _| puzzle.write_start(case, out)));
-        fields.text("goal", false, case.map(|case| |out: &mut _| puzzle.write_goal(case, out)));
+        fields.text(
+            "start",
+            false,
+            case.map(|(puzzle, case)| move |out: &mut _| puzzle.write_start(case, out)),
+        );
+        fields.text(
+            "goal",
+            false,
+            case.map(|(puzzle, case)| move |out: &mut _| puzzle.write_goal(case, out)),
+        );
         fields
     }
 
@@ -150,29 +153,24 @@ impl<'a, S: Syntax> Fields<'a, S> {
     }
 
     /// The fields that only some flags bring.
-    fn findings<P: Spelling>(&mut self, recorder: Recorder, puzzle: &P, searched: Option<&Searched<'_, P>>) {
-        let (columns, found) =
-            (recorder.columns, searched.and_then(|searched| Some((searched.case, searched.findings?))));
+    fn findings(&mut self, recorder: Recorder, searched: Option<&Searched<'_>>) {
+        let columns = recorder.columns;
         if columns.bounds || !S::HAS_COLUMNS {
-            let best = found.and_then(|(case, findings)| Some((case, findings.best.as_ref()?)));
+            let best = searched.and_then(|searched| Some((searched, searched.best()?)));
             self.number("upper_bound", best.map(|(_, best)| best.length));
-            self.text(
-                "best_moves",
-                false,
-                best.map(|(case, best)| |out: &mut _| puzzle.write_moves(case, &best.moves, out)),
-            );
+            self.text("best_moves", false, best.map(|(searched, _)| |out: &mut _| searched.write_moves(out)));
         }
         if columns.count || !S::HAS_COLUMNS {
-            let count = found.and_then(|(_, findings)| findings.solutions.as_ref());
+            let count = searched.and_then(|searched| searched.findings.as_ref()?.solutions.as_ref());
             self.field("solutions", count.map(|count| move |out: &mut Vec<u8>| drop(write!(out, "{count}"))));
         }
         if columns.hints || !S::HAS_COLUMNS {
-            let hints = found.and_then(|(case, findings)| {
-                Some(super::prose::named_hints(puzzle, case, findings.hints.as_ref()?))
-            });
-            let entry = |(name, left): (String, i128)| format!("{}:{left}", serde_json::Value::from(name));
-            let object = hints
-                .map(|hints| format!("{{{}}}", hints.into_iter().map(entry).collect::<Vec<_>>().join(",")));
+            let hints = searched.and_then(|searched| searched.hints.as_ref());
+            let entry = |(name, left): &(String, Option<u64>)| {
+                format!("{}:{}", serde_json::Value::from(&**name), left.map_or(-1, i128::from))
+            };
+            let object =
+                hints.map(|hints| format!("{{{}}}", hints.iter().map(entry).collect::<Vec<_>>().join(",")));
             match S::HAS_COLUMNS {
                 true => self.name("hints", object.as_deref()),
                 false => self
@@ -182,7 +180,7 @@ impl<'a, S: Syntax> Fields<'a, S> {
         if columns.heuristic || !S::HAS_COLUMNS {
             self.name("heuristic", searched.and_then(|searched| searched.stats?.heuristic));
         }
-        if let Some(Ending::Part(part)) = found.map(|(_, findings)| findings.ending)
+        if let Some(Ending::Part(part)) = searched.map(Searched::ending)
             && !S::HAS_COLUMNS
         {
             self.sentence("part", Some(&part));
@@ -196,48 +194,33 @@ impl<'a, S: Syntax> Fields<'a, S> {
     }
 }
 
-pub(super) fn write<P: Spelling, S: Syntax>(
+pub(super) fn write<S: Syntax>(
     recorder: Recorder,
-    puzzle: &P,
     origin: Origin<'_>,
-    result: Result<Searched<'_, P>, &Fault>,
+    result: Result<&Searched<'_>, &Fault>,
     out: &mut Vec<u8>,
 ) {
-    let searched = result.as_ref().ok();
-    let outcome = searched.map(|searched| searched.outcome);
-    let mut fields = Fields::<S>::begin(out, puzzle, origin, searched.map(|searched| searched.case));
-    let status = searched.map_or(Status::Invalid, Searched::status);
-    fields.name("status", Some(status.name()));
-    fields.number("length", outcome.and_then(Outcome::length));
-    let solved = searched.and_then(|searched| Some((searched.case, searched.outcome.moves()?)));
-    fields.text(
-        "moves",
-        false,
-        solved.map(|(case, moves)| |out: &mut _| puzzle.write_moves(case, moves, out)),
-    );
-    let (mut limit, mut lower) = (None, None);
-    match &result {
+    let searched = result.ok();
+    let mut fields =
+        Fields::<S>::begin(out, origin, searched.map(|searched| (searched.puzzle, searched.case)));
+    fields.name("status", Some(searched.map_or(Status::Invalid, Searched::status).name()));
+    fields.number("length", searched.and_then(|searched| searched.outcome.length()));
+    let solved = searched.filter(|searched| searched.outcome.moves().is_some());
+    fields.text("moves", false, solved.map(|searched| |out: &mut _| searched.write_moves(out)));
+    match result {
+        // The commonest reasons need no string of their own.
         Ok(Searched { outcome: Outcome::Solved { .. }, findings: None, .. }) => {
             fields.sentence("reason", None)
         }
-        Ok(Searched { outcome: Outcome::Unsolvable(proof), case, .. }) => {
-            match super::prose::advice(puzzle, case) {
-                advice if advice.is_empty() => fields.sentence("reason", Some(proof)),
-                advice => fields.name("reason", Some(&format!("{proof}{advice}"))),
-            }
+        Ok(searched @ Searched { outcome: Outcome::Unsolvable(proof), .. })
+            if super::prose::advice(searched).is_empty() =>
+        {
+            fields.sentence("reason", Some(proof))
         }
-        Ok(searched) => {
-            limit = searched.findings.and_then(|findings| findings.unanswered);
-            if let Outcome::Stopped { limit: met, lower_bound } = *searched.outcome {
-                (limit, lower) = (
-                    Some(met).filter(|_| status != Status::Bounded),
-                    Some(lower_bound).filter(|&bound| bound != Part::NO_SOLUTION),
-                );
-            }
-            fields.name("reason", super::prose::reason(puzzle, searched).as_deref());
-        }
+        Ok(searched) => fields.name("reason", super::prose::reason(searched).as_deref()),
         Err(fault) => fields.name("reason", Some(&super::prose::sentence(fault))),
     }
+    let (limit, lower) = searched.map(Searched::limit_and_bound).unwrap_or_default();
     fields.name("limit", limit.map(Limit::name));
     fields.number("lower_bound", lower);
     if S::HAS_COLUMNS && recorder.with_file {
@@ -256,23 +239,23 @@ pub(super) fn write<P: Spelling, S: Syntax>(
         );
     }
     if S::HAS_COLUMNS || stats.is_some() || searched.is_some_and(|searched| searched.findings.is_some()) {
-        fields.findings(recorder, puzzle, searched);
+        fields.findings(recorder, searched);
     }
     out.pop();
     out.extend_from_slice(S::CLOSING.as_bytes());
 }
 
-pub(super) fn status_in<P: Spelling, S: Syntax>(
+pub(super) fn status_in<S: Syntax>(
     record: &[u8],
-    puzzle: &P,
+    puzzle: &dyn AnyText,
     origin: Origin<'_>,
-    case: Option<&P::Case>,
+    case: Option<&dyn Any>,
 ) -> Option<Status> {
     let mut opening = Vec::with_capacity(record.len());
     Status::ALL.into_iter().find(|&status| {
         opening.clear();
-        let case = case.filter(|_| status != Status::Invalid);
-        Fields::<S>::begin(&mut opening, puzzle, origin, case).name("status", Some(status.name()));
+        let case = case.filter(|_| status != Status::Invalid).map(|case| (puzzle, case));
+        Fields::<S>::begin(&mut opening, origin, case).name("status", Some(status.name()));
         // An earlier release guarded fewer names.
         let is_text = |byte: &&u8| **byte != b'\'';
         let mut found = record.iter().filter(is_text);

@@ -4,16 +4,19 @@ mod claim;
 mod fields;
 mod parts;
 mod prose;
+mod searched;
 
+use std::any::Any;
 use std::time::Duration;
 
-use fewest_space::{Counters, Ending, Findings, Outcome, Solution};
+use fewest_space::{Counters, Ending, Findings, Outcome};
 
-use crate::{Fault, Spelling};
+use crate::{AnyText, Fault};
 
 pub use claim::{Claim, Unconfirmed};
 pub use parts::PartRecord;
-pub use prose::{drawn_moves, headline, limit_reason, named_hints, reason, write_answer};
+pub use prose::{limit_reason, write_answer};
+pub use searched::{Record, Searched};
 
 /// The output formats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,37 +116,6 @@ pub struct Stats {
     pub elapsed: Duration,
 }
 
-/// A case that was searched.
-pub struct Searched<'a, P: Spelling> {
-    /// The case.
-    pub case: &'a P::Case,
-    /// How the search ended.
-    pub outcome: &'a Outcome<P::Move>,
-    /// What else it found.
-    pub findings: Option<&'a Findings<P::Move>>,
-    /// What it cost, if that was asked for.
-    pub stats: Option<Stats>,
-}
-
-impl<'a, P: Spelling> Searched<'a, P> {
-    /// How it ended.
-    #[inline]
-    pub fn status(&self) -> Status {
-        Status::with(self.outcome, self.findings)
-    }
-
-    /// The best solution of a search that stopped.
-    #[inline]
-    pub fn best(&self) -> Option<&'a Solution<P::Move>> {
-        self.findings?.best.as_ref()
-    }
-
-    /// The shortest solution that is known, proved or not.
-    pub fn moves(&self) -> Option<&'a [P::Move]> {
-        self.outcome.moves().or(self.best().map(|best| &best.moves[..]))
-    }
-}
-
 /// The columns that CSV has only under their flags.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Columns {
@@ -192,47 +164,30 @@ impl Recorder {
     }
 
     /// Appends the record of a case that was searched, or of one that was invalid.
-    #[inline(always)]
-    pub fn write<P: Spelling>(
-        self,
-        puzzle: &P,
-        origin: Origin<'_>,
-        result: Result<Searched<'_, P>, &Fault>,
-        out: &mut Vec<u8>,
-    ) {
+    pub fn write(self, origin: Origin<'_>, result: Result<&Searched<'_>, &Fault>, out: &mut Vec<u8>) {
         match (self.format, result) {
-            (
-                Format::Lengths,
-                Ok(
-                    searched @ Searched {
-                        findings: Some(_),
-                        outcome: &Outcome::Stopped { lower_bound, .. },
-                        ..
-                    },
-                ),
-            ) if searched.status() == Status::Bounded => {
-                out.extend(
-                    searched
-                        .best()
-                        .iter()
-                        .flat_map(|best| format!("{lower_bound}..{}\n", best.length).into_bytes()),
-                );
-            }
-            (Format::Lengths, Ok(searched)) => write_length(searched.outcome, out),
+            (Format::Lengths, Ok(searched)) => match (&searched.outcome, searched.best()) {
+                (Outcome::Stopped { lower_bound, .. }, Some(best))
+                    if searched.status() == Status::Bounded =>
+                {
+                    out.extend(format!("{lower_bound}..{}\n", best.length).bytes());
+                }
+                (outcome, _) => write_length(outcome, out),
+            },
             (Format::Lengths, Err(_)) => out.extend_from_slice(b"?\n"),
-            (Format::Text, result) => prose::write_line(puzzle, origin, result, out),
-            (Format::Jsonl, result) => fields::write::<P, fields::Json>(self, puzzle, origin, result, out),
-            (Format::Csv, result) => fields::write::<P, fields::Csv>(self, puzzle, origin, result, out),
+            (Format::Text, result) => prose::write_line(origin, result, out),
+            (Format::Jsonl, result) => fields::write::<fields::Json>(self, origin, result, out),
+            (Format::Csv, result) => fields::write::<fields::Csv>(self, origin, result, out),
         }
     }
 
     /// The status in `record`, if that is a whole JSON or CSV record that this recorder wrote for this case.
-    pub fn status_in<P: Spelling>(
+    pub fn status_in(
         self,
         record: &[u8],
-        puzzle: &P,
+        puzzle: &dyn AnyText,
         origin: Origin<'_>,
-        case: Option<&P::Case>,
+        case: Option<&dyn Any>,
     ) -> Option<Status> {
         match self.format {
             _ if record.iter().rev().skip(1).any(|&byte| byte < b' ') => None,
@@ -240,9 +195,9 @@ impl Recorder {
                 if record.ends_with(b"}\n")
                     && serde_json::from_slice::<serde::de::IgnoredAny>(record).is_ok() =>
             {
-                fields::status_in::<P, fields::Json>(record, puzzle, origin, case)
+                fields::status_in::<fields::Json>(record, puzzle, origin, case)
             }
-            Format::Csv => fields::status_in::<P, fields::Csv>(record, puzzle, origin, case),
+            Format::Csv => fields::status_in::<fields::Csv>(record, puzzle, origin, case),
             _ => None,
         }
     }

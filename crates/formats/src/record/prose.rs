@@ -8,7 +8,7 @@ use super::{Origin, Searched, Stats, Status};
 use crate::picture::Palette;
 use crate::text::{counted, grouped, printable};
 use crate::units::spell_duration;
-use crate::{Fault, Measure, Spelling};
+use crate::{Fault, Measure};
 
 /// Why a search stopped, and what it had proved by then.
 pub fn limit_reason(limit: Limit, lower_bound: Length, measure: Measure) -> String {
@@ -21,20 +21,26 @@ pub fn limit_reason(limit: Limit, lower_bound: Length, measure: Measure) -> Stri
 }
 
 /// Why a case lacks its length, or the answer to another question, if it does.
-pub fn reason<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Option<String> {
-    let Outcome::Stopped { limit, lower_bound } = *searched.outcome else {
-        let cause = match (searched.findings?.unanswered?, searched.findings?.ending) {
-            (Limit::Time, Ending::Interrupted) => "the search was interrupted".into(),
-            (limit, _) => format!("{} ran out", limit.name()),
-        };
-        return Some(format!("The length is proved, but {cause} before the count or the hints were whole."));
+pub(super) fn reason(searched: &Searched<'_>) -> Option<String> {
+    let (limit, lower_bound) = match searched.outcome {
+        Outcome::Stopped { limit, lower_bound } => (limit, lower_bound),
+        Outcome::Unsolvable(proof) => return Some(format!("{proof}{}", advice(searched))),
+        Outcome::Solved { .. } => {
+            let cause = match (searched.unanswered()?, searched.ending()) {
+                (Limit::Time, Ending::Interrupted) => "the search was interrupted".into(),
+                (limit, _) => format!("{} ran out", limit.name()),
+            };
+            return Some(format!(
+                "The length is proved, but {cause} before the count or the hints were whole."
+            ));
+        }
     };
-    let least = puzzle.measure().of(lower_bound);
-    Some(match searched.findings.map_or(Ending::Limit, |findings| findings.ending) {
+    let least = searched.puzzle.measure().of(lower_bound);
+    Some(match searched.ending() {
         Ending::Interrupted if limit == Limit::Time => {
             format!("The search was interrupted; no solution is shorter than {least}.")
         }
-        Ending::Limit | Ending::Interrupted => limit_reason(limit, lower_bound, puzzle.measure()),
+        Ending::Limit | Ending::Interrupted => limit_reason(limit, lower_bound, searched.puzzle.measure()),
         Ending::Bounded => format!("No solution is shorter than {least}."),
         Ending::Part(part) if lower_bound == Part::NO_SOLUTION => {
             format!("Part {part} holds no solution; merge all parts for the answer.")
@@ -46,34 +52,21 @@ pub fn reason<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Option<Str
 }
 
 /// What follows the proof that a case is unsolvable, which is mostly nothing.
-pub(super) fn advice<P: Spelling>(puzzle: &P, case: &P::Case) -> String {
-    puzzle.unsolvable_advice(case).map_or_else(String::new, |advice| format!(" {advice}"))
-}
-
-/// Each first move by its name, with the length after it or -1.
-pub fn named_hints<P: Spelling>(
-    puzzle: &P,
-    case: &P::Case,
-    hints: &[(P::Move, Option<Length>)],
-) -> Vec<(String, i128)> {
-    let name = |step| puzzle.move_names(case, std::slice::from_ref(step)).concat();
-    hints.iter().map(|(step, left)| (name(step), left.map_or(-1, i128::from))).collect()
+pub(super) fn advice(searched: &Searched<'_>) -> String {
+    searched.puzzle.unsolvable_advice(searched.case).map_or_else(String::new, |advice| format!(" {advice}"))
 }
 
 /// The answers to the other questions, each as a phrase.
-fn other_answers<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> Vec<String> {
-    let Some(findings) = searched.findings else { return Vec::new() };
-    let hints = findings.hints.as_ref().map(|hints| {
-        let left = |(name, left): &(String, i128)| {
-            if *left < 0 { format!("{name} no way") } else { format!("{name} {left}") }
+fn other_answers(searched: &Searched<'_>) -> Vec<String> {
+    let Some(findings) = &searched.findings else { return Vec::new() };
+    let hints = searched.hints.as_ref().map(|hints| {
+        let left = |(name, left): &(String, Option<Length>)| {
+            left.map_or_else(|| format!("{name} no way"), |left| format!("{name} {left}"))
         };
-        format!(
-            "left after each first move: {}",
-            named_hints(puzzle, searched.case, hints).iter().map(left).collect::<Vec<_>>().join(", ")
-        )
+        format!("left after each first move: {}", hints.iter().map(left).collect::<Vec<_>>().join(", "))
     });
     let count = findings.solutions.as_ref().map(|count| counted(count, "shortest solution"));
-    [count, hints, findings.unanswered.and_then(|_| reason(puzzle, searched))].into_iter().flatten().collect()
+    [count, hints, findings.unanswered.and_then(|_| reason(searched))].into_iter().flatten().collect()
 }
 
 /// A length in words, which names moves only where it counts them.
@@ -86,8 +79,8 @@ fn amount(length: Length, moves: usize) -> String {
 }
 
 /// A result in a few words.
-pub fn headline<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> String {
-    match (searched.outcome, searched.best()) {
+pub(super) fn headline(searched: &Searched<'_>) -> String {
+    match (&searched.outcome, searched.best()) {
         (Outcome::Solved { length, moves: Some(moves) }, _) if *length as usize != moves.len() => {
             format!("{}, the least possible", amount(*length, moves.len()))
         }
@@ -103,7 +96,7 @@ pub fn headline<P: Spelling>(puzzle: &P, searched: &Searched<'_, P>) -> String {
             grouped(lower_bound)
         ),
         (Outcome::Stopped { lower_bound, .. }, None) => {
-            format!("not solved: at least {}", puzzle.measure().of(*lower_bound))
+            format!("not solved: at least {}", searched.puzzle.measure().of(*lower_bound))
         }
     }
 }
@@ -123,12 +116,7 @@ fn cost(Stats { algorithm, heuristic, counters, elapsed }: Stats) -> String {
 }
 
 /// Appends one line of a batch: the case's name, the result, and the moves or the reason.
-pub(super) fn write_line<P: Spelling>(
-    puzzle: &P,
-    origin: Origin<'_>,
-    result: Result<Searched<'_, P>, &Fault>,
-    out: &mut Vec<u8>,
-) {
+pub(super) fn write_line(origin: Origin<'_>, result: Result<&Searched<'_>, &Fault>, out: &mut Vec<u8>) {
     const NAME_WIDTH: usize = 14;
     if let Some(file) = origin.file {
         out.extend(printable(file).bytes().chain(*b": "));
@@ -146,28 +134,23 @@ pub(super) fn write_line<P: Spelling>(
         Err(fault) => return drop(writeln!(out, "{:>10}  {}", Status::Invalid.name(), sentence(fault))),
     };
     let status = searched.status().name();
-    let _ = match *searched.outcome {
+    let _ = match searched.outcome {
         Outcome::Solved { length: 0, .. } => write!(out, "   0 moves"),
         Outcome::Solved { length, moves: Some(ref moves) } if length as usize != moves.len() => {
             write!(out, "cost {length:>5}  ")
         }
         Outcome::Solved { length: 1, .. } => write!(out, "   1 move   "),
         Outcome::Solved { length, .. } => write!(out, "{length:>4} moves  "),
-        Outcome::Unsolvable(proof) => write!(out, "{status:>10}  {proof}{}", advice(puzzle, searched.case)),
+        Outcome::Unsolvable(proof) => write!(out, "{status:>10}  {proof}{}", advice(searched)),
         Outcome::Stopped { .. } => {
             let best = searched
                 .best()
                 .map(|best| format!(" The best found has {}: ", amount(best.length, best.moves.len())));
-            write!(
-                out,
-                "{status:>10}  {}{}",
-                reason(puzzle, &searched).unwrap_or_default(),
-                best.unwrap_or_default()
-            )
+            write!(out, "{status:>10}  {}{}", reason(searched).unwrap_or_default(), best.unwrap_or_default())
         }
     };
-    puzzle.write_moves(searched.case, searched.moves().unwrap_or_default(), out);
-    other_answers(puzzle, &searched).iter().for_each(|answer| out.extend(format!("  ({answer})").bytes()));
+    searched.write_moves(out);
+    other_answers(searched).iter().for_each(|answer| out.extend(format!("  ({answer})").bytes()));
     if let Some(stats) = searched.stats {
         out.extend(format!("  ({})", cost(stats)).bytes());
     }
@@ -175,57 +158,39 @@ pub(super) fn write_line<P: Spelling>(
 }
 
 /// Appends the answer to a single case: its start and goal or, with a palette, every step, and then the result.
-pub fn write_answer<P: Spelling>(
-    puzzle: &P,
-    id: Option<&str>,
-    searched: Searched<'_, P>,
-    steps: Option<Palette>,
-    out: &mut Vec<u8>,
-) {
-    let Searched { case, outcome, stats, .. } = searched;
+pub fn write_answer(id: Option<&str>, searched: &Searched<'_>, steps: Option<Palette>, out: &mut Vec<u8>) {
+    let Searched { puzzle, case, ref outcome, stats, .. } = *searched;
     if let Some(id) = id {
         let _ = writeln!(out, "{}", printable(id));
     }
-    let drawing = match steps.zip(searched.moves()) {
-        Some((palette, moves)) => {
-            let drawn = drawn_moves(puzzle, case, moves);
-            let rest = (drawn.len() < moves.len())
-                .then(|| format!("\n...and {} more\n", counted(moves.len() - drawn.len(), "move")));
-            puzzle.draw_steps(case, drawn, palette) + &rest.unwrap_or_default()
-        }
+    let drawing = match steps.and_then(|palette| searched.draw_steps(palette)) {
+        Some((drawing, 0)) => drawing,
+        Some((drawing, rest)) => format!("{drawing}\n...and {} more\n", counted(rest, "move")),
         None => puzzle.draw_case(case),
     };
     let legend = puzzle.legend().map(|legend| format!("{legend}\n")).unwrap_or_default();
     let _ = match *outcome {
         Outcome::Solved { length: 0, .. } => write!(out, "{drawing}\n0 moves: the start is the goal."),
-        Outcome::Solved { .. } => write!(out, "{drawing}\n{legend}{}: ", headline(puzzle, &searched)),
+        Outcome::Solved { .. } => write!(out, "{drawing}\n{legend}{}: ", headline(searched)),
         Outcome::Unsolvable(proof) => {
-            write!(out, "{drawing}\nProved unsolvable. {proof}{}", advice(puzzle, case))
+            write!(out, "{drawing}\nProved unsolvable. {proof}{}", advice(searched))
         }
         Outcome::Stopped { .. } => {
             let stopped = if searched.status() == Status::Limit { "Stopped at a limit. " } else { "" };
 
-            let best = searched.best().map(|_| format!("\n{legend}{}: ", headline(puzzle, &searched)));
+            let best = searched.best().map(|_| format!("\n{legend}{}: ", headline(searched)));
             write!(
                 out,
                 "{drawing}\n{stopped}{}{}",
-                reason(puzzle, &searched).unwrap_or_default(),
+                reason(searched).unwrap_or_default(),
                 best.unwrap_or_default()
             )
         }
     };
-    puzzle.write_moves(case, searched.moves().unwrap_or_default(), out);
+    searched.write_moves(out);
     out.push(b'\n');
-    other_answers(puzzle, &searched).iter().for_each(|answer| _ = writeln!(out, "{answer}"));
+    other_answers(searched).iter().for_each(|answer| _ = writeln!(out, "{answer}"));
     if let Some(stats) = stats {
         let _ = writeln!(out, "{}", cost(stats));
     }
-}
-
-/// As many of the first moves as can be drawn in a few megabytes.
-pub fn drawn_moves<'a, P: Spelling>(puzzle: &P, case: &P::Case, moves: &'a [P::Move]) -> &'a [P::Move] {
-    const MOST_BYTES: usize = 4 << 20;
-    let mut start = Vec::new();
-    puzzle.write_start(case, &mut start);
-    &moves[..moves.len().min(MOST_BYTES / (start.len() + 64))]
 }

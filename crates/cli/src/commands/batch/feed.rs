@@ -4,36 +4,14 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use fewest_formats::record::Recorder;
-use fewest_interface::pipeline::{Block, Results, Worker};
-use fewest_interface::{CaseReader, Cases, Exit, Failure, Layout, Puzzle, located};
+use fewest_interface::pipeline::Block;
+use fewest_interface::{BatchSetup, CaseReader, Cases, Exit, Failure, Puzzle, located};
 use fewest_space::{Part, lock};
 
 use crate::args::Batch;
 use crate::console;
 use crate::input::{Input, as_text, is_standard};
 use crate::results::Fingerprint;
-
-/// Some cases, and what their records need.
-pub(crate) struct Portion<'a> {
-    pub(crate) file: Arc<str>,
-    pub(crate) cases: Box<dyn Cases + 'a>,
-    pub(crate) recorder: Recorder,
-}
-
-impl Block for Portion<'_> {
-    fn cases(&self) -> usize {
-        self.cases.count()
-    }
-
-    fn bytes(&self) -> usize {
-        self.cases.bytes()
-    }
-
-    fn work(&self, worker: &mut Worker<'_>, results: &mut Results<'_, '_>) {
-        self.cases.answer(&self.file, self.recorder, worker, results);
-    }
-}
 
 /// An input whose fingerprint grows as it is read.
 struct Traced {
@@ -51,7 +29,7 @@ impl Read for Traced {
 
 struct OpenFile<'a> {
     name: Arc<str>,
-    reader: Box<dyn CaseReader<'a> + 'a>,
+    reader: CaseReader<'a>,
     seen: Arc<Mutex<Fingerprint>>,
 }
 
@@ -67,7 +45,7 @@ pub(super) struct Feed<'a> {
     paths: std::slice::Iter<'a, PathBuf>,
     shard: Part,
     open: Option<OpenFile<'a>>,
-    put_back: Option<Portion<'a>>,
+    put_back: Option<Cases<'a>>,
     finished: Vec<Fingerprint>,
     /// The length of all the files, unless one is a pipe.
     total_bytes: Option<u64>,
@@ -104,9 +82,9 @@ impl<'a> Feed<'a> {
     }
 
     /// The next cases. A file that cannot be read is reported, and costs the others nothing.
-    pub(super) fn next_portion(&mut self) -> Option<Portion<'a>> {
-        if let Some(portion) = self.put_back.take() {
-            return Some(portion);
+    pub(super) fn next_cases(&mut self) -> Option<Cases<'a>> {
+        if let Some(cases) = self.put_back.take() {
+            return Some(cases);
         }
         loop {
             let Some(file) = &mut self.open else {
@@ -119,16 +97,12 @@ impl<'a> Feed<'a> {
             match next {
                 Ok(Some(mut cases)) => {
                     let mut before = self.cases..;
-                    self.cases += cases.count() as u64;
+                    self.cases += cases.cases() as u64;
                     if self.shard.count > 1 {
-                        cases.retain(&mut || before.next().is_some_and(|before| self.shard.has(before)));
+                        cases.retain(|| before.next().is_some_and(|before| self.shard.has(before)));
                     }
-                    if cases.count() > 0 {
-                        return Some(Portion {
-                            file: file.name.clone(),
-                            cases,
-                            recorder: self.args.recorder(self.puzzle),
-                        });
+                    if cases.cases() > 0 {
+                        return Some(cases);
                     }
                     continue;
                 }
@@ -147,13 +121,14 @@ impl<'a> Feed<'a> {
                     self.total_bytes = self.total_bytes.zip(input.length()).map(|(others, own)| others + own);
                 }
                 let (name, seen) = (input.name.as_str().into(), Arc::<Mutex<_>>::default());
-                let layout = Layout {
+                let setup = BatchSetup {
                     pairs: self.args.pairs,
                     has_goal: self.args.puzzle.has_goal(),
                     memory: self.memory,
+                    recorder: self.args.recorder(self.puzzle),
                 };
                 let text = as_text(Traced { input, seen: seen.clone() }, self.args.puzzle.encoding);
-                let reader = self.puzzle.case_file(text, layout);
+                let reader = CaseReader::new(self.puzzle, Arc::clone(&name), text, setup);
                 self.open = Some(OpenFile { name, reader, seen });
             }
             Err(failure) => self.worst_error = console::report(failure),
@@ -162,8 +137,8 @@ impl<'a> Feed<'a> {
     }
 
     /// Makes these the next cases again.
-    pub(super) fn put_back(&mut self, portion: Portion<'a>) {
-        self.put_back = Some(portion);
+    pub(super) fn put_back(&mut self, cases: Cases<'a>) {
+        self.put_back = Some(cases);
     }
 
     pub(super) fn cases_in_all_shards(&self) -> u64 {

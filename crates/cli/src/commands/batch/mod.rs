@@ -1,14 +1,14 @@
 //! `fewest batch`.
 
-pub(crate) mod feed;
+mod feed;
 mod output_file;
 
-use crate::process;
 use std::path::Path;
 use std::time::Instant;
 
 use self::feed::Feed;
-use fewest_engine::CheckpointHome;
+use fewest::calls::{Call, Question};
+use fewest_engine::{CheckpointHome, Checkpoints};
 use fewest_formats::record::Recorder;
 use fewest_formats::text::counted;
 use fewest_formats::units::spell_duration;
@@ -26,8 +26,9 @@ impl Batch {
 }
 
 pub(super) fn run(args: &Batch) -> Result<Exit> {
-    let (began, puzzle) = (Instant::now(), args.puzzle.open(&args.search.limits)?);
-    args.search.check()?;
+    let began = Instant::now();
+    let Call { puzzle, engine, .. } = args.puzzle.call(args.search.request(Question::Batch))?;
+    args.search.check_format()?;
     if args.pairs {
         puzzle.require_lines("--pairs")?;
     }
@@ -36,20 +37,23 @@ pub(super) fn run(args: &Batch) -> Result<Exit> {
         .as_deref()
         .filter(|path| !is_standard(path) && (path.is_file() || !path.exists()))
         .map(|path| path.with_added_extension("checkpoints"));
-    let engine = process::engine(&puzzle.identity, &args.search.limits, |settings| {
-        args.search.adjust(settings, false, folder.clone().map(CheckpointHome::Folder))
-    })?;
+    let engine = engine.with(|settings| {
+        args.search.adjust(settings, false);
+        let every = args.search.checkpoint_every.unwrap_or(Checkpoints::EVERY);
+        settings.checkpoints =
+            folder.clone().map(|folder| Checkpoints { home: CheckpointHome::Folder(folder), every });
+    });
     let (mut feed, mut tally) =
         (Feed::new(&puzzle, args, engine.settings().search_memory()), Tally::default());
     let (results, output) = output_file::open(args, &puzzle, &mut feed, &mut tally)?;
     let kept = tally.cases();
     tally += sink::run(&engine, output, |feeder| {
-        while let Some(portion) = feed.next_portion() {
+        while let Some(cases) = feed.next_cases() {
             engine.expect_cases(feed.estimate().unwrap_or(feed.taken()).saturating_sub(kept));
-            if let Some(cases) = feed.estimate() {
-                feeder.expect(cases.saturating_sub(kept));
+            if let Some(all) = feed.estimate() {
+                feeder.expect(all.saturating_sub(kept));
             }
-            feeder.push(portion);
+            feeder.push(cases);
         }
         Ok(())
     });

@@ -97,23 +97,23 @@ fn keep_records(
     }
     let mut has_record = results.keep_line(&mut record)?;
     while has_record {
-        let mut portion = feed.next_portion().ok_or_else(|| results.written_for("more cases"))?;
+        let mut portion = feed.next_cases().ok_or_else(|| results.written_for("more cases"))?;
         let mut answered = 0;
         while has_record && answered < portion.cases() {
-            let status = portion.cases.status_in(&record, answered, &portion.file, recorder, &mut parser);
+            let status = portion.status_in(&record, answered, &mut parser);
             kept.count(status.ok_or_else(|| results.wrong_record())?);
             answered += 1;
             has_record = results.keep_line(&mut record)?;
         }
         if answered < portion.cases() {
             let mut indices = 0..;
-            portion.cases.retain(&mut || indices.next() >= Some(answered));
+            portion.retain(|| indices.next() >= Some(answered));
             feed.put_back(portion);
         }
     }
     let was_complete =
         results.earlier_cases().is_some_and(|cases| args.shard.share_of(cases) == kept.cases());
-    if was_complete && feed.next_portion().is_some() {
+    if was_complete && feed.next_cases().is_some() {
         return Err(results.written_for("fewer cases"));
     }
     Ok(())

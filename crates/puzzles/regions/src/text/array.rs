@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use fewest_formats::text::{LONGEST_LINE, quoted};
 use fewest_formats::{Fault, ReadError, fault};
 
-use super::layout::Delimiter;
+use super::row_format::Delimiter;
 use super::{Numbered, Selection};
 
 /// A bracket that is open.

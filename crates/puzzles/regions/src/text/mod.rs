@@ -4,7 +4,7 @@
 //! another way is an error.
 
 mod array;
-mod layout;
+mod row_format;
 mod selection;
 #[cfg(test)]
 mod tests;
@@ -18,7 +18,7 @@ use fewest_formats::{Fault, ReadError, fault};
 
 use crate::{Cell, Row};
 use array::ArrayRows;
-use layout::{Characters, Delimiter, Layout};
+use row_format::{Characters, Delimiter, RowFormat};
 pub use selection::Selection;
 use selection::Sorter;
 use unmarked::DefaultMark;
@@ -109,7 +109,7 @@ pub struct GridFile<R> {
     sorter: Sorter,
     default_mark: DefaultMark,
     size: Option<GridSize>,
-    layout: Option<Layout>,
+    row_format: Option<RowFormat>,
     rows: u64,
     last_line: u64,
     /// How many lines each row lies below the last, once two are read.
@@ -122,14 +122,14 @@ impl<R: Read> GridFile<R> {
     /// Reads nothing yet.
     pub fn new(source: R, selection: Selection) -> Self {
         let lines = Ahead { lines: Lines::new(source), waiting: VecDeque::new() };
-        let (array, size, layout, rows, last_line, pitch, marks, cells) = Default::default();
+        let (array, size, row_format, rows, last_line, pitch, marks, cells) = Default::default();
         Self {
             lines,
             array,
             default_mark: if selection.is_default() { DefaultMark::Untried } else { DefaultMark::Settled },
             sorter: Sorter::new(selection),
             size,
-            layout,
+            row_format,
             rows,
             last_line,
             pitch,
@@ -140,10 +140,10 @@ impl<R: Read> GridFile<R> {
 
     /// The next row.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, ReadError> {
-        let mut layout = self.layout.map_or_else(|| self.open(), Ok)?;
-        self.layout = Some(layout);
+        let mut row_format = self.row_format.map_or_else(|| self.open(), Ok)?;
+        self.row_format = Some(row_format);
         while let Some((number, text)) = self.next_text()? {
-            if !layout.is_row(&text) {
+            if !row_format.is_row(&text) {
                 continue;
             }
             if self.size.is_some_and(|size| size.rows == self.rows) {
@@ -161,8 +161,8 @@ impl<R: Read> GridFile<R> {
             self.check_pitch(number)?;
             self.rows += 1;
             self.default_mark.see(&text);
-            self.sort(&mut layout, &text).map_err(|fault| fault.at(number))?;
-            self.layout = Some(layout);
+            self.sort(&mut row_format, &text).map_err(|fault| fault.at(number))?;
+            self.row_format = Some(row_format);
             return Ok(Some(if self.sorter.selection.equal {
                 Row::Cells(&self.cells)
             } else {
@@ -185,7 +185,8 @@ impl<R: Read> GridFile<R> {
         if self.rows == 0 && self.size.is_none() && self.array.is_none() {
             return Err(fault!("the input holds no grid"));
         }
-        let is_spaced = matches!(self.layout, Some(Layout::Values { delimiter: Delimiter::Any(_), .. }));
+        let is_spaced =
+            matches!(self.row_format, Some(RowFormat::Values { delimiter: Delimiter::Any(_), .. }));
         if is_spaced
             && self.size.is_none_or(|size| size.columns.is_none())
             && self.array.is_none()
@@ -207,12 +208,12 @@ impl<R: Read> GridFile<R> {
     }
 
     /// Finds how the grid is written, and passes over a line that gives its size.
-    fn open(&mut self) -> Result<Layout, ReadError> {
+    fn open(&mut self) -> Result<RowFormat, ReadError> {
         let is_all = self.lines.read_opening()?;
         let (waiting, selection) = (&mut self.lines.waiting, &self.sorter.selection);
         let mut visible = waiting.iter().enumerate().filter(|(_, (_, text))| !text.trim_ascii().is_empty());
         if let Some((place, (_, first))) = visible.next() {
-            self.size = layout::size_above(first, visible.next().map(|(_, (_, second))| second.as_str()));
+            self.size = row_format::size_above(first, visible.next().map(|(_, (_, second))| second.as_str()));
             waiting.drain(..self.size.map_or(0, |_| place + 1));
         }
         let (promised, array_rows) =
@@ -221,25 +222,26 @@ impl<R: Read> GridFile<R> {
             Some((_, rows)) => rows.iter().map(String::as_str).collect(),
             None => waiting.iter().map(|(_, text)| text.as_str()).collect(),
         };
-        let layout = match &array_rows {
+        let row_format = match &array_rows {
             Some((array, _)) if !array.has_string_rows => {
-                Layout::Values { delimiter: Delimiter::OF_ARRAYS, width: promised }
+                RowFormat::Values { delimiter: Delimiter::OF_ARRAYS, width: promised }
             }
-            _ => Layout::of(&rows, promised, selection),
+            _ => RowFormat::of(&rows, promised, selection),
         };
-        let delimiter = if let Layout::Values { delimiter, .. } = layout { Some(delimiter) } else { None };
+        let delimiter =
+            if let RowFormat::Values { delimiter, .. } = row_format { Some(delimiter) } else { None };
         let values = delimiter.iter().flat_map(|delimiter| rows.iter().flat_map(|row| delimiter.split(row)));
         selection.check_ranges(values.clone()).map_err(|fault| fault.at(1))?;
         self.sorter.foresee(values);
         self.array = array_rows.map(|(array, _)| array);
-        Ok(layout)
+        Ok(row_format)
     }
 
     /// Empty lines may follow every row, as in pasted text. After only some, they part two grids.
     fn check_pitch(&mut self, line: u64) -> Result<(), ReadError> {
         let pitch = line - std::mem::replace(&mut self.last_line, line);
         let is_free =
-            self.size.is_some() || self.array.is_some() || self.layout.is_some_and(Layout::has_bars);
+            self.size.is_some() || self.array.is_some() || self.row_format.is_some_and(RowFormat::has_bars);
         if self.rows > 0 && !is_free && *self.pitch.get_or_insert(pitch) != pitch {
             return Err(
                 fault!("an empty line splits the grid; remove it, or keep one grid in each file").at(line)
@@ -249,7 +251,7 @@ impl<R: Read> GridFile<R> {
     }
 
     /// Fills the marks or the cells of a row.
-    fn sort(&mut self, layout: &mut Layout, text: &str) -> Result<(), Fault> {
+    fn sort(&mut self, row_format: &mut RowFormat, text: &str) -> Result<(), Fault> {
         let Self { sorter, marks, cells, .. } = self;
         let (equal, source) = (
             sorter.selection.equal,
@@ -261,8 +263,8 @@ impl<R: Read> GridFile<R> {
         );
         marks.clear();
         cells.clear();
-        match layout {
-            Layout::Characters(characters) => {
+        match row_format {
+            RowFormat::Characters(characters) => {
                 let row = Characters::fit(characters, text, source)?;
                 match equal {
                     true => {
@@ -274,7 +276,7 @@ impl<R: Read> GridFile<R> {
                     }
                 }
             }
-            Layout::Values { delimiter, width } => {
+            RowFormat::Values { delimiter, width } => {
                 for value in delimiter.split(text) {
                     match equal {
                         true => cells.push(sorter.value_cell(value)?),

@@ -44,16 +44,16 @@ pub(crate) struct Cells {
 
 /// The words of a board, and how many stand in each row.
 #[derive(Default)]
-struct Layout<'a> {
+struct Words<'a> {
     words: SmallVec<[&'a str; 32]>,
     rows: SmallVec<[usize; 8]>,
     /// Whether a single row is marked as one, as in `[[1,2,0]]` and `1 2 0/`.
     marked: bool,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Words<'a> {
     fn of(text: &'a str) -> Result<Self, Fault> {
-        let mut layout = Self::default();
+        let mut split = Self::default();
         let (mut begun, mut in_row, mut depth) = (0, 0, 0_i32);
         for (at, byte) in text.bytes().chain(*b"\n").enumerate() {
             let ends_row = match byte {
@@ -63,27 +63,27 @@ impl<'a> Layout<'a> {
                 _ => continue,
             };
             if begun < at {
-                layout.words.push(&text[begun..at]);
+                split.words.push(&text[begun..at]);
                 in_row += 1;
             }
             begun = at + 1;
             if ends_row && in_row > 0 {
-                layout.rows.push(std::mem::take(&mut in_row));
+                split.rows.push(std::mem::take(&mut in_row));
             }
             depth +=
                 i32::from(matches!(byte, b'[' | b'(' | b'{')) - i32::from(matches!(byte, b']' | b')' | b'}'));
-            layout.marked |= depth == 2 || byte == b'/';
+            split.marked |= depth == 2 || byte == b'/';
             if !(0..=2).contains(&depth) {
                 break;
             }
-            if layout.words.len() > MOST_CELLS {
+            if split.words.len() > MOST_CELLS {
                 return Err(too_many_cells());
             }
         }
         if depth != 0 {
             return Err(fault!("the brackets do not match; write rows as in [[1,2,3],[4,0,5]]"));
         }
-        Ok(layout)
+        Ok(split)
     }
 
     /// Whether each word is a row of characters, as in `123/456/78.`, rather than one cell.
@@ -108,15 +108,15 @@ impl Cells {
     }
 
     fn read_plainly(text: &str) -> Result<Self, Fault> {
-        let layout = Layout::of(text)?;
-        if layout.words.is_empty() {
+        let split = Words::of(text)?;
+        if split.words.is_empty() {
             return Err(fault!("the board is empty; write one such as 12345678. or '1 2 3/4 5 6/7 8 0'"));
         }
-        let (tiles, rows): (Tiles, _) = if layout.has_a_character_a_cell() {
-            (characters(&layout.words)?, layout.words.iter().map(|word| word.len()).collect())
+        let (tiles, rows): (Tiles, _) = if split.has_a_character_a_cell() {
+            (characters(&split.words)?, split.words.iter().map(|word| word.len()).collect())
         } else {
-            let tiles = layout.words.iter().map(|word| cell_of_word(word).ok_or_else(|| no_tile(word)));
-            (tiles.collect::<Result<_, _>>()?, layout.rows)
+            let tiles = split.words.iter().map(|word| cell_of_word(word).ok_or_else(|| no_tile(word)));
+            (tiles.collect::<Result<_, _>>()?, split.rows)
         };
         if let Some(row) = rows.iter().position(|&cells| cells != rows[0]) {
             return Err(fault!(
@@ -126,7 +126,7 @@ impl Cells {
                 rows[0]
             ));
         }
-        let shape = (layout.marked || rows.len() > 1).then(|| Shape::new(rows.len(), rows[0]));
+        let shape = (split.marked || rows.len() > 1).then(|| Shape::new(rows.len(), rows[0]));
         let numeric_word = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
         let is_bare_column =
             rows.len() > 3 && rows[0] == 1 && text.matches(['[', '(', '{']).count() < rows.len();

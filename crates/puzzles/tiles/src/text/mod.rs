@@ -289,6 +289,11 @@ impl Reading for TilesText {
         plain::case(self, line)
     }
 
+    #[inline(always)]
+    fn plain_cells(&self, cells: fewest_formats::CellNumbers<'_>) -> Option<Case> {
+        plain::of_cells(self, cells)
+    }
+
     fn case_in_lines(&self, lines: &[&str]) -> Result<Case, Fault> {
         file::read(self, lines)
     }

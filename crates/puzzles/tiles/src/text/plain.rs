@@ -1,6 +1,8 @@
 //! The commonest lines of a large file, read in one pass: a start and perhaps a goal, each a word of 9 or 16
 //! numbered tiles, or nine digits as `generate` writes them.
 
+use fewest_formats::CellNumbers;
+
 use crate::{Case, Shape};
 
 use super::TilesText;
@@ -17,6 +19,16 @@ pub(super) fn case(text: &TilesText, line: &[u8]) -> Option<Case> {
     }
 }
 
+/// The same for a start that is 9 or 16 numbers.
+#[inline(always)]
+pub(super) fn of_cells(text: &TilesText, CellNumbers { numbers, columns }: CellNumbers<'_>) -> Option<Case> {
+    match (numbers.len(), columns.get()) {
+        (9, 3 | 9) => case_of::<9>(text, numbers.try_into().ok()?, None),
+        (16, 4 | 16) => case_of::<16>(text, numbers.try_into().ok()?, None),
+        _ => None,
+    }
+}
+
 /// Constant lengths unroll every loop.
 #[inline(always)]
 fn square<const BYTES: usize, const CELLS: usize>(
@@ -24,20 +36,33 @@ fn square<const BYTES: usize, const CELLS: usize>(
     line: &[u8],
     read: impl Fn(&[u8; BYTES]) -> Option<[u16; CELLS]>,
 ) -> Option<Case> {
+    let (start, rest) = line.split_first_chunk()?;
+    let goal = match rest.split_last_chunk() {
+        Some((b" " | b"\t" | b"->" | b" -> ", goal)) => Some(read(goal)?),
+        None if rest.is_empty() => None,
+        _ => return None,
+    };
+    case_of(text, read(start)?, goal)
+}
+
+#[inline(always)]
+fn case_of<const CELLS: usize>(
+    text: &TilesText,
+    start: [u16; CELLS],
+    goal: Option<[u16; CELLS]>,
+) -> Option<Case> {
     let shape = Shape::new(const { CELLS.isqrt() }, const { CELLS.isqrt() }).ok()?;
     if text.size.is_some_and(|size| size != shape) {
         return None;
     }
-    let (start, rest) = line.split_first_chunk()?;
-    let goal = match rest.split_last_chunk() {
-        Some((b" " | b"\t" | b"->" | b" -> ", goal)) => read(goal)?,
-        None if rest.is_empty() => {
+    let goal = match goal {
+        Some(goal) => goal,
+        None => {
             let goal = text.default_goal(shape);
             goal.tiles().try_into().ok().filter(|_| goal.shape() == shape)?
         }
-        _ => return None,
     };
-    Case::numbered(shape, read(start)?, goal)
+    Case::numbered(shape, start, goal)
 }
 
 /// `1 2 3/4 5 6/7 8 0`, or the same with spaces for both slashes.

@@ -8,7 +8,7 @@ use super::{GridSize, Selection};
 
 /// How every row is written.
 #[derive(Clone, Copy)]
-pub(super) enum Layout {
+pub(super) enum RowFormat {
     Characters(Characters),
     Values { delimiter: Delimiter, width: Option<usize> },
 }
@@ -31,8 +31,8 @@ pub(super) fn size_above(first: &str, second: Option<&str>) -> Option<GridSize> 
     (!is_row).then_some(size)
 }
 
-impl Layout {
-    /// The layout of a grid that opens with `rows`, under a line that may have promised a `width`.
+impl RowFormat {
+    /// The format of a grid that opens with `rows`, under a line that may have promised a `width`.
     pub(super) fn of(rows: &[&str], width: Option<usize>, selection: &Selection) -> Self {
         let first = rows.iter().find(|row| !row.trim_ascii().is_empty());
         let is_promised = first.is_some_and(|row| Some(row.trim_ascii_end().chars().count()) == width);

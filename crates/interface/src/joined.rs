@@ -1,0 +1,263 @@
+//! A puzzle's domain joined to its text. This is all of the calls that is compiled for each puzzle: the loops over
+//! plain cases, and a line or two for each search.
+
+use std::any::Any;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use fewest_engine::tables::TableInfo;
+use fewest_engine::{Algorithm, Answer, Checkpoint, Domain, Engine, Estimate, Solver, Unsupported};
+use fewest_formats::cases::Chunk;
+use fewest_formats::record::{Format, Searched, Status, write_length};
+use fewest_formats::{AnyCase, Reading, into_typed, typed};
+use fewest_space::{Budget, Census, Counters, Limit, Outcome};
+
+use crate::generate::Target;
+use crate::many::{RowLength, Rows};
+use crate::pipeline::{Results, Worker};
+use crate::{Cases, Result};
+
+/// An [`Answer`] in the moves of whichever puzzle gave it.
+pub(crate) struct AnyAnswer {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) counters: Counters,
+    whole: Box<dyn Any>,
+}
+
+impl AnyAnswer {
+    fn new<M: 'static>(answer: Answer<M>) -> Self {
+        Self { algorithm: answer.algorithm, counters: answer.counters, whole: Box::new(answer) }
+    }
+}
+
+/// The answers of one case, each with another of its shortest solutions.
+pub(crate) type Solutions = Box<dyn Iterator<Item = AnyAnswer>>;
+
+/// Where a count of positions starts.
+pub(crate) enum Root<'a> {
+    /// At the position of some text or, without that, at the goal.
+    Position(Option<&'a str>),
+    StartOf(AnyCase),
+}
+
+/// The methods of [`Domain`], [`Solver`] and [`Engine`] of the same names, on cases that the puzzle's text has read.
+pub(crate) trait AnyPuzzle: Send + Sync + RefUnwindSafe {
+    fn text(&self) -> &dyn fewest_formats::AnyText;
+    fn is_small(&self, case: &dyn Any) -> bool;
+    fn heuristic_name(&self) -> Option<&'static str>;
+    fn solve(&self, solver: &mut Solver<'_>, case: &dyn Any) -> Result<AnyAnswer, Unsupported>;
+    fn resume(
+        &self,
+        solver: &mut Solver<'_>,
+        case: &dyn Any,
+        from: Option<Arc<Checkpoint>>,
+    ) -> Result<AnyAnswer, Unsupported>;
+    fn solve_within<'e>(&self, solver: &mut Solver<'e>, case: &dyn Any, budget: Budget<'e>) -> Outcome<()>;
+    fn is_unsolvable<'e>(
+        &self,
+        solver: &mut Solver<'e>,
+        case: &dyn Any,
+        budget: Budget<'e>,
+    ) -> Result<bool, Limit>;
+    fn estimate(&self, solver: &mut Solver<'_>, case: &dyn Any) -> Result<Estimate, Unsupported>;
+    fn explore(&self, root: Root<'_>, engine: &Engine) -> Result<Census<String>>;
+    fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>>;
+
+    /// An answer as records want it.
+    fn searched<'a>(&'a self, case: &'a dyn Any, answer: &'a AnyAnswer) -> Searched<'a>;
+
+    /// The shortest solutions of a case in move order, if its answer is that it is solved.
+    fn solutions<'e>(
+        &self,
+        solver: &mut Solver<'e>,
+        case: &dyn Any,
+        answer: &AnyAnswer,
+        budget: Budget<'e>,
+    ) -> Result<Option<Solutions>, Limit>;
+
+    /// Gives `generate` the goal that has these pieces or, without any, that of the rules.
+    fn with_target(
+        &self,
+        pieces: Option<&str>,
+        engine: &Engine,
+        generate: &mut dyn FnMut(Target<'_>) -> Result<()>,
+    ) -> Result<()>;
+
+    /// Answers a run of the `lines` of `cases`.
+    fn answer_lines(
+        &self,
+        cases: &Cases<'_>,
+        lines: &Chunk,
+        worker: &mut Worker<'_>,
+        results: &mut Results<'_, '_>,
+    );
+
+    /// Answers a run of `rows`.
+    fn answer_rows(&self, rows: &Rows<'_>, solver: &mut Solver<'_>, results: &mut Results<'_, '_>);
+}
+
+/// The one implementation of [`AnyPuzzle`].
+pub(crate) struct Joined<D, T> {
+    pub(crate) domain: D,
+    pub(crate) text: T,
+}
+
+impl<D, T: Reading> Joined<D, T> {
+    fn spell(&self, position: &T::Position) -> Vec<u8> {
+        let mut text = Vec::with_capacity(128);
+        self.text.write_position(position, &mut text);
+        text
+    }
+
+    #[inline(always)]
+    fn is_doubted(&self, case: &T::Case, outcome: &Outcome<T::Move>) -> bool {
+        self.text.doubt(case, matches!(outcome, Outcome::Unsolvable(_))).is_some()
+    }
+}
+
+impl<D, T> AnyPuzzle for Joined<D, T>
+where
+    D: Domain<Case: 'static, Move: 'static> + Send + RefUnwindSafe,
+    T: Reading<Case = D::Case, Move = D::Move, Position = D::Position> + Send + RefUnwindSafe,
+{
+    fn text(&self) -> &dyn fewest_formats::AnyText {
+        &self.text
+    }
+
+    fn is_small(&self, case: &dyn Any) -> bool {
+        self.domain.is_small(typed(case))
+    }
+
+    fn heuristic_name(&self) -> Option<&'static str> {
+        self.domain.heuristic_name()
+    }
+
+    fn solve(&self, solver: &mut Solver<'_>, case: &dyn Any) -> Result<AnyAnswer, Unsupported> {
+        Ok(AnyAnswer::new(solver.solve(&self.domain, typed(case))?))
+    }
+
+    fn resume(
+        &self,
+        solver: &mut Solver<'_>,
+        case: &dyn Any,
+        from: Option<Arc<Checkpoint>>,
+    ) -> Result<AnyAnswer, Unsupported> {
+        Ok(AnyAnswer::new(solver.resume(&self.domain, typed(case), from)?))
+    }
+
+    fn solve_within<'e>(&self, solver: &mut Solver<'e>, case: &dyn Any, budget: Budget<'e>) -> Outcome<()> {
+        solver.solve_within(&self.domain, typed(case), budget).map(drop)
+    }
+
+    fn is_unsolvable<'e>(
+        &self,
+        solver: &mut Solver<'e>,
+        case: &dyn Any,
+        budget: Budget<'e>,
+    ) -> Result<bool, Limit> {
+        solver.is_unsolvable(&self.domain, typed(case), budget)
+    }
+
+    fn estimate(&self, solver: &mut Solver<'_>, case: &dyn Any) -> Result<Estimate, Unsupported> {
+        solver.estimate(&self.domain, typed(case))
+    }
+
+    fn explore(&self, root: Root<'_>, engine: &Engine) -> Result<Census<String>> {
+        let start = match root {
+            Root::Position(text) => self.text.position(text)?,
+            Root::StartOf(case) => self.text.start_of(into_typed(case)),
+        };
+        let census = engine.explore(&self.domain, &start)?;
+        Ok(census.map(|position| String::from_utf8_lossy(&self.spell(&position)).into_owned()))
+    }
+
+    fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>> {
+        Ok(engine.build_tables(&self.domain, &self.text.position(None)?)?)
+    }
+
+    fn searched<'a>(&'a self, case: &'a dyn Any, answer: &'a AnyAnswer) -> Searched<'a> {
+        let Answer { outcome, findings, .. } = typed(&*answer.whole);
+        Searched::new(&self.text, typed(case), outcome, findings.as_deref())
+    }
+
+    fn solutions<'e>(
+        &self,
+        solver: &mut Solver<'e>,
+        case: &dyn Any,
+        answer: &AnyAnswer,
+        budget: Budget<'e>,
+    ) -> Result<Option<Solutions>, Limit> {
+        let answer: &Answer<D::Move> = typed(&*answer.whole);
+        let paths = solver.paths(&self.domain, typed(case), answer, budget)?;
+        let Some((paths, length)) = paths.zip(answer.outcome.length()) else { return Ok(None) };
+        let (algorithm, counters, findings) = (answer.algorithm, answer.counters, answer.findings.clone());
+        Ok(Some(Box::new(paths.list().map(move |moves| {
+            let outcome = Outcome::Solved { length, moves: Some(moves) };
+            AnyAnswer::new(Answer { outcome, algorithm, counters, findings: findings.clone() })
+        }))))
+    }
+
+    fn with_target(
+        &self,
+        pieces: Option<&str>,
+        engine: &Engine,
+        generate: &mut dyn FnMut(Target<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let goal = &pieces
+            .map_or_else(|| self.text.position(None), |pieces| self.text.target_with_pieces(pieces))?;
+        let mut text = Vec::new();
+        self.text.write_target(goal, &mut text);
+        generate(Target {
+            text: &text,
+            starts: &|recipe| {
+                Box::new(engine.generate(&self.domain, goal, recipe).map(|start| Ok(self.spell(&start?))))
+            },
+            shuffled: &|random| Some(self.spell(&self.domain.shuffled(goal, random)?)),
+        })
+    }
+
+    fn answer_lines(
+        &self,
+        cases: &Cases<'_>,
+        lines: &Chunk,
+        worker: &mut Worker<'_>,
+        results: &mut Results<'_, '_>,
+    ) {
+        let (wants_lengths, is_timed) = (cases.recorder.format == Format::Lengths, cases.recorder.with_stats);
+        results.for_each(
+            #[inline(always)]
+            |index, results| {
+                // Both stay where they are made, since moving a case costs as much as reading it.
+                if let Some(case) = &lines.plain_case(&self.text, index)
+                    && self.domain.is_small(case)
+                    && !is_timed
+                    && let Ok(Answer { outcome, findings, .. }) = &worker.solver.solve(&self.domain, case)
+                {
+                    if wants_lengths && findings.is_none() && !self.is_doubted(case, outcome) {
+                        results.count(Status::of(outcome));
+                        return write_length(outcome, results.records());
+                    }
+                    let searched = Searched::new(&self.text, case, outcome, findings.as_deref());
+                    return cases.record(lines.line(index), None, &searched, worker.solver.engine(), results);
+                }
+                cases.answer(index, worker, results);
+            },
+        );
+    }
+
+    fn answer_rows(&self, rows: &Rows<'_>, solver: &mut Solver<'_>, results: &mut Results<'_, '_>) {
+        results.for_each(
+            #[inline(always)]
+            |index, results| {
+                if let Some(case) = &self.text.plain_cells(rows.positions.get(index))
+                    && self.domain.is_small(case)
+                    && let Ok(Answer { outcome, .. }) = &solver.solve(&self.domain, case)
+                    && !self.is_doubted(case, outcome)
+                {
+                    return (rows.take)(index, RowLength::of(outcome));
+                }
+                rows.answer(index, solver, results);
+            },
+        );
+    }
+}
