@@ -21,6 +21,8 @@ const CHILDREN_PER_TASK: usize = 2048;
 const WAITING_WORDS: usize = 1 << 21;
 /// Where layers grow this fast the last is most of the work, so it is begun in small rounds that may end it.
 const FAST_GROWTH: f64 = 4.0;
+/// Shards of many sizes leave an allocator's pages part empty: by up to half of three layers, and up to these bytes.
+const MOST_FRAGMENTS: usize = 16 << 20;
 
 /// Which layers stay once they are no longer needed to drop duplicates.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +46,7 @@ pub(super) struct Walk<const N: usize> {
     is_undirected: bool,
     /// All states by shard or, if the graph is undirected, one table to work in.
     sets: Vec<Set<N>>,
+    fragments: Lease,
 }
 
 /// What one thread made of some parents.
@@ -113,8 +116,19 @@ impl<const N: usize> Walk<N> {
             set.reset(current.len(), 0)?;
             set.insert(&current.shards[0].keys, &mut |_| ())?;
         }
-        let (earlier, sets) = (Vec::new(), vec![set]);
-        Ok(Self { earlier, previous, current, depth: 0, states, branching: 16, keep, is_undirected, sets })
+        let (earlier, sets, fragments) = (Vec::new(), vec![set], memory.empty_lease());
+        Ok(Self {
+            earlier,
+            previous,
+            current,
+            depth: 0,
+            states,
+            branching: 16,
+            keep,
+            is_undirected,
+            sets,
+            fragments,
+        })
     }
 
     /// The layer at `depth`, if it is kept.
@@ -137,6 +151,7 @@ impl<const N: usize> Walk<N> {
         let (before, now, memory) = (self.previous.len(), self.current.len(), growth.budget.memory());
         let factor = if before == 0 { 1.0 } else { (now as f64 / before as f64).min(self.branching as f64) };
         let expected = before + now + (now as f64 * factor) as usize;
+        self.fragments.grow_to((expected * size_of::<Key<N>>() / 2).min(MOST_FRAGMENTS) as u64)?;
         let bits = self.shard(expected, memory)?;
         other.iter_mut().try_for_each(|other| other.current.regroup(bits, memory))?;
         let states = self.states + other.as_ref().map_or(0, |other| other.states);
