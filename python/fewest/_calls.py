@@ -109,9 +109,7 @@ def solutions(
     **options: Any,
 ) -> Iterator[Answer]:
     """An answer for each shortest solution, in move order, or one that says why there is none."""
-    found = call("solutions", puzzle, {**options, "goal": goal}).solutions(
-        spell(puzzle, start)
-    )
+    found = call("solutions", puzzle, {**options, "goal": goal}).solutions(spell(puzzle, start))
     return map(answer_of, iter(lambda: found.next(progress), None))
 
 

@@ -79,7 +79,10 @@ def test_every_question_is_there():
         (lambda: fewest.solve("tiles", "123456780", max_lenght=3), "max_length"),
         (lambda: fewest.solve("tiles", "123456780", timeout=-1), "not a time"),
         (lambda: fewest.solve("tiles", "123456780", reach=2), "only to cups"),
-        (lambda: fewest.solve("tiles", "123456780", quick=True, count=True), "^count cannot be used with quick"),
+        (
+            lambda: fewest.solve("tiles", "123456780", quick=True, count=True),
+            "^count cannot be used with quick",
+        ),
         (lambda: fewest.batch("tiles", [], checkpoint="place"), "no option checkpoint"),
         (lambda: fewest.lengths("tiles", [[1, 2, 3, 0]], hints=True), "no option hints"),
         (lambda: list(fewest.batch("tiles", ["123456780", "oops"])), "start 1"),
