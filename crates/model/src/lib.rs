@@ -16,6 +16,7 @@ mod key;
 mod patterns;
 mod search;
 mod sequences;
+mod sort;
 
 pub use definition::digest::Digest;
 pub use definition::plain::Plain;

@@ -1,7 +1,5 @@
 //! Counts a whole space by where its pieces are and how they are turned.
 
-use std::collections::BTreeSet;
-
 use fewest_encoding::ones;
 use fewest_space::{Budget, Census, FARTHEST_KEPT, Length, Limit, Memory};
 
@@ -9,6 +7,7 @@ use crate::census::coordinate::Coordinate;
 use crate::census::product::{Product, digits};
 use crate::group::Permutation;
 use crate::group::pieces::{Pieces, classes};
+use crate::sort::sort_short;
 
 /// The most positions of one coordinate, and of the columns together.
 const MOST_POSITIONS: usize = 1 << 19;
@@ -61,10 +60,11 @@ impl Numbering {
                     most.min(memory.free() as usize / 2 / bytes_each),
                 )
             };
-            let labels_of =
-                |piece: &[usize]| piece.iter().map(|&cell| stickers[cell]).collect::<BTreeSet<_>>();
+            let labels_on = |piece: &[usize]| {
+                classes(piece.iter().map(|&cell| stickers[cell])).into_iter().max().map_or(0, |last| last + 1)
+            };
             let found: Vec<(Aspect, Coordinate)> =
-                if family.iter().all(|piece| labels_of(piece).len() == piece.len()) {
+                if family.iter().all(|piece| labels_on(piece) == piece.len()) {
                     let seen = |aspect: usize| aspects.iter().map(|both| both[aspect]).collect::<Vec<_>>();
                     let one = |aspect| Some((Aspect::One(aspect), list(&seen(aspect), MOST_POSITIONS)?));
                     vec![one(0)?, one(1)?]
@@ -72,8 +72,10 @@ impl Numbering {
                     // A piece whose twist does not show ties the turns to the places, so those make one coordinate.
                     vec![(Aspect::Both { background: None }, whole)]
                 } else {
-                    let background = stickers[family.iter().find(|piece| labels_of(piece).len() == 1)?[0]];
-                    let kinds_here = family.iter().map(|piece| kinds[piece[0]]).collect();
+                    let background = stickers[family.iter().find(|piece| labels_on(piece) == 1)?[0]];
+                    let mut kinds_here: Vec<usize> = family.iter().map(|piece| kinds[piece[0]]).collect();
+                    sort_short(&mut kinds_here, |kind| kind);
+                    kinds_here.dedup();
                     by_kind(kinds_here, &kinds, &stickers, background, |labels| {
                         list(labels, MOST_POSITIONS / 32)
                     })?
@@ -118,7 +120,7 @@ impl Numbering {
         }
         // The background comes first, so that the pieces of each kind are laid over it.
         let mut aspects = self.aspects.clone();
-        labels.sort_by_key(|&(aspect, _, label)| aspect != Aspect::Both { background: Some(label) });
+        sort_short(&mut labels, |(aspect, _, label)| aspect != Aspect::Both { background: Some(label) });
         for (aspect, cell, label) in labels {
             match aspect {
                 Aspect::One(aspect) => aspects[cell][aspect] = label,
@@ -167,13 +169,13 @@ impl Numbering {
 
 /// A coordinate for each of a family's kinds but its `background`, such as for each edge of a cross.
 fn by_kind(
-    mut family_kinds: BTreeSet<usize>,
+    mut family_kinds: Vec<usize>,
     kinds: &[usize],
     stickers: &[u8],
     background: u8,
     list: impl Fn(&[u8]) -> Option<Coordinate>,
 ) -> Option<Vec<(Aspect, Coordinate)>> {
-    family_kinds.remove(&kinds[usize::from(background)]);
+    family_kinds.retain(|&kind| kind != kinds[usize::from(background)]);
     let (mut coordinates, mut size) = (Vec::new(), 1.0);
     for kind in family_kinds {
         let labels =

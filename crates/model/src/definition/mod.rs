@@ -8,6 +8,7 @@ pub(crate) mod task;
 use fewest_space::Length;
 
 use crate::group::{Permutation, Pieces};
+use crate::sort::sort_short;
 
 /// What a cell holds: an index into the names of a definition, and past those into a position's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -151,7 +152,7 @@ impl Definition {
     /// `contents` after `shuffle` has had those of each set of cells that moves connect.
     pub fn shuffled(&self, contents: &[u8], mut shuffle: impl FnMut(&mut [u8])) -> Vec<u8> {
         let mut cells: Vec<usize> = (0..self.cells()).collect();
-        cells.sort_by_key(|&cell| self.orbit(cell));
+        sort_short(&mut cells, |cell| self.orbit(cell));
         let mut shuffled = contents.to_vec();
         for orbit in cells.chunk_by(|&a, &b| self.orbit(a) == self.orbit(b)) {
             let mut held: Vec<u8> = orbit.iter().map(|&cell| contents[cell]).collect();

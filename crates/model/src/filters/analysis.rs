@@ -1,6 +1,6 @@
 //! What filters derive from the moves and the goal of an objective.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
 use crate::definition::task;
@@ -67,13 +67,14 @@ impl Analysis {
             Wanted::<256>::new(definition, objective).only().ok_or("its goal is more than one position")?;
         let (pieces, kinds) = (Pieces::new(&moves), kinds.0[..definition.cells()].to_vec());
         let goal = pieces.relabel(&kinds, &kinds).expect("a goal has its own pieces");
-        let mut bans = BTreeSet::new();
+        let mut bans = Vec::new();
         for (cell, banned) in objective.pieces.bans(definition) {
-            bans.extend(
-                kinds.iter().zip(&goal).filter(|(kind, _)| **kind == banned).map(|(_, &label)| (cell, label)),
-            );
+            let labels = kinds.iter().zip(&goal).filter(|(kind, _)| **kind == banned);
+            bans.extend(labels.map(|(_, &label)| (cell, label)));
         }
-        let (bans, arrangements) = (Vec::from_iter(bans), pieces.arrangements(&goal));
+        bans.sort_unstable();
+        bans.dedup();
+        let arrangements = pieces.arrangements(&goal);
         let (symmetries, has_bans) = (Symmetries::new(&moves, &goal, &bans), !bans.is_empty());
         let all_differ = goal.iter().enumerate().all(|(cell, &label)| usize::from(label) == cell);
         let covers_inverse = all_differ && !has_bans && arrangements >= LEAST_WITH_INVERSES;

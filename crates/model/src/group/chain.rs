@@ -3,9 +3,10 @@
 //! Level `k` holds the elements that leave the cells before `k` alone: for each cell that such an element can
 //! bring to `k`, one that does. Every element is one choice from each level, applied from the first level on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::group::Permutation;
+use crate::sort::sort_short;
 
 #[derive(Clone, Debug, Default)]
 struct Level {
@@ -56,7 +57,7 @@ impl Group {
         generators: &[Permutation],
         spend: &mut impl FnMut() -> Result<(), E>,
     ) -> Result<bool, E> {
-        let moving = generators.iter().flat_map(Permutation::moved).collect::<BTreeSet<_>>().len();
+        let moving = Permutation::moved_by(generators).len();
         // Even permutations leave the last two cells no choice.
         let all_even = generators.iter().all(Permutation::is_even);
         let mut missing = (moving * moving.saturating_sub(1) / 2).saturating_sub(all_even.into());
@@ -146,7 +147,7 @@ impl Group {
         let mut element = Permutation::identity(contents.len());
         for (depth, level) in self.levels.iter().enumerate().filter(|(_, level)| !level.bringing.is_empty()) {
             let mut sources: Vec<usize> = level.bringing.keys().copied().chain([depth]).collect();
-            sources.sort_by_key(|&source| element.source(source));
+            sort_short(&mut sources, |source| element.source(source));
             if let Some((choice, _)) = level.bringing.get(&sources[below(sources.len())]) {
                 element = element.then(choice);
             }

@@ -56,6 +56,12 @@ impl Permutation {
         (0..self.0.len()).filter(|&cell| self.source(cell) != cell)
     }
 
+    /// The cells that any of `all` changes.
+    pub(crate) fn moved_by(all: &[Self]) -> Vec<usize> {
+        let cells = all.first().map_or(0, |first| first.0.len());
+        (0..cells).filter(|&cell| all.iter().any(|each| each.source(cell) != cell)).collect()
+    }
+
     /// Whether nothing moves.
     pub fn is_identity(&self) -> bool {
         self.moved().next().is_none()

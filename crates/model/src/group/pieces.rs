@@ -5,6 +5,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use crate::group::Permutation;
+use crate::sort::sort_short;
 
 /// The cells of each piece of one family. The same place in two lists is the same side of a piece.
 pub(crate) type Family = Vec<Vec<usize>>;
@@ -27,7 +28,7 @@ pub(crate) fn families(cells: usize, effects: &[Permutation]) -> Vec<Family> {
         piece_of = finer;
     }
     let (mut families, mut is_placed) = (Vec::new(), vec![false; cells]);
-    for cell in (0..cells).filter(|&cell| effects.iter().any(|effect| effect.source(cell) != cell)) {
+    for cell in Permutation::moved_by(effects) {
         if std::mem::replace(&mut is_placed[piece_of[cell]], true) {
             continue;
         }
@@ -78,7 +79,7 @@ impl Pieces {
         for (number, family) in self.0.iter().enumerate() {
             for piece in family {
                 let mut held: Vec<u8> = piece.iter().map(|&cell| labels[cell]).collect();
-                held.sort_unstable();
+                sort_short(&mut held, |label| label);
                 piece.iter().for_each(|&cell| kinds[cell] = (number, held.clone()));
             }
         }

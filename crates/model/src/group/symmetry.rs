@@ -4,7 +4,7 @@
 //! stay alike, and bans become bans. The image of a position is then as far from the goal as it is. Choosing the
 //! image of one cell and of a few moves forces all the rest, so backtracking is quick.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use foldhash::HashMap;
@@ -37,11 +37,6 @@ pub(crate) enum Order {
 }
 
 impl Structure<'_> {
-    /// The cells that some move changes.
-    fn moving(&self) -> Vec<usize> {
-        self.moves.iter().flat_map(Permutation::moved).collect::<BTreeSet<_>>().into_iter().collect()
-    }
-
     /// Visits the symmetries that are soon found.
     pub(crate) fn symmetries(&self, order: Order, visit: &mut dyn FnMut(Symmetry) -> ControlFlow<()>) {
         let looks = |(effect, conditions): (&Permutation, &Vec<_>)| {
@@ -50,7 +45,7 @@ impl Structure<'_> {
         let looks = self.moves.iter().zip(self.conditions).map(looks).collect();
         let [cells, mut labels, moves] =
             [self.goal.len(), self.goal.len(), self.moves.len()].map(Injection::new);
-        let moving = &self.moving();
+        let moving = &Permutation::moved_by(self.moves);
         // A cell that never moves is its own image, and so is its label.
         for &label in
             (0..self.goal.len()).filter(|cell| !moving.contains(cell)).flat_map(|cell| &self.goal[cell])
@@ -119,7 +114,7 @@ impl Symmetries {
             }
             ControlFlow::Continue(())
         });
-        let moving = structure.moving();
+        let moving = Permutation::moved_by(moves);
         let sources = |symmetry: &Symmetry| {
             let undo = Permutation::from_sources(symmetry.cells.iter().map(|&image| image.into())).inverse();
             moving.iter().map(|&cell| undo.source(cell) as u8).collect()
@@ -149,7 +144,7 @@ impl Symmetries {
         };
         let then: Vec<Vec<usize>> =
             self.all.iter().map(|one| self.all.iter().map(|other| product(one, other)).collect()).collect();
-        let (mut best, mut tried) = (((0, 1), vec![0; order]), BTreeSet::new());
+        let (mut best, mut tried) = (((0, 1), vec![0; order]), HashSet::new());
         for generators in (0..order).flat_map(|one| (one..order).map(move |other| [one, other])) {
             let (mut members, mut is_member, mut next) = (vec![0], [false; MOST_SYMMETRIES], 0);
             is_member[0] = true;

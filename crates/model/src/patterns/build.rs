@@ -9,11 +9,10 @@ use fewest_best_first::CostTable;
 use fewest_encoding::cpu::accelerated;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, code_at, locate, ranks_in};
 use fewest_engine::resume;
-use fewest_space::{Budget, Event, Goal, Limit, Memory, Pages, ResumePoint};
+use fewest_space::{Budget, Direction, Event, Goal, Limit, Memory, Pages, ResumePoint};
 
 use super::Pattern;
-use crate::space::moves::Moves;
-use crate::space::packed;
+use crate::space::moves::{self, Moves};
 use crate::space::ranking::Ranking;
 use crate::{Cells, Definition, Objective, Wanted};
 
@@ -41,23 +40,16 @@ impl<const N: usize> Abstraction<N> {
         pattern: &Pattern,
     ) -> Result<(Self, Wanted<N>), Limit> {
         let pieces = &objective.pieces;
-        let kept = [&pattern.counted[..], &pattern.free].concat();
-        let others = pieces.kinds().filter(|(index, _)| !kept.contains(index));
-        let first_other =
-            |orbit| others.clone().find(|(_, kind)| kind.orbit == orbit).map(|(index, _)| index);
-        let merge = |(index, kind): (u8, &crate::definition::task::Kind)| {
-            first_other(kind.orbit).filter(|_| !kept.contains(&index)).unwrap_or(index)
-        };
-        let merged: Vec<u8> = pieces.kinds().map(merge).collect();
-        let mut kinds = pieces.counts(&kept);
-        for (index, _) in others.filter(|&(index, _)| merged[usize::from(index)] == index) {
-            let members = pieces.kinds().filter(|&(member, _)| merged[usize::from(member)] == index);
-            kinds.push((index, members.map(|(_, kind)| kind.count).sum()));
-        }
+        let (merged, kinds) = pattern.merging(pieces);
         let ranking = Ranking::new(definition, pieces, &kinds).ok_or(Limit::Memory)?;
-        let [_, backward] = packed::moves(definition, pieces, |kind| merged[usize::from(kind)]);
+        let (mut backward, mut counts) =
+            (moves::list(definition, pieces, Direction::Backward), vec![0; merged.len()]);
+        for (_, kind) in backward.iter_mut().flat_map(|step| &mut step.conditions) {
+            *kind = merged[usize::from(*kind)];
+        }
+        kinds.iter().for_each(|&(kind, count)| counts[usize::from(kind)] = count);
         let abstraction = Abstraction {
-            backward,
+            backward: Moves::new(backward, &counts),
             counted_digits: ranking.digits_of(&pattern.counted),
             block: ranking.size() / pattern.entries(objective),
             costs: std::array::from_fn(|kind| {
@@ -65,7 +57,7 @@ impl<const N: usize> Abstraction<N> {
             }),
             ranking,
         };
-        let goals = Wanted::merged(definition, objective, |kind| merged[usize::from(kind)]);
+        let goals = Wanted::merged(definition, objective, &|kind| merged[usize::from(kind)]);
         Ok((abstraction, goals))
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use crate::{Definition, Objective};
+use crate::sort::sort_short;
+use crate::{Definition, Objective, PieceCounts};
 
 /// The most ways to place the free kinds of a sum, which one thread walks without a pause.
 const MOST_FREE_PLACEMENTS: u64 = 1 << 16;
@@ -25,6 +26,27 @@ impl Pattern {
     /// The bytes of the table.
     pub fn entries(&self, objective: &Objective) -> u64 {
         objective.pieces.placements(self.counted.iter().copied())
+    }
+
+    /// What stands for each kind in its build, and those kinds with their counts, the counted ones first.
+    pub(super) fn merging(&self, pieces: &PieceCounts) -> (Vec<u8>, Vec<(u8, u16)>) {
+        let mut kinds = pieces.counts(&[&self.counted[..], &self.free].concat());
+        let (kept, mut merged) = (kinds.len(), Vec::new());
+        for (index, kind) in pieces.kinds() {
+            let is_kept = kinds[..kept].iter().any(|&(other, _)| other == index);
+            match kinds[kept..].iter_mut().find(|(other, _)| pieces.kind(*other).orbit == kind.orbit) {
+                _ if is_kept => merged.push(index),
+                Some((other, count)) => {
+                    *count += kind.count;
+                    merged.push(*other);
+                }
+                None => {
+                    kinds.push((index, kind.count));
+                    merged.push(index);
+                }
+            }
+        }
+        (merged, kinds)
     }
 
     /// The states that its build visits.
@@ -62,7 +84,7 @@ impl Collection {
             .filter(|&kind| pieces.kind(kind).guard.is_some() || objective.goal.contains(&Some(kind)))
             .partition(|&kind| pieces.kind(kind).guard.is_some());
         wanted.retain(|&kind| pieces.placements([kind]) > 1);
-        wanted.sort_by_key(|&kind| pieces.kind(kind).orbit);
+        sort_short(&mut wanted, |kind| pieces.kind(kind).orbit);
         let fits = |kinds: &[u8]| pieces.placements(kinds.iter().copied()) <= most_states;
         let settings = pieces.placements(guards.iter().copied());
         if !guards.is_empty()
@@ -173,7 +195,7 @@ fn compact_groups(
             }
         }
     }
-    groups.iter_mut().for_each(|group| group.sort());
+    groups.iter_mut().for_each(|group| sort_short(group, |kind| kind));
     groups
 }
 

@@ -1,6 +1,6 @@
 //! Chooses a symmetry of the moves and the goal, under which the same tables give a second heuristic.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::{Collection, Pattern};
@@ -32,13 +32,15 @@ impl Mirror {
         if definition.has_costs() || collection.patterns.iter().all(is_whole) {
             return None;
         }
-        let distinct: BTreeSet<_> = (pieces.conditions(definition).into_iter())
-            .map(|(name, conditions)| (definition.effect(name).clone(), conditions))
-            .collect();
+        let (mut seen, mut distinct) = (HashSet::new(), pieces.conditions(definition));
+        distinct.retain(|(name, conditions)| seen.insert((definition.effect(*name), conditions.clone())));
         if distinct.len() > MOST_MOVES {
             return None;
         }
-        let (moves, conditions): &(Vec<_>, Vec<_>) = &distinct.into_iter().unzip();
+        let (moves, conditions): &(Vec<_>, Vec<_>) = &distinct
+            .into_iter()
+            .map(|(name, conditions)| (definition.effect(name).clone(), conditions))
+            .unzip();
         // A table ranks a kind by its orbit and its count, so its twin must have the same.
         let class = |cell: usize| (definition.orbit(cell), goal[cell].map(|kind| pieces.kind(kind)));
         let classes = &classes((0..goal.len()).map(class));

@@ -9,13 +9,16 @@ use std::sync::Arc;
 use fewest_engine::{
     COUNTABLE, Engine, GenerateError, Recipe, Sampler, SeededRandom, Solver, Starts, starts,
 };
-use fewest_space::{Budget, Census, FARTHEST_KEPT, Goal, Lease, Length, Limit, Outcome, Reversible};
+use fewest_space::{
+    Budget, Census, Direction, FARTHEST_KEPT, Goal, Lease, Length, Limit, Outcome, Reversible,
+};
 use foldhash::HashSet;
 
 use super::explore::Count;
 use super::{Defined, ObjectiveKey};
 use crate::definition::task;
-use crate::group::{Permutation, Pieces};
+use crate::group::Pieces;
+use crate::space::moves::{self, Listed};
 use crate::{Case, Cells, Label, Move, Position, RoundTrips, Task, Wanted, with_width};
 
 /// Where positions are banned there is no group to draw from, and a start is the end of a walk of this many steps.
@@ -75,8 +78,7 @@ struct Arrangements<'a> {
     solved: Case,
     task: Task,
     key: ObjectiveKey,
-    /// What leads from a position to each before it, and the kinds that the cells of that one must hold.
-    steps_back: Vec<(Permutation, Vec<(u8, u8)>)>,
+    steps_back: Vec<Listed>,
     bans: Vec<(u8, u8)>,
     listing: OnceCell<Result<Option<Listing>, Limit>>,
 }
@@ -94,13 +96,12 @@ impl<'a> Arrangements<'a> {
         let task = Task::unmerged(definition, &solved).expect("a solved case has its pieces");
         let pieces = &task.objective.pieces;
         let steps_back = if definition.is_twisty {
-            // Each move is undone by another.
-            (0..definition.rules().len() as u16)
-                .map(|step| (definition.effect(Move(step)).clone(), Vec::new()))
-                .collect()
+            // Each move is undone by another. Those that move no cell count too.
+            let listed =
+                |name| Listed { name, effect: definition.effect(name).clone(), conditions: Vec::new() };
+            (0..definition.rules().len() as u16).map(Move).map(listed).collect()
         } else {
-            let undo = |(name, conditions)| (definition.effect(name).inverse(), conditions);
-            pieces.conditions(definition).into_iter().map(undo).collect()
+            moves::list(definition, pieces, Direction::Backward)
         };
         Self {
             solver: engine.solver(),
@@ -120,9 +121,9 @@ impl<'a> Arrangements<'a> {
     }
 
     fn step_back(&self, step: usize, after: &[u8]) -> Option<Vec<u8>> {
-        let (undo, conditions) = self.steps_back.get(step)?;
+        let Listed { effect: undo, conditions, .. } = self.steps_back.get(step)?;
         let before = |cell: usize| after[undo.source(cell)];
-        let is_legal = conditions.iter().all(|&(cell, kind)| before(cell.into()) == kind)
+        let is_legal = conditions.iter().all(|&(cell, kind)| after[usize::from(cell)] == kind)
             && task::allows(&self.bans, before)
             && task::allows(&self.bans, |cell| after[cell]);
         is_legal.then(|| undo.apply(after))

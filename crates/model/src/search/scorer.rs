@@ -1,6 +1,6 @@
 //! Scores a position for a beam, from nothing but the moves and the goal.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use crate::group::Permutation;
 
@@ -19,12 +19,16 @@ pub(crate) struct BeamScorer {
 impl BeamScorer {
     /// A guide to a goal that may leave cells open.
     pub(crate) fn new(moves: &[Permutation], goal: &[Option<u8>]) -> Self {
-        let mut sources = vec![BTreeSet::new(); goal.len()];
-        moves
-            .iter()
-            .for_each(|effect| effect.moved().for_each(|cell| _ = sources[cell].insert(effect.source(cell))));
+        let mut sources = vec![Vec::new(); goal.len()];
+        for (cell, source) in
+            moves.iter().flat_map(|effect| effect.moved().map(|cell| (cell, effect.source(cell))))
+        {
+            if !sources[cell].contains(&source) {
+                sources[cell].push(source);
+            }
+        }
         let mut distances = vec![[0; 256]; goal.len()];
-        for kind in goal.iter().flatten().copied().collect::<BTreeSet<u8>>() {
+        for kind in (0..=u8::MAX).filter(|&kind| goal.contains(&Some(kind))) {
             let mut is_seen: Vec<bool> = goal.iter().map(|&wanted| wanted == Some(kind)).collect();
             let mut queue: VecDeque<(usize, u16)> =
                 (0..goal.len()).filter(|&cell| is_seen[cell]).map(|cell| (cell, 0)).collect();

@@ -1,17 +1,48 @@
 //! The moves of a definition in one direction, and an index of those that a position may allow.
 
-use std::collections::BTreeSet;
-
 use fewest_encoding::cpu::Avx2;
-use fewest_encoding::ones;
-use fewest_encoding::ones_of;
+use fewest_encoding::{ones, ones_of};
+use fewest_space::Direction;
+use foldhash::HashSet;
 use smallvec::SmallVec;
 
 use crate::group::Permutation;
-use crate::{Cells, Definition, Move};
+use crate::sort::sort_short;
+use crate::{Cells, Definition, Move, PieceCounts};
 
 /// An index is worth its upkeep only if it spares more tests than this.
 const FEW_TESTS: usize = 12;
+
+/// A move in kinds, for any width.
+pub(crate) struct Listed {
+    pub(crate) name: Move,
+    pub(crate) effect: Permutation,
+    /// The kinds that cells must hold.
+    pub(crate) conditions: Vec<(u8, u8)>,
+}
+
+/// The moves that some pieces allow. Backwards, each leads from a result of its move to where that came from.
+pub(crate) fn list(definition: &Definition, pieces: &PieceCounts, direction: Direction) -> Vec<Listed> {
+    let directed = |(name, mut conditions): (Move, Vec<(u8, u8)>)| {
+        let mut effect = definition.effect(name).clone();
+        if direction == Direction::Backward {
+            effect = effect.inverse();
+            conditions.iter_mut().for_each(|(cell, _)| *cell = effect.source((*cell).into()) as u8);
+        }
+        Listed { name, effect, conditions }
+    };
+    pieces.conditions(definition).into_iter().map(directed).collect()
+}
+
+/// Whether two lists do the same at the same positions, whatever their names and order.
+pub(crate) fn are_alike(one: &[Listed], other: &[Listed]) -> bool {
+    let unnamed = |Listed { effect, conditions, .. }: &Listed| {
+        let mut conditions = conditions.clone();
+        sort_short(&mut conditions, |condition| condition);
+        (effect.clone(), conditions)
+    };
+    HashSet::from_iter(one.iter().map(unnamed)) == HashSet::from_iter(other.iter().map(unnamed))
+}
 
 /// One move, ready to play.
 #[derive(Clone, Debug)]
@@ -25,17 +56,10 @@ pub(crate) struct Step<const N: usize> {
 }
 
 impl<const N: usize> Step<N> {
-    pub(crate) fn new(name: Move, effect: &Permutation, conditions: Vec<(u8, u8)>) -> Self {
+    fn new(Listed { name, effect, conditions }: Listed) -> Self {
         let is_tied = |cell: &usize| conditions.iter().any(|&(tied, _)| usize::from(tied) == *cell);
         let loose_cell = effect.moved().min_by_key(is_tied).unwrap_or(0) as u8;
         Self { sources: Cells::new(effect.sources()), name, loose_cell, conditions: conditions.into() }
-    }
-
-    /// The move that leads from each result of this one back to where it came from.
-    pub(crate) fn backwards(name: Move, effect: &Permutation, conditions: &[(u8, u8)]) -> Self {
-        let undo = effect.inverse();
-        let after = conditions.iter().map(|&(cell, kind)| (undo.source(cell.into()) as u8, kind));
-        Self::new(name, &undo, after.collect())
     }
 
     #[inline(always)]
@@ -58,34 +82,64 @@ enum Index {
 
 type MoveBits = [u64; Definition::MOST_MOVES / 64];
 
+impl Index {
+    fn new(moves: &[Listed], counts: &[u16]) -> Self {
+        let (cells, mut named) = (counts.iter().sum::<u16>().into(), vec![0; counts.len()]);
+        moves.iter().flat_map(|step| &step.conditions).for_each(|&(_, kind)| named[usize::from(kind)] += 1);
+        let (all, conditional) =
+            (0..moves.len() as u16, moves.iter().filter(|step| !step.conditions.is_empty()).count());
+        match (0..counts.len()).filter(|&kind| counts[kind] == 1).max_by_key(|&kind| named[kind]) {
+            Some(kind) if named[kind] > 0 && conditional <= named[kind] + FEW_TESTS => {
+                let allows = |step: u16, cell: usize| {
+                    let mut conditions = moves[usize::from(step)].conditions.iter();
+                    conditions.all(|&(tied, to)| usize::from(to) != kind || usize::from(tied) == cell)
+                };
+                let list = |cell| all.clone().filter(|&step| allows(step, cell)).collect();
+                Self::OnePiece { kind: kind as u8, by_cell: (0..cells).map(list).collect() }
+            }
+            _ if conditional > 2 * FEW_TESTS => Self::merged(moves, cells),
+            _ => Self::None(all.collect()),
+        }
+    }
+
+    fn merged(moves: &[Listed], cells: usize) -> Self {
+        let (mut always, mut by_kind) = (Box::new([0; _]), vec![Vec::new(); cells]);
+        for (place, Listed { conditions, .. }) in moves.iter().enumerate() {
+            match conditions.iter().min_by_key(|&&(_, kind)| kind) {
+                None => always[place / 64] |= 1 << (place % 64),
+                Some(&(cell, kind)) => {
+                    let by_cell = &mut by_kind[usize::from(kind)];
+                    by_cell.resize(cells, Vec::new());
+                    by_cell[usize::from(cell)].push(place as u16);
+                }
+            }
+        }
+        let lists = (0..=u8::MAX).zip(by_kind).filter(|(_, by_cell)| !by_cell.is_empty());
+        Self::Merged { always, by_kind_and_cell: lists.collect() }
+    }
+
+    /// Whether every move that it lists is legal.
+    fn decides(&self, moves: &[Listed]) -> bool {
+        let is_indexed = |kind: u8| matches!(*self, Self::OnePiece { kind: key, .. } if key == kind);
+        moves.iter().flat_map(|step| &step.conditions).all(|&(_, kind)| is_indexed(kind))
+    }
+}
+
 /// Moves in move order.
 #[derive(Clone, Debug)]
 pub(crate) struct Moves<const N: usize> {
     pub(crate) steps: Vec<Step<N>>,
     index: Index,
-    /// Whether every move that the index lists is legal.
     index_decides: bool,
     pub(crate) cpu: Option<Avx2>,
 }
 
 impl<const N: usize> Moves<N> {
-    /// What the moves do and when, whatever their names and order.
-    pub(crate) fn effects(&self) -> BTreeSet<(Cells<N>, BTreeSet<(u8, u8)>)> {
-        self.steps.iter().map(|step| (step.sources, step.conditions.iter().copied().collect())).collect()
-    }
-
     /// Moves for positions that hold `counts[kind]` of each kind.
-    pub(crate) fn new(steps: Vec<Step<N>>, counts: &[u16]) -> Self {
-        let index = match Self::by_one_piece(&steps, counts) {
-            Some(index) => index,
-            None if steps.iter().filter(|step| !step.conditions.is_empty()).count() > 2 * FEW_TESTS => {
-                Self::merged(&steps)
-            }
-            None => Index::None((0..steps.len() as u16).collect()),
-        };
-        let indexed = |kind: u8| matches!(index, Index::OnePiece { kind: key, .. } if key == kind);
-        let index_decides = steps.iter().flat_map(|step| &step.conditions).all(|&(_, kind)| indexed(kind));
-        Self { steps, index, index_decides, cpu: Avx2::detect() }
+    pub(crate) fn new(moves: Vec<Listed>, counts: &[u16]) -> Self {
+        let index = Index::new(&moves, counts);
+        let index_decides = index.decides(&moves);
+        Self { steps: moves.into_iter().map(Step::new).collect(), index, index_decides, cpu: Avx2::detect() }
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -100,34 +154,6 @@ impl<const N: usize> Moves<N> {
                 .iter()
                 .map(|step| 2 * size_of_val(step) + size_of_val(&*step.conditions))
                 .sum::<usize>()
-    }
-
-    fn by_one_piece(steps: &[Step<N>], counts: &[u16]) -> Option<Index> {
-        let mut named = vec![0; counts.len()];
-        steps.iter().flat_map(|step| &step.conditions).for_each(|&(_, kind)| named[usize::from(kind)] += 1);
-        let kind = (0..counts.len()).filter(|&kind| counts[kind] == 1).max_by_key(|&kind| named[kind])?;
-        let conditional = steps.iter().filter(|step| !step.conditions.is_empty()).count();
-        let allows = |step: &Step<N>, cell: usize| {
-            step.conditions.iter().all(|&(tied, to)| usize::from(to) != kind || usize::from(tied) == cell)
-        };
-        let list =
-            |cell| (0..steps.len() as u16).filter(|&step| allows(&steps[usize::from(step)], cell)).collect();
-        (named[kind] > 0 && conditional <= named[kind] + FEW_TESTS)
-            .then(|| Index::OnePiece { kind: kind as u8, by_cell: (0..N).map(list).collect() })
-    }
-
-    fn merged(steps: &[Step<N>]) -> Index {
-        let (mut always, mut lists) = (Box::new([0; _]), std::collections::BTreeMap::new());
-        for (place, step) in steps.iter().enumerate() {
-            match step.conditions.iter().min_by_key(|&&(_, kind)| kind) {
-                None => always[place / 64] |= 1 << (place % 64),
-                Some(&(cell, kind)) => {
-                    lists.entry(kind).or_insert_with(|| vec![Vec::new(); N])[usize::from(cell)]
-                        .push(place as u16);
-                }
-            }
-        }
-        Index::Merged { always, by_kind_and_cell: lists.into_iter().collect() }
     }
 
     /// Calls `visit` with each legal move, in move order.

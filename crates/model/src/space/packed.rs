@@ -1,11 +1,12 @@
 //! The space of a definition, for one set of pieces.
 
-use fewest_space::{Code, Encodes, Goal, Length, Ranks, Reversal, Reversible, Space};
+use fewest_space::{Code, Direction, Encodes, Goal, Length, Ranks, Reversal, Reversible, Space};
 
 use crate::definition::task::allows;
 use crate::group::Pieces;
+use crate::sort::sort_short;
 use crate::space::lehmer;
-use crate::space::moves::{Moves, Step};
+use crate::space::moves::{self, Moves};
 use crate::space::ranking::Ranking;
 use crate::{Cells, Definition, Move, PieceCounts};
 
@@ -28,21 +29,23 @@ pub struct Packed<const N: usize> {
 impl<const N: usize> Packed<N> {
     /// The space of a definition that has at most `N` cells.
     pub fn new(definition: &Definition, pieces: &PieceCounts) -> Self {
-        let mut kinds: Vec<(u8, u16)> = pieces.kinds().map(|(index, kind)| (index, kind.count)).collect();
+        let counts: Vec<u16> = pieces.0.iter().map(|kind| kind.count).collect();
+        let mut kinds: Vec<(u8, u16)> = (0..=u8::MAX).zip(counts.clone()).collect();
         // The last kind of an orbit costs nothing to rank.
-        kinds.sort_by_key(|&(_, count)| count);
-        let [forward, backward] = moves(definition, pieces, |kind| kind);
+        sort_short(&mut kinds, |(_, count)| count);
+        let [forward, backward] =
+            [Direction::Forward, Direction::Backward].map(|way| moves::list(definition, pieces, way));
         let bans = pieces.bans(definition);
         // Next to no arrangement of the sides of pieces can be reached.
         let is_sparse = definition.is_twisty && Pieces::new(&definition.effects()).have_sides();
         Self {
-            reversal: if bans.is_empty() && forward.effects() == backward.effects() {
+            reversal: if bans.is_empty() && moves::are_alike(&forward, &backward) {
                 Reversal::Same
             } else {
                 Reversal::Listed
             },
-            forward,
-            backward,
+            forward: Moves::new(forward, &counts),
+            backward: Moves::new(backward, &counts),
             bans: [Vec::new(), bans],
             cells: definition.cells(),
             costs: (0..definition.rules().len() as u16)
@@ -67,23 +70,6 @@ impl<const N: usize> Packed<N> {
         reversed.bans.reverse();
         reversed
     }
-}
-
-/// The moves forwards and backwards, for positions in which `merged(kind)` stands for each kind.
-pub(crate) fn moves<const N: usize>(
-    definition: &Definition,
-    pieces: &PieceCounts,
-    merged: impl Fn(u8) -> u8,
-) -> [Moves<N>; 2] {
-    let mut counts = vec![0; pieces.0.len()];
-    pieces.kinds().for_each(|(index, kind)| counts[usize::from(merged(index))] += kind.count);
-    let (mut forward, mut backward) = (Vec::new(), Vec::new());
-    for (name, mut conditions) in pieces.conditions(definition) {
-        conditions.iter_mut().for_each(|(_, kind)| *kind = merged(*kind));
-        backward.push(Step::backwards(name, definition.effect(name), &conditions));
-        forward.push(Step::new(name, definition.effect(name), conditions));
-    }
-    [forward, backward].map(|steps| Moves::new(steps, &counts))
 }
 
 #[inline(always)]

@@ -37,24 +37,8 @@ impl<const N: usize> Ranking<N> {
     /// Ranks kinds that have the given counts, unless that takes more than 62 bits.
     /// [`Ranking::unrank`] needs counts that fill every cell.
     pub(crate) fn new(definition: &Definition, pieces: &PieceCounts, kinds: &[(u8, u16)]) -> Option<Self> {
-        let (mut digits, mut background, mut size) = (Vec::new(), Cells::new(&[]), 1_u64);
-        let mut taken = [0; Definition::MOST_CELLS];
-        for &(kind, count) in kinds {
-            let first = pieces.kind(kind).orbit;
-            let cells = (0..definition.cells()).filter(|&cell| definition.orbit(cell) == first);
-            let free = cells.clone().count() as u16 - taken[usize::from(first)];
-            taken[usize::from(first)] += count;
-            if count == free {
-                cells.for_each(|cell| background.0[cell] = kind);
-                continue;
-            }
-            let (choices, mut orbit) = (binomial(free, count), CellBits::default());
-            size = size.checked_mul(choices).filter(|&size| size < 1 << 62)?;
-            cells.for_each(|cell| orbit[cell / 64] |= 1 << (cell % 64));
-            let binomials =
-                (1..=count).flat_map(|nth| (0..free).map(move |cell| binomial(cell, nth))).collect();
-            digits.push(Digit { kind, count, choices, orbit, free: free.into(), binomials });
-        }
+        let mut background = Cells::new(&[]);
+        let (digits, size) = digits(definition, pieces, kinds, &mut background.0)?;
         Some(Self { digits, background, size, cpu: FastDeposit::detect() })
     }
 
@@ -154,6 +138,33 @@ impl<const N: usize> Ranking<N> {
         }
         64 * word + nth_one(self.cpu, orbit[word] & !taken[word], before) as usize
     }
+}
+
+/// The digits of a [`Ranking`] and its size. Kinds that need no digit go to `background`.
+fn digits(
+    definition: &Definition,
+    pieces: &PieceCounts,
+    kinds: &[(u8, u16)],
+    background: &mut [u8],
+) -> Option<(Vec<Digit>, u64)> {
+    let (mut digits, mut size) = (Vec::new(), 1_u64);
+    let mut taken = [0; Definition::MOST_CELLS];
+    for &(kind, count) in kinds {
+        let first = pieces.kind(kind).orbit;
+        let cells = (0..definition.cells()).filter(|&cell| definition.orbit(cell) == first);
+        let free = cells.clone().count() as u16 - taken[usize::from(first)];
+        taken[usize::from(first)] += count;
+        if count == free {
+            cells.for_each(|cell| background[cell] = kind);
+            continue;
+        }
+        let (choices, mut orbit) = (binomial(free, count), CellBits::default());
+        size = size.checked_mul(choices).filter(|&size| size < 1 << 62)?;
+        cells.for_each(|cell| orbit[cell / 64] |= 1 << (cell % 64));
+        let binomials = (1..=count).flat_map(|nth| (0..free).map(move |cell| binomial(cell, nth))).collect();
+        digits.push(Digit { kind, count, choices, orbit, free: free.into(), binomials });
+    }
+    Some((digits, size))
 }
 
 #[inline(always)]

@@ -3,6 +3,7 @@
 use fewest_space::Goal;
 
 use crate::definition::task::binomial;
+use crate::sort::sort_short;
 use crate::{Cells, Definition, Objective};
 
 /// The goal of an [`Objective`], as a set of states.
@@ -19,35 +20,15 @@ pub struct Wanted<const N: usize> {
 impl<const N: usize> Wanted<N> {
     /// The goal of `objective`.
     pub fn new(definition: &Definition, objective: &Objective) -> Self {
-        Self::merged(definition, objective, |kind| kind)
+        Self::merged(definition, objective, &|kind| kind)
     }
 
     /// The goal for positions in which `merged(kind)`, of the same orbit, stands for each kind.
-    pub(crate) fn merged(definition: &Definition, objective: &Objective, merged: impl Fn(u8) -> u8) -> Self {
-        let mut wanted = Self { first: Cells::new(&[]), fixed: [u8::MAX; N], open: Vec::new() };
-        let mut open = Vec::new();
-        for (cell, kind) in objective.goal.iter().enumerate() {
-            match *kind {
-                Some(kind) => wanted.first.0[cell] = merged(kind),
-                None => open.push(cell),
-            }
-        }
-        if open.is_empty() {
-            return wanted;
-        }
-        let mut spare = Vec::new();
-        for (index, kind) in objective.pieces.kinds() {
-            let placed = objective.goal.iter().filter(|&&wanted| wanted == Some(index)).count();
-            spare.extend(std::iter::repeat_n((kind.orbit, merged(index)), usize::from(kind.count) - placed));
-        }
-        spare.sort();
-        open.sort_by_key(|&cell| definition.orbit(cell));
-        for (&cell, (_, kind)) in open.iter().zip(spare) {
-            (wanted.first.0[cell], wanted.fixed[cell]) = (kind, 0);
-        }
-        wanted.open =
-            open.chunk_by(|&a, &b| definition.orbit(a) == definition.orbit(b)).map(Vec::from).collect();
-        wanted
+    pub(crate) fn merged(definition: &Definition, objective: &Objective, merged: &dyn Fn(u8) -> u8) -> Self {
+        let fixed =
+            std::array::from_fn(|cell| if objective.goal.get(cell) == Some(&None) { 0 } else { u8::MAX });
+        let (first, open) = first_state(definition, objective, merged);
+        Self { first: Cells::new(&first), fixed, open }
     }
 
     /// The state, if there is just one.
@@ -59,6 +40,25 @@ impl<const N: usize> Wanted<N> {
     pub(crate) fn after(&self, mut cells: Cells<N>) -> Option<Cells<N>> {
         self.open.iter().any(|open| next_arrangement(&mut cells.0, open)).then_some(cells)
     }
+}
+
+/// The state in which the open cells of each orbit ascend, and those cells.
+fn first_state(
+    definition: &Definition,
+    objective: &Objective,
+    merged: &dyn Fn(u8) -> u8,
+) -> (Vec<u8>, Vec<Vec<usize>>) {
+    let mut first: Vec<u8> = objective.goal.iter().map(|kind| kind.map_or(0, merged)).collect();
+    let mut open: Vec<usize> = (0..first.len()).filter(|&cell| objective.goal[cell].is_none()).collect();
+    let mut spare = Vec::new();
+    for (index, kind) in objective.pieces.kinds().take_while(|_| !open.is_empty()) {
+        let placed = objective.goal.iter().filter(|&&wanted| wanted == Some(index)).count();
+        spare.extend(std::iter::repeat_n((kind.orbit, merged(index)), usize::from(kind.count) - placed));
+    }
+    sort_short(&mut spare, |piece| piece);
+    sort_short(&mut open, |cell| definition.orbit(cell));
+    open.iter().zip(spare).for_each(|(&cell, (_, kind))| first[cell] = kind);
+    (first, open.chunk_by(|&a, &b| definition.orbit(a) == definition.orbit(b)).map(Vec::from).collect())
 }
 
 /// Steps the bytes at `places` to their next order, or from the last to the first, which gives false.

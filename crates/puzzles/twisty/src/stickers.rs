@@ -90,7 +90,7 @@ impl Stickers {
                 }
             }
         }
-        bans.sort();
+        bans.sort_unstable();
         bans.dedup();
         let mut model = self.model.clone();
         if model.0.bans != bans {
