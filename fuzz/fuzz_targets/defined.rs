@@ -140,7 +140,7 @@ fn check_small_tables(definition: &Definition, task: &Task, most_states: u64, fi
         (Packed::<32>::new(definition, &objective.pieces), Wanted::new(definition, objective));
     let sequences = Sequences::new(definition, &objective.pieces, budget.memory());
     let shared = Heuristic::new(&space, &sequences, &goal, &tables);
-    let (root, mut deepening) = (shared.cursor(Cells::new(&task.start)), Deepening::default());
+    let (root, mut deepening) = (shared.start(Cells::new(&task.start)), Deepening::default());
     while deepening.forecast() < 5000 && deepening.threshold() < 40 {
         if let Some(outcome) =
             deepening.iterate(&root, &Automaton::default(), &budget, &mut Counters::default())

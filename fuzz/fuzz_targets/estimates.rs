@@ -10,9 +10,9 @@ use std::sync::{Arc, LazyLock};
 use fewest_fuzz::Choices;
 use fewest_fuzz::model::Model;
 use fewest_fuzz::model::tiles::{self, Sliding};
-use fewest_ida::{Automaton, Deepening, StagedSearch};
+use fewest_ida::{Deepening, Informed, Staged, StagedPosition, Tree};
 use fewest_parallel::Sweep;
-use fewest_space::{Counters, Detail, Informed, Outcome, Resources, Staged};
+use fewest_space::{Counters, Detail, Outcome, Resources};
 use fewest_tiles::{
     Board, Case, ConflictBoard, Database, Frame, Pattern, PatternBlocks, PatternLayout, PatternSpace,
     Redundancy, Target,
@@ -124,14 +124,15 @@ fn check_walk<const PARTS: usize, const VIEWS: usize>(
     }
 
     // Cases as easy as those of the `searches` target never earn tables, so the staged search is checked here.
-    let automaton = |longest| Automaton::new(4, Redundancy::new(target.shape, model.0, longest).sequences());
+    let automaton = |longest| Redundancy::new(target.shape, model.0, longest).automaton();
     let (undoing, pruning) = (automaton(2), automaton(longest_pruned.max(2)));
     let (conflicts, counters) = (ConflictBoard::new(&case(&path[path.len() - 1])), &mut Counters::default());
     let budget = RESOURCES.budget(Detail::Canonical);
     let plain = to_the_end(|search| search.iterate(&conflicts, &undoing, &budget, counters));
     assert!(plain.length().is_some_and(|length| (length as usize) < path.len()));
     for detail in [Detail::Canonical, Detail::Moves] {
-        let mut staged = StagedSearch::new(&space, node, &pruning);
+        let root = StagedPosition::new(&space, node);
+let mut staged = Tree::new(&root, &pruning);
         let outcome = to_the_end(|search| staged.iterate(search, &RESOURCES.budget(detail), counters));
         let end = outcome.moves().unwrap().iter().fold(node, |node, &step| space.child(&node, step));
         assert_eq!((outcome.length(), end), (plain.length(), space.node(&target.solved())));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use fewest_ida::{Journal, Place};
+use fewest_ida::{Journal, SearchProgress};
 use fewest_space::platform::{Instant, fs};
 use fewest_space::{Detail, Event, lock};
 use serde::{Deserialize, Serialize};
@@ -36,7 +36,7 @@ pub enum CheckpointError {
 struct Content {
     case: String,
     #[serde(flatten)]
-    place: Place,
+    place: SearchProgress,
 }
 
 /// The checkpoint of one case.
@@ -53,7 +53,7 @@ pub struct Checkpoint {
 
 #[derive(Debug)]
 struct State {
-    place: Place,
+    place: SearchProgress,
     saved_at: Instant,
     has_news: bool,
     is_listed: bool,
@@ -79,7 +79,7 @@ impl Checkpoint {
             }
         };
         let place = read(&path, &case)
-            .or_else(|error| if is_asked_for { Err(error) } else { Ok(Place::default()) })?;
+            .or_else(|error| if is_asked_for { Err(error) } else { Ok(SearchProgress::default()) })?;
         let began = Instant::now();
         let state =
             Mutex::new(State { place, saved_at: began, has_news: false, is_listed: false, failure: None });
@@ -118,7 +118,7 @@ impl Checkpoint {
         }
     }
 
-    fn write(&self, place: &Place) -> io::Result<()> {
+    fn write(&self, place: &SearchProgress) -> io::Result<()> {
         let text = format!(
             "{HEADING}{VERSION}\n{}\n",
             serde_json::to_string(&Content { case: self.case.clone(), place: place.clone() })?
@@ -152,7 +152,7 @@ impl Solver<'_> {
 }
 
 impl Journal for Checkpoint {
-    fn place(&self) -> Place {
+    fn place(&self) -> SearchProgress {
         lock(&self.state).place.clone()
     }
 
@@ -160,7 +160,7 @@ impl Journal for Checkpoint {
         self.is_asked_for
     }
 
-    fn note(&self, place: Place) {
+    fn note(&self, place: SearchProgress) {
         let mut state = lock(&self.state);
         (state.place, state.has_news) = (place, true);
         if state.saved_at.elapsed() >= self.every {
@@ -185,16 +185,16 @@ fn checksum(text: &str) -> String {
 }
 
 /// A file that is missing or empty is a search that has not begun.
-fn read(path: &Path, case: &str) -> Result<Place, CheckpointError> {
+fn read(path: &Path, case: &str) -> Result<SearchProgress, CheckpointError> {
     let refused = |why| CheckpointError::Refused(path.into(), why);
     let bytes = match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Place::default()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(SearchProgress::default()),
         Ok(file) if !file.is_file() || file.len() > LARGEST_FILE => return Err(refused("is no checkpoint")),
         _ => fs::read(path).map_err(|error| CheckpointError::Io(path.into(), error))?,
     };
     let text = String::from_utf8_lossy(&bytes);
     let lines: Vec<&str> = text.lines().collect();
-    let Some(first) = lines.first() else { return Ok(Place::default()) };
+    let Some(first) = lines.first() else { return Ok(SearchProgress::default()) };
     let version = first.strip_prefix(HEADING).ok_or_else(|| refused("is no checkpoint"))?;
     if version.parse().is_ok_and(|version: u32| version > VERSION) {
         return Err(refused("was written by a newer fewest"));

@@ -1,13 +1,11 @@
-//! The driver of IDA*: it raises the threshold, and charges the nodes to the tables that they ran on.
+//! What happens between the iterations of IDA*: their nodes are charged to tables, and quick solutions get a turn.
 
 use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fewest_ida::Automaton;
-use fewest_ida::Deepening;
-use fewest_space::Informed;
-use fewest_space::{Budget, Counters, Detail, Event, Length, Limit, Outcome};
+use fewest_ida::{AnyInformed, Automaton, Deepening, Tree};
+use fewest_space::{Detail, Event, Length, Limit, Outcome};
 
 use crate::Job;
 use crate::incumbent::UpperBound;
@@ -90,30 +88,27 @@ impl<'j, 'e> Ida<'j, 'e> {
             && self.job.budget.max_length.is_none_or(|most| most > self.deepening.threshold() + 1)
     }
 
-    /// The kernel whose next iteration is the smallest. `nodes` samples one at some width. Each round drops two
-    /// thirds of them, and samples the rest more widely.
-    pub fn cheapest<K: Send>(
-        &self,
-        mut kernels: Vec<K>,
-        nodes: impl Fn(&K, usize) -> f64 + Sync,
-    ) -> Option<K> {
+    /// The place of the kernel, among `count`, whose next iteration is the smallest. `nodes` samples one at some width.
+    /// Each round drops two thirds of them, and samples the rest more widely.
+    pub fn cheapest(&self, count: usize, nodes: &(dyn Fn(usize, usize) -> f64 + Sync)) -> usize {
+        let mut kernels: Vec<usize> = (0..count).collect();
         let rounds = u64::from(kernels.len().max(1).ilog(3)) + 1;
         let effort = (self.deepening.forecast() / NODES_PER_SAMPLED).min(MOST_SAMPLED) / rounds;
         while kernels.len() > 1 {
             // A level has about ten children for each unit of width.
             let width = (effort / (10 * kernels.len() as u64 * self.deepening.threshold().clamp(1, 1 << 32)))
                 .clamp(4, 512) as usize;
-            let sample = |(place, kernel): (usize, K)| (nodes(&kernel, width), place, kernel);
+            let sample = |(place, kernel)| (nodes(kernel, width), place, kernel);
             let shares =
                 self.job.budget.threads().share(kernels.into_iter().enumerate(), |kernels| {
                     kernels.map(sample).collect::<Vec<_>>()
                 });
             let mut ranked: Vec<_> = shares.into_iter().flatten().collect();
-            ranked.sort_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
+            ranked.sort_unstable_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
             ranked.truncate(ranked.len().div_ceil(3));
             kernels = ranked.into_iter().map(|(.., kernel)| kernel).collect();
         }
-        kernels.pop()
+        kernels[0]
     }
 
     /// The nodes of every case that shares this one's pattern databases.
@@ -138,32 +133,28 @@ impl<'j, 'e> Ida<'j, 'e> {
         self.is_settled().then_some(Outcome::Stopped { limit: Limit::Length, lower_bound: upper })
     }
 
-    /// [`Ida::run`] with the kernel that edits one position.
+    /// Runs iterations from `root` until the search ends or, with `None`, until a rival is due a turn or
+    /// `is_still_best` finds that the kernel should be set up again.
     pub fn run_from(
         &mut self,
-        root: &impl Informed,
+        root: &dyn AnyInformed,
         automaton: &Automaton,
-        is_still_best: impl FnMut(&mut Self) -> bool,
+        mut is_still_best: impl FnMut(&mut Self) -> bool,
     ) -> Option<Outcome<usize>> {
-        self.run(
-            |deepening, budget, counters| deepening.iterate(root, automaton, budget, counters),
-            is_still_best,
-        )
+        self.run(&mut Tree::new(root, automaton), &mut is_still_best)
     }
 
-    /// Runs iterations of a kernel until the search ends or, with `None`, until a rival is due a turn or
-    /// `is_still_best` finds that the kernel should be set up again.
-    pub fn run(
+    fn run(
         &mut self,
-        mut iterate: impl FnMut(&mut Deepening, &Budget<'_>, &mut Counters) -> Option<Outcome<usize>>,
-        mut is_still_best: impl FnMut(&mut Self) -> bool,
+        tree: &mut Tree<'_>,
+        is_still_best: &mut dyn FnMut(&mut Self) -> bool,
     ) -> Option<Outcome<usize>> {
         loop {
             if let Some(outcome) = self.consult_incumbent() {
                 return Some(outcome);
             }
             let (before, threshold) = (self.job.counters.generated, self.deepening.threshold());
-            let outcome = iterate(&mut self.deepening, &self.job.budget, &mut self.job.counters);
+            let outcome = tree.iterate(&mut self.deepening, &self.job.budget, &mut self.job.counters);
             let nodes = self.job.counters.generated - before;
             self.nodes += nodes;
             if let Some((all, fresh)) = self.job.prior.predictions.zip(self.deepening.predictions.as_mut()) {

@@ -9,7 +9,7 @@ use crate::{Ida, Job, Key, Paths};
 pub type Run<'a, M> = Box<dyn FnMut(&mut Job<'_>) -> Outcome<M> + 'a>;
 /// One that is told which search without a heuristic to be.
 type BlindRun<'a, M> = Box<dyn FnMut(Blind, &mut Job<'_>) -> Outcome<M> + 'a>;
-/// Sets up a kernel of IDA* and passes it to [`Ida::run`]. After `None` it is called again.
+/// Sets up a kernel of IDA* and passes it to [`Ida::run_from`]. After `None` it is called again.
 type IdaRun<'a, M> = Box<dyn FnMut(&mut Ida<'_, '_>) -> Option<Outcome<M>> + 'a>;
 /// Finds all the solutions of a length that is known to be the least.
 type PathsRun<'a, M> = Box<dyn Fn(Length, &Budget<'_>) -> Result<Paths<M>, Limit> + 'a>;

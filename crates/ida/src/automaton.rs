@@ -20,6 +20,12 @@ impl History {
         self.0 as usize >> Self::MARKED
     }
 
+    /// This history, unless it is that of a move that is refused.
+    #[inline(always)]
+    pub fn allowed(self) -> Option<Self> {
+        (self != Self::REFUSED).then_some(self)
+    }
+
     /// The same history with some more of the first four moves refused.
     #[inline(always)]
     pub(crate) fn refusing(self, moves: u8) -> Self {
@@ -99,10 +105,48 @@ impl Automaton {
         self.start
     }
 
+    /// The history after moves that pass.
+    pub(crate) fn history(&self, moves: &[usize]) -> History {
+        moves.iter().fold(self.start, |history, &step| self.after_allowed(history, step))
+    }
+
     /// The history after one more move, unless that completes a redundant sequence.
     #[inline(always)]
     pub fn after(&self, history: History, step: usize) -> Option<History> {
-        Some(self.after_allowed(history, step)).filter(|&next| next != History::REFUSED)
+        self.after_allowed(history, step).allowed()
+    }
+
+    /// The history after each move, if it is [`History::allowed`].
+    #[inline(always)]
+    pub fn row(&self, history: History) -> &[History] {
+        &self.next[history.state() * self.moves..][..self.moves]
+    }
+
+    /// A new history that goes on as the start does, but refuses some first moves.
+    pub fn add_start(&mut self, refuses: impl Fn(usize) -> bool) -> History {
+        let history = History(((self.next.len() / self.moves) as u32) << History::MARKED);
+        let row: Vec<_> = (0..self.moves)
+            .map(|step| if refuses(step) { History::REFUSED } else { self.row(self.start)[step] })
+            .collect();
+        let marks = row
+            .iter()
+            .take(History::MARKED)
+            .rev()
+            .fold(0, |bits, next| bits << 1 | u8::from(next.allowed().is_none()));
+        self.next.extend(row);
+        history.refusing(marks)
+    }
+
+    /// The number of sequences of each length that pass, from 0.
+    pub fn counts(&self) -> impl Iterator<Item = f64> {
+        let longer = |counts: &Vec<f64>| {
+            let mut longer = vec![0.0; self.next.len() / self.moves];
+            for (row, count) in self.next.chunks(self.moves).zip(counts) {
+                row.iter().filter_map(|next| next.allowed()).for_each(|next| longer[next.state()] += count);
+            }
+            Some(longer)
+        };
+        std::iter::successors(Some(vec![1.0]), longer).map(|counts| counts.iter().sum())
     }
 
     #[inline(always)]

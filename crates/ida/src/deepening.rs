@@ -7,18 +7,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use fewest_space::{Budget, Counters, Informed, Length, Outcome, Part, Proof};
+use fewest_space::platform::Instant;
+use fewest_space::{Budget, Counters, Length, Outcome, Part, Proof};
 
-use crate::in_place::InPlaceKernel;
-use crate::iteration::{Abandoned, Iteration};
-use crate::place::{Journal, Place};
+use crate::iteration::IterationEnd;
+use crate::place::{Journal, SearchProgress};
 use crate::sample::{Sample, sample};
-use crate::{Automaton, Probe, split};
+use crate::{AnyInformed, Automaton, Tree};
 
 /// A search between two iterations.
 #[derive(Clone, Debug, Default)]
 pub struct Deepening {
-    place: Place,
+    pub(crate) place: SearchProgress,
     /// An iteration that makes more nodes than this is dropped, and leaves the threshold where it was.
     pub most_nodes: Option<u64>,
     /// Whether the kernel searches from the goal to the start.
@@ -36,6 +36,8 @@ pub struct Deepening {
     forecast_ceiling: Option<u64>,
     sampled_forecast: u64,
     has_iterated: bool,
+    /// The horizon at which the last fringe of routes ended. It suits the next, even under other tables.
+    pub(crate) route_horizon: Option<u32>,
 }
 
 /// What it takes to rule out one length, on top of the shorter ones.
@@ -58,14 +60,14 @@ impl Deepening {
 
     /// A search of a case that is known to have no solution shorter than `threshold`.
     pub fn at(threshold: Length) -> Self {
-        Self::resume(Place::default(), threshold)
+        Self::resume(SearchProgress::default(), threshold)
     }
 
     /// The same from where an earlier search of the case stopped.
-    pub fn resume(place: Place, threshold: Length) -> Self {
+    pub fn resume(place: SearchProgress, threshold: Length) -> Self {
         Self {
-            forecast_ceiling: (place != Place::default()).then_some(1 << 16),
-            place: Place { threshold: place.threshold.max(threshold), ..place },
+            forecast_ceiling: (place != SearchProgress::default()).then_some(1 << 16),
+            place: SearchProgress { threshold: place.threshold.max(threshold), ..place },
             ..Self::default()
         }
     }
@@ -95,36 +97,31 @@ impl Deepening {
             .max((last as f64 * (last as f64 / before.max(1) as f64).clamp(1.0, 16.0)) as u64)
     }
 
-    /// Runs one iteration from `root`. `None` means that the threshold has risen, and another should follow.
-    ///
-    /// The heuristic and the automaton may change between iterations; the puzzle and the move order may not.
-    pub fn iterate<E: Informed>(
+    /// [`Tree::iterate`] for a tree that serves just one iteration.
+    pub fn iterate(
         &mut self,
-        root: &E,
+        root: &dyn AnyInformed,
         automaton: &Automaton,
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Option<Outcome<usize>> {
-        self.run(root, automaton, budget, counters, |iteration, counters| {
-            split::search(&InPlaceKernel(automaton), root, automaton, iteration, counters)
-        })
+        Tree::new(root, automaton).iterate(self, budget, counters)
     }
 
-    /// Runs `search` at the next threshold.
-    pub(crate) fn run<E: Informed>(
+    /// Searches or samples a tree at the next threshold.
+    pub(crate) fn run(
         &mut self,
-        root: &E,
-        automaton: &Automaton,
+        tree: &mut Tree<'_>,
         budget: &Budget<'_>,
         counters: &mut Counters,
-        search: impl FnOnce(&Iteration<'_>, &mut Counters) -> Result<Probe, Abandoned>,
     ) -> Option<Outcome<usize>> {
-        let Some(heuristic) = root.heuristic(Length::MAX) else {
+        let Tree { root, automaton, facts, .. } = *tree;
+        let Some(heuristic) = facts.heuristic else {
             return Some(Outcome::Unsolvable(Proof::Abstraction));
         };
         let threshold = self.threshold().max(heuristic);
         (self.place.threshold, self.place.step) =
-            (threshold, root.has_costs().then(|| self.place.step.unwrap_or(0)));
+            (threshold, facts.has_costs.then(|| self.place.step.unwrap_or(0)));
         let stopped = |limit| Some(Outcome::Stopped { limit, lower_bound: threshold });
         // The first iteration is always tried, so that a trivial case needs no time at all.
         let in_time =
@@ -156,25 +153,18 @@ impl Deepening {
                 },
             );
         }
-        let (mut iteration, before) = (self.iteration(reach, budget), counters.generated);
-        (iteration.is_backwards, iteration.part, iteration.journal) =
-            (self.is_backwards, self.part, self.journal.as_deref());
-        match search(&iteration, counters) {
-            Err(Abandoned) => budget.check_time().err().and_then(stopped),
-            Ok(Probe::Found(moves)) => Some(Outcome::solved(moves)),
-            Ok(_) if let Some(best) = iteration.best() => Some(best),
-            Ok(Probe::Overshot(None)) => Some(Outcome::Unsolvable(Proof::Exhausted)),
-            Ok(Probe::Overshot(Some(by))) => {
-                let (nodes, time) = (counters.generated - before, iteration.began.elapsed());
+        let (began, before) = (Instant::now(), counters.generated);
+        match tree.search(self, reach, budget, counters) {
+            IterationEnd::Unfinished => budget.check_time().err().and_then(stopped),
+            IterationEnd::Solved(outcome) => Some(outcome),
+            IterationEnd::Overshot(None) => Some(Outcome::Unsolvable(Proof::Exhausted)),
+            IterationEnd::Overshot(Some(by)) => {
+                let (nodes, time) = (counters.generated - before, began.elapsed());
                 self.pace = (time.as_secs_f64() / nodes.max(1) as f64, time);
                 self.rise(reach, by, (nodes + self.place.mark.as_ref().map_or(0, |mark| mark.nodes)) as f64);
                 None
             }
         }
-    }
-
-    pub(crate) fn iteration<'a>(&'a self, reach: Length, budget: &'a Budget<'a>) -> Iteration<'a> {
-        Iteration::new(budget, &self.place, reach, self.tasks(budget), self.most_nodes)
     }
 
     /// Ends an iteration that found nothing within `reach`.
@@ -185,7 +175,8 @@ impl Deepening {
             3..10 => step,
             _ => step / 2,
         });
-        self.place = Place { threshold: reach.saturating_add(by), nodes: [last, before], step, mark: None };
+        self.place =
+            SearchProgress { threshold: reach.saturating_add(by), nodes: [last, before], step, mark: None };
         self.sampled_forecast = 0;
         self.journal.iter().for_each(|journal| journal.note(self.place.clone()));
         if let Some(predictions) = &mut self.predictions {
@@ -194,7 +185,7 @@ impl Deepening {
     }
 
     /// A long iteration is split even while every core is busy, since one may fall idle before it ends.
-    fn tasks(&self, budget: &Budget<'_>) -> usize {
+    pub(crate) fn tasks(&self, budget: &Budget<'_>) -> usize {
         let (threads, tasks) = (budget.threads(), self.forecast() / Self::NODES_PER_TASK);
         let fewest = if threads.has_idle_core() { 4 } else { 128 };
         // A checkpoint loses the subtrees that are under way, so they are made small.

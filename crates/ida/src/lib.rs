@@ -3,39 +3,44 @@
 //! A [`Deepening`] holds the threshold, and runs one iteration at a time, so that its caller may bring stronger
 //! tables between two. Asked for the canonical solution, it finds the first shortest one in move order,
 //! whatever the heuristic and the threads.
+//!
+//! A puzzle supplies an [`Informed`] position. The driver is compiled once, and sees it as an [`AnyInformed`]: a node at a
+//! time at the top of the tree and in samples, and otherwise once for each subtree.
 
 use fewest_space::Length;
 
+mod any_informed;
 mod automaton;
+mod batches;
 mod deepening;
+mod fringe;
 mod in_place;
+mod informed;
 mod iteration;
-mod kernel;
 mod owner;
 mod place;
+mod redundant;
 mod sample;
+mod searcher;
 mod split;
 mod staged;
 mod state_path;
+mod tree;
 
-pub use automaton::Automaton;
-pub use automaton::History;
-pub use deepening::Deepening;
-pub use deepening::Prediction;
-pub use iteration::Abandoned;
-pub use kernel::{Count, Kernel};
-pub use place::{Journal, Place};
+pub use any_informed::AnyInformed;
+pub use automaton::{Automaton, History};
+pub use batches::in_batches;
+pub use deepening::{Deepening, Prediction};
+pub use fringe::{Seeding, Seeds};
+pub use in_place::in_place;
+pub use informed::Informed;
+pub use place::{Journal, SearchProgress};
+pub use redundant::{Continuation, Continuations, Extension, Finder};
 pub use sample::{Sample, sample};
-pub use staged::StagedSearch;
+pub use searcher::{Ended, Searcher, Subtree};
+pub use staged::{Staged, StagedPosition};
 pub use state_path::StatePath;
-
-/// The end of the search of one subtree.
-enum Probe {
-    /// The moves from the start to a goal.
-    Found(Vec<usize>),
-    /// No goal is within the threshold. The least amount by which a position overshot it, if one did.
-    Overshot(Option<Length>),
-}
+pub use tree::{SolutionSink, Tree};
 
 /// The lesser of two overshoots.
 fn least(one: Option<Length>, other: Option<Length>) -> Option<Length> {

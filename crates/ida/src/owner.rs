@@ -1,6 +1,6 @@
 //! Deals the tree out to parts, by a hash of the first moves.
 
-use fewest_space::{Informed, Part};
+use fewest_space::Part;
 
 /// Subtrees differ by orders of magnitude, so each part gets about this many.
 const SUBTREES_PER_PART: u64 = 1 << 12;
@@ -15,8 +15,8 @@ pub(crate) struct Owner {
 }
 
 impl Owner {
-    pub(crate) fn new<E: Informed>(part: Part, root: &E) -> Self {
-        let moves = std::iter::successors(root.next_move(0), |step| root.next_move(step + 1)).count() as u64;
+    /// `moves` are legal at the start.
+    pub(crate) fn new(part: Part, moves: u64) -> Self {
         let (branching, subtrees) =
             ((moves * 2 / 3).max(2), part.count.saturating_mul(SUBTREES_PER_PART).min(MOST_SUBTREES));
         Self { part, depth: (subtrees - 1).ilog(branching) as usize + 1 }

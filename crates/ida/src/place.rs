@@ -6,15 +6,16 @@
 use std::fmt::Debug;
 use std::sync::Mutex;
 
-use fewest_space::{Informed, Length, lock};
+use fewest_space::{Length, lock};
 
+use crate::any_informed::{AnyInformed, names};
 use crate::iteration::Iteration;
 use crate::least;
 
 /// What a checkpoint holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Place {
+pub struct SearchProgress {
     /// No solution is shorter than this.
     pub threshold: Length,
     /// The nodes of the last two iterations, the later first.
@@ -36,42 +37,35 @@ pub(crate) struct Mark {
     pub(crate) nodes: u64,
 }
 
-/// Hears of each new [`Place`], on any thread.
+/// Hears of each new [`SearchProgress`], on any thread.
 pub trait Journal: Debug + Send + Sync {
     /// It should return quickly, as a rule.
-    fn note(&self, place: Place);
+    fn note(&self, place: SearchProgress);
 
     /// The last one, from which a search goes on.
-    fn place(&self) -> Place;
+    fn place(&self) -> SearchProgress;
 
     /// Whether the user asked for it, and so for a search that keeps it.
     fn is_asked_for(&self) -> bool;
 }
 
-/// The names of some moves from `root`.
-pub(crate) fn names<E: Informed>(root: &E, moves: &[usize]) -> Vec<u32> {
-    let mut position = root.clone();
-    let name = |&step: &usize| {
-        let name = position.name(step);
-        position.apply(step);
-        name
-    };
-    moves.iter().map(name).collect()
-}
-
 /// Follows the first subtree of an iteration that is not done.
-pub(crate) struct Watermark<'a, E> {
+pub(crate) struct Watermark<'a> {
     iteration: &'a Iteration<'a>,
-    root: &'a E,
+    root: &'a dyn AnyInformed,
     /// The subtrees that an earlier run did not finish.
     pub(crate) prefixes: &'a [Vec<usize>],
     /// Which are done, the first that is not, and the overshoot of all that are.
     done: Mutex<(Vec<bool>, usize, Option<Length>)>,
 }
 
-impl<'a, E: Informed> Watermark<'a, E> {
-    pub(crate) fn new(iteration: &'a Iteration<'a>, root: &'a E, all: &'a [Vec<usize>]) -> Self {
-        let mark = iteration.place.mark.as_ref();
+impl<'a> Watermark<'a> {
+    pub(crate) fn new(
+        iteration: &'a Iteration<'a>,
+        root: &'a dyn AnyInformed,
+        all: &'a [Vec<usize>],
+    ) -> Self {
+        let mark = iteration.deepening.place.mark.as_ref();
         let is_done = |prefix: &Vec<usize>| {
             mark.is_some_and(|mark| {
                 names(root, prefix)[..] < mark.next[..mark.next.len().min(prefix.len())]
@@ -92,7 +86,9 @@ impl<'a, E: Informed> Watermark<'a, E> {
     pub(crate) fn pass(&self, task: usize, by: Option<Length>) {
         self.iteration.end_task();
         // With costs a subtree may have given a solution, which a checkpoint does not hold.
-        let Some(journal) = self.iteration.journal.filter(|_| self.iteration.best().is_none()) else {
+        let Some(journal) =
+            self.iteration.deepening.journal.as_ref().filter(|_| !self.iteration.has_solution())
+        else {
             return;
         };
         let (is_done, first, overshoot) = &mut *lock(&self.done);
@@ -101,15 +97,15 @@ impl<'a, E: Informed> Watermark<'a, E> {
         if *first > task
             && let Some(next) = self.prefixes.get(*first)
         {
-            let Iteration { threshold: reach, is_backwards, place, .. } = *self.iteration;
+            let Iteration { threshold: reach, deepening, .. } = *self.iteration;
             let mark = Mark {
                 reach,
-                is_backwards,
+                is_backwards: deepening.is_backwards,
                 next: names(self.root, next),
                 overshoot: *overshoot,
                 nodes: self.iteration.nodes(),
             };
-            journal.note(Place { mark: Some(mark), ..*place });
+            journal.note(SearchProgress { mark: Some(mark), ..deepening.place });
         }
     }
 }

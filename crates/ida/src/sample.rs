@@ -4,8 +4,9 @@
 //! level at a time, keeping a few nodes of each such stratum, each with the weight of those that it stands for.
 //! If 900 nodes of a level have h = 40 and 3 are kept, each child of those counts 300 times.
 
-use fewest_space::{Budget, Informed, Length, Limit};
+use fewest_space::{Budget, Length, Limit};
 
+use crate::any_informed::{AnyInformed, Branch};
 use crate::automaton::{Automaton, History};
 use crate::least;
 
@@ -28,31 +29,25 @@ struct Link {
 }
 
 /// Samples the iteration at `threshold`, with `width` nodes for each stratum. The result repeats.
-#[inline(always)]
-pub fn sample<E: Informed>(
-    root: &E,
+pub fn sample(
+    root: &dyn AnyInformed,
     automaton: &Automaton,
     threshold: Length,
     width: usize,
     budget: &Budget<'_>,
 ) -> Result<Sample, Limit> {
-    let mut layer = vec![(root.clone(), Link { history: automaton.start(), left: threshold, weight: 1.0 })];
-    let grain = threshold.saturating_sub(root.heuristic(Length::MAX).unwrap_or(0)) / MOST_STRATA / 2 + 1;
+    let mut layer =
+        vec![(root.after(&[]).0, Link { history: automaton.start(), left: threshold, weight: 1.0 })];
+    let grain = threshold.saturating_sub(root.facts().heuristic.unwrap_or(0)) / MOST_STRATA / 2 + 1;
     let (mut sample, mut children, mut offset) = (Sample::default(), Vec::new(), (width as f64).sqrt());
+    let mut listed = Vec::new();
     while !layer.is_empty() {
         budget.check_time()?;
         children.clear();
         for (parent, (position, link)) in layer.iter_mut().enumerate() {
-            let mut from = 0;
-            while let Some(step) = position.next_move(from) {
-                from = step + 1;
-                let Some(history) = automaton.after(link.history, step) else { continue };
+            position.children(automaton, link.history, link.left, &mut listed);
+            for &Branch { step, cost, history, needed } in &listed {
                 sample.nodes += link.weight;
-                let (cost, undo) = (position.cost(step), position.apply(step));
-                let needed = position
-                    .heuristic(link.left.saturating_sub(cost))
-                    .map(|heuristic| heuristic.saturating_add(cost));
-                position.undo(step, undo);
                 match needed.map(|needed| link.left.checked_sub(needed).ok_or_else(|| needed - link.left)) {
                     Some(Ok(slack)) => children.push((
                         slack / grain,
@@ -78,9 +73,7 @@ pub fn sample<E: Informed>(
                 let weight =
                     if stratum.len() <= width { link.weight } else { (reached.floor() - before) * pitch };
                 if weight > 0.0 {
-                    let mut position = layer[parent].0.clone();
-                    position.apply(step);
-                    next.push((position, Link { weight, ..link }));
+                    next.push((layer[parent].0.after(&[step]).0, Link { weight, ..link }));
                 }
             }
         }

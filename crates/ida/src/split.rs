@@ -1,198 +1,115 @@
-//! Shares one iteration among threads, as subtrees in move order.
+//! Shares one iteration among threads and parts, as subtrees in move order.
 
-use fewest_space::{Counters, Informed, Length};
+use fewest_space::{Counters, Length};
 
-use crate::in_place::{Turn, walk};
-use crate::iteration::{Abandoned, Iteration, NodeCounter};
+use crate::any_informed::{AnyInformed, Branch, names};
+use crate::iteration::Iteration;
 use crate::owner::Owner;
-use crate::place::{Watermark, names};
-use crate::{Automaton, History, Probe, least};
-
-/// A way to search the subtree at the end of `prefix`.
-pub(crate) trait Descent<E>: Sync {
-    /// Unless it finds a goal or is abandoned, it leaves `position` as it was.
-    fn probe(
-        &self,
-        position: &mut E,
-        prefix: &[usize],
-        history: History,
-        counter: &mut NodeCounter<'_>,
-    ) -> Result<Probe, Abandoned>;
-}
+use crate::place::Watermark;
+use crate::{Ended, Searcher, Subtree};
 
 /// Runs an iteration from `root`.
-pub(crate) fn search<E: Informed>(
-    descent: &impl Descent<E>,
-    root: &E,
-    automaton: &Automaton,
-    iteration: &Iteration<'_>,
-    counters: &mut Counters,
-) -> Result<Probe, Abandoned> {
-    let (prefixes, above) = prefixes(root, automaton, iteration, counters)?;
-    let owner = iteration
-        .part
-        .map(|part| Owner::new(part, root))
-        .filter(|owner| owner.depth < iteration.threshold as usize);
+pub(crate) fn search(root: &dyn AnyInformed, iteration: &Iteration<'_>, counters: &mut Counters) {
+    let Ok(prefixes) = prefixes(root, iteration, counters) else { return };
+    let (automaton, threshold) = (iteration.automaton, iteration.threshold);
+    let legal_moves = || root.after(&[]).0.children(automaton, automaton.start(), threshold, &mut Vec::new());
+    let owner = iteration.deepening.part.map(|part| Owner::new(part, legal_moves()));
+    let owner = owner.filter(|owner| owner.depth < threshold as usize);
     let watermark = Watermark::new(iteration, root, &prefixes);
-    let below = share(
-        watermark.prefixes.iter(),
-        iteration,
-        counters,
-        || root.clone(),
-        |position, prefix, counter| {
-            let history = after(automaton, automaton.start(), prefix);
-            counter.prefix_cost = 0;
-            let apply = |&step: &usize| {
-                counter.prefix_cost += position.cost(step);
-                position.apply(step)
-            };
-            let undos: Vec<_> = prefix.iter().map(apply).collect();
-            let ending = match owner {
-                None => descent.probe(position, prefix, history, counter)?,
-                Some(owner) => probe_own(
-                    descent,
-                    (owner, names(root, prefix)),
-                    position,
-                    prefix,
-                    (automaton, history),
-                    counter,
-                )?,
-            };
-            if let Probe::Overshot(by) = ending {
-                prefix.iter().zip(undos).rev().for_each(|(&step, undo)| position.undo(step, undo));
-                watermark.pass(counter.task, by);
-            }
-            Ok(ending)
-        },
-    );
-    // What was done at a greater reach says only that nothing lies within this one.
-    let earlier = iteration
-        .place
-        .mark
-        .as_ref()
-        .and_then(|mark| if mark.reach > iteration.threshold { Some(1) } else { mark.overshoot });
-    Ok(match below? {
-        Probe::Overshot(by) => Probe::Overshot(least(least(above, earlier), by)),
-        found => found,
-    })
-}
-
-fn after(automaton: &Automaton, history: History, moves: &[usize]) -> History {
-    moves.iter().fold(history, |history, &step| automaton.after_allowed(history, step))
-}
-
-/// Searches those subtrees below `prefix`, whose moves have the names `above`, that belong to one part.
-fn probe_own<E: Informed>(
-    descent: &impl Descent<E>,
-    (owner, above): (Owner, Vec<u32>),
-    position: &mut E,
-    prefix: &[usize],
-    (automaton, history): (&Automaton, History),
-    counter: &mut NodeCounter<'_>,
-) -> Result<Probe, Abandoned> {
-    let (spent, mut walker) = (counter.prefix_cost, NodeCounter::new(counter.iteration));
-    let (depth, left) =
-        (owner.depth.saturating_sub(prefix.len()) as Length, counter.iteration.threshold - spent);
-    let (walk, mut ending) =
-        (if position.has_costs() { walk::<E, true> } else { walk::<E, false> }, Ok(Probe::Overshot(None)));
-    walker.task = counter.task;
-    let walked = walk(
-        &mut position.clone(),
-        (automaton, history),
-        (depth, left),
-        &mut walker,
-        &mut |end: &E, rest: &[usize], cost| {
-            if let Ok(Probe::Overshot(before)) = ending
-                && owner.owns(&[&above[..], &names(position, rest)].concat())
-            {
-                counter.prefix_cost = spent + cost;
-                ending = descent
-                    .probe(
-                        &mut end.clone(),
-                        &[prefix, rest].concat(),
-                        after(automaton, history, rest),
-                        counter,
-                    )
-                    .map(|probe| match probe {
-                        Probe::Overshot(by) => Probe::Overshot(least(before, by)),
-                        found => found,
-                    });
-            }
-            if matches!(ending, Ok(Probe::Overshot(_))) { Turn::GoOn } else { Turn::Stop }
-        },
-    );
-    counter.counters += walker.counters;
-    Ok(match (ending?, walked?) {
-        (Probe::Overshot(below), Probe::Overshot(above)) => Probe::Overshot(least(below, above)),
-        (found, _) => found,
-    })
-}
-
-/// Runs `probe` on each task, with a state for each thread, until one finds a goal.
-pub(crate) fn share<T, State>(
-    tasks: impl ExactSizeIterator<Item = T> + Send,
-    iteration: &Iteration<'_>,
-    counters: &mut Counters,
-    state: impl Fn() -> State + Sync,
-    probe: impl Fn(&mut State, T, &mut NodeCounter<'_>) -> Result<Probe, Abandoned> + Sync,
-) -> Result<Probe, Abandoned> {
-    let mut shares = iteration.budget.threads().share(tasks.enumerate(), |tasks| {
-        let (mut state, mut counter, mut overshoot) = (state(), NodeCounter::new(iteration), None);
-        for (number, task) in tasks.take_while(|&(number, _)| iteration.is_useful(number)) {
-            counter.task = number;
-            match probe(&mut state, task, &mut counter) {
-                Ok(Probe::Overshot(by)) => overshoot = least(overshoot, by),
-                ending => {
-                    ending.iter().for_each(|_| iteration.solved_by(number));
-                    return (number, ending, counter.counters);
+    iteration.share(watermark.prefixes.len(), counters, &|searcher| {
+        let moves = &watermark.prefixes[searcher.task];
+        let (mut position, cost) = root.after(moves);
+        let subtree = Subtree { moves, history: automaton.history(moves), left: threshold - cost };
+        let depth = owner.map_or(0, |owner| owner.depth.saturating_sub(moves.len()));
+        let mut names = owner.map_or_else(Vec::new, |_| names(root, moves));
+        walk(
+            &mut *position,
+            &subtree,
+            (depth, &mut names),
+            searcher,
+            &mut |position, subtree, names, searcher| match subtree.left {
+                _ if owner.is_some_and(|owner| !owner.owns(names)) => Ok(()),
+                0 => {
+                    searcher.overshot(1);
+                    if position.is_solved() { searcher.solution(subtree.moves, threshold) } else { Ok(()) }
                 }
-            }
-        }
-        (counter.task, Ok(Probe::Overshot(overshoot)), counter.counters)
+                _ => position.descend(subtree, searcher),
+            },
+        )?;
+        watermark.pass(searcher.task, searcher.overshoot);
+        Ok(())
     });
-    shares.iter().for_each(|&(_, _, share)| *counters += share);
-    // A solution counts as the first only if every subtree before it was searched to its end.
-    shares.sort_by_key(|(task, ending, _)| (ending.is_err() && !iteration.wants_first(), *task));
-    let mut overshoot = None;
-    for (_, ending, _) in shares {
-        match ending? {
-            Probe::Overshot(by) => overshoot = least(overshoot, by),
-            found => return Ok(found),
+    // What was done at a greater reach says only that nothing lies within this one.
+    if let Some(mark) = &iteration.deepening.place.mark {
+        iteration.overshot(if mark.reach > threshold { Some(1) } else { mark.overshoot });
+    }
+}
+
+/// Takes a position at the end of a walk, and the names of the moves to it.
+type Visit<'a> =
+    &'a mut dyn FnMut(&mut dyn AnyInformed, &Subtree<'_>, &[u32], &mut Searcher<'_>) -> Result<(), Ended>;
+
+/// Visits, in move order, each position `depth` moves away whose heuristic fits. With costs, it visits nearer goals too.
+fn walk(
+    position: &mut dyn AnyInformed,
+    here: &Subtree<'_>,
+    (depth, names): (usize, &mut Vec<u32>),
+    searcher: &mut Searcher<'_>,
+    visit: Visit<'_>,
+) -> Result<(), Ended> {
+    if depth == 0 || searcher.iteration.has_costs && position.is_solved() {
+        return visit(position, here, names, searcher);
+    }
+    let mut children = Vec::new();
+    let legal = position.children(searcher.automaton(), here.history, here.left, &mut children);
+    searcher.count((legal > 0).into(), children.len())?;
+    for Branch { step, cost, history, needed } in children {
+        match needed {
+            Some(needed) if needed <= here.left => {
+                let subtree =
+                    Subtree { moves: &[here.moves, &[step]].concat(), history, left: here.left - cost };
+                names.push(position.name_of(step));
+                walk(&mut *position.after(&[step]).0, &subtree, (depth - 1, names), searcher, visit)?;
+                names.pop();
+            }
+            Some(needed) => searcher.overshot(needed - here.left),
+            None => {}
         }
     }
-    Ok(Probe::Overshot(overshoot))
+    Ok(())
 }
 
-/// The moves to each position of the first depth that has enough of them, and the overshoot above it.
-fn prefixes<E: Informed>(
-    root: &E,
-    automaton: &Automaton,
+/// The moves to each position of the first depth that has enough of them.
+fn prefixes(
+    root: &dyn AnyInformed,
     iteration: &Iteration<'_>,
     counters: &mut Counters,
-) -> Result<(Vec<Vec<usize>>, Option<Length>), Abandoned> {
+) -> Result<Vec<Vec<usize>>, Ended> {
     const DEEPEST: Length = 48;
-    let wanted = iteration.tasks;
-    let (mut found, mut overshoot, mut above) = (vec![Vec::new()], None, Counters::default());
-    for depth in 1..iteration.threshold.min(DEEPEST) {
+    let (wanted, mut found, mut above) = (iteration.tasks, vec![Vec::new()], Searcher::new(iteration));
+    let start = Subtree { moves: &[], history: iteration.automaton.start(), left: iteration.threshold };
+    for depth in 1..iteration.threshold.min(DEEPEST) as usize {
         if !(1..wanted).contains(&found.len()) {
             break;
         }
-        let (mut deeper, mut counter) = (Vec::new(), NodeCounter::new(iteration));
-        let pruning = (automaton, automaton.start());
-        let walk = if root.has_costs() { walk::<E, true> } else { walk::<E, false> };
-        let ending = walk(
-            &mut root.clone(),
-            pruning,
-            (depth, iteration.threshold),
-            &mut counter,
-            &mut |_: &E, moves: &[usize], _| {
-                deeper.push(moves.to_vec());
-                if deeper.len() > 8 * wanted { Turn::Stop } else { Turn::GoOn }
+        let (mut deeper, mut searcher) = (Vec::new(), Searcher::new(iteration));
+        let walked = walk(
+            &mut *root.after(&[]).0,
+            &start,
+            (depth, &mut Vec::new()),
+            &mut searcher,
+            &mut |_, end, _, _| {
+                deeper.push(end.moves.to_vec());
+                if deeper.len() > 8 * wanted { Err(Ended) } else { Ok(()) }
             },
-        )?;
-        let Probe::Overshot(by) = ending else { break };
-        (found, overshoot, above) = (deeper, by, counter.counters);
+        );
+        if deeper.len() > 8 * wanted {
+            break;
+        }
+        walked?;
+        (found, above) = (deeper, searcher);
     }
-    *counters += above;
-    Ok((found, overshoot))
+    *counters += above.counters;
+    iteration.overshot(above.overshoot);
+    Ok(found)
 }

@@ -1,6 +1,8 @@
 //! IDA* on a space that makes each state anew.
 
-use fewest_space::{Informed, Length, Space};
+use fewest_space::{Length, Space};
+
+use crate::Informed;
 
 /// The states from the start to the present one, each among its siblings.
 ///
@@ -13,13 +15,13 @@ pub struct StatePath<'a, S: Space, E, G> {
     states: Vec<S::State>,
     /// The move to each state but the start.
     moves: Vec<S::Move>,
-    here: Place,
+    here: Spot,
     has_costs: bool,
 }
 
 /// Places in [`StatePath::states`].
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Spot {
     state: usize,
     parent: usize,
     /// Where the children begin, once they are listed. They run to the end.
@@ -37,7 +39,7 @@ impl<'a, S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(
 {
     /// The path that has not left `start`.
     pub fn new(space: &'a S, heuristic: &'a E, is_goal: &'a G, start: &S::State, has_costs: bool) -> Self {
-        let here = Place { state: 0, parent: 0, children: None };
+        let here = Spot { state: 0, parent: 0, children: None };
         Self { space, heuristic, is_goal, states: vec![start.clone()], moves: Vec::new(), here, has_costs }
     }
 
@@ -68,7 +70,7 @@ impl<'a, S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(
 impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(&S::State) -> bool + Sync>
     Informed for StatePath<'_, S, E, G>
 {
-    type Undo = Place;
+    type Undo = Spot;
 
     #[inline(always)]
     fn heuristic(&self, _: Length) -> Option<Length> {
@@ -111,14 +113,14 @@ impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(&S::
     }
 
     #[inline(always)]
-    fn apply(&mut self, number: usize) -> Place {
+    fn apply(&mut self, number: usize) -> Spot {
         let first = self.here.children.unwrap_or_else(|| self.expand());
-        let child = Place { state: first + number, parent: self.here.state, children: None };
+        let child = Spot { state: first + number, parent: self.here.state, children: None };
         std::mem::replace(&mut self.here, child)
     }
 
     #[inline(always)]
-    fn undo(&mut self, _: usize, parent: Place) {
+    fn undo(&mut self, _: usize, parent: Spot) {
         if let Some(first) = std::mem::replace(&mut self.here, parent).children {
             self.states.truncate(first);
             self.moves.truncate(first - 1);

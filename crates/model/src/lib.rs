@@ -24,7 +24,7 @@ pub use definition::position::{Case, Mismatch, Position};
 pub use definition::task::{Objective, PieceCounts, Task};
 pub use definition::{Definition, Label, Move, Rule};
 pub use group::round_trips::RoundTrips;
-pub use patterns::{Collection, Cursor, Heuristic, Pattern, PatternBuild, Tables};
+pub use patterns::{Collection, Heuristic, Pattern, PatternBuild, Tables};
 pub use search::Defined;
 pub use sequences::Sequences;
 pub use space::cells::Cells;

@@ -1,38 +1,25 @@
-//! An automaton that rejects redundant sequences of moves.
+//! What sequences of moves do and ask for, for finding the redundant ones.
 //!
-//! Sequences are listed shortest first, and then in move order. One is dropped if its conditions contradict
-//! each other, or if an earlier one has the same effect and asks for no more of the position. The first
-//! shortest solution holds no such sequence, since the earlier one could stand in for it. A state is the
-//! longest ending of the moves so far whose continuations were listed.
+//! One is dropped if its conditions contradict each other, or if an earlier one has the same effect and asks for no more
+//! of the position.
+
+use std::cell::Cell;
+use std::hash::BuildHasher;
+
+use fewest_ida::{Continuations, Extension, Finder};
+use fewest_space::{Length, Memory};
+use foldhash::quality::FixedState;
 
 use crate::group::Permutation;
-use fewest_space::{Length, Memory};
-use foldhash::HashMap;
-
 use crate::{Definition, PieceCounts};
 
 const MOST_SEQUENCES: u64 = 1 << 15;
 /// The most continuations to try, and sequences to compare them with.
 const MOST_WORK: usize = 1 << 22;
 
-/// A move that may come next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Edge {
-    /// The move's place among those that the pieces allow.
-    pub(crate) step: u16,
-    /// The state after it.
-    pub(crate) state: u16,
-    /// Whether the moves before it make it legal.
-    pub(crate) is_sure: bool,
-}
-
-/// The moves worth trying after others. State 0 is that before any move.
+/// The moves worth trying after others, numbered among those that the pieces allow.
 #[derive(Debug)]
-pub struct Sequences {
-    /// Where each state's edges begin, and then where the last one's end.
-    firsts: Vec<u32>,
-    edges: Vec<Edge>,
-}
+pub struct Sequences(pub(crate) Continuations);
 
 struct Sequence {
     effect: Permutation,
@@ -40,8 +27,6 @@ struct Sequence {
     needs: Vec<(u8, u8)>,
     cost: Length,
     moves: u32,
-    /// The sequence without its first move.
-    ending: u16,
 }
 
 impl Sequences {
@@ -51,59 +36,45 @@ impl Sequences {
         let affordable = (memory.free() / 2 / bytes_each).min(MOST_SEQUENCES);
         let lease = memory.lease(affordable * bytes_each);
         let most = if lease.is_ok() { affordable as usize } else { 0 };
-        let moves = pieces.conditions(definition);
-        let nothing = Permutation::identity(definition.cells());
-        let mut by_effect = HashMap::from_iter([(nothing.clone(), vec![0])]);
-        let mut kept = vec![Sequence { effect: nothing, needs: Vec::new(), cost: 0, moves: 0, ending: 0 }];
-        // Until the end, an edge leads to the sequence that it makes.
-        let mut automaton = Self { firsts: vec![0], edges: Vec::new() };
-        let (mut listed, mut work) = (0, 0);
-        while listed == 0 || listed < kept.len() && kept.len() < most && work < MOST_WORK {
-            let continuations = match listed {
-                0 => (0..moves.len() as u16).map(|step| Edge { step, state: 0, is_sure: false }).collect(),
-                _ => automaton.after(kept[listed].ending).to_vec(),
-            };
-            work += continuations.len();
-            for Edge { step, state: ending, .. } in continuations {
-                let (name, conditions) = &moves[usize::from(step)];
-                let Some(needs) = kept[listed].needs_with(conditions, pieces) else { continue };
-                let effect = kept[listed].effect.then(definition.effect(*name));
-                let rivals: &mut Vec<usize> = by_effect.entry(effect.clone()).or_default();
-                work += rivals.len() + definition.cells() / 4;
-                let (cost, length) = (kept[listed].cost + definition.cost(*name), kept[listed].moves + 1);
-                // Of equal costs, a sequence of fewer moves may come later in move order.
-                let is_better =
-                    |rival: &Sequence| rival.cost < cost || rival.cost == cost && rival.moves == length;
-                if !rivals.iter().any(|&rival| {
-                    is_better(&kept[rival]) && kept[rival].needs.iter().all(|need| needs.contains(need))
-                }) {
-                    rivals.push(kept.len());
-                    let is_sure = needs.len() == kept[listed].needs.len();
-                    automaton.edges.push(Edge { step, state: kept.len() as u16, is_sure });
-                    kept.push(Sequence { effect, needs, cost, moves: length, ending });
-                }
-            }
-            automaton.firsts.push(automaton.edges.len() as u32);
-            listed += 1;
-        }
-        for edge in &mut automaton.edges {
-            while usize::from(edge.state) >= listed {
-                edge.state = kept[usize::from(edge.state)].ending;
+        let (moves, work) = (pieces.conditions(definition), Cell::new(0));
+        let hash = |effect: &Permutation| FixedState::default().hash_one(effect);
+        let then = |before: &Sequence, step: usize| {
+            let (name, conditions) = &moves[step];
+            work.update(|work| work + 1);
+            let needs = before.needs_with(conditions, pieces)?;
+            work.update(|work| work + definition.cells() / 4);
+            let (effect, cost) =
+                (before.effect.then(definition.effect(*name)), before.cost + definition.cost(*name));
+            let (hash, is_sure) = (hash(&effect), needs.len() == before.needs.len());
+            Some(Extension {
+                sequence: Sequence { effect, needs, cost, moves: before.moves + 1 },
+                hash,
+                is_sure,
+            })
+        };
+        let replaces = |earlier: &Sequence, later: &Sequence| {
+            work.update(|work| work + 1);
+            // Of equal costs, a sequence of fewer moves may come later in move order.
+            let is_better =
+                earlier.cost < later.cost || earlier.cost == later.cost && earlier.moves == later.moves;
+            is_better
+                && earlier.effect == later.effect
+                && earlier.needs.iter().all(|need| later.needs.contains(need))
+        };
+        let effect = Permutation::identity(definition.cells());
+        let (nothing, empty) = (hash(&effect), Sequence { effect, needs: Vec::new(), cost: 0, moves: 0 });
+        let mut finder = Finder::new(moves.len(), empty, nothing);
+        loop {
+            finder.extend(1, then, replaces);
+            if finder.waiting() == 0 || finder.kept() >= most || work.get() >= MOST_WORK {
+                return Self(finder.continuations());
             }
         }
-        automaton
     }
 
     /// The memory that it holds.
     pub(crate) fn bytes(&self) -> usize {
-        self.firsts.capacity() * size_of::<u32>() + self.edges.capacity() * size_of::<Edge>()
-    }
-
-    /// The moves to try in a state, in move order.
-    #[inline(always)]
-    pub(crate) fn after(&self, state: u16) -> &[Edge] {
-        let state = usize::from(state);
-        &self.edges[self.firsts[state] as usize..self.firsts[state + 1] as usize]
+        self.0.bytes()
     }
 }
 
@@ -148,7 +119,8 @@ mod tests {
         );
         let mut states = vec![0];
         let mut advance = || {
-            states = states.iter().flat_map(|&state| sequences.after(state)).map(|edge| edge.state).collect();
+            states =
+                states.iter().flat_map(|&state| sequences.0.after(state)).map(|edge| edge.state).collect();
             states.len()
         };
         (0..lengths).map(|_| advance()).collect()

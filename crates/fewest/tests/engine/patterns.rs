@@ -2,14 +2,15 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::num::NonZeroUsize;
-use std::sync::Arc;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
 
 use fewest_engine::Algorithm::Ida;
 use fewest_engine::Engine;
-use fewest_ida::{Automaton, Deepening, StagedSearch};
+use fewest_ida::{AnyInformed, Deepening, Informed, Staged, StagedPosition, Tree};
 use fewest_parallel::Sweep;
 use fewest_space::Encodes;
-use fewest_space::{Counters, Detail, Informed, Outcome, Resources, Staged};
+use fewest_space::{Budget, Counters, Detail, Outcome, Resources};
 use fewest_tiles::*;
 
 use crate::support::{Random, board, plain_layers, settings};
@@ -192,8 +193,8 @@ fn the_first_solution_is_the_same_whatever_the_estimate_pruning_and_threads() {
     let databases = databases::<3>(frame.target(), 5);
     for order in [Direction::ALL, [Direction::Right, Direction::Down, Direction::Up, Direction::Left]] {
         let space = PatternSpace::<3, 2>::new(&databases, order);
-        let [undoing, deep] = [2, 12]
-            .map(|longest| Automaton::new(4, Redundancy::new(goal.shape(), order, longest).sequences()));
+        let [undoing, deep] =
+            [2, 12].map(|longest| Redundancy::new(goal.shape(), order, longest).automaton());
         for start in far_boards(&goal, 12, 260) {
             let (case, counters) = (case(&start, &goal).with_order(order), &mut Counters::default());
             let (conflicts, root) = (ConflictBoard::new(&case), space.node(&frame.place(&case).unwrap()));
@@ -205,7 +206,8 @@ fn the_first_solution_is_the_same_whatever_the_estimate_pruning_and_threads() {
                 let budget = threads.budget(Detail::Canonical);
                 assert_eq!(to_the_end(|search| search.iterate(&conflicts, &deep, &budget, counters)), plain);
                 for detail in [Detail::Canonical, Detail::Moves] {
-                    let mut staged = StagedSearch::new(&space, root, &deep);
+                    let root = StagedPosition::new(&space, root);
+                    let mut staged = Tree::new(&root, &deep);
                     let outcome =
                         to_the_end(|search| staged.iterate(search, &threads.budget(detail), counters));
                     let end = outcome
@@ -221,6 +223,37 @@ fn the_first_solution_is_the_same_whatever_the_estimate_pruning_and_threads() {
     }
 }
 
+#[test]
+fn a_sink_gets_the_same_solutions_from_pattern_databases_as_from_conflicts() {
+    let (frame, goal) = standard(4, 4, 0);
+    let (databases, resources) = (databases::<3>(frame.target(), 5), resources(3));
+    let space = PatternSpace::<3, 2>::new(&databases, Direction::ALL);
+    let automaton = Redundancy::new(goal.shape(), Direction::ALL, 6).automaton();
+    let (budget, counters) = (resources.budget(Detail::Moves), &mut Counters::default());
+    let mut longest = 0;
+    for case in far_boards(&goal, 3, 260).iter().map(|start| case(start, &goal)) {
+        let staged = StagedPosition::new(&space, space.node(&frame.place(&case).unwrap()));
+        let length =
+            to_the_end(|search| search.iterate(&staged, &automaton, &budget, counters)).length().unwrap();
+        let [one, other] = [&staged as &dyn AnyInformed, &ConflictBoard::new(&case)].map(|root| {
+            let (seen, budget) = (Mutex::new(Vec::new()), Budget { max_length: Some(length + 2), ..budget });
+            let keep = |moves: &[usize], _| {
+                seen.lock().unwrap().push(moves.to_vec());
+                ControlFlow::Continue(())
+            };
+            let mut tree = Tree::new(root, &automaton);
+            tree.sink = Some(&keep);
+            to_the_end(|search| tree.iterate(search, &budget, counters));
+            let mut seen = seen.lock().unwrap().clone();
+            seen.sort();
+            seen
+        });
+        assert!(!one.is_empty() && one == other);
+        longest = longest.max(length);
+    }
+    assert!(longest > 32, "a node of the staged search carries 32 moves");
+}
+
 /// A change to these figures is a change to the search, to its tables or to the rule that picks them.
 #[test]
 fn node_counts_on_one_thread_are_pinned() {
@@ -234,5 +267,5 @@ fn node_counts_on_one_thread_are_pinned() {
             (moves + answer.outcome.length().unwrap(), nodes + answer.counters.generated)
         })
     });
-    assert_eq!(totals, [(1029, 1_945_812), (504, 1_917_894), (142, 59_218)]);
+    assert_eq!(totals, [(988, 1_773_216), (466, 1_067_152), (129, 3826)]);
 }

@@ -1,7 +1,6 @@
 //! The moves of a batch of nodes, on their way through the tables.
 
-use fewest_space::Staged;
-
+use super::Staged;
 use super::batch::Entry;
 
 /// The nodes that are expanded together.

@@ -1,193 +1,124 @@
-//! IDA* over a [`Staged`] space.
+//! The kernel for a [`Staged`] space.
 
 mod batch;
 mod candidates;
-mod cursor;
-mod fringe;
 
-use std::ops::RangeInclusive;
-use std::sync::{Mutex, PoisonError};
-
-use batch::{Batch, Entry, Route};
-use cursor::Cursor;
+use batch::{Batch, Entry, PackedRoute};
 use fewest_encoding::cpu::accelerated;
-use fewest_space::{Budget, Counters, Informed, Length, Limit, Outcome, Staged};
-use fringe::Fringe;
+use fewest_encoding::ones;
+use fewest_space::Length;
 
-use crate::iteration::{Abandoned, Iteration, NodeCounter};
-use crate::sample::{Sample, sample};
-use crate::split::{self, Descent};
-use crate::{Automaton, Deepening, History, Probe};
+use crate::{Ended, Informed, Searcher, Seeding, Seeds, Subtree};
 
-/// A fringe holds a node for this many that the iteration is expected to take, within [`FRINGE_NODES`].
-const NODES_PER_SEED: u64 = 16;
-const FRINGE_NODES: RangeInclusive<u64> = 1 << 14..=1 << 21;
+/// A space of at most four moves whose heuristics lie in tables too large for the cache.
+///
+/// A look-up comes in three stages, so that a search can have many under way at once. The space has one or two
+/// views. Each gives a heuristic that every move changes by exactly 1, and that is 0 at the goal alone.
+pub trait Staged: Sync {
+    /// A position with its heuristics, as plain bytes so that many can be kept in huge pages.
+    type Node: bytemuck::Pod + Send + Sync;
+    /// What one move does to one view.
+    type Change: Copy + Default;
 
-/// A solvable case under one set of tables and one automaton.
-pub struct StagedSearch<'a, S: Staged> {
-    root: Cursor<'a, S>,
-    automaton: &'a Automaton,
-    /// What the last iteration left, and the threshold that it serves.
-    fringe: Option<(Length, Fringe<S::Node>)>,
-}
+    /// The number of views: 1 or 2.
+    const VIEWS: usize;
 
-impl<'a, S: Staged> StagedSearch<'a, S> {
-    /// A search that has run no iteration.
-    pub fn new(space: &'a S, root: S::Node, automaton: &'a Automaton) -> Self {
-        Self { root: Cursor { space, node: root }, automaton, fringe: None }
-    }
+    /// A bit for each legal move.
+    fn moves(&self, node: &Self::Node) -> u8;
 
-    /// What an iteration would do, on the terms of [`sample`].
-    pub fn sample(&self, threshold: Length, width: usize, budget: &Budget<'_>) -> Result<Sample, Limit> {
+    /// The heuristic in one view.
+    fn heuristic(&self, node: &Self::Node, view: usize) -> u32;
+
+    /// Works out a legal move in one view.
+    fn begin(&self, node: &Self::Node, step: usize, view: usize, change: &mut Self::Change);
+
+    /// Finds the table entry of a change that is begun, and asks the CPU to load it.
+    fn fetch(&self, change: &mut Self::Change);
+
+    /// Reads the table entry, and tells whether the heuristic rises.
+    fn finish(&self, change: &mut Self::Change) -> bool;
+
+    /// Writes the child of `parent` whose change in each view is finished.
+    fn apply(&self, child: &mut Self::Node, parent: &Self::Node, changes: [&Self::Change; 2]);
+
+    /// The result of a legal move, all stages at once.
+    #[inline(never)]
+    fn child(&self, parent: &Self::Node, step: usize) -> Self::Node {
+        let (mut child, mut changes) = (*parent, [Self::Change::default(); 2]);
         accelerated(
             #[inline(always)]
-            || sample(&self.root, self.automaton, threshold, width, budget),
-        )
-    }
-
-    /// Runs one iteration, on the terms of [`Deepening::iterate`], and takes a guess at the next.
-    pub fn iterate(
-        &mut self,
-        deepening: &mut Deepening,
-        budget: &Budget<'_>,
-        counters: &mut Counters,
-    ) -> Option<Outcome<usize>> {
-        let room = (deepening.forecast() / NODES_PER_SEED).clamp(*FRINGE_NODES.start(), *FRINGE_NODES.end());
-        // Thresholds mostly rise by two, and only a later iteration has a use for the fringe.
-        let is_last = budget.check_length(deepening.threshold() + 2).is_err();
-        deepening
-            .run(&self.root.clone(), self.automaton, budget, counters, |iteration, counters| {
-                // Starting from the fringe loses the move order.
-                self.search(if is_last || iteration.wants_first() { 0 } else { room }, iteration, counters)
-            })
-            .or_else(|| self.guess(deepening, budget, counters).map(Outcome::solved))
-    }
-
-    /// Looks for a solution at the next threshold below a fringe that is not whole. It comes straight after the
-    /// iteration, because it mostly spares the choice of other tables, which could not read the fringe.
-    fn guess(
-        &mut self,
-        deepening: &Deepening,
-        budget: &Budget<'_>,
-        counters: &mut Counters,
-    ) -> Option<Vec<usize>> {
-        let (threshold, seeds) = self.fringe.as_mut().filter(|(_, seeds)| !seeds.is_whole())?;
-        budget.check_length(*threshold).ok()?;
-        if *threshold != deepening.threshold() || deepening.predictions.is_some() {
-            return None;
-        }
-        let fringe = Fringe::new(0, 0, budget.memory()).into();
-        let round = Round { root: &self.root, automaton: self.automaton, fringe };
-        let ending = round.search_from(seeds, &deepening.iteration(*threshold, budget), counters);
-        seeds.clear();
-        if let Ok(Probe::Found(moves)) = ending { Some(moves) } else { None }
-    }
-
-    fn search(
-        &mut self,
-        room: u64,
-        iteration: &Iteration<'_>,
-        counters: &mut Counters,
-    ) -> Result<Probe, Abandoned> {
-        let (root, automaton) = (&self.root, self.automaton);
-        if (iteration.threshold - Length::from(root.space.heuristic(&root.node, 0))) % 2 == 1 {
-            return Ok(Probe::Overshot(Some(1)));
-        }
-        let seeds = self
-            .fringe
-            .take()
-            .filter(|&(threshold, _)| threshold == iteration.threshold)
-            .map(|(_, seeds)| seeds);
-        // Room and nodes grow alike from one iteration to the next, so a horizon stays about right.
-        let horizon = seeds.as_ref().map_or(u32::MAX, Fringe::horizon);
-        let seeds = seeds.filter(Fringe::is_whole);
-        let round =
-            Round { root, automaton, fringe: Fringe::new(room, horizon, iteration.budget.memory()).into() };
-        let ending = match &seeds {
-            Some(whole) => round.search_from(whole, iteration, counters)?,
-            None => split::search(&round, root, automaton, iteration, counters)?,
-        };
-        let mut fringe = round.fringe.into_inner().unwrap_or_else(PoisonError::into_inner);
-        if seeds.is_none() && iteration.tasks > 1 {
-            // The top of a tree that is split gathers nothing.
-            fringe.lower_horizon(iteration.threshold as u32);
-        }
-        self.fringe = Some((iteration.threshold + 2, fringe));
-        Ok(if let Probe::Found(_) = ending { ending } else { Probe::Overshot(Some(2)) })
+            || {
+                for (view, change) in changes.iter_mut().enumerate().take(Self::VIEWS) {
+                    self.begin(parent, step, view, change);
+                    self.fetch(change);
+                    self.finish(change);
+                }
+                self.apply(&mut child, parent, changes.each_ref());
+            },
+        );
+        child
     }
 }
 
-/// One pass at one threshold, and the fringe that it gathers.
-struct Round<'a, S: Staged> {
-    root: &'a Cursor<'a, S>,
-    automaton: &'a Automaton,
-    fringe: Mutex<Fringe<S::Node>>,
+/// A position of a solvable case in a staged space.
+pub struct StagedPosition<'a, S: Staged> {
+    space: &'a S,
+    start: S::Node,
+    node: S::Node,
 }
 
-impl<S: Staged> Round<'_, S> {
-    fn search_from(
-        &self,
-        seeds: &Fringe<S::Node>,
-        iteration: &Iteration<'_>,
-        counters: &mut Counters,
-    ) -> Result<Probe, Abandoned> {
-        let order = seeds.order();
-        let tasks = order.chunks(order.len().div_ceil(iteration.tasks).max(64));
-        split::share(
-            tasks,
-            iteration,
-            counters,
-            || (),
-            |(), places, counter| self.search(&mut seeds.seeds(places), counter),
-        )
+impl<'a, S: Staged> StagedPosition<'a, S> {
+    /// The start of a case.
+    pub fn new(space: &'a S, start: S::Node) -> Self {
+        Self { space, start, node: start }
     }
 
-    /// Searches below `seeds`, and works out all the moves of a solution.
-    fn search(
-        &self,
-        seeds: &mut dyn Iterator<Item = Entry<S::Node>>,
-        counter: &mut NodeCounter<'_>,
-    ) -> Result<Probe, Abandoned> {
-        let (mut cursor, mut history, mut moves) = (self.root.clone(), self.automaton.start(), Vec::new());
-        let mut batch = Batch {
-            space: cursor.space,
-            automaton: self.automaton,
-            threshold: counter.iteration.threshold as u32,
-            fringe: Some(&self.fringe),
-        };
-        let mut found = batch.search(seeds, counter)?;
-        while let Some(route) = found {
-            for step in route.steps().take(batch.threshold as usize) {
-                cursor.apply(step);
-                moves.push(step);
-                (history, batch.threshold) =
-                    (self.automaton.after_allowed(history, step), batch.threshold - 1);
-            }
-            if batch.threshold == 0 {
-                return Ok(Probe::Found(moves));
-            }
-            batch.fringe = None;
-            let rest = Entry { node: cursor.node, route: Route::default(), history, left: batch.threshold };
-            found = batch.search(&mut std::iter::once(rest), counter)?;
-            assert!(found.is_some(), "a route leads on to the goal");
-        }
-        Ok(Probe::Overshot(Some(2)))
+    fn batch(&self, searcher: &Searcher<'_>) -> Batch<'_, S> {
+        Batch { space: self.space, base: self.start, above: &[], left: searcher.threshold() as u32 }
     }
 }
 
-impl<S: Staged> Descent<Cursor<'_, S>> for Round<'_, S> {
-    fn probe(
-        &self,
-        position: &mut Cursor<'_, S>,
-        prefix: &[usize],
-        history: History,
-        counter: &mut NodeCounter<'_>,
-    ) -> Result<Probe, Abandoned> {
-        let route = (0..).zip(prefix).fold(Route::default(), |route, (depth, &step)| route.with(depth, step));
-        match counter.iteration.threshold as u32 - prefix.len() as u32 {
-            0 => Ok(Probe::Found(prefix.into())),
-            left => self
-                .search(&mut std::iter::once(Entry { node: position.node, route, history, left }), counter),
-        }
+impl<S: Staged> Clone for StagedPosition<'_, S> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+impl<S: Staged> Informed for StagedPosition<'_, S> {
+    type Undo = S::Node;
+
+    fn heuristic(&self, _: Length) -> Option<Length> {
+        Some(self.space.heuristic(&self.node, 0).max(self.space.heuristic(&self.node, S::VIEWS - 1)).into())
+    }
+
+    fn is_goal(&self) -> bool {
+        self.space.heuristic(&self.node, 0) == 0
+    }
+
+    fn next_move(&self, from: usize) -> Option<usize> {
+        ones(self.space.moves(&self.node).into()).find(|&step| step >= from)
+    }
+
+    fn apply(&mut self, step: usize) -> S::Node {
+        let child = self.space.child(&self.node, step);
+        std::mem::replace(&mut self.node, child)
+    }
+
+    fn undo(&mut self, _: usize, before: S::Node) {
+        self.node = before;
+    }
+
+    fn search(&mut self, subtree: &Subtree<'_>, searcher: &mut Searcher<'_>) -> Result<(), Ended> {
+        let (route, history, left) = (PackedRoute::of(subtree.moves), subtree.history, subtree.left as u32);
+        self.batch(searcher)
+            .search(&mut Some(Entry { node: self.node, route, history, left }).into_iter(), searcher)
+    }
+
+    fn seeding(&self) -> Seeding {
+        Seeding::Nodes { bytes: Entry::<S::Node>::BYTES }
+    }
+
+    fn search_seeds(&self, seeds: &Seeds<'_>, searcher: &mut Searcher<'_>) -> Result<(), Ended> {
+        self.batch(searcher).search(&mut seeds.iter().map(Entry::load), searcher)
     }
 }

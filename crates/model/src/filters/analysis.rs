@@ -6,10 +6,11 @@ use std::sync::Mutex;
 use crate::definition::task;
 use crate::filters::filter::Filter;
 use crate::filters::hash::Hasher;
-use crate::group::pruning::Pruning;
+use crate::filters::pruning::Pruning;
 use crate::group::symmetry::Symmetries;
 use crate::group::{Permutation, Pieces};
 use crate::{Definition, Move, Objective, Wanted};
+use fewest_ida::History;
 
 /// More moves than this, or a larger table of their hashes, would cost more than filters gain.
 const MOST_MOVES: usize = 512;
@@ -21,8 +22,8 @@ const MEASURED: usize = 1 << 11;
 const DEEPEST: usize = 100;
 const MOST_ENTRIES: f64 = 1e12;
 
-/// A position near the goal, and the state of the pruning there.
-pub(crate) type Seed = (Vec<u8>, u32);
+/// A position near the goal, and the history of the pruning there.
+pub(crate) type Seed = (Vec<u8>, History);
 
 pub(crate) struct Analysis {
     pieces: Pieces,
@@ -105,8 +106,9 @@ impl Analysis {
                 layers.push(last * (last / before).sqrt());
             }
         } else {
-            layers
-                .extend(analysis.pruning.sequences().take(DEEPEST).map(|sequences| sequences / images + 1.0));
+            layers.extend(
+                analysis.pruning.automaton.counts().take(DEEPEST).map(|sequences| sequences / images + 1.0),
+            );
         }
         analysis.layers = layers
             .into_iter()
@@ -141,8 +143,11 @@ impl Analysis {
         mut measure: impl FnMut(usize),
     ) -> (Vec<Seed>, usize) {
         let goal = &self.goal;
-        let (mut seen, mut layer, mut before) =
-            (HashSet::from([self.symmetries.least_image(goal)]), vec![(goal.clone(), 0)], 1);
+        let (mut seen, mut layer, mut before) = (
+            HashSet::from([self.symmetries.least_image(goal)]),
+            vec![(goal.clone(), self.pruning.automaton.start())],
+            1,
+        );
         let mut depth = 0;
         loop {
             measure(layer.len());
@@ -157,7 +162,7 @@ impl Analysis {
                 self.moves
                     .iter()
                     .enumerate()
-                    .map(|(step, effect)| (effect.apply(position), self.pruning.ending_in(step)))
+                    .map(|(step, effect)| (effect.apply(position), self.pruning.ending_in[step]))
             });
             let next = children
                 .filter(|(child, _)| {

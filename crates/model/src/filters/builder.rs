@@ -11,8 +11,8 @@ use fewest_space::{Budget, Event, Limit, Pages, ResumePoint, lock};
 use crate::filters::analysis::Analysis;
 use crate::filters::filter::{Filter, FilterShape};
 use crate::filters::roots::Roots;
+use crate::filters::walk::Walk;
 use crate::group::Permutation;
-use crate::group::walk::Walk;
 
 /// The bits of an entry, best first. The first serves small filters alone, and the last lets one in six through.
 const BITS: [u32; 4] = [12, 8, 6, 4];

@@ -4,4 +4,6 @@ pub(crate) mod analysis;
 pub(crate) mod builder;
 pub(crate) mod filter;
 mod hash;
+pub(crate) mod pruning;
 mod roots;
+pub(crate) mod walk;

@@ -38,7 +38,7 @@ impl Roots {
         let most = ((analysis.layers[depth] / NODES_PER_SEED) as usize)
             .min(affordable as usize)
             .clamp(*SEEDS.start(), *SEEDS.end());
-        let lengths = analysis.pruning.sequences().take(depth).enumerate().skip(SHORTEST_MIDDLE);
+        let lengths = analysis.pruning.automaton.counts().take(depth).enumerate().skip(SHORTEST_MIDDLE);
         let middle = lengths
             .filter(|&(length, count)| length % 2 == depth % 2 && count <= most.min(MOST_MIDDLES) as f64)
             .last();
@@ -66,20 +66,20 @@ impl Roots {
         let Some(middle) = self.middles.get(index / self.seeds.len()) else {
             return Some((position.clone(), *state));
         };
-        analysis.pruning.after(*state)[middle.first]?;
-        Some((middle.effect.apply(position), analysis.pruning.ending_in(middle.last)))
+        analysis.pruning.automaton.after(*state, middle.first)?;
+        Some((middle.effect.apply(position), analysis.pruning.ending_in[middle.last]))
     }
 }
 
 /// The sequences of `length` moves whose least image is no greater than that of their inverse.
 fn middles(analysis: &Analysis, length: usize) -> Vec<Middle> {
     let Analysis { moves, pruning, symmetries, goal, .. } = analysis;
-    let mut layer = vec![(Permutation::identity(goal.len()), 0, None)];
+    let mut layer = vec![(Permutation::identity(goal.len()), pruning.automaton.start(), None)];
     for _ in 0..length {
         let longer = layer.iter().flat_map(|(effect, state, ends)| {
-            pruning.after(*state).iter().enumerate().filter_map(move |(step, &state)| {
+            pruning.automaton.row(*state).iter().enumerate().filter_map(move |(step, &state)| {
                 let (first, _) = ends.unwrap_or((step, step));
-                state.map(|state| (effect.then(&moves[step]), state.get(), Some((first, step))))
+                state.allowed().map(|state| (effect.then(&moves[step]), state, Some((first, step))))
             })
         });
         layer = longer.collect();
@@ -113,14 +113,14 @@ mod tests {
         let key = |position: &[u8]| analysis.hasher.sums(position).key();
         for (depth, length) in [(5, 3), (6, 2), (4, 2)] {
             let roots = Roots::with_middles(&analysis, depth, length, usize::MAX / 8).unwrap();
-            let all = analysis.pruning.sequences().nth(length).unwrap();
+            let all = analysis.pruning.automaton.counts().nth(length).unwrap();
             assert!(length < SHORTEST_MIDDLE || (roots.middles.len() as f64) < 0.7 * all);
             let mut layer: Vec<Seed> =
                 (0..roots.count()).filter_map(|index| roots.get(&analysis, index)).collect();
             for _ in 0..roots.left {
                 let children = layer.iter().flat_map(|(position, state)| {
-                    let moves = analysis.moves.iter().zip(analysis.pruning.after(*state));
-                    moves.filter_map(|(effect, &state)| Some((effect.apply(position), state?.get())))
+                    let moves = analysis.moves.iter().zip(analysis.pruning.automaton.row(*state));
+                    moves.filter_map(|(effect, &state)| Some((effect.apply(position), state.allowed()?)))
                 });
                 layer = children.collect();
             }

@@ -3,11 +3,9 @@
 mod chain;
 mod permutation;
 pub(crate) mod pieces;
-pub(crate) mod pruning;
 pub(crate) mod round_trips;
 mod solver;
 pub(crate) mod symmetry;
-pub(crate) mod walk;
 mod words;
 
 pub(crate) use chain::Group;

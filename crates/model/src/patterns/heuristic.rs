@@ -1,10 +1,11 @@
 //! A position for IDA*, which knows its heuristic and the moves worth trying.
 
-use fewest_space::{Goal, Informed, Length, Pages};
+use fewest_encoding::cpu::prefetch;
+use fewest_ida::{Continuation, Continuations, Ended, Informed, Searcher, Subtree, in_batches};
+use fewest_space::{Goal, Length, Pages};
 
 use super::Collection;
 use super::mirror::Mirror;
-use crate::sequences::Edge;
 use crate::space::moves::Moves;
 use crate::space::ranking::Ranking;
 use crate::{Cells, Definition, Move, Objective, Packed, Sequences, Wanted};
@@ -86,7 +87,7 @@ pub struct Heuristic<'a, const N: usize> {
     moves: &'a Moves<N>,
     /// By move, if they differ. Entries then have 16 bits.
     costs: &'a [Length],
-    sequences: &'a Sequences,
+    sequences: &'a Continuations,
     goal: &'a Wanted<N>,
     entries: Vec<&'a [u8]>,
     views: &'a [View<N>],
@@ -105,7 +106,7 @@ impl<'a, const N: usize> Heuristic<'a, N> {
         Self {
             moves: &space.forward,
             costs: &space.costs,
-            sequences,
+            sequences: &sequences.0,
             goal,
             entries,
             views: &tables.views,
@@ -114,15 +115,21 @@ impl<'a, const N: usize> Heuristic<'a, N> {
     }
 
     /// The position before any move.
-    pub fn cursor(&self, cells: Cells<N>) -> Cursor<'_, N> {
-        let (mut values, mut sums) = ([[0; N]; 2], [0; 2]);
-        for (index, view) in self.views.iter().enumerate().filter(|_| self.is_sum) {
-            for (table, value) in values[index][..self.entries.len()].iter_mut().enumerate() {
-                *value = self.read(view, table, &cells.shuffled(self.moves.cpu, &view.sources));
-                sums[index] += *value;
+    pub fn start(&self, cells: Cells<N>) -> Estimated<'_, N> {
+        let (edges, values, sums) = (self.sequences.after(0), [[0; N]; 2], [0; 2]);
+        let mut start =
+            Estimated { shared: self, cells, edges, values, sums, most: 0, displaced: 0, read: None };
+        for (index, view) in self.views.iter().enumerate() {
+            let image = cells.shuffled(self.moves.cpu, &view.sources);
+            for (table, ranking) in view.rankings.iter().enumerate() {
+                start.enter(PendingEntry {
+                    view: index as u8,
+                    table: table as u8,
+                    rank: ranking.rank(&image),
+                });
             }
         }
-        Cursor { shared: self, cells, edges: self.sequences.after(0), values, sums }
+        start
     }
 
     /// Turns the numbers of a solution, in their order, into moves.
@@ -134,50 +141,74 @@ impl<'a, const N: usize> Heuristic<'a, N> {
             self.moves.steps[usize::from(edge.step)].name
         }
     }
+}
 
-    #[inline(always)]
-    fn read(&self, view: &View<N>, table: usize, image: &Cells<N>) -> u32 {
-        entry(self.entries[table], view.rankings[table].rank(image), !self.costs.is_empty())
-    }
+/// An entry that is on its way from memory.
+#[derive(Clone, Copy)]
+struct PendingEntry {
+    view: u8,
+    table: u8,
+    rank: u64,
 }
 
 /// A position on the way. Its moves are numbered among those that may follow the ones before.
-#[derive(Clone)]
-pub struct Cursor<'a, const N: usize> {
+#[derive(Clone, Copy)]
+pub struct Estimated<'a, const N: usize> {
     shared: &'a Heuristic<'a, N>,
     cells: Cells<N>,
-    edges: &'a [Edge],
+    edges: &'a [Continuation],
     /// In a sum, what each table adds in each view. A move changes at most one in each.
-    values: [[u32; N]; 2],
+    values: [[u16; N]; 2],
     sums: [u32; 2],
+    /// The heuristic, by the entries read so far.
+    most: u32,
+    /// The kind that the last move displaced.
+    displaced: u8,
+    read: Option<PendingEntry>,
 }
 
-/// What a move replaced.
-pub struct Replaced<'a, const N: usize> {
-    cells: Cells<N>,
-    edges: &'a [Edge],
-    sums: [u32; 2],
-    tables: [Option<u8>; 2],
-}
-
-impl<'a, const N: usize> Informed for Cursor<'a, N> {
-    type Undo = Replaced<'a, N>;
+impl<const N: usize> Estimated<'_, N> {
+    /// Asks for the first entry, from this view and table on, that the last move may have changed.
+    #[inline(always)]
+    fn ask(&mut self, first_view: usize, table: usize) {
+        let shared = self.shared;
+        self.read = None;
+        for (index, view) in shared.views.iter().enumerate().skip(first_view) {
+            let table = match shared.is_sum {
+                true => view.table_of[usize::from(self.displaced)].map(usize::from),
+                false => (table < shared.entries.len()).then_some(table),
+            };
+            let Some(table) = table else {
+                self.most = self.most.max(self.sums[index % 2]);
+                continue;
+            };
+            let rank = view.rankings[table].rank(&self.cells.shuffled(shared.moves.cpu, &view.sources));
+            prefetch(shared.entries[table], (rank as usize) << usize::from(self.has_costs()));
+            self.read = Some(PendingEntry { view: index as u8, table: table as u8, rank });
+            return;
+        }
+    }
 
     #[inline(always)]
-    fn heuristic(&self, enough: Length) -> Option<Length> {
-        let (shared, mut most) = (self.shared, self.sums[0].max(self.sums[1]));
-        if !shared.is_sum {
-            'views: for view in shared.views {
-                let image = self.cells.shuffled(shared.moves.cpu, &view.sources);
-                for table in 0..shared.entries.len() {
-                    most = most.max(shared.read(view, table, &image));
-                    if Length::from(most) > enough {
-                        break 'views;
-                    }
-                }
-            }
+    fn enter(&mut self, PendingEntry { view, table, rank }: PendingEntry) {
+        let (view, table) = (usize::from(view) % 2, usize::from(table));
+        let mut value = entry(self.shared.entries[table], rank, self.has_costs());
+        if self.shared.is_sum {
+            // A dead end has no children, so its value is never taken off again.
+            let old = std::mem::replace(&mut self.values[view][table % N], value as u16);
+            value = (self.sums[view] - u32::from(old)).saturating_add(value);
+            self.sums[view] = value;
         }
-        (most < DEAD).then_some(most.into())
+        self.most = self.most.max(value);
+    }
+}
+
+impl<const N: usize> Informed for Estimated<'_, N> {
+    type Undo = Self;
+
+    #[inline(always)]
+    fn heuristic(&self, _: Length) -> Option<Length> {
+        (self.most < DEAD).then_some(self.most.into())
     }
 
     #[inline(always)]
@@ -199,6 +230,7 @@ impl<'a, const N: usize> Informed for Cursor<'a, N> {
         self.edges[number].step.into()
     }
 
+    #[inline(always)]
     fn has_costs(&self) -> bool {
         !self.shared.costs.is_empty()
     }
@@ -210,34 +242,34 @@ impl<'a, const N: usize> Informed for Cursor<'a, N> {
     }
 
     #[inline(always)]
-    fn apply(&mut self, number: usize) -> Replaced<'a, N> {
-        let (shared, edge) = (self.shared, self.edges[number]);
+    fn apply(&mut self, number: usize) -> Self {
+        let (before, shared, edge) = (*self, self.shared, self.edges[number]);
         let step = &shared.moves.steps[usize::from(edge.step)];
-        let mut replaced =
-            Replaced { cells: self.cells, edges: self.edges, sums: self.sums, tables: [None; 2] };
-        let (displaced, after) = (self.cells.get(step.loose_cell), shared.moves.play(&self.cells, step));
-        (self.cells, self.edges) = (after, shared.sequences.after(edge.state));
-        if shared.is_sum {
-            for index in 0..2 {
-                let Some(view) = shared.views.get(index) else { break };
-                let Some(table) = view.table_of[usize::from(displaced)] else { continue };
-                let value = shared.read(view, table.into(), &after.shuffled(shared.moves.cpu, &view.sources));
-                let old = std::mem::replace(&mut self.values[index][usize::from(table) % N], value);
-                self.sums[index] = self.sums[index] - old + value;
-                replaced.tables[index] = Some(table);
-            }
-        }
-        replaced
+        (self.displaced, self.most) = (self.cells.get(step.loose_cell), 0);
+        (self.cells, self.edges) = (shared.moves.play(&self.cells, step), shared.sequences.after(edge.state));
+        self.ask(0, 0);
+        before
     }
 
     #[inline(always)]
-    fn undo(&mut self, _: usize, replaced: Replaced<'a, N>) {
-        for (index, table) in replaced.tables.into_iter().enumerate() {
-            if let Some(table) = table {
-                let value = &mut self.values[index][usize::from(table) % N];
-                *value = *value + replaced.sums[index] - self.sums[index];
-            }
+    fn look_up(&mut self, enough: Length) -> bool {
+        let Some(read) = self.read else { return false };
+        self.enter(read);
+        if Length::from(self.most) > enough {
+            return false;
         }
-        (self.cells, self.edges, self.sums) = (replaced.cells, replaced.edges, replaced.sums);
+        let (view, table) = (usize::from(read.view), usize::from(read.table) + 1);
+        let is_view_done = self.shared.is_sum || table == self.shared.entries.len();
+        self.ask(view + usize::from(is_view_done), if is_view_done { 0 } else { table });
+        self.read.is_some()
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, _: usize, before: Self) {
+        *self = before;
+    }
+
+    fn search(&mut self, subtree: &Subtree<'_>, searcher: &mut Searcher<'_>) -> Result<(), Ended> {
+        in_batches(self, subtree, searcher)
     }
 }

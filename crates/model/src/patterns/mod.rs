@@ -12,4 +12,4 @@ mod mirror;
 pub use build::PatternBuild;
 pub(crate) use builder::CollectionBuilder;
 pub use collection::{Collection, Pattern};
-pub use heuristic::{Cursor, Heuristic, Tables};
+pub use heuristic::{Heuristic, Tables};

@@ -11,7 +11,7 @@ use fewest_space::{Limit, Outcome, Proof};
 use super::ObjectiveKey;
 use crate::filters::analysis::Analysis;
 use crate::filters::builder::{FilterBuilder, FilterSubject};
-use crate::group::walk::{Cursor, Walk};
+use crate::filters::walk::{DEEPEST, Filtered, Walk};
 use crate::patterns::CollectionBuilder;
 use crate::{Cells, Collection, Heuristic, Move, Tables, Wanted, with_width};
 
@@ -28,14 +28,14 @@ pub(super) fn ida(key: &ObjectiveKey, start: &[u8], ida: &mut Ida<'_, '_>) -> Op
 
 fn by_filters(analysis: &Arc<Analysis>, start: &[u8], ida: &mut Ida<'_, '_>) -> Option<Outcome<Move>> {
     let Some(start) = analysis.relabel(start) else { return Some(Outcome::Unsolvable(Proof::Group)) };
+    if ida.deepening.threshold() > DEEPEST {
+        return Some(Outcome::Stopped { limit: Limit::Memory, lower_bound: ida.deepening.threshold() });
+    }
     let tier = ida.tables::<FilterBuilder>(&FilterSubject(analysis.clone(), None));
     let outcome = with_wide!(start.len(), |N| {
         let walk = Walk::<N>::new(analysis, tier.as_ref().map_or(&[], |tier| &tier.tables));
-        let root = Cursor(&walk, walk.node(&start, 0));
-        ida.run(
-            |deepening, budget, counters| deepening.iterate_with(&walk, &root, budget, counters),
-            |_| false,
-        )
+        let automaton = &analysis.pruning.automaton;
+        ida.run_from(&Filtered(&walk, walk.node(&start, automaton.start())), automaton, |_| false)
     });
     Some(outcome?.map(|step| analysis.names[step]))
 }
@@ -50,7 +50,7 @@ fn by_patterns<const N: usize>(
     let tier = ida.tables::<CollectionBuilder<N>>(key);
     let tables = if let Some(tier) = &tier { &tier.tables } else { &no_tables(key) };
     let heuristic = Heuristic::new(&space, &sequences, &goal, tables);
-    let outcome = ida.run_from(&heuristic.cursor(Cells::new(start)), &Automaton::default(), |_| false);
+    let outcome = ida.run_from(&heuristic.start(Cells::new(start)), &Automaton::default(), |_| false);
     Some(outcome?.map(heuristic.moves()))
 }
 

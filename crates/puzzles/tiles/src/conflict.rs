@@ -7,7 +7,8 @@
 
 use std::sync::Arc;
 
-use fewest_space::{Informed, Length};
+use fewest_ida::Informed;
+use fewest_space::Length;
 use foldhash::HashMap;
 
 use super::{BLANK, Case, Direction, MoveOrder};

@@ -1,8 +1,10 @@
-//! Finds the sequences of moves that no first shortest solution contains (Taylor and Korf's method).
+//! What sequences of moves do, for finding the redundant ones.
 //!
-//! Sequences are tried on an open board, shortest first and then in move order. One is redundant if an
-//! earlier one moves the same tiles to the same cells, and stays within its bounding box, so that it is
-//! legal wherever the later one is. Where tiles have costs, it must also move no tile more often.
+//! They are tried on an open board. One is redundant if an earlier one moves the same tiles to the same cells, and stays
+//! within its bounding box, so that it is legal wherever the later one is. Where tiles have costs, it must also move no
+//! tile more often.
+
+use fewest_ida::{Automaton, Extension, Finder};
 
 use super::{Direction, MoveOrder, Shape};
 
@@ -11,8 +13,8 @@ const WIDEST: usize = 5;
 const SIDE: usize = 2 * WIDEST + 1;
 const CELLS: usize = SIDE * SIDE;
 
-/// Two bits a move, the last lowest, under a leading 1. So they sort by length, and then in move order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Two bits a move, the last lowest, under a leading 1.
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Sequence(u32);
 
 impl Sequence {
@@ -24,11 +26,6 @@ impl Sequence {
 
     fn then(self, step: usize) -> Self {
         Self(self.0 << 2 | step as u32)
-    }
-
-    fn without_first(self) -> Self {
-        let lead = 1 << (2 * (self.len() - 1));
-        Self(self.0 & (lead - 1) | lead)
     }
 
     fn steps(self) -> impl Iterator<Item = usize> {
@@ -108,50 +105,28 @@ impl Redundancy {
         (1280.0 * 2.3_f64.powi(self.longest as i32)) as u64
     }
 
-    /// The sequences that contain no other, as places in the move order.
-    pub fn sequences(self) -> Vec<Vec<usize>> {
-        // The sequences that were tried, of even and of odd length, under the hashes of their effects.
-        let mut tried = [vec![(0, Sequence::EMPTY)], Vec::new()];
-        let (mut layer, mut redundant) = (vec![Sequence::EMPTY], Vec::new());
-        for length in 1..=self.longest {
-            let tried = &mut tried[length as usize % 2];
-            self.extend(&layer, tried);
-            tried.sort_unstable();
-            layer.clear();
-            for alike in tried.chunk_by(|one, other| one.0 == other.0) {
-                for (place, &(_, sequence)) in
-                    alike.iter().enumerate().filter(|(_, (_, new))| new.len() == length)
-                {
-                    if alike[..place].iter().any(|&(_, earlier)| self.replaces(earlier, sequence)) {
-                        redundant.push(sequence);
-                    } else {
-                        layer.push(sequence);
-                    }
-                }
-            }
-            layer.sort_unstable();
-        }
-        redundant.sort_unstable();
-        redundant.into_iter().map(|sequence| sequence.steps().collect()).collect()
+    /// What refuses them.
+    pub fn automaton(self) -> Automaton {
+        Automaton::new(4, self.finder().redundant())
     }
 
-    /// Lists the sequences of one more move that fit the board, and whose last moves are in `layer` too.
-    fn extend(self, layer: &[Sequence], longer: &mut Vec<(u64, Sequence)>) {
-        for &parent in layer {
-            let before = Effect::of(parent, self.order);
-            let tails = &layer[layer.partition_point(|&other| other < parent.then(0).without_first())..];
-            let has_tail =
-                |&step: &usize| tails.iter().take(4).any(|&tail| tail == parent.then(step).without_first());
-            for step in (0..4).filter(has_tail) {
-                let mut effect = before.clone();
-                effect.slide(self.order[step]);
-                if (effect.span as u16).count_ones() <= self.sides[0]
-                    && (effect.span >> 16).count_ones() <= self.sides[1]
-                {
-                    longer.push((effect.hash, parent.then(step)));
-                }
+    fn finder(self) -> Finder<Sequence> {
+        let (mut finder, mut last) =
+            (Finder::new(4, Sequence::EMPTY, 0), (Sequence::EMPTY, Effect::of(Sequence::EMPTY, self.order)));
+        let mut then = |&parent: &Sequence, step| {
+            if last.0 != parent {
+                last = (parent, Effect::of(parent, self.order));
             }
+            let mut effect = last.1.clone();
+            effect.slide(self.order[step]);
+            let fits = (effect.span as u16).count_ones() <= self.sides[0]
+                && (effect.span >> 16).count_ones() <= self.sides[1];
+            fits.then(|| Extension { sequence: parent.then(step), hash: effect.hash, is_sure: false })
+        };
+        for _ in 0..self.longest {
+            finder.extend(finder.waiting(), &mut then, |&earlier, &later| self.replaces(earlier, later));
         }
+        finder
     }
 
     fn replaces(self, earlier: Sequence, later: Sequence) -> bool {
@@ -179,7 +154,10 @@ mod tests {
 
     #[test]
     fn the_shortest_are_undoing_and_half_of_each_turn_round_a_square() {
-        let sequences = Redundancy::new(Shape::new(4, 4).unwrap(), Direction::ALL, 6).sequences();
+        let sequences = Redundancy::new(Shape::new(4, 4).unwrap(), Direction::ALL, 6)
+            .finder()
+            .redundant()
+            .collect::<Vec<_>>();
         assert_eq!(sequences[..4], [[0, 3], [1, 2], [2, 1], [3, 0]]);
         assert_eq!(sequences[4..].iter().map(Vec::len).collect::<Vec<_>>(), [6; 4]);
     }
@@ -188,7 +166,7 @@ mod tests {
     fn costs_spare_some_sequences_but_not_the_turns_round_a_square() {
         let counts = |longest| {
             let plain = Redundancy::new(Shape::new(4, 4).unwrap(), Direction::ALL, longest);
-            [plain, plain.with_costs()].map(|redundancy| redundancy.sequences())
+            [plain, plain.with_costs()].map(|redundancy| redundancy.finder().redundant().collect::<Vec<_>>())
         };
         assert_eq!(counts(6)[0], counts(6)[1]);
         let [plain, with_costs] = counts(12);

@@ -2,12 +2,12 @@
 
 use std::num::NonZeroUsize;
 
-use fewest_ida::{Automaton, Deepening};
+use fewest_ida::{Automaton, Deepening, Informed};
 use fewest_model::{
     Case, Cells, Collection, Heuristic, Packed, PatternBuild, Plain, RoundTrips, Sequences, Tables, Task,
     Wanted, with_width,
 };
-use fewest_space::{Counters, Detail, Goal, Informed, Outcome, Resources, Reversible, Space, baseline};
+use fewest_space::{Counters, Detail, Goal, Outcome, Resources, Reversible, Space, baseline};
 
 use super::samples::Sample;
 use crate::support::Random;
@@ -109,10 +109,10 @@ fn check_tables<const N: usize>(sample: &Sample, case: &Case, task: &Task) -> bo
             Tables::new(definition, objective, &collection, collection.patterns.iter().map(build).collect());
         let shared = Heuristic::new(&space, &sequences, &goal, &tables);
         for (rank, distance) in (0..ranks.size).filter_map(|rank| Some((rank, exact.distance(rank)?))) {
-            let heuristic = shared.cursor(ranks.code.state(&rank)).heuristic(u64::MAX);
+            let heuristic = shared.start(ranks.code.state(&rank)).heuristic(u64::MAX);
             assert!(heuristic.is_some_and(|moves| moves <= distance), "{sample:?} {case:?} {collection:?}");
         }
-        let (root, mut deepening) = (shared.cursor(Cells::new(&task.start)), Deepening::default());
+        let (root, mut deepening) = (shared.start(Cells::new(&task.start)), Deepening::default());
         let mut outcome = None;
         // Without a solution IDA* need not end.
         while outcome.is_none() && deepening.forecast() < 30_000 && deepening.threshold() < 60 {

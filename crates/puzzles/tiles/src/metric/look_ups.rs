@@ -1,11 +1,10 @@
 //! A board for IDA* on the pattern databases of a metric.
-//!
-//! All the children of a position are made at once, and their entries start to load before any is read.
 
 use fewest_encoding::cpu::prefetch;
-use fewest_space::{Informed, Length};
+use fewest_ida::{Ended, Informed, Searcher, Subtree, in_batches};
+use fewest_space::Length;
 
-use super::cursor::Rules;
+use super::summed::Rules;
 use super::tables::{MOST_CELLS, Subject, Table, rank};
 use crate::{Board, Metric};
 
@@ -33,14 +32,22 @@ pub(super) struct LookUps<'a> {
     onward: [u64; 4],
 }
 
+/// A position on the way.
 #[derive(Clone, Copy)]
-struct Node {
-    ranks: [u32; MOST_VIEWS],
+pub(super) struct TabledBoard<'a> {
+    shared: &'a LookUps<'a>,
     /// The cell of each tile, and the tile on each cell.
     cells: [u8; MOST_CELLS],
     tiles: [u8; MOST_CELLS],
     moves: u64,
     blank: usize,
+    /// In a sum, what each view adds.
+    values: [u16; MOST_VIEWS],
+    /// The heuristic, by the entries read so far.
+    total: u32,
+    /// The view and the entry that are on their way from memory.
+    view: u32,
+    entry: &'a u16,
 }
 
 impl<'a> LookUps<'a> {
@@ -70,99 +77,72 @@ impl<'a> LookUps<'a> {
         }
     }
 
-    pub(super) fn cursor(&self, board: &Board) -> Cursor<'_> {
-        Cursor { shared: self, nodes: vec![self.node(board)], here: Place { node: 0, children: None } }
-    }
-
-    /// The heuristic of a board that no search has led to.
-    pub(super) fn heuristic(&self, board: &Board) -> u32 {
-        self.value(&self.node(board), u32::MAX)
-    }
-
-    fn node(&self, board: &Board) -> Node {
-        let (blank, cells) = (board.blank(), [0; MOST_CELLS]);
-        let mut node = Node { ranks: [0; MOST_VIEWS], cells, tiles: cells, moves: self.legal[blank], blank };
+    /// A board that no search has led to.
+    pub(super) fn board(&self, board: &Board) -> TabledBoard<'_> {
+        let (blank, cells, values) = (board.blank(), [0; MOST_CELLS], [0; MOST_VIEWS]);
+        let moves = self.legal[blank];
+        let mut node = TabledBoard {
+            shared: self,
+            cells,
+            tiles: cells,
+            moves,
+            blank,
+            values,
+            total: 0,
+            view: 0,
+            entry: &0,
+        };
         for (cell, &tile) in board.tiles().iter().enumerate() {
             let home = self.rules.name(tile);
             (node.cells[usize::from(home)], node.tiles[cell]) = (cell as u8, home as u8);
         }
-        (0..self.views.len()).for_each(|view| self.fetch(&mut node, view));
+        for view in 0..self.views.len() {
+            node.ask(view);
+            node.enter();
+        }
         node
     }
+}
 
+impl TabledBoard<'_> {
     #[inline(always)]
-    fn fetch(&self, node: &mut Node, index: usize) {
-        let view = &self.views[index];
+    fn ask(&mut self, index: usize) {
+        let view = &self.shared.views[index];
         let seen =
-            |&tile: &u8| view.cells[usize::from(node.cells[usize::from(tile) % MOST_CELLS]) % MOST_CELLS];
-        let rank = rank(view.tiles.iter().map(seen), self.count);
-        prefetch(view.entries, rank as usize);
-        node.ranks[index % MOST_VIEWS] = rank as u32;
+            |&tile: &u8| view.cells[usize::from(self.cells[usize::from(tile) % MOST_CELLS]) % MOST_CELLS];
+        let rank = rank(view.tiles.iter().map(seen), self.shared.count) as usize;
+        prefetch(view.entries, rank);
+        (self.view, self.entry) = (index as u32, &view.entries[rank]);
     }
 
     #[inline(always)]
-    fn value(&self, node: &Node, enough: u32) -> u32 {
-        let mut total = 0;
-        for (view, &rank) in self.views.iter().zip(&node.ranks) {
-            let value = u32::from(view.entries[rank as usize]).saturating_sub(1);
-            total = if self.is_additive { total + value } else { total.max(value) };
-            if !self.is_additive && total > enough {
-                break;
+    fn enter(&mut self) {
+        let value = self.entry.saturating_sub(1);
+        self.total = match self.shared.is_additive {
+            true => {
+                self.total + u32::from(value)
+                    - u32::from(std::mem::replace(&mut self.values[self.view as usize % MOST_VIEWS], value))
             }
-        }
-        total
-    }
-
-    #[inline(always)]
-    fn play(&self, node: &mut Node, step: usize) {
-        let (stride, gap, mut tile) = (self.rules.stride(step), node.tiles[node.blank % MOST_CELLS], 0);
-        for _ in 0..self.rules.length(step) {
-            let (to, from) = (node.blank % MOST_CELLS, node.blank.wrapping_add_signed(stride) % MOST_CELLS);
-            tile = node.tiles[from];
-            (node.tiles[to], node.cells[usize::from(tile) % MOST_CELLS], node.blank) = (tile, to as u8, from);
-        }
-        (node.tiles[node.blank % MOST_CELLS], node.cells[usize::from(gap) % MOST_CELLS]) =
-            (gap, node.blank as u8);
-        node.moves = self.legal[node.blank % MOST_CELLS] & self.onward[self.rules.place(step) % 4];
-        if self.is_additive {
-            return self.fetch(node, self.tiles[usize::from(tile) % MOST_CELLS].1);
-        }
-        for view in 0..self.views.len() {
-            self.fetch(node, view);
-        }
+            false => self.total.max(value.into()),
+        };
     }
 }
 
-/// The start, its children, the children of one of those, and so on.
-#[derive(Clone)]
-pub(super) struct Cursor<'a> {
-    shared: &'a LookUps<'a>,
-    nodes: Vec<Node>,
-    here: Place,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    node: usize,
-    /// Where its children begin, once they are made.
-    children: Option<usize>,
-}
-
-impl Informed for Cursor<'_> {
-    type Undo = Place;
+impl Informed for TabledBoard<'_> {
+    type Undo = Self;
 
     #[inline(always)]
-    fn heuristic(&self, enough: Length) -> Option<Length> {
-        Some(self.shared.value(&self.nodes[self.here.node], enough.try_into().unwrap_or(u32::MAX)).into())
+    fn heuristic(&self, _: Length) -> Option<Length> {
+        Some(self.total.into())
     }
 
     fn is_goal(&self) -> bool {
-        self.nodes[self.here.node].tiles[..self.shared.count].is_sorted()
+        self.tiles[..self.shared.count].is_sorted()
     }
 
     #[inline(always)]
     fn next_move(&self, from: usize) -> Option<usize> {
-        let later = self.nodes[self.here.node].moves.unbounded_shr(from as u32);
+        let later = self.moves.unbounded_shr(from as u32);
         (later != 0).then_some(from + later.trailing_zeros() as usize)
     }
 
@@ -173,29 +153,44 @@ impl Informed for Cursor<'_> {
 
     #[inline(always)]
     fn cost(&self, step: usize) -> Length {
-        let node = &self.nodes[self.here.node];
-        let tile = node.tiles[node.blank.wrapping_add_signed(self.shared.rules.stride(step)) % MOST_CELLS];
+        let tile = self.tiles[self.blank.wrapping_add_signed(self.shared.rules.stride(step)) % MOST_CELLS];
         self.shared.tiles[usize::from(tile) % MOST_CELLS].0.into()
     }
 
     #[inline(always)]
-    fn apply(&mut self, step: usize) -> Place {
-        let moves = self.nodes[self.here.node].moves;
-        let mut unmade = if self.here.children.is_none() { moves } else { 0 };
-        let first = *self.here.children.get_or_insert(self.nodes.len());
-        while unmade != 0 {
-            let child = self.nodes.push_mut(self.nodes[self.here.node]);
-            self.shared.play(child, unmade.trailing_zeros() as usize);
-            unmade &= unmade - 1;
+    fn apply(&mut self, step: usize) -> Self {
+        let (before, shared) = (*self, self.shared);
+        let (stride, gap, mut tile) = (shared.rules.stride(step), self.tiles[self.blank % MOST_CELLS], 0);
+        for _ in 0..shared.rules.length(step) {
+            let (to, from) = (self.blank % MOST_CELLS, self.blank.wrapping_add_signed(stride) % MOST_CELLS);
+            tile = self.tiles[from];
+            (self.tiles[to], self.cells[usize::from(tile) % MOST_CELLS], self.blank) = (tile, to as u8, from);
         }
-        let node = first + (moves & ((1 << step) - 1)).count_ones() as usize;
-        std::mem::replace(&mut self.here, Place { node, children: None })
+        (self.tiles[self.blank % MOST_CELLS], self.cells[usize::from(gap) % MOST_CELLS]) =
+            (gap, self.blank as u8);
+        self.moves = shared.legal[self.blank % MOST_CELLS] & shared.onward[shared.rules.place(step) % 4];
+        self.total *= u32::from(shared.is_additive);
+        self.ask(if shared.is_additive { shared.tiles[usize::from(tile) % MOST_CELLS].1 } else { 0 });
+        before
     }
 
     #[inline(always)]
-    fn undo(&mut self, _: usize, parent: Place) {
-        if let Some(first) = std::mem::replace(&mut self.here, parent).children {
-            self.nodes.truncate(first);
+    fn look_up(&mut self, enough: Length) -> bool {
+        self.enter();
+        let (shared, next) = (self.shared, self.view as usize + 1);
+        let goes_on = !shared.is_additive && next < shared.views.len() && Length::from(self.total) <= enough;
+        if goes_on {
+            self.ask(next);
         }
+        goes_on
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, _: usize, before: Self) {
+        *self = before;
+    }
+
+    fn search(&mut self, subtree: &Subtree<'_>, searcher: &mut Searcher<'_>) -> Result<(), Ended> {
+        in_batches(self, subtree, searcher)
     }
 }

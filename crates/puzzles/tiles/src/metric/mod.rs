@@ -1,32 +1,32 @@
 //! Sliding tiles in the other metrics, and under heuristics that are asked for by name.
 
 mod census;
-mod cursor;
 mod look_ups;
 mod runs;
+mod summed;
 mod tables;
 mod text;
 
-pub use cursor::Heuristic;
 pub use runs::{Metric, Run};
+pub use summed::Heuristic;
 pub(crate) use text::RunText;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use cursor::Rules;
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
     Child, Domain, Effort, Encoded, Engine, HeuristicOffer, Ida, Job, Key, Problem, Recipe, SeededRandom,
     Solvability, Starts, TooLarge,
 };
-use fewest_ida::Automaton;
+use fewest_ida::{Automaton, Informed};
 use fewest_packed::{Route, StateValue, census_by_key};
 use fewest_space::{
-    AnyOf, Approximator, Budget, Census, Counters, Encodes, Informed, Length, Limit, Outcome, Proof, baseline,
+    AnyOf, Approximator, Budget, Census, Counters, Encodes, Length, Limit, Outcome, Proof, baseline,
 };
 use look_ups::LookUps;
 use runs::{PlainRuns, Runs};
+use summed::Rules;
 use tables::{MetricBuilder, Subject, Table};
 
 use crate::search::{ida::automaton, whole_frame};
@@ -72,7 +72,7 @@ impl Domain for MetricTiles {
 
     fn lower_bound(&self, case: &Case) -> Length {
         Rules::new(case, self.metric, Heuristic::Manhattan)
-            .cursor(case.start())
+            .board(case.start())
             .heuristic(Length::MAX)
             .unwrap_or(0)
     }
@@ -227,7 +227,7 @@ impl<'a> MetricCase<'a> {
         };
         let (rules, space) = (&self.rules(), &route.space.0);
         let heuristic: StateValue<'_, P> = if let Some(look_ups) = self.look_ups(rules, &tables) {
-            Box::new(move |state| Some(look_ups.heuristic(&space.decode(state)).into()))
+            Box::new(move |state| look_ups.board(&space.decode(state)).heuristic(Length::MAX))
         } else if let Some(by_home) = rules.terms() {
             let (mut by_label, goal) = (by_home.clone(), space.encode(self.case.goal()));
             (0..by_home.len()).for_each(|home| by_label[usize::from(goal.label(home))] = by_home[home]);
@@ -241,7 +241,7 @@ impl<'a> MetricCase<'a> {
         } else if self.domain.heuristic == Some(Heuristic::LinearConflict) {
             conflicts(self.case, space.clone())
         } else {
-            Box::new(|state| rules.cursor(&space.decode(state)).heuristic(Length::MAX))
+            Box::new(|state| rules.board(&space.decode(state)).heuristic(Length::MAX))
         };
         route.a_star(|_| Ok(Box::new(&heuristic)))(job)
     }
@@ -258,16 +258,14 @@ impl<'a> MetricCase<'a> {
             .and_then(|subject| ida.tables::<MetricBuilder>(&subject));
         let (rules, tables) = (self.rules(), tier.as_ref().map_or(&*named, |tier| &tier.tables));
         let outcome = if heuristic == Some(Heuristic::LinearConflict) {
-            let (board, automaton) = (
-                ConflictBoard::new(case),
-                Automaton::new(4, Redundancy::new(case.shape(), case.order(), 2).sequences()),
-            );
+            let (board, automaton) =
+                (ConflictBoard::new(case), Redundancy::new(case.shape(), case.order(), 2).automaton());
             ida.run_from(&board, &automaton, |_| true)
         } else if let Some(look_ups) = self.look_ups(&rules, tables) {
-            let (root, automaton) = (look_ups.cursor(case.start()), self.automaton(ida));
+            let (root, automaton) = (look_ups.board(case.start()), self.automaton(ida));
             ida.run_from(&root, &automaton, |_| heuristic.is_some())
         } else {
-            let (root, automaton) = (rules.cursor(case.start()), self.automaton(ida));
+            let (root, automaton) = (rules.board(case.start()), self.automaton(ida));
             ida.run_from(&root, &automaton, |_| heuristic.is_some())
         }?;
         let mut moves =

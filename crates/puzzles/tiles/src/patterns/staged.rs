@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use fewest_encoding::cpu::prefetch;
+use fewest_encoding::cpu::{accelerated, prefetch};
 use fewest_encoding::ones;
-use fewest_space::{Pages, Staged};
+use fewest_ida::Staged;
+use fewest_space::Pages;
 use smallvec::SmallVec;
 
 use super::layout::{Index, rotation};
@@ -102,6 +103,19 @@ impl<'a> Table<'a> {
         let word = &self.words[usize::from(part.bit()) * self.row_words + block / 64];
         prefetch(std::slice::from_ref(word), 0);
         Entry { word, block: block as u32 }
+    }
+
+    /// The part of the tiles whose cells are listed by their homes. It is compiled once, for any number of tables.
+    #[inline(never)]
+    fn part(&self, cell_by_home: &[u8; 32], blank: usize) -> Part {
+        let tile_cells: SmallVec<[u8; 8]> =
+            ones(self.database.pattern.homes.into()).map(|home| cell_by_home[home]).collect();
+        let (cells, bit) = PatternLayout::locate(&tile_cells);
+        let distance = accelerated(
+            #[inline(always)]
+            || self.distance(Part::new(cells, bit, 0), blank),
+        );
+        Part::new(cells, bit, distance)
     }
 
     /// The distance of a part, as the number of steps downhill.
@@ -245,7 +259,6 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
     }
 
     /// The node of a solvable board.
-    #[inline(always)]
     pub fn node(&self, board: &Placement) -> Node<PARTS, VIEWS> {
         let target = self.target;
         let mut node = Node { blank: self.views[0][board.blank()].into(), ..Node::zeroed() };
@@ -254,13 +267,10 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
             for tile in 0..target.tiles() {
                 cell_by_home[usize::from(view[target.home(tile)])] = view[board.cell(tile)];
             }
-            for (part, table) in self.tables[index].iter().enumerate() {
-                let tile_cells: SmallVec<[u8; 8]> =
-                    ones(table.database.pattern.homes.into()).map(|home| cell_by_home[home]).collect();
-                let (cells, bit) = PatternLayout::locate(&tile_cells);
-                let distance = table.distance(Part::new(cells, bit, 0), view[board.blank()].into());
-                node.parts[index][part] = Part::new(cells, bit, distance);
-                node.heuristics[index] += distance;
+            for (place, table) in self.tables[index].iter().enumerate() {
+                let part = table.part(&cell_by_home, view[board.blank()].into());
+                node.parts[index][place] = part;
+                node.heuristics[index] += part.distance();
             }
         }
         node

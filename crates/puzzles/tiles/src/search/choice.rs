@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableBuilder, TableInfo, build_ahead};
 use fewest_engine::{Engine, Ida};
-use fewest_ida::StagedSearch;
+use fewest_ida::{StagedPosition, sample};
 use fewest_space::{Length, Outcome};
 
 use crate::case::Case;
 use crate::frame::{Frame, Placement, Symmetry, Target};
 use crate::patterns::{Database, PatternLayout, PatternSpace};
 use crate::search::builder::{Partitions, TileBuilder};
-use crate::search::ida::Kernel;
+use crate::search::ida::Equipment;
 use crate::shape::Direction;
 use crate::short::solution_within;
 
@@ -95,20 +95,11 @@ impl Choice {
         Self { end: end.clone(), views: [views[0], views[1 % views.len()]] }
     }
 
-    fn space(&self, kernel: &Kernel) -> PatternSpace<'_, PARTS, 2> {
+    fn space(&self, equipment: &Equipment) -> PatternSpace<'_, PARTS, 2> {
         let views = self.views.map(|(partition, symmetry)| {
             (self.end.tables[partition][..].try_into().expect("these tables have a choice"), symmetry)
         });
-        PatternSpace::with_views(self.end.frame.target(), views, kernel.order)
-    }
-
-    fn with_search<R>(
-        &self,
-        kernel: &Kernel,
-        work: impl FnOnce(StagedSearch<'_, PatternSpace<'_, PARTS, 2>>) -> R,
-    ) -> R {
-        let space = self.space(kernel);
-        work(StagedSearch::new(&space, space.node(&self.end.start), &kernel.automaton))
+        PatternSpace::with_views(self.end.frame.target(), views, equipment.order)
     }
 }
 
@@ -122,12 +113,12 @@ pub(super) struct Chooser {
 }
 
 impl Chooser {
-    /// Runs iterations for as long as the choice and the kernel stand.
+    /// Runs iterations for as long as the choice and the equipment stand.
     pub(super) fn run(
         &mut self,
         case: &Case,
         (frame, start, tables): (&Frame, Placement, &Partitions),
-        kernel: &Kernel,
+        equipment: &Equipment,
         ida: &mut Ida<'_, '_>,
     ) -> Option<Outcome<Direction>> {
         if self.ends.first().is_none_or(|end| end.tables.len() != tables.len()) {
@@ -141,27 +132,32 @@ impl Chooser {
                 ..Self::default()
             };
         }
-        let choice = self.choose(case, kernel, ida);
-        let mut found = self.beams(&choice, kernel, ida);
+        let choice = self.choose(case, equipment, ida);
+        let mut found = self.beams(&choice, equipment, ida);
         if found.is_some() {
             return found;
         }
         ida.deepening.is_backwards = choice.end.is_backwards;
-        let outcome = choice.with_search(kernel, |mut search| {
-            ida.run(
-                |deepening, budget, counters| search.iterate(deepening, budget, counters),
-                |ida| {
-                    let stands = kernel.is_still_best(ida) && self.choose(case, kernel, ida) == choice;
-                    found = stands.then(|| self.beams(&choice, kernel, ida)).flatten();
-                    stands && found.is_none()
-                },
-            )
-        });
-        found.or_else(|| Some(choice.end.restore(outcome?.map(|step| kernel.order[step]))))
+        let space = choice.space(equipment);
+        let outcome = ida.run_from(
+            &StagedPosition::new(&space, space.node(&choice.end.start)),
+            &equipment.automaton,
+            |ida| {
+                let stands = equipment.is_still_best(ida) && self.choose(case, equipment, ida) == choice;
+                found = stands.then(|| self.beams(&choice, equipment, ida)).flatten();
+                stands && found.is_none()
+            },
+        );
+        found.or_else(|| Some(choice.end.restore(outcome?.map(|step| equipment.order[step]))))
     }
 
     /// Looks for a solution at the threshold, once for each.
-    fn beams(&mut self, choice: &Choice, kernel: &Kernel, ida: &Ida<'_, '_>) -> Option<Outcome<Direction>> {
+    fn beams(
+        &mut self,
+        choice: &Choice,
+        equipment: &Equipment,
+        ida: &Ida<'_, '_>,
+    ) -> Option<Outcome<Direction>> {
         let threshold = ida.deepening.threshold();
         if !ida.wants_a_guess() || self.beamed.replace(threshold) == Some(threshold) {
             return None;
@@ -176,7 +172,7 @@ impl Chooser {
                 let (End { frame, start, .. }, budget) = (&*choice.end, ida.job.budget.halved());
                 let moves = solution_within(
                     (frame.target(), start),
-                    &choice.space(kernel),
+                    &choice.space(equipment),
                     (threshold as u32, width as usize),
                     &budget,
                 )?;
@@ -184,7 +180,7 @@ impl Chooser {
             })
     }
 
-    fn choose(&mut self, case: &Case, kernel: &Kernel, ida: &Ida<'_, '_>) -> Choice {
+    fn choose(&mut self, case: &Case, equipment: &Equipment, ida: &Ida<'_, '_>) -> Choice {
         let (threshold, forecast, budget) =
             (ida.deepening.threshold(), ida.deepening.forecast(), &ida.job.budget);
         let is_due = forecast >= FIRST_CHOICE && budget.check_length(threshold).is_ok() && !ida.is_settled();
@@ -212,13 +208,14 @@ impl Chooser {
             choices.push(Choice::first(&self.ends[0]));
         }
         choices.truncate(if is_due { usize::MAX } else { 1 });
-        let nodes = |choice: &Choice, width| {
-            let nodes = choice
-                .with_search(kernel, |search| search.sample(threshold, width, budget))
+        let nodes = |place: usize, width| {
+            let (choice, space) = (&choices[place], choices[place].space(equipment));
+            let root = StagedPosition::new(&space, space.node(&choice.end.start));
+            let nodes = sample(&root, &equipment.automaton, threshold, width, budget)
                 .map_or(f64::MAX, |sample| sample.nodes);
             nodes * if present.as_ref() == Some(choice) { HANDICAP } else { 1.0 }
         };
-        let choice = ida.cheapest(choices, nodes).expect("there is a choice");
+        let choice = choices[ida.cheapest(choices.len(), &nodes)].clone();
         self.chosen.insert((threshold, choice)).1.clone()
     }
 }

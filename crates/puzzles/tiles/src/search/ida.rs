@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use fewest_encoding::cpu::accelerated;
 use fewest_engine::tables::Tier;
 use fewest_engine::{Ida, Job, Key, pays};
-use fewest_ida::{Automaton, StagedSearch};
+use fewest_ida::{Automaton, StagedPosition};
 use fewest_space::{Detail, Outcome, Proof};
 
 use super::builder::{Partitions, TileBuilder};
@@ -24,7 +23,7 @@ pub(crate) fn automaton(up_to: impl Fn(u32) -> Redundancy, nodes: u64, job: &Job
     let paid = PRUNING.into_iter().rev().filter(|&(price, _)| pays(nodes, price));
     let mut made = paid.filter_map(|(price, longest)| {
         let (cache, redundancy) = (job.engine.cache(), up_to(longest));
-        let (key, make) = (Key::new(redundancy), || Automaton::new(4, redundancy.sequences()));
+        let (key, make) = (Key::new(redundancy), || redundancy.automaton());
         if price == 0 {
             return Some(cache.get(&key, make));
         }
@@ -55,41 +54,41 @@ pub(super) fn with_patterns(
     // One automaton serves every orientation of a goal, unless the order of moves matters.
     let order =
         if ida.job.budget.detail == Detail::Canonical { frame.order(case.order()) } else { Direction::ALL };
-    let (target, kernel) = (frame.target(), Kernel::best(frame.target(), order, ida));
-    let outcome = match &kernel.tier {
+    let (target, equipment) = (frame.target(), Equipment::best(frame.target(), order, ida));
+    let outcome = match &equipment.tier {
         None => {
             let board = ConflictBoard::new(&target.case(&start).with_order(order));
-            ida.run_from(&board, &kernel.automaton, |ida| kernel.is_still_best(ida))
+            ida.run_from(&board, &equipment.automaton, |ida| equipment.is_still_best(ida))
         }
         Some(tier) if choice::is_for(target, &tier.tables) => {
-            return chooser.run(case, (frame, start, &tier.tables), &kernel, ida);
+            return chooser.run(case, (frame, start, &tier.tables), &equipment, ida);
         }
         Some(tier) => {
             let staged = match (tier.tables[0].len(), target.views()) {
-                (2, 1) => Kernel::staged::<2, 1>,
-                (2, _) => Kernel::staged::<2, 2>,
-                (3, 1) => Kernel::staged::<3, 1>,
-                (3, _) => Kernel::staged::<3, 2>,
-                (4, 1) => Kernel::staged::<4, 1>,
-                (4, _) => Kernel::staged::<4, 2>,
-                (_, 1) => Kernel::staged::<5, 1>,
-                (_, _) => Kernel::staged::<5, 2>,
+                (2, 1) => Equipment::staged::<2, 1>,
+                (2, _) => Equipment::staged::<2, 2>,
+                (3, 1) => Equipment::staged::<3, 1>,
+                (3, _) => Equipment::staged::<3, 2>,
+                (4, 1) => Equipment::staged::<4, 1>,
+                (4, _) => Equipment::staged::<4, 2>,
+                (_, 1) => Equipment::staged::<5, 1>,
+                (_, _) => Equipment::staged::<5, 2>,
             };
-            staged(&kernel, &tier.tables[0], &start, ida)
+            staged(&equipment, &tier.tables[0], &start, ida)
         }
     };
     Some(outcome?.map(|step| order[step]).map(frame.restore()))
 }
 
 /// What the iterations of a case in standard form run on.
-pub(super) struct Kernel {
+pub(super) struct Equipment {
     target: Target,
     pub(super) order: MoveOrder,
     tier: Option<Arc<Tier<Partitions>>>,
     pub(super) automaton: Arc<Automaton>,
 }
 
-impl Kernel {
+impl Equipment {
     fn best(target: Target, order: MoveOrder, ida: &mut Ida<'_, '_>) -> Self {
         let tier = ida.tables::<TileBuilder>(&target);
         let nodes = ida.shared_nodes() + ida.deepening.forecast() / 2;
@@ -107,8 +106,8 @@ impl Kernel {
         {
             return true;
         }
-        let (best, index) = (Self::best(self.target, self.order, ida), |kernel: &Self| {
-            kernel.tier.as_ref().map(|tier| tier.index)
+        let (best, index) = (Self::best(self.target, self.order, ida), |equipment: &Self| {
+            equipment.tier.as_ref().map(|tier| tier.index)
         });
         index(&best) == index(self) && Arc::ptr_eq(&best.automaton, &self.automaton)
     }
@@ -121,14 +120,8 @@ impl Kernel {
     ) -> Option<Outcome<usize>> {
         let databases = <&[_; PARTS]>::try_from(partition).expect("a partition has two to five patterns");
         let space = PatternSpace::<PARTS, VIEWS>::new(databases, self.order);
-        let root = accelerated(
-            #[inline(always)]
-            || space.node(start),
-        );
-        let mut search = StagedSearch::new(&space, root, &self.automaton);
-        ida.run(
-            |deepening, budget, counters| search.iterate(deepening, budget, counters),
-            |ida| self.is_still_best(ida),
-        )
+        ida.run_from(&StagedPosition::new(&space, space.node(start)), &self.automaton, |ida| {
+            self.is_still_best(ida)
+        })
     }
 }

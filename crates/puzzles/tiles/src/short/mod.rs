@@ -1,37 +1,50 @@
 //! Short solutions for boards of any size.
 
-mod guide;
 mod lines;
 mod patterned;
+mod scorer;
 
 use fewest_encoding::permutation::takes_odd_exchanges;
-use fewest_space::{Approximator, Budget, Counters, Limit, Solution};
+use fewest_space::{Approximator, Budget, Counters, Length, Limit, Solution};
 
 use crate::{Case, Direction};
-use guide::Guide;
 pub(crate) use patterned::solution_within;
+use scorer::Scorer;
 
 /// Makes a solution of the blank's steps, in some metric.
 pub(crate) type Spell<M> = fn(&Case, &[Direction]) -> Solution<M>;
 
 /// Beams as far as their tables are small, and behind them the solution line by line.
 pub(crate) fn approximator<'a, M: 'a>(case: &'a Case, spell: Spell<M>) -> Box<dyn Approximator<M> + 'a> {
-    match case.shape().cells() {
-        _ if case.shape().is_line() => Box::new(LinesAlone { case, spell }),
-        ..=49 => fewest_best_first::approximator(move || Guide::<u8, 49, M>::new(case, spell)),
-        50..=241 => fewest_best_first::approximator(move || Guide::<u8, 241, M>::new(case, spell)),
-        242..=900 => fewest_best_first::approximator(move || Guide::<u16, 900, M>::new(case, spell)),
-        _ => Box::new(LinesAlone { case, spell }),
-    }
+    // The beams are compiled once for all metrics, so they keep the blank's steps and are only told their length.
+    let beams = beams(case, Box::new(move |steps| spell(case, steps).length));
+    Box::new(Spelled { case, spell, beams })
 }
 
-struct LinesAlone<'a, M> {
+/// The length of the blank's steps in some metric.
+type StepsLength<'a> = Box<dyn Fn(&[Direction]) -> Length + Sync + 'a>;
+
+fn beams<'a>(case: &'a Case, measure: StepsLength<'a>) -> Option<Box<dyn Approximator<Direction> + 'a>> {
+    Some(match case.shape().cells() {
+        _ if case.shape().is_line() => return None,
+        ..=49 => fewest_best_first::approximator(move || Scorer::<u8, 49>::new(case, measure)),
+        50..=241 => fewest_best_first::approximator(move || Scorer::<u8, 241>::new(case, measure)),
+        242..=900 => fewest_best_first::approximator(move || Scorer::<u16, 900>::new(case, measure)),
+        _ => return None,
+    })
+}
+
+struct Spelled<'a, M> {
     case: &'a Case,
     spell: Spell<M>,
+    beams: Option<Box<dyn Approximator<Direction> + 'a>>,
 }
 
-impl<M> Approximator<M> for LinesAlone<'_, M> {
+impl<M> Approximator<M> for Spelled<'_, M> {
     fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<M>> {
+        if let Some(beams) = &mut self.beams {
+            return Some((self.spell)(self.case, &beams.construct(budget)?.moves));
+        }
         let shape = self.case.shape();
         // The moves, and then their letters, are each copied as they grow.
         let _lease = budget
@@ -41,8 +54,14 @@ impl<M> Approximator<M> for LinesAlone<'_, M> {
         Some((self.spell)(self.case, &lines::solve(shape, homes(self.case), self.case.goal().blank())))
     }
 
-    fn search(&mut self, _: usize, _: &Budget<'_>, _: &mut Counters) -> Result<Option<Solution<M>>, Limit> {
-        Err(Limit::Memory)
+    fn search(
+        &mut self,
+        width: usize,
+        budget: &Budget<'_>,
+        counters: &mut Counters,
+    ) -> Result<Option<Solution<M>>, Limit> {
+        let found = self.beams.as_mut().ok_or(Limit::Memory)?.search(width, budget, counters)?;
+        Ok(found.map(|steps| (self.spell)(self.case, &steps.moves)))
     }
 }
 

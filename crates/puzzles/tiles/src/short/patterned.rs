@@ -1,12 +1,13 @@
-//! A beam for a 5x5 board that pattern databases both guide and prune.
+//! A beam for a 5x5 board that pattern databases both scorer and prune.
 //!
 //! The sum of their heuristics and the tuned score finds solutions as short as either does alone in a beam ten times
 //! as wide. A solution at the threshold of IDA* is optimal, and spares the last iteration.
 
 use fewest_best_first::{Guided, approximator};
-use fewest_space::{Budget, Counters, Solution, Staged};
+use fewest_ida::Staged;
+use fewest_space::{Budget, Counters, Length, Solution};
 
-use super::guide::{self, Guide};
+use super::scorer::{self, Scorer};
 use crate::Direction;
 use crate::frame::{Placement, Target};
 use crate::patterns::{self, PatternSpace};
@@ -16,7 +17,7 @@ const CELLS: usize = Target::MOST_CELLS;
 const WEIGHT: i32 = 48;
 
 struct Patterned<'a, const PARTS: usize> {
-    guide: Guide<'a, u8, CELLS, Direction>,
+    scorer: Scorer<'a, u8, CELLS>,
     space: &'a PatternSpace<'a, PARTS, 2>,
     root: patterns::Node<PARTS, 2>,
     length: u32,
@@ -24,7 +25,7 @@ struct Patterned<'a, const PARTS: usize> {
 
 #[derive(Clone)]
 struct Node<const PARTS: usize> {
-    board: guide::Node<u8, CELLS>,
+    board: scorer::Node<u8, CELLS>,
     patterns: patterns::Node<PARTS, 2>,
     left: u32,
 }
@@ -47,14 +48,14 @@ impl<const PARTS: usize> Guided for Patterned<'_, PARTS> {
     type Move = Direction;
 
     fn start(&self) -> Node<PARTS> {
-        Node { board: self.guide.start(), patterns: self.root, left: self.length }
+        Node { board: self.scorer.start(), patterns: self.root, left: self.length }
     }
 
     #[inline(always)]
     fn children(&self, node: &Node<PARTS>, mut visit: impl FnMut(Self::Step, i32, u64)) {
         let back = node.board.came.map_or(0, |came| 1 << came.opposite() as u8);
         let rises = self.space.rises(&node.patterns, self.space.moves(&node.patterns) & !back);
-        self.guide.children(
+        self.scorer.children(
             &node.board,
             #[inline(always)]
             |way, score, hash| {
@@ -70,7 +71,7 @@ impl<const PARTS: usize> Guided for Patterned<'_, PARTS> {
     fn child(&self, node: &Node<PARTS>, (way, rises): Self::Step, score: i32, hash: u64) -> Node<PARTS> {
         let [first, second] = self.heuristics(node, rises);
         Node {
-            board: self.guide.child(&node.board, way, score - WEIGHT * (first + second), hash),
+            board: self.scorer.child(&node.board, way, score - WEIGHT * (first + second), hash),
             patterns: self.space.known_child(&node.patterns, way as usize, rises),
             left: node.left - 1,
         }
@@ -78,7 +79,7 @@ impl<const PARTS: usize> Guided for Patterned<'_, PARTS> {
 
     #[inline(always)]
     fn is_goal(&self, node: &Node<PARTS>) -> bool {
-        self.guide.is_goal(&node.board)
+        self.scorer.is_goal(&node.board)
     }
 
     fn solution(&self, steps: &[Self::Step]) -> Solution<Direction> {
@@ -94,11 +95,11 @@ pub(crate) fn solution_within<const PARTS: usize>(
     budget: &Budget<'_>,
 ) -> Option<Vec<Direction>> {
     let case = target.case(start);
-    let guide = || Patterned {
-        guide: Guide::new(&case, |_, steps| Solution::of(steps.to_vec())),
+    let scorer = || Patterned {
+        scorer: Scorer::new(&case, Box::new(|steps| steps.len() as Length)),
         space,
         root: space.node(start),
         length,
     };
-    Some(approximator(guide).search(width, budget, &mut Counters::default()).ok()??.moves)
+    Some(approximator(scorer).search(width, budget, &mut Counters::default()).ok()??.moves)
 }

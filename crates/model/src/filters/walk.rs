@@ -3,14 +3,13 @@
 //! A search with `left` moves to go keeps a child only if the filter of depth `left - 1` may hold it. With filters
 //! to depth 10, a cube of 17 moves is thus a walk of 7. Nearly all nodes are leaves, which are hashed but never made.
 
-use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_encoding::cpu::{Avx2, accelerated, prefetch};
-use fewest_ida::{Abandoned, Count, Kernel};
-use fewest_space::{Informed, Length};
+use fewest_ida::{Ended, History, Informed, Searcher, Seeding, Subtree};
+use fewest_space::Length;
 
 use crate::Cells;
 use crate::filters::analysis::Analysis;
@@ -19,12 +18,14 @@ use crate::filters::filter::{Filter, FilterShape};
 /// About this many children are hashed at a time.
 const BATCH: usize = 512;
 
+/// A walk recurses for each move, and only a space that is nearly one corridor gets deeper than this.
+pub(crate) const DEEPEST: Length = 2000;
+
 /// A position on the way.
 #[derive(Clone, Copy)]
 pub(crate) struct Node<const N: usize> {
     cells: Cells<N>,
-    /// The state of the pruning.
-    state: u32,
+    history: History,
     /// Its parent's place in their batch, and the move from there.
     parent: u16,
     step: u16,
@@ -34,7 +35,7 @@ pub(crate) struct Node<const N: usize> {
 #[derive(Clone, Copy, Default)]
 struct Probe {
     key: u64,
-    state: u32,
+    history: History,
     parent: u16,
     step: u16,
 }
@@ -79,8 +80,8 @@ impl<'a, const N: usize> Walk<'a, N> {
         }
     }
 
-    pub(crate) fn node(&self, position: &[u8], state: u32) -> Node<N> {
-        Node { cells: Cells::new(position), state, parent: 0, step: 0 }
+    pub(crate) fn node(&self, position: &[u8], history: History) -> Node<N> {
+        Node { cells: Cells::new(position), history, parent: 0, step: 0 }
     }
 
     #[inline(always)]
@@ -89,10 +90,10 @@ impl<'a, const N: usize> Walk<'a, N> {
     }
 
     #[inline(always)]
-    fn child(&self, parents: &[Node<N>], parent: u16, step: u16, state: u32) -> Node<N> {
+    fn child(&self, parents: &[Node<N>], parent: u16, step: u16, history: History) -> Node<N> {
         Node {
             cells: parents[usize::from(parent)].cells.shuffled(self.cpu, &self.sources[usize::from(step)]),
-            state,
+            history,
             parent,
             step,
         }
@@ -101,11 +102,11 @@ impl<'a, const N: usize> Walk<'a, N> {
     #[inline(always)]
     fn make_all(&self, parents: &[Node<N>], children: &mut Vec<Node<N>>) {
         for (place, parent) in (0..).zip(parents) {
-            for (step, state) in self.analysis.pruning.after(parent.state).iter().enumerate() {
-                if let Some(state) = state
+            for (step, history) in self.analysis.pruning.automaton.row(parent.history).iter().enumerate() {
+                if let Some(history) = history.allowed()
                     && self.allows(parent, step)
                 {
-                    children.push(self.child(parents, place, step as u16, state.get()));
+                    children.push(self.child(parents, place, step as u16, history));
                 }
             }
         }
@@ -121,17 +122,18 @@ impl<'a, const N: usize> Walk<'a, N> {
     ) -> &'p [Probe] {
         let (Analysis { pruning, hasher, .. }, mut count) = (self.analysis, 0);
         for (place, parent) in (0..).zip(parents) {
-            let (states, sums) = (pruning.after(parent.state), hasher.sums(parent.cells.bytes()));
+            let (histories, sums) =
+                (pruning.automaton.row(parent.history), hasher.sums(parent.cells.bytes()));
             for bundle in &hasher.bundles {
-                let states = &states[bundle.moves.clone()];
-                if states.iter().all(Option::is_none) {
+                let histories = &histories[bundle.moves.clone()];
+                if histories.iter().all(|history| history.allowed().is_none()) {
                     continue;
                 }
                 for (turn, sums) in hasher.after(bundle, &parent.cells, sums).into_iter().enumerate() {
-                    if let Some(Some(state)) = states.get(turn) {
+                    if let Some(history) = histories.get(turn).and_then(|history| history.allowed()) {
                         probes[count] = Probe {
                             key: sums.key(),
-                            state: state.get(),
+                            history,
                             parent: place,
                             step: (bundle.moves.start + turn) as u16,
                         };
@@ -145,19 +147,17 @@ impl<'a, const N: usize> Walk<'a, N> {
         &probes[..count]
     }
 
-    /// The place of the first of `nodes` that has a solution of `left` moves, and those moves, last first.
+    /// Hands in the solutions that have `left` moves after one of `nodes`. `route` gives the moves to each of those.
     fn descend(
         &self,
         nodes: &[Node<N>],
-        left: usize,
+        (route, left): (&dyn Fn(usize) -> Vec<usize>, usize),
         buffers: &mut Buffers<N>,
-        count: Count<'_>,
-    ) -> Result<Option<(usize, Vec<usize>)>, Abandoned> {
+        searcher: &mut Searcher<'_>,
+    ) -> Result<(), Ended> {
         if left == 0 {
-            return Ok(nodes
-                .iter()
-                .position(|node| node.cells == self.goal)
-                .map(|place| (place, Vec::new())));
+            let mut goals = (0..nodes.len()).filter(|&place| nodes[place].cells == self.goal);
+            return goals.try_for_each(|place| searcher.solution(&route(place), searcher.threshold()));
         }
         let (mut children, filter) = (
             buffers.spare.pop().unwrap_or_default(),
@@ -174,26 +174,27 @@ impl<'a, const N: usize> Walk<'a, N> {
                     };
                     let (layout, words) = (filter.layout, &*filter.words);
                     let probes = self.hash_all(parents, (layout, words), &mut buffers.probes);
-                    for &Probe { key, state, parent, step } in probes {
+                    for &Probe { key, history, parent, step } in probes {
                         if layout.bits(key) & !words[layout.word(key)] == 0
                             && self.allows(&parents[usize::from(parent)], step.into())
                         {
-                            children.push(self.child(parents, parent, step, state));
+                            children.push(self.child(parents, parent, step, history));
                         }
                     }
                     probes.len()
                 },
             );
-            count(parents.len(), generated)?;
-            if !children.is_empty()
-                && let Some((place, mut moves)) = self.descend(&children, left - 1, buffers, count)?
-            {
-                moves.push(children[place].step.into());
-                return Ok(Some((batch * self.parents_at_once + usize::from(children[place].parent), moves)));
+            searcher.count(parents.len(), generated)?;
+            let longer = |place: usize| {
+                let Node { parent, step, .. } = children[place];
+                [route(batch * self.parents_at_once + usize::from(parent)), vec![step.into()]].concat()
+            };
+            if !children.is_empty() {
+                self.descend(&children, (&longer, left - 1), buffers, searcher)?;
             }
         }
         buffers.spare.push(children);
-        Ok(None)
+        Ok(())
     }
 
     /// Enters all that lies `left` moves below `nodes` in a filter.
@@ -237,11 +238,11 @@ impl<'a, const N: usize> Walk<'a, N> {
     }
 }
 
-/// A position for the parts of a search that take one move at a time.
+/// A position for IDA* on filters. Down to a subtree, the driver keeps its history.
 #[derive(Clone)]
-pub(crate) struct Cursor<'a, const N: usize>(pub(crate) &'a Walk<'a, N>, pub(crate) Node<N>);
+pub(crate) struct Filtered<'a, const N: usize>(pub(crate) &'a Walk<'a, N>, pub(crate) Node<N>);
 
-impl<const N: usize> Informed for Cursor<'_, N> {
+impl<const N: usize> Informed for Filtered<'_, N> {
     type Undo = Node<N>;
 
     /// A position that is nearer than `enough` may be pruned too, since an earlier iteration had all its solutions.
@@ -258,30 +259,29 @@ impl<const N: usize> Informed for Cursor<'_, N> {
     }
 
     fn next_move(&self, from: usize) -> Option<usize> {
-        let states = self.0.analysis.pruning.after(self.1.state);
-        (from..states.len()).find(|&step| states[step].is_some() && self.0.allows(&self.1, step))
+        (from..self.0.sources.len()).find(|&step| self.0.allows(&self.1, step))
     }
 
     fn apply(&mut self, step: usize) -> Node<N> {
-        let state = self.0.analysis.pruning.after(self.1.state)[step].map_or(0, NonZeroU32::get);
-        let child = self.0.child(&[self.1], 0, step as u16, state);
+        let child = self.0.child(&[self.1], 0, step as u16, History::default());
         std::mem::replace(&mut self.1, child)
     }
 
     fn undo(&mut self, _: usize, before: Node<N>) {
         self.1 = before;
     }
-}
 
-impl<const N: usize> Kernel<Cursor<'_, N>> for Walk<'_, N> {
-    fn search(
-        &self,
-        position: &Cursor<'_, N>,
-        left: Length,
-        count: Count<'_>,
-    ) -> Result<Option<Vec<usize>>, Abandoned> {
-        Ok(self
-            .descend(&[position.1], left as usize, &mut self.buffers(), count)?
-            .map(|(_, moves)| moves.into_iter().rev().collect()))
+    fn search(&mut self, subtree: &Subtree<'_>, searcher: &mut Searcher<'_>) -> Result<(), Ended> {
+        searcher.overshot(1);
+        self.0.descend(
+            &[Node { history: subtree.history, ..self.1 }],
+            (&|_| subtree.moves.to_vec(), subtree.left as usize),
+            &mut self.0.buffers(),
+            searcher,
+        )
+    }
+
+    fn seeding(&self) -> Seeding {
+        Seeding::None
     }
 }

@@ -8,7 +8,7 @@
 use fewest_best_first::Guided;
 use fewest_space::{Budget, Solution};
 
-use super::{Spell, homes, lines};
+use super::{StepsLength, homes, lines};
 use crate::{Case, Direction};
 
 /// Scores are in these parts of a move.
@@ -42,9 +42,9 @@ struct Home {
 }
 
 /// A tile is named by its home. Axis 0 has the rows as its lines.
-pub(super) struct Guide<'a, C, const N: usize, M> {
+pub(super) struct Scorer<'a, C, const N: usize> {
     case: &'a Case,
-    spell: Spell<M>,
+    measure: StepsLength<'a>,
     start: Node<C, N>,
     cells: usize,
     sides: [usize; 2],
@@ -66,8 +66,8 @@ fn hash_of(tile: usize, cell: usize) -> u64 {
     (mixed ^ mixed >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
 
-impl<'a, C: Copy + Default + Into<usize> + TryFrom<usize>, const N: usize, M> Guide<'a, C, N, M> {
-    pub(super) fn new(case: &'a Case, spell: Spell<M>) -> Self {
+impl<'a, C: Copy + Default + Into<usize> + TryFrom<usize>, const N: usize> Scorer<'a, C, N> {
+    pub(super) fn new(case: &'a Case, measure: StepsLength<'a>) -> Self {
         let (shape, goal_blank) = (case.shape(), case.goal().blank());
         let (cells, sides) = (shape.cells(), [shape.rows(), shape.columns()]);
         let places: Vec<[usize; 2]> = (0..cells).map(|cell| shape.locate(cell).into()).collect();
@@ -144,7 +144,7 @@ impl<'a, C: Copy + Default + Into<usize> + TryFrom<usize>, const N: usize, M> Gu
             .fold(0, |hash, (cell, &tile)| hash ^ hash_of(tile, cell) ^ hash_of(tile, tile));
         Self {
             case,
-            spell,
+            measure,
             cells,
             sides,
             conflicts,
@@ -188,12 +188,12 @@ impl<'a, C: Copy + Default + Into<usize> + TryFrom<usize>, const N: usize, M> Gu
     }
 }
 
-impl<C: Copy + Default + Into<usize> + TryFrom<usize> + Send + Sync, const N: usize, M> Guided
-    for Guide<'_, C, N, M>
+impl<C: Copy + Default + Into<usize> + TryFrom<usize> + Send + Sync, const N: usize> Guided
+    for Scorer<'_, C, N>
 {
     type Node = Node<C, N>;
     type Step = Direction;
-    type Move = M;
+    type Move = Direction;
 
     fn start(&self) -> Node<C, N> {
         self.start.clone()
@@ -245,7 +245,7 @@ impl<C: Copy + Default + Into<usize> + TryFrom<usize> + Send + Sync, const N: us
         ))
     }
 
-    fn solution(&self, steps: &[Direction]) -> Solution<M> {
-        (self.spell)(self.case, steps)
+    fn solution(&self, steps: &[Direction]) -> Solution<Direction> {
+        Solution { length: (self.measure)(steps), moves: steps.to_vec() }
     }
 }

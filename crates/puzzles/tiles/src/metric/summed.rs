@@ -1,6 +1,7 @@
 //! A board for IDA* in any metric, with the textbook heuristics.
 
-use fewest_space::{Informed, Length};
+use fewest_ida::Informed;
+use fewest_space::Length;
 use foldhash::HashMap;
 
 use super::tables::MOST_CELLS;
@@ -95,14 +96,14 @@ impl<'a> Rules<'a> {
         }
     }
 
-    pub(super) fn cursor(&self, board: &Board) -> Cursor<'_> {
+    pub(super) fn board(&self, board: &Board) -> SummedBoard<'_> {
         let tiles: Tiles = board.tiles().iter().map(|&tile| self.name(tile)).collect();
         let mut state = State { blank: board.blank(), came: None, sums: [0; 2] };
         for (cell, &tile) in tiles.iter().enumerate().filter(|&(cell, _)| cell != board.blank()) {
             let shares = self.shares(tile, cell);
             (0..2).for_each(|axis| state.sums[axis] += shares[axis]);
         }
-        Cursor { rules: self, tiles, state }
+        SummedBoard { rules: self, tiles, state }
     }
 
     pub(super) fn name(&self, tile: u16) -> u16 {
@@ -197,13 +198,13 @@ pub(super) struct State {
 }
 
 #[derive(Clone)]
-pub(super) struct Cursor<'a> {
+pub(super) struct SummedBoard<'a> {
     rules: &'a Rules<'a>,
     tiles: Tiles,
     state: State,
 }
 
-impl Informed for Cursor<'_> {
+impl Informed for SummedBoard<'_> {
     type Undo = State;
 
     #[inline(always)]
