@@ -1,6 +1,8 @@
 //! Many cases that a program holds, solved on every core.
 
+use std::any::Any;
 use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, OnceLock};
 
 use fewest_engine::{Engine, Solver};
@@ -111,15 +113,21 @@ type Work<'a> = &'a (dyn Fn(&mut Worker<'_>, &mut Results<'_, '_>) + Sync);
 
 /// Has the pipeline's workers share `count` cases, whose answers go elsewhere than into its output.
 fn share(count: usize, engine: &Engine, work: Work<'_>) {
+    let panic = Mutex::new(None);
     pipeline::run(engine, &mut Collector::default(), |feeder| {
-        feeder.push(Shared { count, work });
+        feeder.push(Shared { count, work, panic: &panic });
         Ok(())
     });
+    if let Some(payload) = lock(&panic).take() {
+        resume_unwind(payload);
+    }
 }
 
 struct Shared<'a> {
     count: usize,
     work: Work<'a>,
+    /// That of a worker, which is passed to the caller. The pipeline would wait for ever for a thread that it ended.
+    panic: &'a Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 impl Block for Shared<'_> {
@@ -132,9 +140,22 @@ impl Block for Shared<'_> {
     }
 
     fn work(&self, worker: &mut Worker<'_>, results: &mut Results<'_, '_>) {
-        match worker.solver.engine().settings().stop.as_ref().is_some_and(StopToken::is_stopped) {
-            true => results.for_each(|_, _| {}),
-            false => (self.work)(worker, results),
+        let engine = worker.solver.engine();
+        if !engine.settings().stop.as_ref().is_some_and(StopToken::is_stopped) && lock(self.panic).is_none() {
+            let Err(payload) = catch_unwind(AssertUnwindSafe(|| (self.work)(worker, results))) else {
+                return;
+            };
+            *lock(self.panic) = Some(payload);
+            // Its buffers may hold marks, so no later case may get them.
+            std::mem::forget(std::mem::replace(&mut worker.solver, engine.solver()));
         }
+        results.for_each(|_, _| {});
     }
+}
+
+#[test]
+fn a_panic_of_a_worker_reaches_the_caller() {
+    let engine = Engine::new(Default::default());
+    let work: Work<'_> = &|_, results| results.for_each(|index, _| assert_ne!(index, 70));
+    assert!(catch_unwind(AssertUnwindSafe(|| share(100, &engine, work))).is_err());
 }
