@@ -60,6 +60,7 @@ fn run<E: Informed>(root: &E, subtree: &Subtree<'_>, searcher: &mut Searcher<'_>
     let (history, spent) = (subtree.history, threshold - subtree.left);
     let mut stack = vec![Entry { position: root.clone(), history, link: 0, step: 0, spent, heuristic }];
     let (mut batch, mut links, mut moves) = (Vec::with_capacity(BATCH), Links(vec![(0, 0)]), Vec::new());
+    let most = if searcher.iteration.deepening.is_textbook { 1 } else { BATCH };
     while let Some(top) = stack.last() {
         // Links rise with the place on the stack, so those after the top's serve no node.
         links.0.truncate(top.link as usize + 1);
@@ -80,7 +81,7 @@ fn run<E: Informed>(root: &E, subtree: &Subtree<'_>, searcher: &mut Searcher<'_>
                 }
             } else if parent.spent + parent.heuristic <= bound {
                 while let Some(step) = parent.position.next_move(parent.step as usize) {
-                    if batch.len() == BATCH {
+                    if batch.len() == most {
                         break 'filling;
                     }
                     expanded += usize::from(std::mem::replace(&mut parent.step, step as u32 + 1) == 0);
@@ -114,9 +115,9 @@ fn run<E: Informed>(root: &E, subtree: &Subtree<'_>, searcher: &mut Searcher<'_>
                 links.0.push((child.link, child.step));
                 continue;
             }
-            if searcher.wants_route(left, by) {
+            if left < searcher.horizon.into() {
                 links.trace(subtree, child.link, &mut moves);
-                searcher.keep_route(&moves, child.step as usize);
+                searcher.keep_route(&moves, child.step as usize, by);
             }
             searcher.overshot(by);
         }

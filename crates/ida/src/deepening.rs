@@ -23,6 +23,8 @@ pub struct Deepening {
     pub most_nodes: Option<u64>,
     /// Whether the kernel searches from the goal to the start.
     pub is_backwards: bool,
+    /// Whether nodes are taken one at a time and in move order, so that their counts compare with published ones.
+    pub is_textbook: bool,
     /// The only share of the tree to search.
     pub part: Option<Part>,
     /// Who hears how far it has come.

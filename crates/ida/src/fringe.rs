@@ -178,10 +178,12 @@ pub(crate) fn route_bytes(threshold: Length) -> usize {
 }
 
 impl Searcher<'_> {
-    /// Keeps the route to a pruned position: the moves to its parent, and one more.
+    /// Keeps the route to a position that overshot `by` so much: the moves to its parent, and one more.
     #[inline(never)]
-    pub(crate) fn keep_route(&mut self, moves: &[usize], step: usize) {
-        if moves.iter().fold(step, |all, step| all | step) > u16::MAX.into() {
+    pub(crate) fn keep_route(&mut self, moves: &[usize], step: usize, by: Length) {
+        self.overshot(by);
+        // One that overshoots by more than others would be pruned again.
+        if self.overshoot != Some(by) || moves.iter().fold(step, |all, step| all | step) > u16::MAX.into() {
             return;
         }
         let (first, left) = (self.routes.len(), self.threshold() as u32 - moves.len() as u32 - 1);

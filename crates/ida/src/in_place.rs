@@ -30,54 +30,69 @@ fn walk<const COSTS: bool>(
     searcher: &mut Searcher<'_>,
 ) -> Result<(), Ended> {
     let (automaton, threshold) = (searcher.automaton(), searcher.threshold());
-    let (mut moves, mut trail) = (subtree.moves.to_vec(), Vec::new());
-    let (mut from, mut history, mut spent) = (0, subtree.history, threshold - subtree.left);
+    let (mut moves, mut trail, mut costs) = (subtree.moves.to_vec(), Vec::new(), Vec::new());
+    let (mut from, mut history, mut overshoot) = (0, subtree.history, Length::MAX);
     loop {
+        let spent = if COSTS {
+            costs.last().copied().unwrap_or(threshold - subtree.left)
+        } else {
+            moves.len() as Length
+        };
         let is_deepest = if COSTS {
             from == 0 && position.heuristic(0) == Some(0) && position.is_goal()
         } else {
             spent == threshold
         };
         if is_deepest {
-            searcher.overshot(1);
+            overshoot = 1;
             if COSTS || position.is_goal() {
                 searcher.solution(&moves, spent)?;
             }
         }
         let Some(step) = (!is_deepest).then(|| position.next_move(from)).flatten() else {
-            let Some(((undo, earlier, before), step)) = trail.pop().zip(moves.pop()) else { return Ok(()) };
+            let Some(((undo, earlier), step)) = trail.pop().zip(moves.pop()) else { break };
             position.undo(step, undo);
-            (from, history, spent) = (step + 1, earlier, before);
+            (from, history) = (step + 1, earlier);
+            if COSTS {
+                costs.pop();
+            }
             continue;
         };
         let is_first = std::mem::replace(&mut from, step + 1) == 0;
         let later = automaton.after(history, step);
         searcher.count(is_first.into(), later.is_some().into())?;
         let Some(later) = later else { continue };
-        let (after, bound): (Length, _) = if COSTS {
+        let (spent, bound) = if COSTS {
             (spent.saturating_add(position.cost(step)), searcher.bound())
         } else {
             (spent + 1, threshold)
         };
-        if COSTS && after > bound {
-            searcher.overshot(after - bound);
+        if COSTS && spent > bound {
+            overshoot = overshoot.min(spent - bound);
             continue;
         }
-        let (undo, left) = (position.apply(step), bound - after);
+        let (undo, left) = (position.apply(step), bound - spent);
         match settled(position, left) {
             Some(heuristic) if heuristic <= left => {
                 moves.push(step);
-                trail.push((undo, history, spent));
-                (from, history, spent) = (0, later, after);
+                trail.push((undo, history));
+                if COSTS {
+                    costs.push(spent);
+                }
+                (from, history) = (0, later);
             }
             heuristic => {
                 position.undo(step, undo);
                 let Some(by) = heuristic.map(|heuristic| heuristic - left) else { continue };
-                if !COSTS && searcher.wants_route(left, by) {
-                    searcher.keep_route(&moves, step);
+                overshoot = overshoot.min(by);
+                if !COSTS && left < searcher.horizon.into() {
+                    searcher.keep_route(&moves, step, by);
                 }
-                searcher.overshot(by);
             }
         }
     }
+    if overshoot != Length::MAX {
+        searcher.overshot(overshoot);
+    }
+    Ok(())
 }

@@ -95,10 +95,4 @@ impl<'a> Searcher<'a> {
             self.horizon = fringe.horizon();
         }
     }
-
-    /// Whether the fringe wants a position that is pruned. One that overshoots by more than others would be pruned again.
-    #[inline(always)]
-    pub(crate) fn wants_route(&self, left: Length, by: Length) -> bool {
-        left < self.horizon.into() && self.overshoot.is_none_or(|least| by <= least)
-    }
 }

@@ -89,7 +89,8 @@ impl<'a> Tree<'a> {
         let (forecast, memory) = (deepening.forecast(), budget.memory());
         // A fringe loses the move order and shows solutions twice. With costs, a solution spares no iteration.
         let is_useless = budget.detail == Detail::Canonical || self.sink.is_some() || self.facts.has_costs;
-        let serves = |rise| !is_useless && budget.check_length(threshold + rise).is_ok();
+        let serves =
+            |rise| !is_useless && !deepening.is_textbook && budget.check_length(threshold + rise).is_ok();
         let routes = (forecast / NODES_PER_ROUTE).min(*FRINGE_ROUTES.end());
         match self.facts.seeding {
             Seeding::Nodes { bytes } if serves(2) => {

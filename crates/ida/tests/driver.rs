@@ -154,6 +154,22 @@ fn a_solution_is_shortest_and_if_asked_the_first() {
 }
 
 #[test]
+fn both_kernels_count_the_nodes_of_the_textbook_alike() {
+    for_each_case(|root, _, budget| {
+        if root.is_batched && !root.has_costs() && budget.threads().count() == 1 {
+            let [one, other] = [*root, Walker { is_batched: false, ..*root }].map(|root| {
+                let (mut deepening, mut counters) = (Deepening::default(), Counters::default());
+                deepening.is_textbook = true;
+                let budget = Budget { detail: Detail::Moves, ..*budget };
+                while deepening.iterate(&root, &Automaton::default(), &budget, &mut counters).is_none() {}
+                (counters.expanded, counters.generated)
+            });
+            assert_eq!(one, other);
+        }
+    });
+}
+
+#[test]
 fn a_sink_sees_each_solution_once_until_it_breaks() {
     for_each_case(|root, length, budget| {
         let (seen, automaton) = (Mutex::new(Vec::new()), Automaton::default());

@@ -248,6 +248,7 @@ impl<'a> MetricCase<'a> {
 
     fn ida(&self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Run>> {
         let (case, MetricTiles { metric, heuristic }) = (self.case, self.domain);
+        ida.deepening.is_textbook = heuristic.is_some();
         let named = match self.named_tables(ida.job) {
             Ok(tables) => tables,
             Err(limit) => return Some(Outcome::stopped(limit)),
