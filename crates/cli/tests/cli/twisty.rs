@@ -21,6 +21,21 @@ fn with_pocket_cube() -> Scratch {
 }
 
 #[test]
+fn seeds_give_the_starts_that_they_were_released_with() {
+    let scratch = with_pocket_cube();
+    let moves = "Move A\nP\n2 3 1 4 5 6\n1 0 1 0 0 0\nEnd\nMove B\nP\n1 2 4 5 6 3\nEnd\n";
+    scratch.write("banned.tws", format!("Set P 6 2\nSolved\nP\n1 2 2 3 4 4\nEnd\n{moves}Illegal P 3 1\n"));
+    for (arguments, start) in [
+        ("p.tws", "CPOS G9613DI"),
+        ("p.tws --length 3", "CPOS D962HI4"),
+        ("banned.tws", "CPOS 503626"),
+        ("banned.tws --length 3", "CPOS 702463"),
+    ] {
+        assert_eq!(scratch.run(&format!("generate {arguments} --seed 3")).success().trim(), start);
+    }
+}
+
+#[test]
 fn scrambles_are_read_as_they_are_pasted() {
     let cases = [
         ("R U R’ U′", 4),

@@ -29,6 +29,8 @@ pub(crate) struct Analysis {
     pieces: Pieces,
     /// The goal in kinds.
     kinds: Vec<u8>,
+    /// The label of each kind, where a file has told the pieces apart already.
+    labels: Option<Vec<u8>>,
     /// The goal in the labels of [`Analysis::relabel`], and the bans in order.
     pub(crate) goal: Vec<u8>,
     pub(crate) bans: Vec<(u8, u8)>,
@@ -68,6 +70,9 @@ impl Analysis {
             Wanted::<256>::new(definition, objective).only().ok_or("its goal is more than one position")?;
         let (pieces, kinds) = (Pieces::new(&moves), kinds.0[..definition.cells()].to_vec());
         let goal = pieces.relabel(&kinds, &kinds).expect("a goal has its own pieces");
+        let mut labels = vec![0; kinds.len()];
+        kinds.iter().zip(&goal).for_each(|(&kind, &label)| labels[usize::from(kind)] = label);
+        let is_one_to_one = kinds.iter().zip(&goal).all(|(&kind, &label)| labels[usize::from(kind)] == label);
         let mut bans = Vec::new();
         for (cell, banned) in objective.pieces.bans(definition) {
             let labels = kinds.iter().zip(&goal).filter(|(kind, _)| **kind == banned);
@@ -84,6 +89,7 @@ impl Analysis {
         let mut analysis = Self {
             pieces,
             kinds,
+            labels: (definition.is_twisty && is_one_to_one).then_some(labels),
             goal,
             bans,
             arrangements,
@@ -121,7 +127,10 @@ impl Analysis {
 
     /// A position in labels that tell its pieces apart, unless it has a piece that the goal lacks.
     pub(crate) fn relabel(&self, kinds: &[u8]) -> Option<Vec<u8>> {
-        self.pieces.relabel(kinds, &self.kinds)
+        match &self.labels {
+            Some(labels) => Some(kinds.iter().map(|&kind| labels[usize::from(kind)]).collect()),
+            None => self.pieces.relabel(kinds, &self.kinds),
+        }
     }
 
     #[inline(always)]
