@@ -11,7 +11,7 @@ use fewest_space::{Budget, Event, Limit, Pages, ResumePoint, lock};
 use crate::filters::analysis::Analysis;
 use crate::filters::filter::{Filter, FilterShape};
 use crate::filters::roots::Roots;
-use crate::filters::walk::Walk;
+use crate::filters::walk::FilterKernel;
 use crate::group::Permutation;
 
 /// The bits of an entry, best first. The first serves small filters alone, and the last lets one in six through.
@@ -206,7 +206,7 @@ impl Filling {
         let each = (NODES_PER_TASK * total as f64 / analysis.layers[depth].max(1.0)) as usize + 1;
         let tasks = (0..roots.count()).step_by(each).map(|first| first..roots.count().min(first + each));
         with_wide!(analysis.goal.len(), |N| {
-            let walk = Walk::<N>::new(analysis, &[]);
+            let walk = FilterKernel::<N>::new(analysis, &[]);
             let (_, ending) = self.resume_point.share(tasks, budget, |tasks| {
                 let mut buffers = walk.buffers();
                 for task in tasks {

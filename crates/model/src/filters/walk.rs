@@ -41,7 +41,7 @@ struct Probe {
 }
 
 /// The moves of an analysis, ready to play.
-pub(crate) struct Walk<'a, const N: usize> {
+pub(crate) struct FilterKernel<'a, const N: usize> {
     analysis: &'a Analysis,
     /// From depth 1 on.
     filters: &'a [Arc<Filter>],
@@ -57,7 +57,7 @@ pub(crate) struct Buffers<const N: usize> {
     spare: Vec<Vec<Node<N>>>,
 }
 
-impl<'a, const N: usize> Walk<'a, N> {
+impl<'a, const N: usize> FilterKernel<'a, N> {
     pub(crate) fn new(analysis: &'a Analysis, filters: &'a [Arc<Filter>]) -> Self {
         let (sources, goal) = (
             analysis.moves.iter().map(|effect| Cells::new(effect.sources())).collect(),
@@ -240,7 +240,7 @@ impl<'a, const N: usize> Walk<'a, N> {
 
 /// A position for IDA* on filters. Down to a subtree, the driver keeps its history.
 #[derive(Clone)]
-pub(crate) struct Filtered<'a, const N: usize>(pub(crate) &'a Walk<'a, N>, pub(crate) Node<N>);
+pub(crate) struct Filtered<'a, const N: usize>(pub(crate) &'a FilterKernel<'a, N>, pub(crate) Node<N>);
 
 impl<const N: usize> Informed for Filtered<'_, N> {
     type Undo = Node<N>;

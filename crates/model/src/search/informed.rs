@@ -11,7 +11,7 @@ use fewest_space::{Limit, Outcome, Proof};
 use super::ObjectiveKey;
 use crate::filters::analysis::Analysis;
 use crate::filters::builder::{FilterBuilder, FilterSubject};
-use crate::filters::walk::{DEEPEST, Filtered, Walk};
+use crate::filters::walk::{DEEPEST, FilterKernel, Filtered};
 use crate::patterns::CollectionBuilder;
 use crate::{Cells, Collection, Heuristic, Move, Tables, Wanted, with_width};
 
@@ -33,7 +33,7 @@ fn by_filters(analysis: &Arc<Analysis>, start: &[u8], ida: &mut Ida<'_, '_>) -> 
     }
     let tier = ida.tables::<FilterBuilder>(&FilterSubject(analysis.clone(), None));
     let outcome = with_wide!(start.len(), |N| {
-        let walk = Walk::<N>::new(analysis, tier.as_ref().map_or(&[], |tier| &tier.tables));
+        let walk = FilterKernel::<N>::new(analysis, tier.as_ref().map_or(&[], |tier| &tier.tables));
         let automaton = &analysis.pruning.automaton;
         ida.run_from(&Filtered(&walk, walk.node(&start, automaton.start())), automaton, |_| false)
     });
