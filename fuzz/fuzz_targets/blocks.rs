@@ -135,7 +135,7 @@ fn check(choices: &mut Choices<'_>) {
     match engine.solver().solve(&Blocks, &case).unwrap().outcome {
         Outcome::Solved { moves: Some(moves), .. } => {
             assert_eq!(Some(moves.len()), length);
-            assert_eq!(text.replay(&case, &text.move_names(&case, &moves).join(" ")), Ok(moves.len()));
+            assert_eq!(text.replay(&case, &text.move_names(&case, &moves).join(" ")), Ok(moves.len() as u64));
         }
         outcome => {
             assert!(length.is_none() && matches!(outcome, Outcome::Stopped { limit: Limit::Length, .. }))

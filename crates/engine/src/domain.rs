@@ -2,18 +2,14 @@
 
 use std::hash::Hash;
 
-use fewest_space::{Approximator, Budget, Census, Counters, Length, Outcome, Proof};
+use fewest_space::{Approximator, Budget, Counters, Length, Outcome, Proof};
 
-use crate::{Engine, Job, Problem, TooLarge};
-#[cfg(feature = "built-in")]
-use crate::{Recipe, SeededRandom, Starts, tables::BuildError, tables::TableInfo};
+use crate::{Engine, Job, Problem};
 
 /// A puzzle under one set of rules.
 pub trait Domain: Sync {
     /// A start and its goals.
     type Case: Clone;
-    /// An arrangement of the pieces.
-    type Position;
     /// One move.
     type Move: Clone;
     /// What tells a start from the others that moves lead to.
@@ -72,12 +68,6 @@ pub trait Domain: Sync {
         None
     }
 
-    /// Any arrangement of the pieces of `goal`, unless it is known that all can be solved.
-    #[cfg(feature = "built-in")]
-    fn shuffled(&self, _goal: &Self::Position, _: &mut SeededRandom) -> Option<Self::Position> {
-        None
-    }
-
     /// The searches for short solutions of a case that has no obstacle.
     fn approximator<'a>(
         &'a self,
@@ -85,26 +75,6 @@ pub trait Domain: Sync {
         _: &'a Engine,
     ) -> Option<Box<dyn Approximator<Self::Move> + 'a>> {
         None
-    }
-
-    /// Counts the positions at each distance from `start`.
-    fn census(
-        &self,
-        start: &Self::Position,
-        engine: &Engine,
-        budget: &Budget<'_>,
-    ) -> Result<Census<Self::Position>, TooLarge>;
-
-    /// An endless run of seeded starts for `goal`, or none if the puzzle cannot make any.
-    #[cfg(feature = "built-in")]
-    fn starts<'a>(&self, _goal: &'a Self::Position, _: Recipe, _: &'a Engine) -> Starts<'a, Self::Position> {
-        Box::new(std::iter::empty())
-    }
-
-    /// Builds and stores the strongest tables for `goal` that are worth having within the memory.
-    #[cfg(feature = "built-in")]
-    fn build_tables(&self, _goal: &Self::Position, _: &Engine) -> Result<Vec<TableInfo>, BuildError> {
-        Err(BuildError::Unsupported("it is searched breadth-first, which keeps nothing on disk"))
     }
 }
 

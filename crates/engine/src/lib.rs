@@ -17,6 +17,8 @@ mod generate;
 mod ida;
 mod incumbent;
 mod planner;
+#[cfg(feature = "built-in")]
+mod positions;
 mod problem;
 mod questions;
 mod race;
@@ -30,7 +32,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, RwLock};
 
 use fewest_space::platform::{Instant, free_addresses};
-use fewest_space::{Budget, Census, Memory, Resources, ThreadLimit, useful_threads};
+use fewest_space::{Budget, Memory, Resources, ThreadLimit, useful_threads};
 
 pub use a_star::a_star;
 pub use breadth_first::Instance;
@@ -48,6 +50,8 @@ pub use explore::{COUNTABLE, TooLarge};
 pub use generate::{GenerateError, Recipe, Sampler, SeededRandom, Starts, starts};
 pub use ida::{Ida, YEAR_SECONDS};
 pub use planner::{Unsupported, pays};
+#[cfg(feature = "built-in")]
+pub use positions::Positions;
 pub use problem::{Blind, HeuristicOffer, Problem, Run, Solvability, TableCost, TableOffer};
 pub use settings::{Algorithm, CheckpointHome, Checkpoints, Effort, Settings};
 pub use solver::{Answer, Job, Solver};
@@ -112,15 +116,6 @@ impl Engine {
     /// A solver for one thread.
     pub fn solver(&self) -> Solver<'_> {
         Solver::new(self)
-    }
-
-    /// Counts the positions at each distance from `start`.
-    pub fn explore<D: Domain>(
-        &self,
-        domain: &D,
-        start: &D::Position,
-    ) -> Result<Census<D::Position>, TooLarge> {
-        self.on_one_core(|budget| domain.census(start, self, budget))
     }
 
     /// Tells the observer, if there is one.

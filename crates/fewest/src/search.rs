@@ -5,12 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_best_first::AStar;
 use fewest_engine::{
-    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Instance, Job, Paths, Problem, Run, TooLarge,
+    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Instance, Job, Paths, Problem, Run,
 };
 use fewest_ida::{Automaton, StatePath};
 use fewest_parallel::{Hashed, census_ranked};
 use fewest_space::{
-    Approximator, Budget, Census, Coded, Counters, Limit, Outcome, Reversible, Space, Unpacked,
+    Approximator, Budget, Census, Coded, Counters, Limit, Outcome, Reversible, Space, Unpacked, baseline,
 };
 
 use crate::adapter::{Goals, adapted};
@@ -54,7 +54,6 @@ impl<P: Puzzle> Space for Own<'_, P> {
 
 impl<P: Puzzle> Domain for Own<'_, P> {
     type Case = P::State;
-    type Position = P::State;
     type Move = P::Move;
     type Key = P::State;
     type Scratch = ();
@@ -65,8 +64,8 @@ impl<P: Puzzle> Domain for Own<'_, P> {
         false
     }
 
-    fn baseline(&self, _: &P::State, _: &Budget<'_>, _: &mut Counters) -> Outcome<P::Move> {
-        unreachable!("the library offers no choice of algorithm")
+    fn baseline(&self, start: &P::State, budget: &Budget<'_>, counters: &mut Counters) -> Outcome<P::Move> {
+        baseline::cheapest(&adapted(self.puzzle), start, |state| self.puzzle.is_goal(state), budget, counters)
     }
 
     fn problem<'a>(&'a self, start: &'a P::State, (): &mut (), _: &Job<'_>) -> Encoded<'a, P::Move> {
@@ -118,10 +117,6 @@ impl<P: Puzzle> Domain for Own<'_, P> {
         _: &Engine,
     ) -> Option<Box<dyn Approximator<P::Move> + 'a>> {
         crate::guide::approximator(self.puzzle, start)
-    }
-
-    fn census(&self, _: &P::State, _: &Engine, _: &Budget<'_>) -> Result<Census<P::State>, TooLarge> {
-        unreachable!("a count needs states that have an order, so it does not come this way")
     }
 }
 

@@ -6,7 +6,7 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use fewest_engine::tables::TableInfo;
-use fewest_engine::{Algorithm, Answer, Checkpoint, Domain, Engine, Estimate, Solver, Unsupported};
+use fewest_engine::{Algorithm, Answer, Checkpoint, Engine, Estimate, Positions, Solver, Unsupported};
 use fewest_formats::cases::Chunk;
 use fewest_formats::record::{Format, Searched, Status, write_length};
 use fewest_formats::{AnyCase, Reading, into_typed, typed};
@@ -117,7 +117,7 @@ impl<D, T: Reading> Joined<D, T> {
 
 impl<D, T> AnyPuzzle for Joined<D, T>
 where
-    D: Domain<Case: 'static, Move: 'static> + Send + RefUnwindSafe,
+    D: Positions<Case: 'static, Move: 'static> + Send + RefUnwindSafe,
     T: Reading<Case = D::Case, Move = D::Move, Position = D::Position> + Send + RefUnwindSafe,
 {
     fn text(&self) -> &dyn fewest_formats::AnyText {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use fewest_engine::tables::TableInfo;
-use fewest_engine::{Checkpoint, Domain, Engine, Estimate, Settings, Solver, Unsupported};
+use fewest_engine::{Checkpoint, Engine, Estimate, Positions, Settings, Solver, Unsupported};
 use fewest_formats::Reading;
 use fewest_formats::cases::{Single, read_any_single};
 use fewest_formats::record::{Searched, Stats};
@@ -41,7 +41,7 @@ impl Puzzle {
         flags: &[(&str, Option<String>)],
     ) -> Self
     where
-        D: Domain + Send + RefUnwindSafe + 'static,
+        D: Positions + Send + RefUnwindSafe + 'static,
         T: Reading<Case = D::Case, Move = D::Move, Position = D::Position> + Send + RefUnwindSafe + 'static,
     {
         let flags: BTreeMap<_, _> =

@@ -1,7 +1,6 @@
 //! The plain method: a queue and a set. Every other search is tested against it.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use crate::{Budget, Counters, Length, Limit, Outcome, Proof, Space};
 
@@ -71,7 +70,7 @@ fn path_to_last<M: Clone>(links: &[Link<M>]) -> Vec<M> {
 }
 
 /// The same where moves have costs, by Dijkstra's method. Of equal costs the first path in move order goes first.
-pub fn cheapest<S: Space<State: Ord>>(
+pub fn cheapest<S: Space>(
     space: &S,
     start: &S::State,
     is_goal: impl Fn(&S::State) -> bool,
@@ -79,8 +78,8 @@ pub fn cheapest<S: Space<State: Ord>>(
     counters: &mut Counters,
 ) -> Outcome<S::Move> {
     let (mut seen, mut lease, mut steps) = (HashSet::new(), budget.memory().empty_lease(), 0);
-    let mut queue = BinaryHeap::from([Reverse((Length::MIN, Vec::<usize>::new(), start.clone()))]);
-    while let Some(Reverse((length, path, state))) = queue.pop() {
+    let mut queue = BTreeMap::from([((Length::MIN, Vec::<usize>::new()), start.clone())]);
+    while let Some(((length, path), state)) = queue.pop_first() {
         if !seen.insert(state.clone()) {
             continue;
         }
@@ -101,11 +100,7 @@ pub fn cheapest<S: Space<State: Ord>>(
         }
         let mut place = 0;
         space.successors(&state, |step, child| {
-            queue.push(Reverse((
-                length.saturating_add(space.cost(&step)),
-                [&path[..], &[place]].concat(),
-                child,
-            )));
+            queue.insert((length.saturating_add(space.cost(&step)), [&path[..], &[place]].concat()), child);
             place += 1;
         });
         *counters += Counters { expanded: 1, generated: place as u64 };

@@ -6,7 +6,7 @@ mod random;
 
 use fewest_space::{Budget, Detail, Length, Limit, Outcome};
 
-use crate::{Domain, Engine, Solver};
+use crate::{Domain, Engine, Positions, Solver};
 use climb::Climb;
 
 pub use climb::Sampler;
@@ -55,7 +55,7 @@ pub enum GenerateError {
 
 impl Engine {
     /// An endless run of seeded starts for `goal`, or none if the puzzle cannot make any.
-    pub fn generate<'a, D: Domain>(
+    pub fn generate<'a, D: Positions>(
         &'a self,
         domain: &D,
         goal: &'a D::Position,

@@ -16,7 +16,7 @@ pub use store::{Store, TableKey, Transfer};
 
 use fewest_space::Limit;
 
-use crate::{Domain, Engine};
+use crate::{Engine, Positions};
 
 /// Why tables could not be built ahead of time.
 #[derive(Debug, thiserror::Error)]
@@ -49,7 +49,7 @@ impl Engine {
     }
 
     /// Builds and stores the strongest tables for `goal` that are worth having within the memory.
-    pub fn build_tables<D: Domain>(
+    pub fn build_tables<D: Positions>(
         &self,
         domain: &D,
         goal: &D::Position,

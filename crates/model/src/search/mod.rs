@@ -10,7 +10,7 @@ mod short;
 use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableInfo};
-use fewest_engine::{Child, Domain, Encoded, Engine, Job, Recipe, SeededRandom, Starts, TooLarge};
+use fewest_engine::{Child, Domain, Encoded, Engine, Job, Positions, Recipe, SeededRandom, Starts, TooLarge};
 use fewest_space::{Approximator, Budget, Census, Counters, Outcome, baseline};
 
 use crate::key::ObjectiveKey;
@@ -23,7 +23,6 @@ pub struct Defined(pub Arc<Definition>);
 
 impl Domain for Defined {
     type Case = Case;
-    type Position = Position;
     type Move = Move;
     type Key = Vec<Label>;
     type Scratch = ();
@@ -44,18 +43,6 @@ impl Domain for Defined {
             self.0.allows(&key).then(|| Child { step, cost: self.0.cost(step), case, key })
         };
         legal.filter_map(child).collect()
-    }
-
-    fn shuffled(&self, goal: &Position, random: &mut SeededRandom) -> Option<Position> {
-        let mut start = Case::solved(&self.0, goal).start;
-        let cells: Vec<u8> = (0..=u8::MAX).take(self.0.cells()).collect();
-        start.cells = self
-            .0
-            .shuffled(&cells, |orbit| random.shuffle(orbit))
-            .into_iter()
-            .map(|cell| start.cells[usize::from(cell)])
-            .collect();
-        Some(start)
     }
 
     fn is_small(&self, _: &Case) -> bool {
@@ -79,6 +66,10 @@ impl Domain for Defined {
     ) -> Option<Box<dyn Approximator<Move> + 'a>> {
         self.short_searches(case, engine)
     }
+}
+
+impl Positions for Defined {
+    type Position = Position;
 
     /// In `start`, `?` is a label like any other.
     fn census(
@@ -92,6 +83,18 @@ impl Domain for Defined {
         Ok(Count { key, start: &task.start, engine, budget }
             .forwards()?
             .map(|kinds| task.position(start, &kinds)))
+    }
+
+    fn shuffled(&self, goal: &Position, random: &mut SeededRandom) -> Option<Position> {
+        let mut start = Case::solved(&self.0, goal).start;
+        let cells: Vec<u8> = (0..=u8::MAX).take(self.0.cells()).collect();
+        start.cells = self
+            .0
+            .shuffled(&cells, |orbit| random.shuffle(orbit))
+            .into_iter()
+            .map(|cell| start.cells[usize::from(cell)])
+            .collect();
+        Some(start)
     }
 
     /// The open cells of `goal` are filled as [`Case::solved`] says.

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use fewest_engine::{Blind, Child, Domain, Encoded, Engine, Job, Problem, Recipe, Starts, TooLarge};
+use fewest_engine::{
+    Blind, Child, Domain, Encoded, Engine, Job, Positions, Problem, Recipe, Starts, TooLarge,
+};
 use fewest_packed::Route;
 use fewest_space::{AnyOf, Budget, Census, Counters, Length, Limit, Outcome, Reversible, baseline};
 
@@ -34,7 +36,6 @@ fn sign_bytes(maze: &Maze) -> u64 {
 
 impl Domain for Mazes {
     type Case = Maze;
-    type Position = Place;
     type Move = Heading;
     type Key = ();
     type Scratch = ();
@@ -80,6 +81,10 @@ impl Domain for Mazes {
         };
         Ok(Problem { blind: Box::new(search), ..offers })
     }
+}
+
+impl Positions for Mazes {
+    type Position = Place;
 
     /// The count begins at the entrance, which is alone at depth 0.
     fn census(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableInfo};
 use fewest_engine::{
-    Child, Domain, Encoded, Engine, GenerateError, Job, Recipe, SeededRandom, Starts, TooLarge,
+    Child, Domain, Encoded, Engine, GenerateError, Job, Positions, Recipe, SeededRandom, Starts, TooLarge,
 };
 use fewest_model::{Defined, Move};
 use fewest_space::{Approximator, Budget, Census, Counters, Outcome, Proof, Space, baseline};
@@ -48,7 +48,6 @@ impl Space for Twisty {
 
 impl Domain for Twisty {
     type Case = Case;
-    type Position = Position;
     type Move = Move;
     type Key = Position;
     type Scratch = ();
@@ -82,18 +81,6 @@ impl Domain for Twisty {
             .collect()
     }
 
-    fn shuffled(&self, goal: &Position, random: &mut SeededRandom) -> Option<Position> {
-        let mut start = goal.clone();
-        // The centres of a cube say which way up it is.
-        for set in &self.0.definition.sets[..self.0.definition.sets.len() - usize::from(self.0.is_cube)] {
-            random.shuffle(&mut start[set.slots.clone()]);
-            start[set.slots.clone()]
-                .iter_mut()
-                .for_each(|piece| *piece = piece.twisted(random.below(set.twists.into())));
-        }
-        Some(start)
-    }
-
     fn approximator<'a>(
         &'a self,
         case: &'a Case,
@@ -104,6 +91,10 @@ impl Domain for Twisty {
             model.short_searches(&case, engine)
         })
     }
+}
+
+impl Positions for Twisty {
+    type Position = Position;
 
     fn census(
         &self,
@@ -115,6 +106,18 @@ impl Domain for Twisty {
         Ok(model
             .census(&labelled, engine, budget)?
             .map(|far| self.0.stickers.position(&far.numbers(), start)))
+    }
+
+    fn shuffled(&self, goal: &Position, random: &mut SeededRandom) -> Option<Position> {
+        let mut start = goal.clone();
+        // The centres of a cube say which way up it is.
+        for set in &self.0.definition.sets[..self.0.definition.sets.len() - usize::from(self.0.is_cube)] {
+            random.shuffle(&mut start[set.slots.clone()]);
+            start[set.slots.clone()]
+                .iter_mut()
+                .for_each(|piece| *piece = piece.twisted(random.below(set.twists.into())));
+        }
+        Some(start)
     }
 
     fn starts<'a>(&self, goal: &'a Position, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Position> {

@@ -13,8 +13,8 @@ use std::sync::{Arc, OnceLock};
 
 use fewest_best_first::AStar;
 use fewest_engine::{
-    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Problem, Recipe, SeededRandom,
-    Solvability, Starts, TableOffer, TooLarge,
+    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Positions, Problem, Recipe,
+    SeededRandom, Solvability, Starts, TableOffer, TooLarge,
 };
 use fewest_ida::{Automaton, StatePath};
 use fewest_space::{Approximator, Budget, Census, Counters, Length, Outcome, Proof, Space, baseline};
@@ -54,7 +54,6 @@ impl Position {
 
 impl Domain for Blocks {
     type Case = Case;
-    type Position = Position;
     type Move = Slide;
     type Key = Placement;
     type Scratch = ();
@@ -65,11 +64,6 @@ impl Domain for Blocks {
             children.push(Child { step, cost: 1, case: case.after(step), key })
         });
         children
-    }
-
-    fn shuffled(&self, drawn: &Position, random: &mut SeededRandom) -> Option<Position> {
-        let pieces = drawn.few_pieces.get_or_init(|| Pieces::at_little_cost(&drawn.case));
-        Some(pieces.case(&drawn.case, &pieces.shuffled(random)).into())
     }
 
     fn lower_bound(&self, case: &Case) -> Length {
@@ -102,6 +96,10 @@ impl Domain for Blocks {
     ) -> Option<Box<dyn Approximator<Slide> + 'a>> {
         Some(fewest_best_first::approximator(|| short::Guide::new(case, engine)))
     }
+}
+
+impl Positions for Blocks {
+    type Position = Position;
 
     fn census(
         &self,
@@ -112,6 +110,11 @@ impl Domain for Blocks {
         let (layout, start) = Layout::of(case);
         let census = packed::new(&layout, Folding::Forbidden).census(&start, budget);
         Ok(census.map(|far| Case { start: layout.draw(&far, (&case.start, &start)), ..case.clone() }.into()))
+    }
+
+    fn shuffled(&self, drawn: &Position, random: &mut SeededRandom) -> Option<Position> {
+        let pieces = drawn.few_pieces.get_or_init(|| Pieces::at_little_cost(&drawn.case));
+        Some(pieces.case(&drawn.case, &pieces.shuffled(random)).into())
     }
 
     fn starts<'a>(&self, drawn: &'a Position, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Position> {

@@ -4,7 +4,7 @@ use crate::{Case, Plain, Row, Rules};
 use fewest_space::{Budget, Census, Length, Limit, Space};
 
 use super::Cups;
-use fewest_engine::{COUNTABLE, Domain, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
+use fewest_engine::{COUNTABLE, Engine, Positions, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
 
 pub(super) fn rows<'a>(goal: &'a Row, rules: Rules, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Row> {
     let budget = engine.generating_budget();

@@ -6,7 +6,8 @@ mod short;
 use std::rc::Rc;
 
 use fewest_engine::{
-    Blind, Child, Domain, Encoded, Engine, Job, Key, Problem, Recipe, SeededRandom, Starts, TooLarge,
+    Blind, Child, Domain, Encoded, Engine, Job, Key, Positions, Problem, Recipe, SeededRandom, Starts,
+    TooLarge,
 };
 use fewest_packed::{Pack, Route, census, census_by_key};
 use fewest_space::{
@@ -36,7 +37,6 @@ pub struct Cups(pub Rules);
 
 impl Domain for Cups {
     type Case = Case;
-    type Position = Row;
     type Move = Jump;
     type Key = Row;
     type Scratch = ();
@@ -53,12 +53,6 @@ impl Domain for Cups {
             }));
         });
         children
-    }
-
-    fn shuffled(&self, goal: &Row, random: &mut SeededRandom) -> Option<Row> {
-        let mut cups = goal.cups().to_vec();
-        random.shuffle(&mut cups);
-        (!goal.reaches_every_arrangement(self.0)).then(|| goal.refilled(|cup| cups[cup]))
     }
 
     fn obstacle(&self, case: &Case) -> Option<Proof> {
@@ -89,6 +83,10 @@ impl Domain for Cups {
     fn approximator<'a>(&self, case: &'a Case, _: &Engine) -> Option<Box<dyn Approximator<Jump> + 'a>> {
         Some(fewest_best_first::approximator(|| short::Guide::new(case)))
     }
+}
+
+impl Positions for Cups {
+    type Position = Row;
 
     fn census(&self, start: &Row, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Row>, TooLarge> {
         let (states, rules) = (start.arrangements(), self.0);
@@ -99,6 +97,12 @@ impl Domain for Cups {
             Some(space) => census(&space, start, states, engine, budget),
             None => with_planes!(start, rules, |space| census(&space, start, states, engine, budget)),
         }
+    }
+
+    fn shuffled(&self, goal: &Row, random: &mut SeededRandom) -> Option<Row> {
+        let mut cups = goal.cups().to_vec();
+        random.shuffle(&mut cups);
+        (!goal.reaches_every_arrangement(self.0)).then(|| goal.refilled(|cup| cups[cup]))
     }
 
     fn starts<'a>(&self, goal: &'a Row, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Row> {

@@ -1,6 +1,6 @@
 //! Inputs for the judges of sliding tiles.
 
-use fewest_engine::{Domain, Engine, Recipe, SeededRandom};
+use fewest_engine::{Engine, Positions, Recipe, SeededRandom};
 use fewest_interface::{Edge, Failure};
 use fewest_space::Length;
 

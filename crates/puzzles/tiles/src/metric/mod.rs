@@ -16,8 +16,8 @@ use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
-    Child, Domain, Effort, Encoded, Engine, HeuristicOffer, Ida, Job, Key, Problem, Recipe, SeededRandom,
-    Solvability, Starts, TooLarge,
+    Child, Domain, Effort, Encoded, Engine, HeuristicOffer, Ida, Job, Key, Positions, Problem, Recipe,
+    SeededRandom, Solvability, Starts, TooLarge,
 };
 use fewest_ida::{Automaton, Informed};
 use fewest_packed::{Route, StateValue, census_by_key};
@@ -61,7 +61,6 @@ pub struct MetricTiles {
 
 impl Domain for MetricTiles {
     type Case = Case;
-    type Position = Board;
     type Move = Run;
     type Key = Board;
     type Scratch = ();
@@ -110,10 +109,6 @@ impl Domain for MetricTiles {
         self.metric.runs(case.start(), case.order()).map(child).collect()
     }
 
-    fn shuffled(&self, goal: &Board, random: &mut SeededRandom) -> Option<Board> {
-        SlidingTiles.shuffled(goal, random)
-    }
-
     /// A heuristic that is named works alone.
     fn approximator<'a>(
         &'a self,
@@ -128,6 +123,10 @@ impl Domain for MetricTiles {
         (self.heuristic.is_none() || engine.settings().effort != Effort::Prove)
             .then(|| crate::short::approximator(case, spell))
     }
+}
+
+impl Positions for MetricTiles {
+    type Position = Board;
 
     fn census(&self, start: &Board, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Board>, TooLarge> {
         let (cells, states) = (start.shape().cells(), reachable_positions(start));
@@ -142,6 +141,10 @@ impl Domain for MetricTiles {
             ),
             _ => fewest_packed::census(&space, start, states, engine, budget),
         })
+    }
+
+    fn shuffled(&self, goal: &Board, random: &mut SeededRandom) -> Option<Board> {
+        SlidingTiles.shuffled(goal, random)
     }
 
     fn starts<'a>(&self, goal: &'a Board, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Board> {

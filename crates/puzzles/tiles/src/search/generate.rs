@@ -1,6 +1,6 @@
 //! Seeded boards.
 
-use fewest_engine::{COUNTABLE, Domain, Engine, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
+use fewest_engine::{COUNTABLE, Engine, Positions, Recipe, Sampler, SeededRandom, Solver, Starts, starts};
 use fewest_space::{Budget, Census, Length, Limit};
 
 use super::SlidingTiles;

@@ -10,8 +10,8 @@ mod swept;
 
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
-    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Job, Key, Problem, Recipe, SeededRandom,
-    Solvability, Starts, TableOffer, TooLarge,
+    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Job, Key, Positions, Problem, Recipe,
+    SeededRandom, Solvability, Starts, TableOffer, TooLarge,
 };
 use fewest_packed::{Route, census_by_key};
 use fewest_space::{
@@ -59,7 +59,6 @@ pub(crate) fn whole_frame(goal: &Board) -> Option<Frame> {
 
 impl Domain for SlidingTiles {
     type Case = Case;
-    type Position = Board;
     type Move = Direction;
     type Key = Board;
     type Scratch = SmallTables;
@@ -74,12 +73,6 @@ impl Domain for SlidingTiles {
             })
         };
         case.order().into_iter().filter_map(child).collect()
-    }
-
-    fn shuffled(&self, goal: &Board, random: &mut SeededRandom) -> Option<Board> {
-        let mut tiles = Tiles::from_slice(goal.tiles());
-        random.shuffle(&mut tiles);
-        Board::new(goal.shape(), tiles).ok().filter(|_| goal.shape().is_line() || goal.has_distinct_tiles())
     }
 
     #[inline(always)]
@@ -136,6 +129,10 @@ impl Domain for SlidingTiles {
     fn approximator<'a>(&self, case: &'a Case, _: &Engine) -> Option<Box<dyn Approximator<Direction> + 'a>> {
         Some(crate::short::approximator(case, |_, steps| Solution::of(steps.to_vec())))
     }
+}
+
+impl Positions for SlidingTiles {
+    type Position = Board;
 
     fn census(&self, start: &Board, engine: &Engine, budget: &Budget<'_>) -> Result<Census<Board>, TooLarge> {
         let (cells, states) = (start.shape().cells(), reachable_positions(start));
@@ -147,6 +144,12 @@ impl Domain for SlidingTiles {
                 engine.dense_or_hashed(swept, hashed, states, Some(WholeBoard::bytes(cells).into()), budget)
             }
         })
+    }
+
+    fn shuffled(&self, goal: &Board, random: &mut SeededRandom) -> Option<Board> {
+        let mut tiles = Tiles::from_slice(goal.tiles());
+        random.shuffle(&mut tiles);
+        Board::new(goal.shape(), tiles).ok().filter(|_| goal.shape().is_line() || goal.has_distinct_tiles())
     }
 
     fn starts<'a>(&self, goal: &'a Board, recipe: Recipe, engine: &'a Engine) -> Starts<'a, Board> {
