@@ -27,7 +27,8 @@ impl<S: Reversible> Instance<'_, S> {
     pub fn breadth_first<K: State>(
         &self,
         blind: Blind,
-        (key, keyed): (&dyn Fn(&S::State) -> K, KeyedSearch<'_, K>),
+        key: &dyn Fn(&S::State) -> K,
+        keyed: KeyedSearch<'_, K>,
         patience: fn(u64) -> Option<u64>,
         job: &mut Job<'_>,
     ) -> Outcome<S::Move> {

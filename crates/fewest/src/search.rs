@@ -173,9 +173,10 @@ fn breadth_first<P: Puzzle>(
     let graph = Coded { space, goal, code: &Unpacked };
     Instance { space, start, goal }.breadth_first(
         blind,
-        (&Clone::clone, &|ends, budget, counters| {
+        &Clone::clone,
+        &|ends, budget, counters| {
             fewest_parallel::search(&graph, &mut Hashed::default(), ends, budget, counters)
-        }),
+        },
         |ranks| Some(ranks / RANKS_PER_HASH),
         job,
     )

@@ -72,7 +72,8 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         // Keys cost less than ranks to make, so in a large space the bitset is only for want of memory.
         self.instance().breadth_first(
             blind,
-            (&key::<S>, &|ends, budget, counters| self.keyed(ends, budget, counters)),
+            &key::<S>,
+            &|ends, budget, counters| self.keyed(ends, budget, counters),
             |_| None,
             job,
         )

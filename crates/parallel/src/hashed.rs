@@ -79,7 +79,8 @@ impl<K: State> Hashed<K> {
                 budget.check_states(*states as u64)?;
                 seen.cover(*states + piece.len() * threads, heap_bytes, lease)?;
                 let lease = budget.memory().lease((piece.len() * state_bytes * 5 / 4) as u64)?;
-                made.push((piece.drain(..).collect(), lease));
+                piece.shrink_to_fit();
+                made.push((std::mem::take(&mut piece), lease));
             }
         }
         Ok((made, found))

@@ -178,7 +178,7 @@ impl Code<u32> for ByOrder {
 
     #[inline(always)]
     fn state(&self, rank: &u64) -> u32 {
-        ((rank % Self::CELLS) << 16 | rank / Self::CELLS) as u32
+        (((rank % Self::CELLS) << 16) | (rank / Self::CELLS)) as u32
     }
 }
 
