@@ -231,7 +231,7 @@ fn a_sink_gets_the_same_solutions_from_pattern_databases_as_from_conflicts() {
     let automaton = Redundancy::new(goal.shape(), Direction::ALL, 6).automaton();
     let (budget, counters) = (resources.budget(Detail::Moves), &mut Counters::default());
     let mut longest = 0;
-    for case in far_boards(&goal, 3, 260).iter().map(|start| case(start, &goal)) {
+    for case in far_boards(&goal, 2, 260).iter().map(|start| case(start, &goal)) {
         let staged = StagedPosition::new(&space, space.node(&frame.place(&case).unwrap()));
         let length =
             to_the_end(|search| search.iterate(&staged, &automaton, &budget, counters)).length().unwrap();

@@ -4,7 +4,6 @@
 //! tables add up. A run takes tiles of several patterns, so there each table counts every move, keeps the blank's
 //! cell too, and the greatest value is taken.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use fewest_best_first::CostTable;
@@ -91,25 +90,31 @@ impl Subject {
 
     fn patterns(&self, size: usize) -> Vec<Vec<u8>> {
         let Self(goal, metric) = self;
-        let mut homes: Vec<u8> =
+        let homes: Vec<u8> =
             (0..goal.shape().cells() as u8).filter(|&home| usize::from(home) != goal.blank()).collect();
-        let far = |home: u8| goal.blank().abs_diff(home.into());
-        homes.sort_by_key(|&home| Reverse((metric.cost(goal.tiles()[usize::from(home)]), far(home))));
+        // One sort serves every order, since each closure would have it compiled again.
+        let sorted = |homes: &[u8], key: &dyn Fn(usize) -> [i64; 2]| {
+            let mut homes = homes.to_vec();
+            homes.sort_by_key(|&home| key(home.into()));
+            homes
+        };
+        let (shape, blank) = (goal.shape(), goal.blank());
+        let homes = sorted(&homes, &|home| {
+            [-i64::from(metric.cost(goal.tiles()[home])), -(blank.abs_diff(home) as i64)]
+        });
         if *metric != Metric::Multi {
             return homes.chunks(size).map(Vec::from).collect();
         }
         // The far rows, the far columns, and the tiles near the blank.
-        let (mut by_column, mut nearest) = (homes.clone(), homes.clone());
-        by_column.sort_by_key(|&home| {
-            Reverse(goal.shape().locate(home.into()).1.abs_diff(goal.shape().locate(goal.blank()).1))
-        });
+        let far = |home| shape.distance(home, blank) as i64;
+        let mut by_column =
+            sorted(&homes, &|home| [-(shape.locate(home).1.abs_diff(shape.locate(blank).1) as i64), 0]);
         // A mirror may show the first table the far columns already. Then the farthest of the rest take their place.
-        if self.mirror().is_some() && goal.shape().rows() == goal.shape().columns() {
-            by_column.sort_by_key(|home| {
-                (homes[..size].contains(home), Reverse(goal.shape().distance((*home).into(), goal.blank())))
-            });
+        if self.mirror().is_some() && shape.rows() == shape.columns() {
+            by_column =
+                sorted(&by_column, &|home| [homes[..size].contains(&(home as u8)).into(), -far(home)]);
         }
-        nearest.sort_by_key(|&home| goal.shape().distance(home.into(), goal.blank()));
+        let nearest = sorted(&homes, &|home| [far(home), 0]);
         [homes, by_column, nearest].map(|homes| [&homes[..size], &[goal.blank() as u8]].concat()).into()
     }
 

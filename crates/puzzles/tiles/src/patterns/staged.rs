@@ -89,6 +89,16 @@ struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
+    #[inline(never)]
+    fn new(database: &'a Database) -> Self {
+        Self {
+            index: database.layout.index(),
+            row_words: database.layout.row_words(),
+            words: &database.depth_bits,
+            database,
+        }
+    }
+
     /// The part after a slide, with its distance unchanged.
     #[inline(always)]
     fn slid(&self, part: Part, slide: Slide) -> Part {
@@ -203,6 +213,29 @@ impl Target {
         self.symmetries_to(self.blank).take(2).count()
     }
 
+    /// The cell that each cell appears as in one view. Fills in its slides and the legal moves, by the blank's cell in the
+    /// first view.
+    #[inline(never)]
+    fn view(
+        self,
+        [first, own]: [Symmetry; 2],
+        order: MoveOrder,
+        slides: &mut [Slide; 128],
+        moves: &mut [u8; 32],
+    ) -> [u8; 32] {
+        let shape = self.shape;
+        let view = std::array::from_fn(|cell| own.cell(shape, cell % shape.cells()) as u8);
+        for blank in 0..shape.cells() {
+            for (step, direction) in order.into_iter().enumerate() {
+                let Some(from) = shape.step(blank, direction) else { continue };
+                moves[first.cell(shape, blank)] |= 1 << step;
+                slides[4 * first.cell(shape, blank) + step] =
+                    Slide { from: 1 << view[from], to: 1 << view[blank] };
+            }
+        }
+        view
+    }
+
     /// The symmetries that take the goal's blank to `blank`: the identity first, and then transpositions.
     pub(crate) fn symmetries_to(self, blank: usize) -> impl Iterator<Item = Symmetry> {
         Symmetry::all().take(1).chain(Symmetry::all().skip(4)).chain(Symmetry::all().take(4).skip(1)).filter(
@@ -231,31 +264,13 @@ impl<'a, const PARTS: usize, const VIEWS: usize> PatternSpace<'a, PARTS, VIEWS> 
         views: [(&'a [Arc<Database>; PARTS], Symmetry); VIEWS],
         order: MoveOrder,
     ) -> Self {
-        let tables = views.map(|(databases, _)| {
-            databases.each_ref().map(|database| Table {
-                index: database.layout.index(),
-                row_words: database.layout.row_words(),
-                words: &database.depth_bits,
-                database,
-            })
+        let tables = views.map(|(databases, _)| databases.each_ref().map(|database| Table::new(database)));
+        let (mut slides, mut moves, symmetries) =
+            ([[Slide::default(); 128]; VIEWS], [0; 32], views.map(|(_, symmetry)| symmetry));
+        let views = std::array::from_fn(|view| {
+            target.view([symmetries[0], symmetries[view]], order, &mut slides[view], &mut moves)
         });
-        let shape = target.shape;
-        let views = views.map(|(_, symmetry)| {
-            std::array::from_fn(|cell| symmetry.cell(shape, cell % shape.cells()) as u8)
-        });
-        let mut space =
-            Self { target, tables, views, slides: [[Slide::default(); 128]; VIEWS], moves: [0; 32] };
-        for blank in 0..shape.cells() {
-            for (step, direction) in order.into_iter().enumerate() {
-                let Some(from) = shape.step(blank, direction) else { continue };
-                space.moves[usize::from(views[0][blank])] |= 1 << step;
-                for (slides, view) in space.slides.iter_mut().zip(&views) {
-                    slides[4 * usize::from(views[0][blank]) + step] =
-                        Slide { from: 1 << view[from], to: 1 << view[blank] };
-                }
-            }
-        }
-        space
+        Self { target, tables, views, slides, moves }
     }
 
     /// The node of a solvable board.

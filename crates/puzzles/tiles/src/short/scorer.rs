@@ -46,6 +46,11 @@ pub(super) struct Scorer<'a, C, const N: usize> {
     case: &'a Case,
     measure: StepsLength<'a>,
     start: Node<C, N>,
+    terms: ScoreTerms,
+}
+
+/// What a score adds up, for one shape and goal.
+struct ScoreTerms {
     cells: usize,
     sides: [usize; 2],
     places: Vec<[usize; 2]>,
@@ -66,8 +71,8 @@ fn hash_of(tile: usize, cell: usize) -> u64 {
     (mixed ^ mixed >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
 
-impl<'a, C: Copy + Default + Into<usize> + TryFrom<usize>, const N: usize> Scorer<'a, C, N> {
-    pub(super) fn new(case: &'a Case, measure: StepsLength<'a>) -> Self {
+impl ScoreTerms {
+    fn new(case: &Case) -> Self {
         let (shape, goal_blank) = (case.shape(), case.goal().blank());
         let (cells, sides) = (shape.cells(), [shape.rows(), shape.columns()]);
         let places: Vec<[usize; 2]> = (0..cells).map(|cell| shape.locate(cell).into()).collect();
@@ -134,6 +139,24 @@ impl<'a, C: Copy + Default + Into<usize> + TryFrom<usize>, const N: usize> Score
             weight: (SCALE * weights[tile]).round() as i16,
         };
         let pairs = || (0..cells).flat_map(|one| (0..cells).map(move |other| (one, other)));
+        Self {
+            cells,
+            sides,
+            conflicts,
+            singles: pairs().map(single).collect(),
+            neighbours: pairs().map(as_neighbours).collect(),
+            homes: [0, 1].map(|axis| (0..cells).map(|tile| home(axis, tile)).collect()),
+            next: (0..cells)
+                .map(|cell| Direction::ALL.map(|way| shape.step(cell, way).unwrap_or(cell) as u16))
+                .collect(),
+            places,
+        }
+    }
+}
+
+impl<'a, C: Copy + Default + Into<usize> + TryFrom<usize>, const N: usize> Scorer<'a, C, N> {
+    pub(super) fn new(case: &'a Case, measure: StepsLength<'a>) -> Self {
+        let goal_blank = case.goal().blank();
         let (start, mut tiles) = (homes(case), [C::default(); N]);
         tiles.iter_mut().zip(&start).for_each(|(tile, &home)| *tile = home.try_into().unwrap_or_default());
         // The hash is 0 at the goal.
@@ -145,17 +168,8 @@ impl<'a, C: Copy + Default + Into<usize> + TryFrom<usize>, const N: usize> Score
         Self {
             case,
             measure,
-            cells,
-            sides,
-            conflicts,
             start: Node { homes: tiles, came: None, blank: case.start().blank() as u16, score: 0, hash },
-            singles: pairs().map(single).collect(),
-            neighbours: pairs().map(as_neighbours).collect(),
-            homes: [0, 1].map(|axis| (0..cells).map(|tile| home(axis, tile)).collect()),
-            next: (0..cells)
-                .map(|cell| Direction::ALL.map(|way| shape.step(cell, way).unwrap_or(cell) as u16))
-                .collect(),
-            places,
+            terms: ScoreTerms::new(case),
         }
     }
 
@@ -163,20 +177,25 @@ impl<'a, C: Copy + Default + Into<usize> + TryFrom<usize>, const N: usize> Score
     /// lines only that of `axis` counts, since a slide keeps the order in the other.
     #[inline(always)]
     fn score_on(&self, node: &Node<C, N>, tile: usize, (cell, gap): (usize, usize), axis: usize) -> i32 {
-        let (neighbours, homes) = (&self.neighbours[tile * self.cells..][..self.cells], &self.homes[axis]);
-        let mut score = self.singles[tile * self.cells + cell];
-        for (way, next) in self.next[cell].map(usize::from).into_iter().enumerate() {
+        let (neighbours, homes) =
+            (&self.terms.neighbours[tile * self.terms.cells..][..self.terms.cells], &self.terms.homes[axis]);
+        let mut score = self.terms.singles[tile * self.terms.cells + cell];
+        for (way, next) in self.terms.next[cell].map(usize::from).into_iter().enumerate() {
             score += i32::from(neighbours[node.homes[next].into()][way])
                 * i32::from((next != cell) & (next != gap));
         }
-        let (own, line, place, side) =
-            (homes[tile], self.places[cell][axis], self.places[cell][1 - axis], self.sides[axis]);
+        let (own, line, place, side) = (
+            homes[tile],
+            self.terms.places[cell][axis],
+            self.terms.places[cell][1 - axis],
+            self.terms.sides[axis],
+        );
         let (conflicts, stride) = (
-            &self.conflicts[axis][(line * side + usize::from(own.line)) * side..][..side],
-            if axis == 0 { 1 } else { self.sides[1] },
+            &self.terms.conflicts[axis][(line * side + usize::from(own.line)) * side..][..side],
+            if axis == 0 { 1 } else { self.terms.sides[1] },
         );
         let (first, mut passes) = (cell - place * stride, 0);
-        for along in 0..self.sides[1 - axis] {
+        for along in 0..self.terms.sides[1 - axis] {
             let other = homes[node.homes[first + along * stride].into()];
             let is_reversed =
                 (along as i32 - place as i32) * (i32::from(other.along) - i32::from(own.along)) < 0;
@@ -202,8 +221,8 @@ impl<C: Copy + Default + Into<usize> + TryFrom<usize> + Send + Sync, const N: us
     #[inline(always)]
     fn children(&self, node: &Node<C, N>, mut visit: impl FnMut(Direction, i32, u64)) {
         let blank = usize::from(node.blank);
-        let blanks = &self.singles[self.case.goal().blank() * self.cells..];
-        for (way, from) in Direction::ALL.into_iter().zip(self.next[blank].map(usize::from)) {
+        let blanks = &self.terms.singles[self.case.goal().blank() * self.terms.cells..];
+        for (way, from) in Direction::ALL.into_iter().zip(self.terms.next[blank].map(usize::from)) {
             if from != blank && node.came != Some(way.opposite()) {
                 let (tile, axis) =
                     (node.homes[from].into(), usize::from(matches!(way, Direction::Left | Direction::Right)));
@@ -223,7 +242,7 @@ impl<C: Copy + Default + Into<usize> + TryFrom<usize> + Send + Sync, const N: us
         let mut child = Node {
             homes: node.homes,
             came: Some(step),
-            blank: self.next[usize::from(node.blank)][step as usize],
+            blank: self.terms.next[usize::from(node.blank)][step as usize],
             score,
             hash,
         };
@@ -234,13 +253,13 @@ impl<C: Copy + Default + Into<usize> + TryFrom<usize> + Send + Sync, const N: us
 
     #[inline(always)]
     fn is_goal(&self, node: &Node<C, N>) -> bool {
-        node.hash == 0 && (0..self.cells).all(|cell| node.homes[cell].into() == cell)
+        node.hash == 0 && (0..self.terms.cells).all(|cell| node.homes[cell].into() == cell)
     }
 
     fn construct(&self, node: &Node<C, N>, _: &Budget<'_>) -> Option<Vec<Direction>> {
         Some(lines::solve(
             self.case.shape(),
-            node.homes[..self.cells].iter().map(|&home| home.into()).collect(),
+            node.homes[..self.terms.cells].iter().map(|&home| home.into()).collect(),
             self.case.goal().blank(),
         ))
     }
