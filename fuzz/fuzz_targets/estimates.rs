@@ -109,7 +109,7 @@ fn check_walk<const PARTS: usize, const VIEWS: usize>(
     let frame = Frame::new(target.shape, target.blank).unwrap();
     let goal = target.case(&target.solved()).goal().clone();
     let case = |board: &Board| Case::new(board.clone(), goal.clone()).unwrap().with_order(model.0);
-    let (longest_pruned, path) = (choices.below(9) as u64, model.walk(&goal, choices.below(100), choices));
+    let (longest_pruned, path) = (choices.below(9) as u32, model.walk(&goal, choices.below(100), choices));
     let mut node = space.node(&target.solved());
     for (taken, pair) in (1..).zip(path.windows(2)) {
         let (step, case) = (step_between(model, pair), case(&pair[1]));
@@ -117,7 +117,7 @@ fn check_walk<const PARTS: usize, const VIEWS: usize>(
         assert_eq!(node, space.node(&frame.place(&case).unwrap()));
         assert_eq!(space.moves(&node), legal_steps(model, &pair[1]));
         let possible = case.manhattan_distance()..=taken;
-        assert!((0..VIEWS).all(|view| possible.contains(&space.heuristic(&node, view))), "{case:?}");
+        assert!((0..VIEWS).all(|view| possible.contains(&space.heuristic(&node, view).into())), "{case:?}");
     }
     if path.len() > LONGEST_SOLVED + 1 {
         return;
@@ -132,7 +132,7 @@ fn check_walk<const PARTS: usize, const VIEWS: usize>(
     assert!(plain.length().is_some_and(|length| (length as usize) < path.len()));
     for detail in [Detail::Canonical, Detail::Moves] {
         let root = StagedPosition::new(&space, node);
-let mut staged = Tree::new(&root, &pruning);
+        let mut staged = Tree::new(&root, &pruning);
         let outcome = to_the_end(|search| staged.iterate(search, &RESOURCES.budget(detail), counters));
         let end = outcome.moves().unwrap().iter().fold(node, |node, &step| space.child(&node, step));
         assert_eq!((outcome.length(), end), (plain.length(), space.node(&target.solved())));
