@@ -52,8 +52,11 @@ pub fn check_rank<S: Reversible<State: Debug>>(space: &S, state: &S::State, arbi
     assert_eq!(ranks.code.state(&rank), *state);
     assert_eq!(ranks.code.key(ranks.code.state(&(arbitrary % ranks.size))), arbitrary % ranks.size);
     let children = successors(space, state).into_iter().map(|(_, child)| child).collect();
-    for (direction, states) in [(Direction::Forward, children), (Direction::Backward, predecessors(space, state))] {
-        let (mut found, mut wanted) = (Vec::new(), Vec::from_iter(states.into_iter().map(|state| ranks.code.key(state))));
+    for (direction, states) in
+        [(Direction::Forward, children), (Direction::Backward, predecessors(space, state))]
+    {
+        let (mut found, mut wanted) =
+            (Vec::new(), Vec::from_iter(states.into_iter().map(|state| ranks.code.key(state))));
         ranks.graph.expand(direction, &[rank], &mut found, None);
         found.sort();
         wanted.sort();

@@ -56,7 +56,7 @@ struct Piece<G: Guided> {
 }
 
 /// How far a beam came.
-pub(crate) enum Reached<Step> {
+pub(crate) enum BeamEnd<Step> {
     Goal(Vec<Step>),
     /// The way to the node with the best score.
     Nearest(Vec<Step>),
@@ -79,7 +79,7 @@ pub(crate) fn search<G: Guided>(
     (most_width, most_steps): (usize, Option<usize>),
     budget: &Budget<'_>,
     counters: &mut Counters,
-) -> Result<Reached<G::Step>, Limit> {
+) -> Result<BeamEnd<G::Step>, Limit> {
     let slots = (most_width as u64 * 8).next_power_of_two().max(1 << 14);
     let _lease = budget.memory().lease(most_width as u64 * (bytes_per_node(guide, start) - 128))?;
     let mut seen = Pages::<u64>::zeroed(budget.memory(), slots)?;
@@ -121,7 +121,7 @@ pub(crate) fn search<G: Guided>(
         fresh_share = (links.len() as f64 / tried.max(1) as f64).clamp(0.2, 1.0);
         trail.push(links)?;
         if let Some(goal) = goal {
-            return Ok(Reached::Goal(trail.steps_to(goal)));
+            return Ok(BeamEnd::Goal(trail.steps_to(goal)));
         }
         let Some((score, place)) = nearest.filter(|_| depth < best.1 + PATIENCE) else { break };
         if score < best.0 {
@@ -138,7 +138,7 @@ pub(crate) fn search<G: Guided>(
                 ((left.as_secs_f64() / pace / (most_steps + 2 - depth) as f64) as usize).clamp(1, most_width);
         }
     }
-    Ok(Reached::Nearest(trail.steps_to_mark()))
+    Ok(BeamEnd::Nearest(trail.steps_to_mark()))
 }
 
 fn list_children<'a, G: Guided>(

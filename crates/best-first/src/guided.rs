@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use fewest_space::{Approximator, Budget, Counters, Length, Limit, Solution};
 
-use crate::beam::{self, Reached};
+use crate::beam::{self, BeamEnd};
 use crate::shorten::shortened;
 
 /// One case, and a guide to its goal. The guide need not be admissible.
@@ -109,8 +109,8 @@ impl<G: Guided<Step: PartialEq>, F: FnOnce() -> G> Approximator<G::Move> for Bea
             budget,
             counters,
         )? {
-            Reached::Goal(steps) => steps,
-            Reached::Nearest(steps) => {
+            BeamEnd::Goal(steps) => steps,
+            BeamEnd::Nearest(steps) => {
                 let end = steps.iter().try_fold(start, |node, &step| Some(follow(guide, &node, step)?.1));
                 let Some(rest) = end.and_then(|end| guide.construct(&end, budget)) else { return Ok(None) };
                 [steps, rest].concat()

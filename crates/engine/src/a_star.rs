@@ -3,12 +3,12 @@
 use fewest_best_first::AStar;
 use fewest_space::{Length, Limit, Outcome, Space};
 
-use crate::{Job, Run};
+use crate::{Job, SearchFn};
 
 /// The search that `begin` makes at the first call. Each call goes on for as many nodes as the budget has states.
 pub fn a_star<'a, S, H, G>(
     mut begin: impl FnMut(&Job<'_>) -> Result<AStar<'a, S, H, G>, Limit> + 'a,
-) -> Run<'a, S::Move>
+) -> SearchFn<'a, S::Move>
 where
     S: Space + 'a,
     H: Fn(&S::State) -> Option<Length> + 'a,

@@ -18,9 +18,9 @@ pub(crate) trait UpperBound {
     fn improve(&self, lower: Length, slack: f64, budget: &Budget<'_>) -> Counters;
 }
 
-pub(crate) struct Incumbent<'a, M>(RefCell<Search<'a, M>>);
+pub(crate) struct Incumbent<'a, M>(RefCell<Beams<'a, M>>);
 
-struct Search<'a, M> {
+struct Beams<'a, M> {
     approximator: Box<dyn Approximator<M> + 'a>,
     best: Option<Solution<M>>,
     /// The width of the last beam that ended, and its time.
@@ -30,7 +30,7 @@ struct Search<'a, M> {
 
 impl<'a, M> Incumbent<'a, M> {
     pub(crate) fn new(approximator: Box<dyn Approximator<M> + 'a>) -> Self {
-        Self(Search { approximator, best: None, last: (1, Duration::ZERO), is_at_widest: false }.into())
+        Self(Beams { approximator, best: None, last: (1, Duration::ZERO), is_at_widest: false }.into())
     }
 
     /// An outcome that did not use the incumbent, joined with it. Bounds that meet are a proof.

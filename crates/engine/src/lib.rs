@@ -52,7 +52,7 @@ pub use ida::{Ida, YEAR_SECONDS};
 pub use planner::{Unsupported, pays};
 #[cfg(feature = "built-in")]
 pub use positions::Positions;
-pub use problem::{Blind, HeuristicOffer, Problem, Run, Solvability, TableCost, TableOffer};
+pub use problem::{Blind, HeuristicOffer, Problem, SearchFn, Solvability, TableCost, TableOffer};
 pub use settings::{Algorithm, CheckpointHome, Checkpoints, Effort, Settings};
 pub use solver::{Answer, Job, Solver};
 

@@ -6,15 +6,15 @@ use crate::planner::Search;
 use crate::{Ida, Job, Key, Paths};
 
 /// A search within the job's budget.
-pub type Run<'a, M> = Box<dyn FnMut(&mut Job<'_>) -> Outcome<M> + 'a>;
+pub type SearchFn<'a, M> = Box<dyn FnMut(&mut Job<'_>) -> Outcome<M> + 'a>;
 /// One that is told which search without a heuristic to be.
-type BlindRun<'a, M> = Box<dyn FnMut(Blind, &mut Job<'_>) -> Outcome<M> + 'a>;
+type BlindFn<'a, M> = Box<dyn FnMut(Blind, &mut Job<'_>) -> Outcome<M> + 'a>;
 /// Sets up a kernel of IDA* and passes it to [`Ida::run_from`]. After `None` it is called again.
-type IdaRun<'a, M> = Box<dyn FnMut(&mut Ida<'_, '_>) -> Option<Outcome<M>> + 'a>;
+type IdaFn<'a, M> = Box<dyn FnMut(&mut Ida<'_, '_>) -> Option<Outcome<M>> + 'a>;
 /// Finds all the solutions of a length that is known to be the least.
-type PathsRun<'a, M> = Box<dyn Fn(Length, &Budget<'_>) -> Result<Paths<M>, Limit> + 'a>;
+type PathsFn<'a, M> = Box<dyn Fn(Length, &Budget<'_>) -> Result<Paths<M>, Limit> + 'a>;
 /// Finds the proof that there is no solution, if it holds and there is time.
-type ProofRun<'a> = Box<dyn Fn(&Job<'_>) -> Option<Proof> + 'a>;
+type ProofFn<'a> = Box<dyn Fn(&Job<'_>) -> Option<Proof> + 'a>;
 
 /// A search without a heuristic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub struct Problem<'a, M> {
     /// The best of the searches without a heuristic that suit it.
     pub best_blind: Blind,
     /// Those searches.
-    pub blind: BlindRun<'a, M>,
+    pub blind: BlindFn<'a, M>,
     /// A table of all distances to the goal.
     pub table: Result<TableOffer<'a, M>, &'static str>,
     /// An admissible heuristic.
@@ -44,7 +44,7 @@ pub struct Problem<'a, M> {
     /// What is known, or can be, without a search.
     pub solvability: Solvability<'a>,
     /// A search for all shortest solutions. Without it, they are found by solving the children.
-    pub paths: Option<PathsRun<'a, M>>,
+    pub paths: Option<PathsFn<'a, M>>,
 }
 
 /// What a table of all distances costs.
@@ -67,7 +67,7 @@ pub struct TableOffer<'a, M> {
     /// What it costs.
     pub cost: TableCost,
     /// Reads it, and builds it first if need be.
-    pub look_up: Run<'a, M>,
+    pub look_up: SearchFn<'a, M>,
 }
 
 /// The searches that a heuristic serves.
@@ -75,9 +75,9 @@ pub struct HeuristicOffer<'a, M> {
     /// Up to this many positions, a search without it is the faster.
     pub needed_above: u64,
     /// IDA*.
-    pub ida: IdaRun<'a, M>,
+    pub ida: IdaFn<'a, M>,
     /// A*, unless the heuristic cannot value a state by itself.
-    pub a_star: Option<Run<'a, M>>,
+    pub a_star: Option<SearchFn<'a, M>>,
     /// Whether it values a state so quickly that A* is worth a trial that nobody asked for. That A* must go on
     /// from where it was left, as one from [`a_star`](crate::a_star) does.
     pub races_a_star: bool,
@@ -92,7 +92,7 @@ pub enum Solvability<'a> {
         /// Whether that work is done.
         is_ready: bool,
         /// The proof.
-        prove: ProofRun<'a>,
+        prove: ProofFn<'a>,
     },
     /// Only a search can tell.
     Unknown,
@@ -100,7 +100,7 @@ pub enum Solvability<'a> {
 
 impl<'a, M> Problem<'a, M> {
     /// A case that offers nothing but searches without a heuristic.
-    pub fn new(state_bytes: usize, best_blind: Blind, blind: BlindRun<'a, M>) -> Self {
+    pub fn new(state_bytes: usize, best_blind: Blind, blind: BlindFn<'a, M>) -> Self {
         Self {
             positions: u64::MAX,
             state_bytes,

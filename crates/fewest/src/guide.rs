@@ -12,17 +12,21 @@ pub(crate) fn approximator<'a, P: Puzzle>(
 ) -> Option<Box<dyn Approximator<P::Move> + 'a>> {
     let estimate = puzzle.with_estimate()?;
     estimate.if_present(|| {
-        Some(fewest_best_first::approximator(move || Guide { space: adapted(puzzle), estimate, start }))
+        Some(fewest_best_first::approximator(move || EstimateGuide {
+            space: adapted(puzzle),
+            estimate,
+            start,
+        }))
     })
 }
 
-struct Guide<'a, P: Puzzle, B: Sync, E> {
+struct EstimateGuide<'a, P: Puzzle, B: Sync, E> {
     space: Adapted<'a, P, B>,
     estimate: &'a E,
     start: &'a P::State,
 }
 
-impl<'a, P: Puzzle, B: Sync, E: Estimate<P::State>> Scored for Guide<'a, P, B, E> {
+impl<'a, P: Puzzle, B: Sync, E: Estimate<P::State>> Scored for EstimateGuide<'a, P, B, E> {
     type Space = Adapted<'a, P, B>;
 
     fn space(&self) -> &Self::Space {

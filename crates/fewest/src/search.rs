@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_best_first::AStar;
 use fewest_engine::{
-    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Instance, Job, Paths, Problem, Run,
+    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Instance, Job, Paths, Problem, SearchFn,
 };
 use fewest_ida::{Automaton, StatePath};
 use fewest_parallel::{Hashed, census_ranked};
@@ -143,7 +143,7 @@ fn a_star<'a, P: Puzzle>(
     puzzle: &'a P,
     start: &'a P::State,
     heuristic: impl Fn(&P::State) -> Option<u64> + Copy + 'a,
-) -> Run<'a, P::Move> {
+) -> SearchFn<'a, P::Move> {
     fewest_engine::a_star(move |job| {
         let rank_of =
             puzzle.with_rank().map(|rank| (rank.ranks(), Box::new(|state: &_| rank.rank(state)) as _));

@@ -26,7 +26,7 @@ pub use generate::Wishes;
 pub use input::{CaseInput, NamedSource};
 pub use judge::{Edge, Judge, JudgeRun, MOST_CASES};
 pub use kind::{Kind, Name, RuleFlag, Rules};
-pub use many::{Positions, RowLength};
+pub use many::{PositionArray, RowLength};
 pub use puzzle::{Puzzle, Start};
 pub use solve::Solved;
 pub use verify::Records;

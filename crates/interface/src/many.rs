@@ -15,7 +15,7 @@ use crate::{CaseInput, Exit, Failure, Puzzle, Result};
 
 /// Positions of one shape, as numbers.
 #[derive(Clone, Copy, Debug)]
-pub struct Positions<'a> {
+pub struct PositionArray<'a> {
     /// One position after another. What is left over after the last whole one is not read.
     pub numbers: &'a [u16],
     /// The cells of each.
@@ -24,7 +24,7 @@ pub struct Positions<'a> {
     pub columns: NonZeroUsize,
 }
 
-impl Positions<'_> {
+impl PositionArray<'_> {
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> CellNumbers<'_> {
         let cells = self.cells.get();
@@ -57,7 +57,7 @@ impl RowLength {
 /// Positions on their way through [`Puzzle::lengths`].
 pub(crate) struct Rows<'a> {
     puzzle: &'a Puzzle,
-    pub(crate) positions: Positions<'a>,
+    pub(crate) positions: PositionArray<'a>,
     pub(crate) take: &'a (dyn Fn(usize, RowLength) + Sync),
     first_failure: Mutex<Option<(usize, Failure)>>,
 }
@@ -82,7 +82,7 @@ impl Puzzle {
     /// first position that is no start.
     pub fn lengths(
         &self,
-        positions: Positions<'_>,
+        positions: PositionArray<'_>,
         engine: &Engine,
         take: &(dyn Fn(usize, RowLength) + Sync),
     ) -> Result<(), (usize, Failure)> {

@@ -4,7 +4,7 @@ use fewest_engine::{Engine, TooLarge};
 use fewest_space::{AnyOf, Budget, Census, Coded, Encodes, Limit, Ranks, Reversible};
 
 use crate::edges::Edges;
-use crate::{Pack, Width, Words};
+use crate::{ByKey, Pack, Width};
 
 /// Counts a space of `states` positions, in two bits each if it has ranks and no costs.
 pub fn census<P, S: Reversible<State: Pack> + Encodes<P>>(
@@ -52,7 +52,7 @@ pub fn census_by_key<P, S: Reversible<State: Pack> + Encodes<P>>(
     let (searches, start) = (<S::State as Pack>::Key::searches(), space.encode(start).pack_key());
     let census = match space.has_costs() {
         true => (searches.census_by_cost)(&Edges::new(space), &start, budget),
-        false => searches.census(&Coded { space, goal: &AnyOf(Vec::new()), code: &Words }, start, budget),
+        false => searches.census(&Coded { space, goal: &AnyOf(Vec::new()), code: &ByKey }, start, budget),
     };
     census.map(|key| space.decode(&Pack::unpack_key(&key)))
 }

@@ -10,6 +10,6 @@ mod route;
 mod width;
 
 pub use census::{census, census_by_key, census_over};
-pub use pack::{Pack, Words};
+pub use pack::{ByKey, Pack};
 pub use route::{Route, StateValue};
 pub use width::{Searches, WIDEST, Width};

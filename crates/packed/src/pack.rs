@@ -17,9 +17,9 @@ pub trait Pack: Sized {
 }
 
 /// The code of any state that has a [`Pack`].
-pub struct Words;
+pub struct ByKey;
 
-impl<S: Pack> Code<S> for Words {
+impl<S: Pack> Code<S> for ByKey {
     type Key = S::Key;
 
     #[inline(always)]

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use fewest_engine::{Blind, Instance, Job, Key, Paths, Problem, Run, TableCost, TableOffer, resume};
+use fewest_engine::{Blind, Instance, Job, Key, Paths, Problem, SearchFn, TableCost, TableOffer, resume};
 use fewest_parallel::{Ends, Reached, TableBuild};
 use fewest_space::{Budget, Coded, Counters, Detail, Goal, Length, Limit, Outcome, Reversible};
 
 use crate::edges::{Edge, Edges};
-use crate::{Pack, Searches, Width, Words};
+use crate::{ByKey, Pack, Searches, Width};
 
 /// A heuristic, which gives `None` where no goal can be reached.
 pub type StateValue<'a, State> = Box<dyn Fn(&State) -> Option<Length> + 'a>;
@@ -93,7 +93,7 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Reached<KeyOf<S>> {
-        let graph = Coded { space: &*self.space, goal: &*self.goal, code: &Words };
+        let graph = Coded { space: &*self.space, goal: &*self.goal, code: &ByKey };
         KeyOf::<S>::searches().search(&graph, ends, budget, counters)
     }
 
@@ -101,7 +101,7 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
     pub fn a_star<'a>(
         self: &Rc<Self>,
         mut derive: impl FnMut(&Job<'_>) -> Result<StateValue<'a, S::State>, Limit> + 'a,
-    ) -> Run<'a, S::Move> {
+    ) -> SearchFn<'a, S::Move> {
         let route = self.clone();
         self.spelled((KeyOf::<S>::searches().a_star)(Box::new(move |job| {
             Ok(route.a_star_parts(derive(job)?))
@@ -121,7 +121,7 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         )
     }
 
-    fn spelled<'a>(self: &Rc<Self>, mut search: Run<'a, Edge>) -> Run<'a, S::Move> {
+    fn spelled<'a>(self: &Rc<Self>, mut search: SearchFn<'a, Edge>) -> SearchFn<'a, S::Move> {
         let route = self.clone();
         Box::new(move |job| {
             let mut state = route.start.clone();

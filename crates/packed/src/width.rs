@@ -1,7 +1,7 @@
 //! The searches of each type of key. Other crates reach them by pointer, and so compile none of them again.
 
 use fewest_best_first::{AStar, Paths};
-use fewest_engine::{Job, Run};
+use fewest_engine::{Job, SearchFn};
 use fewest_parallel::{Ends, Frontier, Hashed, Layers, Reached, State};
 use fewest_space::{Budget, Census, Counters, Graph, Length, Limit, Reversal, Space};
 
@@ -31,7 +31,7 @@ pub struct Searches<K> {
     search: fn(&dyn Graph<K>, &mut dyn Layers<K>, Ends<'_, K>, &Budget<'_>, &mut Counters) -> Reached<K>,
     census: fn(&dyn Graph<K>, &mut dyn Layers<K>, K, &Budget<'_>) -> Census<K>,
     pub(crate) census_by_cost: fn(&Edges<'_, K>, &K, &Budget<'_>) -> Census<K>,
-    pub(crate) a_star: for<'a> fn(BeginAStar<'a, K>) -> Run<'a, Edge>,
+    pub(crate) a_star: for<'a> fn(BeginAStar<'a, K>) -> SearchFn<'a, Edge>,
     pub(crate) paths_by_cost: fn(&Edges<'_, K>, &K, &dyn Fn(&K) -> bool, Length, &Budget<'_>) -> Found<Edge>,
     pub(crate) paths: fn(&Edges<'_, K>, &K, Reached<K>, &Budget<'_>) -> Found<Edge>,
 }
@@ -88,7 +88,7 @@ impl<K: Width> Searches<K> {
     }
 }
 
-fn a_star<'a, K: Width>(mut begin: BeginAStar<'a, K>) -> Run<'a, Edge> {
+fn a_star<'a, K: Width>(mut begin: BeginAStar<'a, K>) -> SearchFn<'a, Edge> {
     fewest_engine::a_star(move |job| {
         let (edges, start, heuristic, is_goal) = begin(job)?;
         AStar::new(edges, &start, (heuristic, is_goal), None, &job.budget)

@@ -22,13 +22,8 @@ pub struct SweptLayer {
     pub(crate) samples: Vec<Slot>,
 }
 
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Status {
-    states: u32,
-    /// One more than the last depth at which the block gained a state.
-    changed: u32,
-}
+/// The states that a block has, and one more than the last depth at which it gained one.
+type Status = [u32; 2];
 
 /// A search from one state that can be left at a deadline and taken up again.
 #[derive(Debug)]
@@ -60,7 +55,7 @@ impl Sweep {
         let mut seen = Pages::zeroed(memory, space.words())?;
         let mut status = Pages::zeroed(memory, space.blocks().iter().sum::<usize>() as u64)?;
         seen[origin.block * space.block_words() + origin.bit / 64] = 1 << (origin.bit % 64);
-        status[origin.block] = Status { states: 1, changed: 1 };
+        status[origin.block] = [1, 1];
         Ok(Self {
             seen,
             depth_bits: Pages::zeroed(memory, depth_words)?,
@@ -169,11 +164,12 @@ impl<S: Blocked> Level<'_, S> {
         let words = reached.len();
         let source = |block: usize| {
             let block = block - self.first_source;
-            (self.source_status[block].changed == self.depth).then(|| &self.source[block * words..][..words])
+            let [_, changed] = self.source_status[block];
+            (changed == self.depth).then(|| &self.source[block * words..][..words])
         };
         for (place, (seen, status)) in task.seen.chunks_exact_mut(words).zip(task.status).enumerate() {
-            let block = task.first + place;
-            if status.states == self.space.block_states() || !self.space.gather(block, source, reached) {
+            let (block, [states, _]) = (task.first + place, *status);
+            if states == self.space.block_states() || !self.space.gather(block, source, reached) {
                 continue;
             }
             let mut fresh = 0;
@@ -185,7 +181,7 @@ impl<S: Blocked> Level<'_, S> {
             if fresh == 0 {
                 continue;
             }
-            *status = Status { states: status.states + fresh as u32, changed: self.depth + 1 };
+            *status = [states + fresh as u32, self.depth + 1];
             found.states += fresh;
             found.moves += fresh * self.space.degree(block) as u64;
             if let Some(depth_bits) = task.depth_bits.get_mut(place * words..(place + 1) * words) {

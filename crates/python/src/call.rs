@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fewest::calls::{Call, PuzzleName, Question, Request};
-use fewest_interface::{CaseInput, Failure, NamedSource, Positions, RowLength, Start};
+use fewest_interface::{CaseInput, Failure, NamedSource, PositionArray, RowLength, Start};
 use fewest_space::lock;
 use numpy::{PyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -141,7 +141,7 @@ impl PyCall {
                 RowLength::Unsolvable => lengths[row].store(UNSOLVABLE, Relaxed),
                 RowLength::Stopped => {}
             };
-            call.lengths(Positions { numbers: &numbers, cells, columns }, &take)
+            call.lengths(PositionArray { numbers: &numbers, cells, columns }, &take)
                 .map_err(|(row, failure)| Failure::new(failure.exit, format_args!("row {row}: {failure}")))?;
             Ok(lengths.into_iter().map(AtomicI64::into_inner).collect())
         })?;

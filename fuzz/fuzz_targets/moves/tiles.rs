@@ -7,7 +7,7 @@ use fewest_fuzz::Choices;
 use fewest_fuzz::model::Model;
 use fewest_fuzz::model::tiles::{self, Sliding};
 use fewest_fuzz::spaces::{check_moves, check_packed, check_rank, check_undoing, successors};
-use fewest_space::{Blocked, Space};
+use fewest_space::Blocked;
 use fewest_tiles::{
     Board, Case, Frame, Indexed, OrderMoves, Packed, Packing, Placement, Plain, Shape, Target, WholeBoard,
 };

@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 use fewest_engine::{Engine, Estimate, Settings};
 use fewest_formats::record::Record;
 use fewest_interface::{
-    CaseInput, Failure, NamedSource, Positions, Puzzle, Result, RowLength, Rules, Solved, Start, Wishes,
+    CaseInput, Failure, NamedSource, PositionArray, Puzzle, Result, RowLength, Rules, Solved, Start, Wishes,
 };
 use fewest_space::Census;
 
@@ -87,7 +87,7 @@ impl Call {
     /// first position that is no start.
     pub fn lengths(
         &self,
-        positions: Positions<'_>,
+        positions: PositionArray<'_>,
         take: &(dyn Fn(usize, RowLength) + Sync),
     ) -> Result<(), (usize, Failure)> {
         self.puzzle.lengths(positions, &self.engine, take)

@@ -182,12 +182,16 @@ fn a_wider_beam_comes_close_on_4x4() {
 }
 
 #[test]
-fn a_cost_too_great_to_count_is_no_upper_bound() {
+fn an_upper_bound_may_pass_32_bits() {
     let tiles = Vec::from_iter((0..=u16::MAX).rev().take(40 * 40 - 1).chain([0]));
     let (goal, domain) = (board(40, 40, &tiles), MetricTiles { metric: Metric::Heavy, heuristic: None });
-    let engine = Engine::new(Settings { timeout: Some(Duration::ZERO), ..settings(Auto, 1, Detail::Moves) });
+    let engine = Engine::new(Settings {
+        timeout: Some(Duration::from_secs(3)),
+        effort: fewest_engine::Effort::Quick,
+        ..settings(Auto, 1, Detail::Moves)
+    });
     let maker = engine.with(|settings| settings.timeout = None);
     let start = maker.generate(&domain, &goal, Recipe { seed: 1, length: None }).next().unwrap().unwrap();
     let answer = engine.solver().solve(&domain, &Case::new(start, goal).unwrap()).unwrap();
-    assert!(matches!(answer.outcome, Outcome::Stopped { .. }) && answer.findings.is_none());
+    assert!(answer.findings.unwrap().best.unwrap().length > u32::MAX.into());
 }

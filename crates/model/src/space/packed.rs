@@ -129,7 +129,7 @@ impl<const N: usize> Reversible for Packed<N> {
 
     fn ranks<'a>(&'a self, goal: &'a dyn Goal<Cells<N>>) -> Option<Ranks<'a, Cells<N>>> {
         let ranking = self.ranking.as_ref()?;
-        Some(Ranks::new(self, goal, ranking.size(), Ranked { packed: self, ranking }))
+        Some(Ranks::new(self, goal, ranking.size(), RankedCells { packed: self, ranking }))
     }
 }
 
@@ -143,12 +143,12 @@ impl<const N: usize> Encodes<Vec<u8>> for Packed<N> {
     }
 }
 
-struct Ranked<'a, const N: usize> {
+struct RankedCells<'a, const N: usize> {
     packed: &'a Packed<N>,
     ranking: &'a Ranking<N>,
 }
 
-impl<const N: usize> Code<Cells<N>> for Ranked<'_, N> {
+impl<const N: usize> Code<Cells<N>> for RankedCells<'_, N> {
     type Key = u64;
 
     #[inline(always)]

@@ -21,7 +21,7 @@ const CHILDREN_PER_TASK: usize = 2048;
 const WAITING_WORDS: usize = 1 << 21;
 /// Where layers grow this fast the last is most of the work, so it is begun in small rounds that may end it.
 const FAST_GROWTH: f64 = 4.0;
-/// Shards of many sizes leave an allocator's pages part empty: by up to half of three layers, and up to these bytes.
+/// Shards of many sizes leave an allocator's pages part empty: by as much as three layers, up to these bytes.
 const MOST_FRAGMENTS: usize = 16 << 20;
 
 /// Which layers stay once they are no longer needed to drop duplicates.
@@ -151,7 +151,7 @@ impl<const N: usize> Walk<N> {
         let (before, now, memory) = (self.previous.len(), self.current.len(), growth.budget.memory());
         let factor = if before == 0 { 1.0 } else { (now as f64 / before as f64).min(self.branching as f64) };
         let expected = before + now + (now as f64 * factor) as usize;
-        self.fragments.grow_to((expected * size_of::<Key<N>>() / 2).min(MOST_FRAGMENTS) as u64)?;
+        self.fragments.grow_to((expected * size_of::<Key<N>>()).min(MOST_FRAGMENTS) as u64)?;
         let bits = self.shard(expected, memory)?;
         other.iter_mut().try_for_each(|other| other.current.regroup(bits, memory))?;
         let states = self.states + other.as_ref().map_or(0, |other| other.states);

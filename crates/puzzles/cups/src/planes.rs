@@ -99,16 +99,16 @@ impl<const N: usize> Reversible for Planes<N> {
 
     fn ranks<'a>(&'a self, goal: &'a dyn Goal<[u64; N]>) -> Option<Ranks<'a, [u64; N]>> {
         let multiset = Multiset::new(&self.contents.iter().map(|&(_, count)| count).collect::<Vec<_>>())?;
-        Some(Ranks::new(self, goal, multiset.size(), Ranked { planes: self, multiset }))
+        Some(Ranks::new(self, goal, multiset.size(), RankedRows { planes: self, multiset }))
     }
 }
 
-struct Ranked<'a, const N: usize> {
+struct RankedRows<'a, const N: usize> {
     planes: &'a Planes<N>,
     multiset: Multiset,
 }
 
-impl<const N: usize> Code<[u64; N]> for Ranked<'_, N> {
+impl<const N: usize> Code<[u64; N]> for RankedRows<'_, N> {
     type Key = u64;
 
     #[inline(always)]

@@ -18,7 +18,7 @@ pub(crate) struct Sweep {
     /// A band that waits for the one below it, or nothing.
     band: Vec<Band>,
     below: Vec<Band>,
-    frontier: Frontier,
+    frontier: OpenRow,
 }
 
 impl Sweep {
@@ -28,7 +28,7 @@ impl Sweep {
             odd_row: Vec::new(),
             band: Vec::new(),
             below: Vec::new(),
-            frontier: Frontier::default(),
+            frontier: OpenRow::default(),
         }
     }
 
@@ -68,7 +68,7 @@ impl Sweep {
     /// Ends an anchored sweep.
     pub(crate) fn into_strip(mut self) -> Strip {
         self.flush();
-        let Frontier { top, edge, forest, regions, .. } = self.frontier;
+        let OpenRow { top, edge, forest, regions, .. } = self.frontier;
         Strip { top, bottom: edge, forest, regions }
     }
 
@@ -95,7 +95,7 @@ impl Sweep {
 
 /// All that matters of the bands passed: their lower edge, and which of its groups are connected.
 #[derive(Debug, Default)]
-struct Frontier {
+struct OpenRow {
     regions: u64,
     /// The upper edge of an anchored sweep, and the number of its groups.
     top: Vec<Edge>,
@@ -111,7 +111,7 @@ struct Frontier {
     renamed: Vec<usize>,
 }
 
-impl Frontier {
+impl OpenRow {
     fn reset(&mut self) -> u64 {
         self.edge.clear();
         self.forest.clear();
@@ -176,7 +176,7 @@ mod tests {
                 for (band, &[[a, b], [c, d]]) in bands.iter_mut().zip(&rows) {
                     merge_rows(&[a, b, 0], &[c, d, 0], neighbours, band);
                 }
-                let [mut chosen, mut portable] = <[Frontier; 2]>::default();
+                let [mut chosen, mut portable] = <[OpenRow; 2]>::default();
                 for (index, band) in bands.iter().enumerate() {
                     let below = bands.get(index + 1).map(Vec::as_slice);
                     chosen.descend(band, below);

@@ -41,22 +41,25 @@ impl<P: Packing> Packed<P> {
     ) -> Option<Ranks<'a, P>> {
         let shape = self.shape();
         let ranking = if shape.is_line() {
-            Ranking::Blank
+            RankMethod::Blank
         } else if self.labels.len() < shape.cells() {
-            Ranking::Multiset(Multiset::new(
+            RankMethod::Multiset(Multiset::new(
                 &self.labels.iter().map(|&(_, count)| count).collect::<Vec<_>>(),
             )?)
         } else if shape.cells() <= permutation::LONGEST {
-            Ranking::Halved { orders: factorial(shape.cells() - 1) / 2, sample_is_odd: is_odd(&self.sample) }
+            RankMethod::Halved {
+                orders: factorial(shape.cells() - 1) / 2,
+                sample_is_odd: is_odd(&self.sample),
+            }
         } else {
             return None;
         };
         let size = match &ranking {
-            Ranking::Blank => shape.cells() as u64,
-            Ranking::Halved { orders, .. } => shape.cells() as u64 * orders,
-            Ranking::Multiset(multiset) => multiset.size(),
+            RankMethod::Blank => shape.cells() as u64,
+            RankMethod::Halved { orders, .. } => shape.cells() as u64 * orders,
+            RankMethod::Multiset(multiset) => multiset.size(),
         };
-        Some(Ranks::new(space, goal, size, Ranked { packed: self, ranking }))
+        Some(Ranks::new(space, goal, size, RankedBoards { packed: self, ranking }))
     }
 
     #[inline(always)]
@@ -116,12 +119,12 @@ impl<P: Packing> Encodes<Board> for Packed<P> {
     }
 }
 
-struct Ranked<'a, P> {
+struct RankedBoards<'a, P> {
     packed: &'a Packed<P>,
-    ranking: Ranking,
+    ranking: RankMethod,
 }
 
-enum Ranking {
+enum RankMethod {
     /// In a line only the blank's cell changes.
     Blank,
     /// The blank's cell, and the rank of the tiles without it, halved by parity.
@@ -130,22 +133,22 @@ enum Ranking {
     Multiset(Multiset),
 }
 
-impl<P: Packing> Code<P> for Ranked<'_, P> {
+impl<P: Packing> Code<P> for RankedBoards<'_, P> {
     type Key = u64;
 
     #[inline(always)]
     fn key(&self, board: P) -> u64 {
         let (cells, blank) = (self.packed.shape().cells(), board.blank());
         match &self.ranking {
-            Ranking::Blank => blank as u64,
-            Ranking::Halved { orders, .. } => {
+            RankMethod::Blank => blank as u64,
+            RankMethod::Halved { orders, .. } => {
                 let order = &mut [0; permutation::LONGEST][..cells - 1];
                 for (place, tile) in order.iter_mut().enumerate() {
                     *tile = board.label(place + usize::from(place >= blank)) as u8 - 1;
                 }
                 blank as u64 * orders + permutation::rank(order) / 2
             }
-            Ranking::Multiset(multiset) => {
+            RankMethod::Multiset(multiset) => {
                 let mut cells_of = [0; 32];
                 // At most 20 labels have a rank.
                 (0..cells).for_each(|cell| cells_of[usize::from(board.label(cell)) % 32] |= 1 << cell);
@@ -163,17 +166,17 @@ impl<P: Packing> Code<P> for Ranked<'_, P> {
             )
         };
         match &self.ranking {
-            Ranking::Blank => {
+            RankMethod::Blank => {
                 let line = self.packed.encode(sample);
                 around(rank as usize, &|place| line.label(place + usize::from(place >= sample.blank())))
             }
-            Ranking::Halved { orders, sample_is_odd } => {
+            RankMethod::Halved { orders, sample_is_odd } => {
                 let (blank, order) = ((rank / orders) as usize, &mut [0; permutation::LONGEST][..cells - 1]);
                 let odd = sample_is_odd ^ order_parity_flips(sample.shape(), sample.blank(), blank);
                 permutation::unrank_halved(rank % orders, odd, order);
                 around(blank, &|place| u16::from(order[place]) + 1)
             }
-            Ranking::Multiset(multiset) => {
+            RankMethod::Multiset(multiset) => {
                 let mut labels = [0; 64];
                 multiset
                     .unrank(rank, |label, cells| ones(cells).for_each(|cell| labels[cell] = label as u16));

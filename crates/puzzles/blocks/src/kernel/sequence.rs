@@ -15,7 +15,7 @@ use fewest_parallel::Key;
 use fewest_space::{Direction, Graph};
 
 use super::Kernel;
-use super::huffman::{self, Code};
+use super::huffman::{self, PrefixCode};
 use super::mirror::Mirror;
 use crate::grid::{Cells, Grid, Outline};
 use crate::layout::{Layout, Placed, Placement};
@@ -97,7 +97,7 @@ struct Spot {
     /// For each step, the cells that must be empty: all, if the box forbids it.
     needs: [u64; 4],
     covered: u64,
-    code: Code,
+    code: PrefixCode,
     image: SpotIndex,
     is_away: bool,
 }
@@ -277,7 +277,7 @@ impl<W: Word> Sequence<W> {
     fn gather(
         &self,
         pieces: impl Iterator<Item = SpotIndex>,
-        by_cell: &mut [Code; CELLS],
+        by_cell: &mut [PrefixCode; CELLS],
         view: &mut View<W>,
     ) {
         let (mut firsts, mut empty) = (0, self.open);
@@ -340,7 +340,7 @@ impl<W: Word> Sequence<W> {
         form: Gaps,
     ) {
         let (mut view, mut image) = (View::<W>::new(), View::<W>::new());
-        let (mut movable, mut by_cell) = ([0; CELLS], [Code::default(); CELLS]);
+        let (mut movable, mut by_cell) = ([0; CELLS], [PrefixCode::default(); CELLS]);
         let (mut lot, mut made) = ([[0; N]; LOT], 0);
         for parent in parents {
             self.read(W::unpack(parent), &mut view, form);
@@ -414,7 +414,7 @@ impl<W: Word, const N: usize> Graph<Key<N>> for Sequence<W> {
 
 impl<W: Word, const N: usize> Kernel<N> for Sequence<W> {
     fn encode(&self, placement: &[Placed]) -> Key<N> {
-        let (mut view, mut by_cell) = (View::new(), [Code::default(); CELLS]);
+        let (mut view, mut by_cell) = (View::new(), [PrefixCode::default(); CELLS]);
         let keys = [false, true].map(|is_mirrored| {
             let pieces = placement.iter().map(|&piece| Self::index(piece));
             let pieces = pieces.map(|piece| if is_mirrored { self.spot(piece).image } else { piece });

@@ -94,7 +94,7 @@ impl Domain for Blocks {
         case: &'a Case,
         engine: &'a Engine,
     ) -> Option<Box<dyn Approximator<Slide> + 'a>> {
-        Some(fewest_best_first::approximator(|| short::Guide::new(case, engine)))
+        Some(fewest_best_first::approximator(|| short::BoxGuide::new(case, engine)))
     }
 }
 

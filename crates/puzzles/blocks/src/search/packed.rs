@@ -16,7 +16,7 @@ use crate::layout::{Layout, Placement};
 /// A layout, and a start in it.
 pub(super) type Start<'a> = (&'a Layout, &'a Placement);
 
-pub(super) trait Packed: Send + Sync {
+pub(super) trait KeyedSearches: Send + Sync {
     fn key_bytes(&self) -> usize;
 
     /// The states and the bytes of a table of about this many arrangements.
@@ -58,10 +58,10 @@ pub(super) struct Layer {
     pub(super) radius: Length,
 }
 
-pub(super) fn new(layout: &Layout, folding: Folding) -> Box<dyn Packed> {
+pub(super) fn new(layout: &Layout, folding: Folding) -> Box<dyn KeyedSearches> {
     struct Boxing;
     impl WithKernel for Boxing {
-        type Made = Box<dyn Packed>;
+        type Made = Box<dyn KeyedSearches>;
 
         fn make<const N: usize>(kernel: impl Kernel<N> + 'static) -> Self::Made
         where
@@ -129,7 +129,7 @@ where
     }
 }
 
-impl<const N: usize> Packed for Keyed<N>
+impl<const N: usize> KeyedSearches for Keyed<N>
 where
     Key<N>: Width,
 {

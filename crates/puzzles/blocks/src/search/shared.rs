@@ -8,7 +8,7 @@ use fewest_engine::{Algorithm, Engine, Job, Key, TableCost};
 use fewest_space::lock;
 
 use super::heuristic::Heuristic;
-use super::packed::{self, Packed};
+use super::packed::{self, KeyedSearches};
 use crate::arrangements::{Arrangements, MOST_NODES, Which};
 use crate::kernel::Folding;
 use crate::layout::{Layout, Placed};
@@ -16,7 +16,7 @@ use crate::layout::{Layout, Placed};
 pub(super) struct Shared {
     pub(super) key: Key,
     pub(super) layout: Layout,
-    pub(super) packed: Box<dyn Packed>,
+    pub(super) packed: Box<dyn KeyedSearches>,
     heuristic: OnceLock<Heuristic>,
     /// The states that its cases have expanded.
     pub(super) work: AtomicU64,

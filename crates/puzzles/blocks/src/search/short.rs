@@ -20,7 +20,7 @@ const STEP_WEIGHT: u32 = 4;
 const STATES_AFTER_BEAM: u64 = 1 << 16;
 
 /// Scores a position by the steps that the pieces of the goal have left, and by what stands in their way.
-pub(super) struct Guide {
+pub(super) struct BoxGuide {
     shared: Arc<Shared>,
     start: Placement,
     steps: Heuristic,
@@ -28,7 +28,7 @@ pub(super) struct Guide {
     ahead: Vec<Vec<Vec<U256>>>,
 }
 
-impl Guide {
+impl BoxGuide {
     pub(super) fn new(case: &Case, engine: &Engine) -> Self {
         let (layout, start) = Layout::of(case);
         let mut grid = layout.grid;
@@ -57,7 +57,7 @@ impl Guide {
     }
 }
 
-impl Scored for Guide {
+impl Scored for BoxGuide {
     type Space = Layout;
 
     fn space(&self) -> &Layout {

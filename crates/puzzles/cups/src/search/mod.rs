@@ -81,7 +81,7 @@ impl Domain for Cups {
     }
 
     fn approximator<'a>(&self, case: &'a Case, _: &Engine) -> Option<Box<dyn Approximator<Jump> + 'a>> {
-        Some(fewest_best_first::approximator(|| short::Guide::new(case)))
+        Some(fewest_best_first::approximator(|| short::RowGuide::new(case)))
     }
 }
 

@@ -6,14 +6,14 @@ use fewest_space::{Budget, Encodes, Length};
 use crate::{Case, Planes, Row};
 
 /// Scores a row by the pairs of frogs that must still pass each other, and by how far each is from its cup.
-pub(super) struct Guide<'a> {
+pub(super) struct RowGuide<'a> {
     space: Planes<6>,
     case: &'a Case,
     wanted: Vec<Vec<(usize, usize)>>,
     goal: [u64; 6],
 }
 
-impl<'a> Guide<'a> {
+impl<'a> RowGuide<'a> {
     pub(super) fn new(case: &'a Case) -> Self {
         let space = Planes::<6>::new(case.goal(), case.rules()).expect("there are 36 kinds of frogs");
         let mut wanted = vec![Vec::new(); 128];
@@ -72,7 +72,7 @@ impl Way {
     }
 }
 
-impl Scored for Guide<'_> {
+impl Scored for RowGuide<'_> {
     type Space = Planes<6>;
 
     fn space(&self) -> &Planes<6> {
