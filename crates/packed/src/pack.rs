@@ -58,7 +58,7 @@ packs_as!(u32, [u64; 1], |state| [state.into()], |key| key[0] as u32);
 packs_as!(u64, [u64; 1], |state| [state], |key| key[0]);
 packs_as!(u128, [u64; 2], |state| [(state >> 64) as u64, state as u64], |key| u128::from(key[0]) << 64
     | u128::from(key[1]));
+packs_as!([u64; 1], [u64; 1], |state| state, |key| *key);
 packs_as!([u64; 2], [u64; 2], |state| state, |key| *key);
-packs_as!([u64; 4], [u64; 4], |state| state, |key| *key);
 packs_as!([u64; 8], [u64; 8], |state| state, |key| *key);
 packs_as!(Box<[u16]>, Box<[u16]>, |state| state, |key| key.clone());

@@ -23,7 +23,13 @@ pub fn check(choices: &mut Choices<'_>) {
     for row in &path {
         check_moves(&model, row, &Plain(model.0), Row::to_string);
     }
-    choices.pick(&[check_planes::<2>, check_planes::<4>, check_planes::<8>])(&model, &path, arbitrary);
+    choices.pick(&[
+        check_planes::<2, 1>,
+        check_planes::<4, 1>,
+        check_planes::<4, 2>,
+        check_planes::<2, 2>,
+        check_planes::<8, 8>,
+    ])(&model, &path, arbitrary);
     if let Some(space) = &OneGap::new(&start, model.0) {
         check_packed(&model, &path, space, arbitrary);
         let (state, every_gap) = (space.encode(&start), u32::MAX >> (32 - start.cups().len()));
@@ -34,8 +40,8 @@ pub fn check(choices: &mut Choices<'_>) {
     }
 }
 
-fn check_planes<const N: usize>(model: &Jumping, path: &[Row], arbitrary: u64) {
-    if let Some(space) = Planes::<N>::new(&path[0], model.0) {
+fn check_planes<const N: usize, const WORDS: usize>(model: &Jumping, path: &[Row], arbitrary: u64) {
+    if let Some(space) = Planes::<N, WORDS>::new(&path[0], model.0) {
         check_packed(model, path, &space, arbitrary);
     }
 }

@@ -20,12 +20,17 @@ use crate::{Case, Jump, OneGap, Plain, Planes, Row, Rules};
 /// Evaluates `$body` with `$space` bound to the narrowest [`Planes`] that holds the frogs of `$row`.
 macro_rules! with_planes {
     ($row:expr, $rules:expr, |$space:ident| $body:expr) => {
-        if let Some($space) = Planes::<2>::new($row, $rules) {
+        if let Some($space) = Planes::<2, 1>::new($row, $rules) {
             $body
-        } else if let Some($space) = Planes::<4>::new($row, $rules) {
+        } else if let Some($space) = Planes::<4, 1>::new($row, $rules) {
+            $body
+        } else if let Some($space) = Planes::<4, 2>::new($row, $rules) {
+            $body
+        } else if let Some($space) = Planes::<2, 2>::new($row, $rules) {
             $body
         } else {
-            let $space = Planes::<8>::new($row, $rules).expect("there are 36 kinds of frogs");
+            let $space =
+                Planes::<8, 8>::new($row, $rules).expect("there are 36 kinds of frogs, in at most 64 cups");
             $body
         }
     };
