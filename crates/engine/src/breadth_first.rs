@@ -5,9 +5,6 @@ use fewest_space::{Budget, Counters, Goal, Limit, Outcome, Ranks, Reversible};
 
 use crate::{Blind, Job};
 
-/// A bitset of up to this many ranks stays in the cache, and is kept from one case to the next.
-const FEW_RANKS: u64 = 1 << 24;
-
 /// A search of keys, in a store that it makes.
 type KeyedSearch<'a, K> = &'a dyn Fn(Ends<'_, K>, &Budget<'_>, &mut Counters) -> Reached<K>;
 
@@ -22,8 +19,7 @@ pub struct Instance<'a, S: Reversible> {
 }
 
 impl<S: Reversible> Instance<'_, S> {
-    /// A bitset serves a small space. In a large one `keyed` goes first, until it has `patience(ranks)` states or
-    /// memory runs out.
+    /// `keyed` goes first, until it has `patience(ranks)` states or memory runs out, and then a bitset if one fits.
     pub fn breadth_first<K: State>(
         &self,
         blind: Blind,
@@ -41,7 +37,7 @@ impl<S: Reversible> Instance<'_, S> {
         let (fits, most_states) = (ranks.size / 4 <= job.budget.memory().total() / 2, patience(ranks.size));
         if !fits {
             return by_key(None, job);
-        } else if ranks.size <= FEW_RANKS {
+        } else if most_states == Some(0) {
             return by_rank(job);
         }
         match by_key(most_states, job) {

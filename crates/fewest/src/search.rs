@@ -163,6 +163,8 @@ fn breadth_first<P: Puzzle>(
     blind: Blind,
     job: &mut Job<'_>,
 ) -> Outcome<P::Move> {
+    /// A bitset of up to this many ranks stays in the cache, and is kept from one case to the next.
+    const FEW_RANKS: u64 = 1 << 24;
     /// Hashing a state costs about as much as clearing the bits of this many ranks.
     const RANKS_PER_HASH: u64 = 64;
     let space = &adapted(puzzle);
@@ -177,7 +179,7 @@ fn breadth_first<P: Puzzle>(
         &|ends, budget, counters| {
             fewest_parallel::search(&graph, &mut Hashed::default(), ends, budget, counters)
         },
-        |ranks| Some(ranks / RANKS_PER_HASH),
+        |ranks| Some(if ranks <= FEW_RANKS { 0 } else { ranks / RANKS_PER_HASH }),
         job,
     )
 }

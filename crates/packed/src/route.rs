@@ -69,7 +69,7 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         if blind == Blind::Dijkstra {
             return self.a_star(|_| Ok(Box::new(|_| Some(0))))(job);
         }
-        // Keys cost less than ranks to make, so in a large space the bitset is only for want of memory.
+        // Keys cost less than ranks to make, so the bitset is only for want of memory.
         self.instance().breadth_first(
             blind,
             &key::<S>,

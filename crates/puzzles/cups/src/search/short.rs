@@ -7,7 +7,7 @@ use crate::{Case, Planes, Row};
 
 /// Scores a row by the pairs of frogs that must still pass each other, and by how far each is from its cup.
 pub(super) struct RowGuide<'a> {
-    space: Planes<6>,
+    space: Planes<6, 6>,
     case: &'a Case,
     wanted: Vec<Vec<(usize, usize)>>,
     goal: [u64; 6],
@@ -15,7 +15,7 @@ pub(super) struct RowGuide<'a> {
 
 impl<'a> RowGuide<'a> {
     pub(super) fn new(case: &'a Case) -> Self {
-        let space = Planes::<6>::new(case.goal(), case.rules()).expect("there are 36 kinds of frogs");
+        let space = Planes::<6, 6>::new(case.goal(), case.rules()).expect("there are 36 kinds of frogs");
         let mut wanted = vec![Vec::new(); 128];
         frogs(case.goal())
             .enumerate()
@@ -73,9 +73,9 @@ impl Way {
 }
 
 impl Scored for RowGuide<'_> {
-    type Space = Planes<6>;
+    type Space = Planes<6, 6>;
 
-    fn space(&self) -> &Planes<6> {
+    fn space(&self) -> &Planes<6, 6> {
         &self.space
     }
 
