@@ -72,7 +72,7 @@ fn solve<C: Code<u64, Key: State>>(
     budget: &Budget<'_>,
 ) -> Outcome<usize> {
     let list = |most| (most >= late).then(|| goal.0.iter().map(|&goal| code.key(goal)).collect());
-    let ends = Ends { start: code.key(3), goals: (space.0 != Reversal::Unknown).then_some(&list) };
+    let ends = Ends { start: code.key(3), goals: &list, is_two_ended: space.0 != Reversal::Unknown };
     search(&Coded { space, goal, code }, layers, ends, budget, &mut Counters::default()).outcome(
         space,
         &3,
@@ -84,9 +84,11 @@ fn solve<C: Code<u64, Key: State>>(
 fn every_store_finds_the_first_solution() {
     let resources = Resources::new(1 << 30, 3.try_into().unwrap());
     let mut bitset = Bitset::new(&resources.memory);
-    for (reversal, lates) in
-        [(Reversal::Same, &[2, 15_000][..]), (Reversal::Listed, &[2, 15_000]), (Reversal::Unknown, &[0])]
-    {
+    for (reversal, lates) in [
+        (Reversal::Same, &[2, 15_000][..]),
+        (Reversal::Listed, &[2, 15_000]),
+        (Reversal::Unknown, &[0, usize::MAX]),
+    ] {
         for goal in [vec![123_456], vec![77_777, 301_234], vec![PRIME]].map(AnyOf) {
             let (space, is_goal) = (&Affine(reversal), |state: &u64| goal.0.contains(state));
             let wanted = baseline::search(

@@ -86,7 +86,7 @@ impl<S: Reversible> Instance<'_, S> {
         let list = |most| {
             (self.goal.count() <= most as u64).then(|| self.goal.states().map(|goal| key(&goal)).collect())
         };
-        search(Ends { start: key(self.start), goals: (blind == Blind::Bidirectional).then_some(&list) })
+        search(Ends { start: key(self.start), goals: &list, is_two_ended: blind == Blind::Bidirectional })
     }
 }
 

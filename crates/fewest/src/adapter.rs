@@ -66,8 +66,8 @@ impl<State, R: Rank<State>> Code<State> for ByRank<'_, R> {
     }
 }
 
-/// A puzzle's goals, as a test and as a list.
-pub(crate) struct Goals<'a, P: Puzzle>(pub(crate) &'a P, pub(crate) Vec<P::State>);
+/// A puzzle's goals, as a test and perhaps as a list.
+pub(crate) struct Goals<'a, P: Puzzle>(pub(crate) &'a P, pub(crate) Option<Vec<P::State>>);
 
 impl<P: Puzzle> Goal<P::State> for Goals<'_, P> {
     #[inline(always)]
@@ -76,10 +76,10 @@ impl<P: Puzzle> Goal<P::State> for Goals<'_, P> {
     }
 
     fn count(&self) -> u64 {
-        self.1.len() as u64
+        self.1.as_ref().map_or(u64::MAX, |goals| goals.len() as u64)
     }
 
     fn states(&self) -> Box<dyn Iterator<Item = P::State> + '_> {
-        Box::new(self.1.iter().cloned())
+        Box::new(self.1.iter().flatten().cloned())
     }
 }

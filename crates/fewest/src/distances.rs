@@ -55,7 +55,7 @@ impl<P: Puzzle> Distances<P> {
 }
 
 fn ranked<P: Puzzle + Reverse<P::State>>(puzzle: &P, budget: &Budget<'_>) -> Result<Table<P::State>, Limit> {
-    let (space, goals) = (Adapted { puzzle, reverse: Some(puzzle) }, Goals(puzzle, Vec::new()));
+    let (space, goals) = (Adapted { puzzle, reverse: Some(puzzle) }, Goals(puzzle, None));
     let ranks = space.ranks(&goals).ok_or(Limit::Memory)?;
     let mut goals = puzzle.goals().into_iter().map(|goal| ranks.code.key(goal));
     let mut build = TableBuild::new(ranks.size, &mut goals, budget.memory())?;

@@ -168,10 +168,7 @@ fn breadth_first<P: Puzzle>(
     /// Hashing a state costs about as much as clearing the bits of this many ranks.
     const RANKS_PER_HASH: u64 = 64;
     let space = &adapted(puzzle);
-    let goal = &Goals(
-        puzzle,
-        space.reverse.filter(|_| blind == Blind::Bidirectional).map_or_else(Vec::new, Reverse::goals),
-    );
+    let goal = &Goals(puzzle, space.reverse.map(Reverse::goals));
     let graph = Coded { space, goal, code: &Unpacked };
     Instance { space, start, goal }.breadth_first(
         blind,
@@ -186,7 +183,7 @@ fn breadth_first<P: Puzzle>(
 
 /// The states at each distance from `start`, and the limit that ended the count.
 pub(crate) fn census<P: Puzzle<State: Ord>>(puzzle: &P, start: &P::State, budget: &Budget<'_>) -> Census<()> {
-    let (space, goal) = (&adapted(puzzle), &Goals(puzzle, Vec::new()));
+    let (space, goal) = (&adapted(puzzle), &Goals(puzzle, None));
     let ranks = space.reverse.and_then(|_| space.ranks(goal));
     let dense = ranks.and_then(|ranks| {
         census_ranked(&*ranks.graph, ranks.size, ranks.code.key(start.clone()), budget).ok()

@@ -15,8 +15,10 @@ pub type GoalList<'a, K> = &'a dyn Fn(usize) -> Option<Vec<K>>;
 pub struct Ends<'a, K> {
     /// The start, which is no goal.
     pub start: K,
-    /// Without this it grows from the start alone. Until the goals are listed, they are a test on each new state.
-    pub goals: Option<GoalList<'a, K>>,
+    /// Until the goals are listed, they are a test on each new state.
+    pub goals: GoalList<'a, K>,
+    /// Whether it may grow from the goals too.
+    pub is_two_ended: bool,
 }
 
 /// The end of a search, whose moves are not yet named.
@@ -66,15 +68,19 @@ pub fn search<K: State>(
         loop {
             // The goals are asked for whenever the layer has grown fourfold.
             let width = layers.width(Forward);
-            if let Some(list) = ends.goals.filter(|_| until == Until::Goal && width > next_offer) {
+            if until == Until::Goal && width > next_offer && (ends.is_two_ended || next_offer == 0) {
                 next_offer = 4 * width - 1;
-                if let Some(goals) = list(width.max(4)) {
+                if let Some(goals) = (ends.goals)(width.max(4)) {
                     layers.seed(Backward, goals, budget)?;
                     until = Until::Meeting;
                 }
             }
-            let direction =
-                if until == Until::Meeting && layers.width(Backward) < width { Backward } else { Forward };
+            let direction = if ends.is_two_ended && until == Until::Meeting && layers.width(Backward) < width
+            {
+                Backward
+            } else {
+                Forward
+            };
             if layers.width(direction) == 0 {
                 return Ok(Reached::Nothing);
             }

@@ -22,7 +22,11 @@ macro_rules! packs_into {
     )*};
 }
 
-packs_into!(16 => 2, 32 => 4, 64 => 8, 256 => fewest_packed::WIDEST);
+// A position has no more kinds than cells, so half a byte holds each of 16.
+fewest_packed::packs_as!(Cells<16>, [u64; 1], |cells| [to_nibbles(to_words(&cells.0))], |key| Cells(
+    from_words(&from_nibbles(key[0]))
+));
+packs_into!(32 => 4, 64 => 8, 256 => fewest_packed::WIDEST);
 
 /// Big-endian, so that keys are in the order of their cells.
 #[inline(always)]
@@ -35,6 +39,25 @@ fn from_words<const N: usize>(words: &[u64]) -> [u8; N] {
     let mut bytes = [0; N];
     bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(bytes, word)| *bytes = word.to_be_bytes());
     bytes
+}
+
+#[inline(always)]
+fn to_nibbles(words: [u64; 2]) -> u64 {
+    let [high, low] = words.map(|bytes| {
+        let pairs = (bytes | bytes >> 4) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
+        (fours | fours >> 16) & 0xffff_ffff
+    });
+    high << 32 | low
+}
+
+#[inline(always)]
+fn from_nibbles(nibbles: u64) -> [u64; 2] {
+    [nibbles >> 32, nibbles & 0xffff_ffff].map(|half| {
+        let fours = (half | half << 16) & 0x0000_ffff_0000_ffff;
+        let pairs = (fours | fours << 8) & 0x00ff_00ff_00ff_00ff;
+        (pairs | pairs << 4) & 0x0f0f_0f0f_0f0f_0f0f
+    })
 }
 
 /// Evaluates `$body` with the constant `$width` set to the narrowest [`Cells`] that has `$cells` cells.
@@ -155,7 +178,25 @@ fn bytes(vector: __m128i) -> [u8; 16] {
 
 #[cfg(test)]
 mod tests {
+    use fewest_packed::Pack;
+
     use super::*;
+
+    #[test]
+    fn keys_keep_the_cells_and_their_order() {
+        fn check<const N: usize>()
+        where
+            Cells<N>: Pack,
+        {
+            let cells =
+                |seed: usize| Cells::<N>(std::array::from_fn(|cell| ((cell + seed) * seed / 3 % N) as u8));
+            for (one, other) in (0..200).map(|seed| (cells(seed), cells(seed + 1))) {
+                assert_eq!(Cells::unpack_key(&one.pack_key()), one);
+                assert_eq!(one.pack_key().cmp(&other.pack_key()), one.cmp(&other));
+            }
+        }
+        [check::<16>, check::<32>, check::<64>, check::<256>].iter().for_each(|check| check());
+    }
 
     fn check<const N: usize>() {
         let cells = Cells::<N>(std::array::from_fn(|cell| (cell * cell % 251) as u8));

@@ -60,9 +60,12 @@ impl<const N: usize> Set<N> {
         self.slots[Self::slot(&self.slots, self.shard_bits, key)] == *key
     }
 
-    /// Adds `keys`, and gives those that were new to `take`, a few at a time.
-    pub(super) fn insert(&mut self, keys: &[Key<N>], take: &mut dyn FnMut(&[Key<N>])) -> Result<(), Limit> {
-        let mut fresh = [[0; N]; LOT];
+    /// Adds `keys`, and appends those that were new to `fresh`.
+    pub(super) fn insert(
+        &mut self,
+        keys: &[Key<N>],
+        mut fresh: Option<&mut Vec<Key<N>>>,
+    ) -> Result<(), Limit> {
         for lot in keys.chunks(LOT) {
             if 2 * (self.len + lot.len()) > self.slots.len() {
                 self.grow()?;
@@ -71,13 +74,24 @@ impl<const N: usize> Set<N> {
             if size_of_val(slots) > CACHED_BYTES {
                 lot.iter().for_each(|key| prefetch(slots, Self::home(slots, shard_bits, key)));
             }
-            for key in lot {
+            let mut add = |key: &Key<N>| {
                 let slot = Self::slot(slots, shard_bits, key);
-                fresh[count % LOT] = *key;
-                count += usize::from(std::mem::replace(&mut slots[slot], *key) == Self::VACANT);
+                let before = std::mem::replace(&mut slots[slot], *key);
+                usize::from(before.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX)
+            };
+            if let Some(fresh) = &mut fresh {
+                let first = fresh.len();
+                fresh.extend_from_slice(lot);
+                let places = &mut fresh[first..];
+                for key in lot {
+                    places[count] = *key;
+                    count += add(key);
+                }
+                fresh.truncate(first + count);
+            } else {
+                count = lot.iter().map(add).sum();
             }
             self.len += count;
-            take(&fresh[..count]);
         }
         Ok(())
     }
@@ -92,7 +106,7 @@ impl<const N: usize> Set<N> {
         parts.into_iter().try_for_each(|keys| {
             let set = sets.push_mut(Self::new(memory));
             set.reset(keys.len(), bits)?;
-            set.insert(&keys, &mut |_| ())
+            set.insert(&keys, None)
         })
     }
 

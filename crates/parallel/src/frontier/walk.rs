@@ -114,7 +114,7 @@ impl<const N: usize> Walk<N> {
         let (states, mut set) = (current.len() as u64, Set::new(memory));
         if !is_undirected {
             set.reset(current.len(), 0)?;
-            set.insert(&current.shards[0].keys, &mut |_| ())?;
+            set.insert(&current.shards[0].keys, None)?;
         }
         let (earlier, sets, fragments) = (Vec::new(), vec![set], memory.empty_lease());
         Ok(Self {
@@ -215,13 +215,13 @@ impl<const N: usize> Walk<N> {
         let (set, mut lease) = (&mut self.sets[0], budget.memory().empty_lease());
         if self.is_undirected {
             set.reset(expected, 0)?;
-            set.insert(&self.previous.shards[0].keys, &mut |_| ())?;
-            set.insert(parents, &mut |_| ())?;
+            set.insert(&self.previous.shards[0].keys, None)?;
+            set.insert(parents, None)?;
         }
         let mut found = step.expand(&mut tasks, counters, &mut |children| {
             budget.check_states(step.states + fresh.len() as u64)?;
             lease.reserve(&mut fresh, children.len(), 0)?;
-            set.insert(children, &mut |keys| fresh.extend_from_slice(keys))
+            set.insert(children, Some(&mut fresh))
         })?;
         next.shards[0].extend(&fresh)?;
         step.look_through(0, &next.shards[0], set, &mut found);
@@ -312,11 +312,11 @@ fn sift<const N: usize>(
                 known.map(|layers| layers.map(|layer| &layer.shards[place].keys))
             {
                 set.reset(previous.len() + current.len() + shard.keys.len().max(current.len()), bits)?;
-                [previous, current, &shard.keys].iter().try_for_each(|keys| set.insert(keys, &mut |_| ()))?;
+                [previous, current, &shard.keys].iter().try_for_each(|keys| set.insert(keys, None))?;
             }
             fresh.clear();
             for outbox in outboxes {
-                set.insert(&outbox.by_shard[place], &mut |keys| fresh.extend_from_slice(keys))?;
+                set.insert(&outbox.by_shard[place], Some(&mut fresh))?;
             }
             shard.extend(&fresh)?;
             step.look_through(place, shard, set, &mut found);

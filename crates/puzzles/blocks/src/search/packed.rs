@@ -108,7 +108,7 @@ where
         }
         // Listing even one goal costs as much as a search of a small layout.
         let list = |most| (most >= 1024).then(|| self.goals(layout, (most, most / 16 + 64), budget))?;
-        let ends = Ends { start: self.kernel.encode(start), goals: (blind != Blind::Bfs).then_some(&list) };
+        let ends = Ends { start: self.kernel.encode(start), goals: &list, is_two_ended: blind != Blind::Bfs };
         Key::searches().search(&*self.kernel, ends, budget, counters)
     }
 
