@@ -1,7 +1,7 @@
 //! The layers of a space that has a rank, beside two bits for each rank.
 
 use bitvec::vec::BitVec;
-use fewest_parallel::{Growth, Layers, Until};
+use fewest_parallel::{Growth, Layers, State, Until};
 use fewest_space::{Budget, Counters, Direction, Lease, Length, Limit, Memory};
 
 const WORD: usize = usize::BITS as usize;
@@ -9,6 +9,9 @@ const WORD: usize = usize::BITS as usize;
 const BATCH: usize = 96;
 /// A layer of at least this many batches for each thread is shared, in rounds of that size.
 const BATCHES_PER_THREAD: usize = 64;
+
+/// Appends the rank of each state.
+pub type RankAll<'a, K> = &'a (dyn Fn(&[K], &mut Vec<u64>) + Sync);
 
 /// A bit for each rank and each end, side by side so that one read serves both. Keep it between searches: each
 /// leaves it clear.
@@ -25,7 +28,7 @@ impl Bitset {
     }
 
     /// An empty store for a space of so many ranks.
-    pub fn marking(&mut self, ranks: u64) -> Result<Marked<'_>, Limit> {
+    pub fn marking<'a, K>(&'a mut self, ranks: u64, rank: RankAll<'a, K>) -> Result<Marked<'a, K>, Limit> {
         let bits = usize::try_from(ranks.saturating_mul(2)).map_err(|_| Limit::Memory)?;
         if bits > self.bits.len() {
             self.lease.grow_to(ranks / 4)?;
@@ -36,62 +39,76 @@ impl Bitset {
         }
         // Raw words: bitvec's own test-and-set is slower by half.
         let words = &mut self.bits.as_raw_mut_slice()[..bits.div_ceil(WORD)];
-        Ok(Marked { words, ends: Vec::new(), batch: Vec::with_capacity(4 * BATCH) })
+        Ok(Marked { words, rank, ends: Vec::new(), batch: Vec::with_capacity(4 * BATCH), ranks: Vec::new() })
     }
 }
 
-/// The ranks of one end in the order of their discovery, and where each layer begins.
-struct End {
-    ranks: Vec<u64>,
+/// The states of one end in the order of their discovery, and where each layer begins.
+struct End<K> {
+    states: Vec<K>,
     starts: Vec<usize>,
     lease: Lease,
 }
 
-/// A store of ranks.
-pub struct Marked<'a> {
+/// A store of states that have ranks.
+pub struct Marked<'a, K> {
     words: &'a mut [usize],
-    ends: Vec<End>,
-    batch: Vec<u64>,
+    rank: RankAll<'a, K>,
+    ends: Vec<End<K>>,
+    batch: Vec<K>,
+    ranks: Vec<u64>,
 }
 
-impl Marked<'_> {
-    /// Empties the batch into the last layer of an end, less the ranks that it has seen. Those that the other end
+impl<K: State> Marked<'_, K> {
+    /// Empties the batch into the last layer of an end, less the states that it has seen. Those that the other end
     /// has seen go to `met`.
-    fn admit(&mut self, end: Direction, met: &mut Vec<u64>) -> Result<(), Limit> {
-        let (End { ranks, lease, .. }, words) = (&mut self.ends[end as usize], &mut *self.words);
-        // Room comes first: a rank that is marked but not listed would never be forgotten.
-        lease.reserve(ranks, self.batch.len(), 0)?;
-        let (batch, mut kept, mut seers) = (self.batch.as_mut_slice(), 0, 0);
+    fn admit(&mut self, end: Direction, heap_bytes: usize, met: &mut Vec<K>) -> Result<(), Limit> {
+        let (End { states, lease, .. }, words) = (&mut self.ends[end as usize], &mut *self.words);
+        // Room comes first: a state that is marked but not listed would never be forgotten.
+        lease.reserve(states, self.batch.len(), heap_bytes)?;
+        self.ranks.clear();
+        (self.rank)(&self.batch, &mut self.ranks);
+        let (ranks, mut kept, mut seers) = (&mut self.ranks[..self.batch.len()], 0, 0);
         // No branch on freshness, which is a coin toss.
-        for place in 0..batch.len() {
-            let (rank, bit) = (batch[place], batch[place] as usize * 2);
+        for place in 0..ranks.len() {
+            let bit = ranks[place] as usize * 2;
             let before = words[bit / WORD] >> (bit % WORD);
             words[bit / WORD] |= 1 << (end as usize) << (bit % WORD);
-            batch[kept] = rank;
+            ranks[kept] = ranks[place];
+            self.batch.swap(kept, place);
             kept += !before >> end as usize & 1;
             seers |= before;
         }
-        ranks.extend_from_slice(&batch[..kept]);
+        self.batch.truncate(kept);
         if seers >> end.opposite() as usize & 1 == 1 {
-            met.extend(batch[..kept].iter().filter(|&&rank| has_seen(words, end.opposite(), rank)));
+            let fresh = self.batch.iter().zip(&*ranks);
+            met.extend(
+                fresh
+                    .filter(|&(_, &rank)| has_seen(words, end.opposite(), rank))
+                    .map(|(state, _)| state.clone()),
+            );
         }
-        self.batch.clear();
+        states.append(&mut self.batch);
         Ok(())
     }
 
     /// Threads make the children of many parents, and drop those that are marked, while nothing is written.
     fn expand_shared(
         &mut self,
-        growth: &Growth<'_, u64>,
+        growth: &Growth<'_, K>,
         parents: std::ops::Range<usize>,
-        goals: &mut Vec<u64>,
+        goals: &mut Vec<K>,
     ) -> Counters {
-        let (parents, words) = (&self.ends[growth.direction as usize].ranks[parents], &*self.words);
+        let (parents, words, rank) =
+            (&self.ends[growth.direction as usize].states[parents], &*self.words, self.rank);
         let shares = growth.budget.threads().share(parents.chunks(BATCH).enumerate(), |tasks| {
             let expand = |(place, parents)| {
-                let (mut children, mut goals) = (Vec::new(), Vec::new());
+                let (mut children, mut goals, mut ranks) = (Vec::new(), Vec::new(), Vec::new());
                 let counters = growth.expand(parents, &mut children, &mut goals);
-                children.retain(|&rank| !has_seen(words, growth.direction, rank));
+                rank(&children, &mut ranks);
+                let mut ranks = ranks.into_iter();
+                children
+                    .retain(|_| ranks.next().is_some_and(|rank| !has_seen(words, growth.direction, rank)));
                 (place, children, goals, counters)
             };
             tasks.map(expand).collect::<Vec<_>>()
@@ -113,59 +130,58 @@ fn has_seen(words: &[usize], end: Direction, rank: u64) -> bool {
     words[bit / WORD] >> (bit % WORD) & 1 == 1
 }
 
-impl Layers<u64> for Marked<'_> {
-    fn seed(&mut self, end: Direction, ranks: Vec<u64>, budget: &Budget<'_>) -> Result<(), Limit> {
-        let starts = Vec::with_capacity(32);
-        self.ends
-            .push_mut(End { ranks: Vec::new(), starts, lease: budget.memory().empty_lease() })
-            .starts
-            .push(0);
-        self.batch.extend(ranks);
-        self.admit(end, &mut Vec::new())
+impl<K: State> Layers<K> for Marked<'_, K> {
+    fn seed(&mut self, end: Direction, states: Vec<K>, budget: &Budget<'_>) -> Result<(), Limit> {
+        let (starts, lease) = (Vec::with_capacity(32), budget.memory().empty_lease());
+        self.ends.push_mut(End { states: Vec::new(), starts, lease }).starts.push(0);
+        self.batch.extend(states);
+        self.admit(end, 0, &mut Vec::new())
     }
 
     fn width(&self, end: Direction) -> usize {
-        let End { ranks, starts, .. } = &self.ends[end as usize];
-        ranks.len() - starts[starts.len() - 1]
+        let End { states, starts, .. } = &self.ends[end as usize];
+        states.len() - starts[starts.len() - 1]
     }
 
-    fn grow(&mut self, growth: &Growth<'_, u64>, counters: &mut Counters) -> Result<Vec<u64>, Limit> {
+    fn grow(&mut self, growth: &Growth<'_, K>, counters: &mut Counters) -> Result<Vec<K>, Limit> {
         let (end, budget, mut found) = (growth.direction as usize, growth.budget, Vec::new());
-        let last = self.ends[end].ranks.len();
+        let (last, heap_bytes) = (self.ends[end].states.len(), growth.graph.heap_bytes());
         let (mut next, round) =
             (last - self.width(growth.direction), BATCH * BATCHES_PER_THREAD * budget.threads().count());
         self.ends[end].starts.push(last);
         while next < last && (found.is_empty() || growth.wants_all()) {
             budget.check_time()?;
-            budget.check_states(self.ends.iter().map(|end| end.ranks.len() as u64).sum())?;
+            budget.check_states(self.ends.iter().map(|end| end.states.len() as u64).sum())?;
             let is_shared = last - next >= round && budget.threads().has_idle_core();
             let parents = next..last.min(next + if is_shared { round } else { BATCH });
             next = parents.end;
             *counters += match is_shared {
                 true => self.expand_shared(growth, parents, &mut found),
-                false => growth.expand(&self.ends[end].ranks[parents], &mut self.batch, &mut found),
+                false => growth.expand(&self.ends[end].states[parents], &mut self.batch, &mut found),
             };
-            self.admit(growth.direction, &mut found)?;
-            found.extend(self.ends[end].ranks.get(last).filter(|_| growth.until == Until::Anything));
+            self.admit(growth.direction, heap_bytes, &mut found)?;
+            found
+                .extend(self.ends[end].states.get(last).filter(|_| growth.until == Until::Anything).cloned());
         }
         Ok(found)
     }
 
-    fn layer(&self, end: Direction, depth: Length) -> Option<Vec<&[u64]>> {
-        let (End { ranks, starts, .. }, depth) = (&self.ends[end as usize], depth as usize);
-        Some(vec![&ranks[starts[depth]..starts.get(depth + 1).copied().unwrap_or(ranks.len())]])
+    fn layer(&self, end: Direction, depth: Length) -> Option<Vec<&[K]>> {
+        let (End { states, starts, .. }, depth) = (&self.ends[end as usize], depth as usize);
+        Some(vec![&states[starts[depth]..starts.get(depth + 1).copied().unwrap_or(states.len())]])
     }
 }
 
-impl Drop for Marked<'_> {
-    /// Clears the marks, by whichever way writes less.
+impl<K> Drop for Marked<'_, K> {
+    /// Clears the marks, by whichever way costs less. After a panic a caller's rank may not be called again.
     fn drop(&mut self) {
-        if self.words.len() < 16 * self.ends.iter().map(|end| end.ranks.len()).sum::<usize>() {
+        if self.words.len() < 64 * self.ends.iter().map(|end| end.states.len()).sum::<usize>()
+            || std::thread::panicking()
+        {
             return self.words.fill(0);
         }
-        self.ends
-            .iter()
-            .flat_map(|end| &end.ranks)
-            .for_each(|&rank| self.words[rank as usize * 2 / WORD] = 0);
+        self.ranks.clear();
+        self.ends.iter().for_each(|end| (self.rank)(&end.states, &mut self.ranks));
+        self.ranks.iter().for_each(|&rank| self.words[rank as usize * 2 / WORD] = 0);
     }
 }

@@ -4,5 +4,5 @@ mod bitset;
 mod lanes;
 mod words;
 
-pub use bitset::{Bitset, Marked};
+pub use bitset::{Bitset, Marked, RankAll};
 pub use words::laned;

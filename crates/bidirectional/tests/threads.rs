@@ -105,7 +105,12 @@ fn every_store_finds_the_first_solution() {
                 for found in [
                     solve(case, &Unpacked, &mut Hashed::default(), budget),
                     solve(case, &OneWord, &mut Frontier::new(reversal), budget),
-                    solve(case, &Unpacked, &mut bitset.marking(PRIME + 1).unwrap(), budget),
+                    solve(
+                        case,
+                        &Unpacked,
+                        &mut bitset.marking(PRIME + 1, &|numbers, ranks| ranks.extend(numbers)).unwrap(),
+                        budget,
+                    ),
                 ] {
                     assert!(
                         found.length() == wanted.length() && (detail != Detail::Canonical || found == wanted)

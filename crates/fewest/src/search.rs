@@ -170,14 +170,24 @@ fn breadth_first<P: Puzzle>(
     let space = &adapted(puzzle);
     let goal = &Goals(puzzle, space.reverse.map(Reverse::goals));
     let graph = Coded { space, goal, code: &Unpacked };
-    Instance { space, start, goal }.breadth_first(
-        blind,
-        &Clone::clone,
-        &|ends, budget, counters| {
-            fewest_parallel::search(&graph, &mut Hashed::default(), ends, budget, counters)
+    let (instance, ranks) = (Instance { space, start, goal }, puzzle.with_rank().map(Rank::ranks));
+    job.hashed_or_marked(
+        ranks,
+        ranks.map(|ranks| if ranks <= FEW_RANKS { 0 } else { ranks / RANKS_PER_HASH }),
+        &|budget, counters| {
+            instance.solve(blind, &Clone::clone, &mut |ends| {
+                fewest_parallel::search(&graph, &mut Hashed::default(), ends, budget, counters)
+            })
         },
-        |ranks| Some(if ranks <= FEW_RANKS { 0 } else { ranks / RANKS_PER_HASH }),
-        job,
+        &|job| {
+            let rank = puzzle.with_rank()?;
+            let rank_all = |states: &[P::State], ranks: &mut Vec<u64>| {
+                ranks.extend(states.iter().map(|state| rank.rank(state)))
+            };
+            Some(instance.solve(blind, &Clone::clone, &mut |ends| {
+                job.search_marking(rank.ranks(), &rank_all, &graph, ends)
+            }))
+        },
     )
 }
 

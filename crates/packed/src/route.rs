@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use fewest_engine::{Blind, Instance, Job, Key, Paths, Problem, SearchFn, TableCost, TableOffer, resume};
-use fewest_parallel::{Ends, Reached, TableBuild};
+use fewest_parallel::{Reached, TableBuild};
 use fewest_space::{Budget, Coded, Counters, Detail, Goal, Length, Limit, Outcome, Reversible};
 
 use crate::edges::{Edge, Edges};
@@ -69,32 +69,22 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         if blind == Blind::Dijkstra {
             return self.a_star(|_| Ok(Box::new(|_| Some(0))))(job);
         }
+        let (space, ranks) = (&*self.space, self.space.ranks(&*self.goal));
         // Keys cost less than ranks to make, so the bitset is only for want of memory.
-        self.instance().breadth_first(
-            blind,
-            &key::<S>,
-            &|ends, budget, counters| self.keyed(ends, budget, counters),
-            |_| None,
-            job,
+        job.hashed_or_marked(
+            ranks.as_ref().map(|ranks| ranks.size),
+            None,
+            &|budget, counters| self.reach(blind, budget, counters).outcome(space, &self.start, &key::<S>),
+            &|job| Some(self.instance().solve_by_rank(blind, ranks.as_ref()?, job)),
         )
     }
 
-    /// A search from both ends that keeps keys, whatever the size of the space.
-    pub fn reach(&self, budget: &Budget<'_>, counters: &mut Counters) -> Reached<KeyOf<S>> {
-        let keyed = |ends: Ends<'_, _>, budget: &Budget<'_>, counters: &mut Counters| {
-            self.keyed(ends, budget, counters)
-        };
-        self.instance().reach(Blind::Bidirectional, &key::<S>, &keyed, budget, counters)
-    }
-
-    fn keyed(
-        &self,
-        ends: Ends<'_, KeyOf<S>>,
-        budget: &Budget<'_>,
-        counters: &mut Counters,
-    ) -> Reached<KeyOf<S>> {
+    /// A breadth-first search that keeps keys, whatever the size of the space.
+    pub fn reach(&self, blind: Blind, budget: &Budget<'_>, counters: &mut Counters) -> Reached<KeyOf<S>> {
         let graph = Coded { space: &*self.space, goal: &*self.goal, code: &ByKey };
-        KeyOf::<S>::searches().search(&graph, ends, budget, counters)
+        self.instance().reach(blind, &key::<S>, &mut |ends| {
+            KeyOf::<S>::searches().search(&graph, ends, budget, counters)
+        })
     }
 
     /// A* under the heuristic that `derive` makes at its first turn.
@@ -145,8 +135,11 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
                 budget,
             )
         } else {
-            let reached =
-                self.reach(&Budget { detail: Detail::Canonical, ..*budget }, &mut Counters::default());
+            let reached = self.reach(
+                Blind::Bidirectional,
+                &Budget { detail: Detail::Canonical, ..*budget },
+                &mut Counters::default(),
+            );
             (searches.paths)(&edges, &start, reached, budget)
         };
         Ok(paths?.respell(self.start.clone(), |state, edge| edge.play(&*self.space, state)))

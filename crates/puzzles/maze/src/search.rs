@@ -76,7 +76,9 @@ impl Domain for Mazes {
         let offers = route.problem(Err("a maze has one start, so a table would be read once"));
         // A state is its own rank, so a bitset is the best store at any size.
         let search = move |blind, job: &mut Job<'_>| match (route.space.ranks(&*route.goal), &lease) {
-            (Some(ranks), _) if blind != Blind::Dijkstra => route.instance().in_bitset(blind, &ranks, job),
+            (Some(ranks), _) if blind != Blind::Dijkstra => {
+                route.instance().solve_by_rank(blind, &ranks, job)
+            }
             _ => route.search(blind, job),
         };
         Ok(Problem { blind: Box::new(search), ..offers })

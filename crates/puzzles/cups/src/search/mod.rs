@@ -131,7 +131,7 @@ fn in_lanes(space: OneGap, case: &Case) -> Problem<'static, Jump> {
     let search = move |blind, job: &mut Job<'_>| {
         let (space, start) = (&*route.space, route.start);
         let mut by_key = |budget: &Budget<'_>, counters: &mut Counters| {
-            route.reach(budget, counters).outcome(space, &start, &|state| state.pack_key())
+            route.reach(blind, budget, counters).outcome(space, &start, &|state| state.pack_key())
         };
         match blind {
             Blind::Bidirectional => {

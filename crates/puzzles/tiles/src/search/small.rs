@@ -82,7 +82,7 @@ fn search(blind: Blind, case: &Case, frame: &Frame, job: &mut Job<'_>) -> Outcom
         let space = moves.space(frame.order(case.order()));
         if let Some(ranks) = space.ranks(&goal) {
             return Instance { space: &space, start: &start, goal: &goal }
-                .in_bitset(blind, &ranks, job)
+                .solve_by_rank(blind, &ranks, job)
                 .map(frame.restore());
         }
     }
