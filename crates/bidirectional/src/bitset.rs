@@ -68,20 +68,25 @@ impl<K: State> Marked<'_, K> {
         lease.reserve(states, self.batch.len(), heap_bytes)?;
         self.ranks.clear();
         (self.rank)(&self.batch, &mut self.ranks);
-        let (ranks, mut kept, mut seers) = (&mut self.ranks[..self.batch.len()], 0, 0);
+        let (batch, mut kept, mut seers) = (self.batch.as_mut_slice(), 0, 0);
         // No branch on freshness, which is a coin toss.
-        for place in 0..ranks.len() {
-            let bit = ranks[place] as usize * 2;
+        for (place, &rank) in self.ranks.iter().enumerate() {
+            let bit = rank as usize * 2;
             let before = words[bit / WORD] >> (bit % WORD);
             words[bit / WORD] |= 1 << (end as usize) << (bit % WORD);
-            ranks[kept] = ranks[place];
-            self.batch.swap(kept, place);
+            // A swap would wait for the last state's store, and a copy does not.
+            match std::mem::needs_drop::<K>() {
+                true => batch.swap(kept, place),
+                false => batch[kept] = batch[place].clone(),
+            }
             kept += !before >> end as usize & 1;
             seers |= before;
         }
         self.batch.truncate(kept);
         if seers >> end.opposite() as usize & 1 == 1 {
-            let fresh = self.batch.iter().zip(&*ranks);
+            self.ranks.clear();
+            (self.rank)(&self.batch, &mut self.ranks);
+            let fresh = self.batch.iter().zip(&self.ranks);
             met.extend(
                 fresh
                     .filter(|&(_, &rank)| has_seen(words, end.opposite(), rank))
