@@ -270,7 +270,7 @@ where
             if (self.is_goal)(state) {
                 return self.path_to(node);
             }
-            if *depth < threshold {
+            if *depth <= threshold {
                 self.space.successors(state, |step, child| {
                     children.push((depth.saturating_add(self.space.cost(&step)), child))
                 });

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use fewest_space::{Budget, Census, FARTHEST_KEPT, Lease, Length, Limit, Memory, Space};
+use fewest_space::{Budget, Lease, Length, Limit, Memory, Space};
 use foldhash::HashMap;
 
 use crate::buckets::Buckets;
@@ -62,28 +62,4 @@ impl<State: Clone + Eq + Hash> Ball<State> {
         self.layers.extend((!states.is_empty()).then_some((cost, states)));
         Ok(())
     }
-}
-
-/// Counts the states at each cost from `start`.
-pub fn census<S: Space<State: Ord>>(space: &S, start: &S::State, budget: &Budget<'_>) -> Census<S::State> {
-    let (mut ball, mut stopped) = (Ball::new(budget.memory()), None);
-    ball.reach(start.clone(), 0);
-    while ball.radius().is_some() && stopped.is_none() {
-        stopped = ball.grow(space, budget).err();
-        // A count for each cost is kept, however few costs occur.
-        let check = |cost| {
-            budget.check_length(cost).and_then(|()| budget.memory().lease(Length::saturating_mul(cost, 64)))
-        };
-        if let Some(limit) = ball.layers.last().and_then(|&(cost, _)| check(cost).err()) {
-            ball.layers.pop();
-            stopped = Some(limit);
-        }
-    }
-    let (radius, mut farthest) = ball.layers.last().cloned().unwrap_or((0, vec![start.clone()]));
-    let mut layers = vec![0; radius as usize + 1];
-    ball.layers.iter().for_each(|(cost, states)| layers[*cost as usize] = states.len() as u64);
-    layers[0] = 1;
-    farthest.sort_unstable();
-    farthest.truncate(FARTHEST_KEPT);
-    Census { layers, farthest, stopped }
 }

@@ -13,7 +13,6 @@ mod shorten;
 mod trail;
 
 pub use a_star::{AStar, RankOf};
-pub use ball::census;
 pub use cost_table::CostTable;
 pub use guided::{Guided, approximator};
 pub use paths::Paths;

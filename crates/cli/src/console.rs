@@ -75,7 +75,8 @@ pub(crate) fn error(message: impl Display) {
 
 /// Reports a failure, and says how it ends the command.
 pub(crate) fn report(failure: Failure) -> Exit {
-    error(&failure);
+    error(&failure.message);
+    failure.excerpt.iter().for_each(|excerpt| print(&format!("{excerpt}\n")));
     failure.exit
 }
 

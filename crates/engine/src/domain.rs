@@ -36,6 +36,11 @@ pub trait Domain: Sync {
         0
     }
 
+    /// Whether some move may cost nothing. Its problems must then offer their paths.
+    fn has_free_moves(&self) -> bool {
+        false
+    }
+
     /// The heuristic that was asked for by name, if any.
     fn heuristic_name(&self) -> Option<&'static str> {
         None

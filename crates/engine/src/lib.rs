@@ -51,7 +51,7 @@ pub use generate::{GenerateError, Recipe, Sampler, SeededRandom, Starts, starts}
 pub use ida::{Ida, YEAR_SECONDS};
 pub use planner::{Unsupported, pays};
 #[cfg(feature = "built-in")]
-pub use positions::Positions;
+pub use positions::{Positions, Scope, Uncountable};
 pub use problem::{Blind, HeuristicOffer, Problem, SearchFn, Solvability, TableCost, TableOffer};
 pub use settings::{Algorithm, CheckpointHome, Checkpoints, Effort, Settings};
 pub use solver::{Answer, Job, Solver};

@@ -113,6 +113,34 @@ impl<'a, M> Problem<'a, M> {
         }
     }
 
+    /// The same offers, with other names for the moves.
+    pub fn map_moves<N: 'a>(self, name: impl Fn(M) -> N + Clone + 'a) -> Problem<'a, N>
+    where
+        M: 'a,
+    {
+        let Self { positions, state_bytes, best_blind, mut blind, table, heuristic, solvability, paths } =
+            self;
+        let renamed = |mut search: SearchFn<'a, M>| -> SearchFn<'a, N> {
+            let name = name.clone();
+            Box::new(move |job| search(job).map(&name))
+        };
+        let table = table.map(|TableOffer { key, cost, look_up }| TableOffer {
+            key,
+            cost,
+            look_up: renamed(look_up),
+        });
+        let [for_ida, for_paths, for_blind] = [(); 3].map(|()| name.clone());
+        let heuristic = heuristic.map(|HeuristicOffer { needed_above, mut ida, a_star, races_a_star }| {
+            let ida: IdaFn<'a, N> = Box::new(move |search| Some(ida(search)?.map(&for_ida)));
+            HeuristicOffer { needed_above, ida, a_star: a_star.map(renamed), races_a_star }
+        });
+        let paths = paths.map(|paths| -> PathsFn<'a, N> {
+            Box::new(move |length, budget| Ok(paths(length, budget)?.map(&for_paths)))
+        });
+        let blind: BlindFn<'a, N> = Box::new(move |kind, job| blind(kind, job).map(&for_blind));
+        Problem { positions, state_bytes, best_blind, blind, table, heuristic, solvability, paths }
+    }
+
     /// Runs a search or, where it is not offered, the best one without a heuristic.
     pub(crate) fn search(&mut self, search: Search, job: &mut Job<'_>) -> Outcome<M> {
         match (search, &mut self.table, &mut self.heuristic) {

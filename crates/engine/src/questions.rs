@@ -45,17 +45,17 @@ impl<'e> Solver<'e> {
     ) -> Result<Option<Paths<D::Move>>, Limit> {
         let Some(length) = answer.outcome.length() else { return Ok(None) };
         // What a table or IDA* has solved, it solves a child of for less than a ball costs.
-        if !matches!(answer.algorithm, Algorithm::Ida | Algorithm::Table)
+        if (!matches!(answer.algorithm, Algorithm::Ida | Algorithm::Table) || domain.has_free_moves())
             && let Some(Some(paths)) = self.inspect(domain, case, budget, |problem, job| {
                 problem.paths.as_ref().map(|paths| paths(length, &job.budget))
             })
-            && (paths.is_ok() || domain.forced_move(case).is_some())
+            && (paths.is_ok() || domain.forced_move(case).is_some() || domain.has_free_moves())
         {
             return paths.map(Some);
         }
         let mut lengths = HashMap::<D::Key, Result<Length, Length>>::default();
         let paths = Paths::new(case.clone(), length, &budget, |case, left, visit| {
-            for Child { step, cost, case, key } in domain.children(case) {
+            for Child { step, cost, case, key } in if left > 0 { domain.children(case) } else { Vec::new() } {
                 let Some(left) = left.checked_sub(cost) else { continue };
                 // A child is known by its length or by a bound on it, and is never nearer than `left`.
                 let known = match lengths.get(&key) {

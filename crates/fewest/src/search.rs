@@ -200,7 +200,7 @@ pub(crate) fn census<P: Puzzle<State: Ord>>(puzzle: &P, start: &P::State, budget
     });
     let graph = Coded { space, goal, code: &Unpacked };
     dense.map_or_else(
-        || fewest_parallel::census(&graph, &mut Hashed::default(), start.clone(), budget).map(drop),
+        || fewest_parallel::census(&graph, &mut Hashed::default(), vec![start.clone()], budget).map(drop),
         |census| census.map(drop),
     )
 }

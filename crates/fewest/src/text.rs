@@ -46,7 +46,7 @@ impl TextPuzzle {
         Self::open(kind, Rules { flags: flags(rules), ..Rules::default() })
     }
 
-    /// The puzzle that `text` defines, in the format of files that end in `extension`: `toml`, `tws` or `json`.
+    /// The puzzle that `text` defines, in the format of files that end in `extension`: `toml`, `psvn`, `tws` or `json`.
     ///
     /// # Errors
     ///
@@ -61,13 +61,21 @@ impl TextPuzzle {
         )
     }
 
+    /// The start that its definition gives, if that has variables.
+    #[must_use]
+    pub fn start(&self) -> Option<String> {
+        self.0.own_start()
+    }
+
     pub(crate) fn open(kind: &Kind, rules: Rules<'_>) -> Result<Self, Error> {
         kind.open_among(KINDS, rules).map(Self).map_err(Error::new)
     }
 }
 
 fn flags(rules: &[(&str, &str)]) -> BTreeMap<String, String> {
-    rules.iter().map(|&(flag, value)| (flag.into(), value.into())).collect()
+    let mut flags = BTreeMap::new();
+    rules.iter().for_each(|(flag, value)| Rules::add(&mut flags, flag, value));
+    flags
 }
 
 impl Solver {

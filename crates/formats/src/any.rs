@@ -35,6 +35,7 @@ pub trait AnyText: Sync {
     fn own_noun(&self) -> Option<&'static str>;
     /// The cases of a file in such a format, or the file back if the puzzle has none.
     fn own_entries<'a>(&self, source: Source<'a>, memory: u64) -> Result<Entries<'a, AnyCase>, Source<'a>>;
+    fn own_start(&self) -> Option<String>;
     fn for_lone_starts(&self) -> Option<Box<dyn AnyText + '_>>;
     fn case(&self, start: &str, goal: Option<&str>) -> Result<AnyCase, Fault>;
     fn case_without_arrow(&self, text: &str) -> Result<AnyCase, Fault>;
@@ -107,6 +108,10 @@ impl<P: Reading> AnyText for P {
             let heap_bytes = heap_bytes + size_of::<P::Case>();
             Ok(Some(Entry { line, name, case: case.map(boxed), heap_bytes }))
         }))
+    }
+
+    fn own_start(&self) -> Option<String> {
+        Reading::own_start(self)
     }
 
     fn for_lone_starts(&self) -> Option<Box<dyn AnyText + '_>> {

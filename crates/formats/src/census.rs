@@ -45,6 +45,8 @@ pub fn radius(census: &Census<String>) -> usize {
 pub fn headline(census: &Census<String>) -> String {
     let (states, radius) = (counted(states(census), "position"), counted(radius(census), "move"));
     match census.stopped {
+        None if census.layers.is_empty() => "no position reaches a goal".into(),
+        Some(limit) if census.layers.is_empty() => format!("{} ran out before the first layer", limit.name()),
         None => format!(
             "{states} in all; the farthest {} {radius} away",
             if census.layers.last() == Some(&1) { "is" } else { "are" }
@@ -63,7 +65,12 @@ fn table(census: &Census<String>) -> String {
         let tip = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
         let _ = writeln!(text, "{depth:>5}  {:>width$}  {}{tip}", grouped(count), "█".repeat(eighths / 8));
     }
-    let _ = writeln!(text, "\n{}{}", headline(census), if census.stopped.is_none() { ":" } else { "." });
+    let _ = writeln!(
+        text,
+        "\n{}{}",
+        headline(census),
+        if census.stopped.is_none() && !census.layers.is_empty() { ":" } else { "." }
+    );
     if census.stopped.is_none() {
         for position in &census.farthest {
             let _ = writeln!(text, "  {}", printable(position));

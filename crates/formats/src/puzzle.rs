@@ -140,6 +140,11 @@ pub trait Reading: Spelling + Sized {
     /// The position that `text` spells or, without it, the one that the rules and the goal stand for.
     fn position(&self, text: Option<&str>) -> Result<Self::Position, Fault>;
 
+    /// The start that a definition gives, as text.
+    fn own_start(&self) -> Option<String> {
+        None
+    }
+
     /// A reader of the same cases that also takes a start alone, if this one does not.
     fn for_lone_starts(&self) -> Option<Self> {
         None

@@ -26,13 +26,13 @@ pub trait Informed: Clone + Send + Sync {
         step as u32
     }
 
-    /// Whether some move costs more than 1. The heuristic then counts in costs.
+    /// Whether some move costs other than 1. The heuristic then counts in costs.
     #[inline(always)]
     fn has_costs(&self) -> bool {
         false
     }
 
-    /// What a legal move costs, from 1.
+    /// What a legal move costs. The position must see to it that free moves make no cycle.
     #[inline(always)]
     fn cost(&self, _step: usize) -> Length {
         1

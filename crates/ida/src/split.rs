@@ -29,7 +29,7 @@ pub(crate) fn search(root: &dyn AnyInformed, iteration: &Iteration<'_>, counters
             searcher,
             &mut |position, subtree, names, searcher| match subtree.left {
                 _ if owner.is_some_and(|owner| !owner.owns(names)) => Ok(()),
-                0 => {
+                0 if !iteration.has_costs => {
                     searcher.overshot(1);
                     if position.is_solved() { searcher.solution(subtree.moves, threshold) } else { Ok(()) }
                 }

@@ -6,7 +6,8 @@ use crate::Informed;
 
 /// The states from the start to the present one, each among its siblings.
 ///
-/// Moves are numbered among those from one state. Those that lead straight back, or nowhere, are left out.
+/// Moves are numbered among those from one state. Those that lead straight back, or nowhere, are left out, and so
+/// are free moves that close a cycle.
 pub struct StatePath<'a, S: Space, E, G> {
     space: &'a S,
     heuristic: &'a E,
@@ -16,6 +17,8 @@ pub struct StatePath<'a, S: Space, E, G> {
     /// The move to each state but the start.
     moves: Vec<S::Move>,
     here: Spot,
+    /// The places of the states before the present one, where moves have costs.
+    ancestors: Vec<usize>,
     has_costs: bool,
 }
 
@@ -30,7 +33,12 @@ pub struct Spot {
 
 impl<S: Space, E, G> Clone for StatePath<'_, S, E, G> {
     fn clone(&self) -> Self {
-        Self { states: self.states.clone(), moves: self.moves.clone(), ..*self }
+        Self {
+            states: self.states.clone(),
+            moves: self.moves.clone(),
+            ancestors: self.ancestors.clone(),
+            ..*self
+        }
     }
 }
 
@@ -40,7 +48,8 @@ impl<'a, S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(
     /// The path that has not left `start`.
     pub fn new(space: &'a S, heuristic: &'a E, is_goal: &'a G, start: &S::State, has_costs: bool) -> Self {
         let here = Spot { state: 0, parent: 0, children: None };
-        Self { space, heuristic, is_goal, states: vec![start.clone()], moves: Vec::new(), here, has_costs }
+        let (states, moves, ancestors) = (vec![start.clone()], Vec::new(), Vec::new());
+        Self { space, heuristic, is_goal, states, moves, here, ancestors, has_costs }
     }
 
     /// Makes a move for good, and names it.
@@ -50,15 +59,18 @@ impl<'a, S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(
     }
 
     #[inline(always)]
-    fn leads_on(&self, child: &S::State) -> bool {
-        *child != self.states[self.here.parent] && *child != self.states[self.here.state]
+    fn leads_on(&self, step: &S::Move, child: &S::State) -> bool {
+        let is_at = |&place: &usize| *child == self.states[place];
+        !(is_at(&self.here.parent)
+            || is_at(&self.here.state)
+            || self.has_costs && self.space.cost(step) == 0 && self.ancestors.iter().any(is_at))
     }
 
     /// Lists the children of the present state, and tells where they begin.
     fn expand(&mut self) -> usize {
         let (first, space) = (self.states.len(), self.space);
         space.successors(&self.states[self.here.state].clone(), |step, child| {
-            if self.leads_on(&child) {
+            if self.leads_on(&step, &child) {
                 self.states.push(child);
                 self.moves.push(step);
             }
@@ -92,11 +104,13 @@ impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(&S::
         if let Some(first) = self.here.children {
             return self.space.cost(&self.moves[first + number - 1]);
         }
-        let mut places = 0..;
-        let found = self.space.first_move(&self.states[self.here.state], &mut |child| {
-            self.leads_on(child) && places.next() == Some(number)
+        let (mut places, mut cost) = (0.., 1);
+        self.space.successors(&self.states[self.here.state], |step, child| {
+            if self.leads_on(&step, &child) && places.next() == Some(number) {
+                cost = self.space.cost(&step);
+            }
         });
-        found.map_or(1, |(step, _)| self.space.cost(&step))
+        cost
     }
 
     /// Most states are cut off by their heuristic, so children are listed only by the first move that is made.
@@ -105,8 +119,8 @@ impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(&S::
         let mut count = 0;
         match self.here.children {
             Some(first) => count = self.states.len() - first,
-            None => self.space.successors(&self.states[self.here.state], |_, child| {
-                count += usize::from(self.leads_on(&child))
+            None => self.space.successors(&self.states[self.here.state], |step, child| {
+                count += usize::from(self.leads_on(&step, &child))
             }),
         }
         (from < count).then_some(from)
@@ -116,11 +130,13 @@ impl<S: Space<Move: Sync>, E: Fn(&S::State) -> Option<Length> + Sync, G: Fn(&S::
     fn apply(&mut self, number: usize) -> Spot {
         let first = self.here.children.unwrap_or_else(|| self.expand());
         let child = Spot { state: first + number, parent: self.here.state, children: None };
+        self.ancestors.extend(self.has_costs.then_some(self.here.state));
         std::mem::replace(&mut self.here, child)
     }
 
     #[inline(always)]
     fn undo(&mut self, _: usize, parent: Spot) {
+        self.ancestors.pop();
         if let Some(first) = std::mem::replace(&mut self.here, parent).children {
             self.states.truncate(first);
             self.moves.truncate(first - 1);

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 
 use fewest_engine::tables::BuildError;
-use fewest_engine::{CheckpointError, GenerateError, TooLarge, Unsupported};
+use fewest_engine::{CheckpointError, GenerateError, TooLarge, Uncountable, Unsupported};
 use fewest_formats::text::grouped;
 use fewest_formats::units::spell_bytes;
 use fewest_formats::{Fault, ReadError};
@@ -43,6 +43,8 @@ pub struct Failure {
     pub exit: Exit,
     /// What to tell the user.
     pub message: String,
+    /// Printable lines that point at the place of a mistake, to stand under the message.
+    pub excerpt: Option<Box<str>>,
 }
 
 /// What a call gives.
@@ -51,7 +53,7 @@ pub type Result<T, E = Failure> = std::result::Result<T, E>;
 impl Failure {
     /// A message, and how it ends the command.
     pub fn new(exit: Exit, message: impl Display) -> Self {
-        Self { exit, message: message.to_string() }
+        Self { exit, message: message.to_string(), excerpt: None }
     }
 
     /// Bad usage or bad input.
@@ -130,9 +132,21 @@ impl From<TooLarge> for Failure {
     }
 }
 
+impl From<Uncountable> for Failure {
+    fn from(error: Uncountable) -> Self {
+        match error {
+            Uncountable::TooLarge(refusal) => refusal.into(),
+            Uncountable::NeedsStart(reason) => Self::usage(format_args!(
+                "the positions that can reach a goal cannot be listed, since {reason}; give a start"
+            )),
+        }
+    }
+}
+
 impl Display for Failure {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(&self.message)
+        out.write_str(&self.message)?;
+        self.excerpt.iter().try_for_each(|excerpt| write!(out, "\n{excerpt}"))
     }
 }
 

@@ -30,6 +30,8 @@ impl<'a> NamedSource<'a> {
 pub enum CaseInput<'a> {
     /// A start, and perhaps a goal.
     Parts(&'a str, Option<&'a str>),
+    /// The start that the puzzle's definition gives.
+    Own,
     /// A start as numbers.
     Cells(CellNumbers<'a>),
     /// Two words of a command line.
@@ -88,6 +90,12 @@ impl Puzzle {
             CaseInput::Line(lines) if text.words_make_one_start() && lines.contains('\n') => {
                 self.read_case(CaseInput::File(NamedSource::of_text(lines)), engine)
             }
+            CaseInput::Own => match text.own_start() {
+                Some(start) => Ok((None, text.case(&start, None)?)),
+                None => {
+                    Err(Failure::usage("no case is given; write a start and perhaps a goal, or give --file"))
+                }
+            },
             CaseInput::Cells(cells) => Ok((None, text.case(&cells.spell(), None)?)),
             CaseInput::Parts(start, goal) => Ok((None, text.case(&tidy(start), goal.map(tidy).as_deref())?)),
             CaseInput::Line(line) => match read_any_line(text, text.without_own_comment(line)) {

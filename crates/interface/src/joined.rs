@@ -6,7 +6,7 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use fewest_engine::tables::TableInfo;
-use fewest_engine::{Algorithm, Answer, Checkpoint, Engine, Estimate, Positions, Solver, Unsupported};
+use fewest_engine::{Algorithm, Answer, Checkpoint, Engine, Estimate, Positions, Scope, Solver, Unsupported};
 use fewest_formats::cases::Chunk;
 use fewest_formats::record::{Format, Searched, Status, write_length};
 use fewest_formats::{AnyCase, Reading, into_typed, typed};
@@ -61,6 +61,8 @@ pub(crate) trait AnyPuzzle: Send + Sync + RefUnwindSafe {
     ) -> Result<bool, Limit>;
     fn estimate(&self, solver: &mut Solver<'_>, case: &dyn Any) -> Result<Estimate, Unsupported>;
     fn explore(&self, root: Root<'_>, engine: &Engine) -> Result<Census<String>>;
+    /// Counts the positions that the start of a case reaches or, without one, all that can reach the goal.
+    fn explore_to_goal(&self, case: Option<&dyn Any>, engine: &Engine) -> Result<Census<String>>;
     fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>>;
 
     /// An answer as records want it.
@@ -107,6 +109,10 @@ impl<D, T: Reading> Joined<D, T> {
         let mut text = Vec::with_capacity(128);
         self.text.write_position(position, &mut text);
         text
+    }
+
+    fn spell_farthest(&self, census: Census<T::Position>) -> Census<String> {
+        census.map(|position| String::from_utf8_lossy(&self.spell(&position)).into_owned())
     }
 
     #[inline(always)]
@@ -168,7 +174,15 @@ where
             Root::StartOf(case) => self.text.start_of(into_typed(case)),
         };
         let census = engine.explore(&self.domain, &start)?;
-        Ok(census.map(|position| String::from_utf8_lossy(&self.spell(&position)).into_owned()))
+        Ok(self.spell_farthest(census))
+    }
+
+    fn explore_to_goal(&self, case: Option<&dyn Any>, engine: &Engine) -> Result<Census<String>> {
+        let scope = match case {
+            Some(case) => Scope::Case(typed(case)),
+            None => Scope::Goal(&self.text.position(None)?),
+        };
+        Ok(self.spell_farthest(self.domain.census_to_goal(scope, engine)?))
     }
 
     fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>> {

@@ -62,6 +62,16 @@ pub struct Rules<'a> {
 }
 
 impl Rules<'_> {
+    /// The flags that may be given several times. Their values stand one to a line.
+    pub const REPEATABLE: [&'static str; 1] = ["set"];
+
+    /// Enters a flag among `flags`, after its earlier values if it may be repeated.
+    pub fn add(flags: &mut BTreeMap<String, String>, flag: &str, value: &str) {
+        let earlier = flags.get(flag).filter(|_| Self::REPEATABLE.contains(&flag));
+        let value = earlier.map_or(value.into(), |earlier| format!("{earlier}\n{value}"));
+        flags.insert(flag.into(), value);
+    }
+
     /// The goal of cases that bring none.
     pub fn goal(&self) -> Option<String> {
         self.flags.get("goal").map(|goal| tidy(goal).into_owned())

@@ -76,7 +76,7 @@ impl Puzzle {
     /// Counts the positions at each distance from a start.
     pub fn explore(&self, start: Start<'_>, engine: &Engine) -> Result<Census<String>> {
         let case = match start {
-            Start::Goal => return self.joined.explore(Root::Position(None), engine),
+            Start::Usual => return self.joined.explore(Root::Position(None), engine),
             Start::Text(text) => return self.joined.explore(Root::Position(Some(&tidy(text))), engine),
             Start::File(mut file) if let Some(text) = self.joined.text().for_lone_starts() => {
                 let Single { line, named, .. } = read_any_single(&*text, &mut file.source)
@@ -86,6 +86,21 @@ impl Puzzle {
             Start::File(file) => self.read_case(CaseInput::File(file), engine)?.1,
         };
         self.joined.explore(Root::StartOf(case), engine)
+    }
+
+    /// Counts positions by the length of their shortest solution: those that a start reaches, or else all.
+    pub fn explore_to_goal(&self, start: Start<'_>, engine: &Engine) -> Result<Census<String>> {
+        let input = match start {
+            Start::Usual => return self.joined.explore_to_goal(None, engine),
+            Start::Text(text) => CaseInput::Line(text),
+            Start::File(file) => CaseInput::File(file),
+        };
+        self.joined.explore_to_goal(Some(&*self.read_case(input, engine)?.1), engine)
+    }
+
+    /// The start that the puzzle's definition gives.
+    pub fn own_start(&self) -> Option<String> {
+        self.joined.text().own_start()
     }
 
     /// Builds and stores the tables of the goal that the rules name.
@@ -145,8 +160,8 @@ impl fmt::Debug for Puzzle {
 
 /// Where `explore` starts.
 pub enum Start<'a> {
-    /// At the goal.
-    Goal,
+    /// At the start that a definition gives, or else at the goal.
+    Usual,
     /// At a position.
     Text(&'a str),
     /// At the start of the case in a file.
@@ -154,10 +169,10 @@ pub enum Start<'a> {
 }
 
 impl<'a> Start<'a> {
-    /// A position or all that a file holds or, without text, the goal.
+    /// A position or all that a file holds or, without text, the usual start.
     pub fn of_text(text: Option<&'a str>) -> Self {
         match text {
-            None => Self::Goal,
+            None => Self::Usual,
             Some(text) if text.trim().contains('\n') => Self::File(NamedSource::of_text(text)),
             Some(text) => Self::Text(text),
         }

@@ -31,7 +31,8 @@ impl Block for Records<'_> {
     fn work(&self, worker: &mut Worker<'_>, results: &mut Results<'_, '_>) {
         results.for_each(|index, results| {
             let (line, record) = &self.lines[index];
-            if let Err(Failure { exit, message }) = self.puzzle.verify(record, self.optimal, worker, results)
+            if let Err(Failure { exit, message, .. }) =
+                self.puzzle.verify(record, self.optimal, worker, results)
             {
                 results.complain(exit, located(self.file, *line, message));
             }

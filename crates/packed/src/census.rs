@@ -4,7 +4,7 @@ use fewest_engine::{Engine, TooLarge};
 use fewest_space::{AnyOf, Budget, Census, Coded, Encodes, Limit, Ranks, Reversible};
 
 use crate::edges::Edges;
-use crate::{ByKey, Pack, Width};
+use crate::{ByKey, Pack, Spread, Width};
 
 /// Counts a space of `states` positions, in two bits each if it has ranks and no costs.
 pub fn census<P, S: Reversible<State: Pack> + Encodes<P>>(
@@ -49,10 +49,24 @@ pub fn census_by_key<P, S: Reversible<State: Pack> + Encodes<P>>(
     start: &P,
     budget: &Budget<'_>,
 ) -> Census<P> {
-    let (searches, start) = (<S::State as Pack>::Key::searches(), space.encode(start).pack_key());
-    let census = match space.has_costs() {
-        true => (searches.census_by_cost)(&Edges::new(space), &start, budget),
-        false => searches.census(&Coded { space, goal: &AnyOf(Vec::new()), code: &ByKey }, start, budget),
+    census_from(space, vec![space.encode(start)], budget).map(|state| space.decode(&state))
+}
+
+/// The same from some states that all differ.
+pub fn census_from<S: Reversible<State: Pack>>(
+    space: &S,
+    origins: Vec<S::State>,
+    budget: &Budget<'_>,
+) -> Census<S::State> {
+    let (searches, origins) =
+        (<S::State as Pack>::Key::searches(), origins.into_iter().map(Pack::pack_key).collect());
+    let census = if space.has_costs() {
+        let edges = Edges::new(space);
+        let moves =
+            &|parents: &[_], children: &mut _, links: &mut _| edges.transitions(parents, children, links);
+        (searches.census_by_cost)(Spread { moves, origins, heap_bytes: space.heap_bytes() }, budget)
+    } else {
+        searches.census(&Coded { space, goal: &AnyOf(Vec::new()), code: &ByKey }, origins, budget)
     };
-    census.map(|key| space.decode(&Pack::unpack_key(&key)))
+    census.map(|key| Pack::unpack_key(&key))
 }

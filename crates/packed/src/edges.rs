@@ -1,6 +1,6 @@
 //! Any space of packed states as one type for each width, for the searches that take one state at a time.
 
-use fewest_parallel::State;
+use fewest_parallel::{State, Transition};
 use fewest_space::{Length, Space};
 
 /// A move, by its place among those of its state.
@@ -41,6 +41,23 @@ impl<'a, K> Edges<'a, K> {
                     visit(space.cost(&step), child.pack_key())
                 });
             }),
+        }
+    }
+}
+
+impl<K> Edges<'_, K> {
+    /// The moves of a batch, as [`fewest_parallel::Transitions`] gives them.
+    pub(crate) fn transitions(
+        &self,
+        parents: &[K],
+        children: &mut Vec<K>,
+        transitions: &mut Vec<Transition>,
+    ) {
+        for (parent, key) in (0..).zip(parents) {
+            (self.successors)(key, &mut |cost, child| {
+                children.push(child);
+                transitions.push(Transition { parent, cost });
+            });
         }
     }
 }

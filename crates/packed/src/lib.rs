@@ -4,12 +4,14 @@
 //! planner every search that needs no heuristic. Those are compiled here, once for each [`Width`] of key.
 
 mod census;
+mod component;
 mod edges;
 mod pack;
 mod route;
 mod width;
 
-pub use census::{census, census_by_key, census_over};
+pub use census::{census, census_by_key, census_from, census_over};
+pub use component::Component;
 pub use pack::{ByKey, Pack};
 pub use route::{Route, StateValue};
-pub use width::{Searches, WIDEST, Width};
+pub use width::{Searches, Spread, WIDEST, Width};

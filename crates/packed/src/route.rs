@@ -4,11 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use fewest_engine::{Blind, Instance, Job, Key, Paths, Problem, SearchFn, TableCost, TableOffer, resume};
-use fewest_parallel::{Reached, TableBuild};
-use fewest_space::{Budget, Coded, Counters, Detail, Goal, Length, Limit, Outcome, Reversible};
+use fewest_parallel::{GoalsAmong, Reached, TableBuild};
+use fewest_space::{Budget, Census, Coded, Counters, Detail, Goal, Length, Limit, Outcome, Reversible};
 
 use crate::edges::{Edge, Edges};
-use crate::{ByKey, Pack, Searches, Width};
+use crate::{ByKey, Pack, Searches, Spread, Width};
 
 /// A heuristic, which gives `None` where no goal can be reached.
 pub type StateValue<'a, State> = Box<dyn Fn(&State) -> Option<Length> + 'a>;
@@ -40,7 +40,7 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
             if self.space.has_costs() { Blind::Dijkstra } else { Blind::Bidirectional },
             Box::new(move |blind, job| searched.search(blind, job)),
         );
-        problem.paths = Some(Box::new(move |length, budget| counted.paths(length, budget)));
+        problem.paths = Some(Box::new(move |_, budget| counted.paths(budget)));
         let ranks = self.space.ranks(&*self.goal).map(|ranks| ranks.size);
         problem.positions = ranks.unwrap_or(u64::MAX);
         match (key, ranks) {
@@ -123,26 +123,35 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         })
     }
 
-    fn paths(&self, length: Length, budget: &Budget<'_>) -> Result<Paths<S::Move>, Limit> {
+    /// Counts the states that the start reaches, by the length of their shortest solution.
+    pub fn census_to_goal(&self, budget: &Budget<'_>) -> Census<S::State> {
+        let component =
+            self.with_spread(|spread, goals| (KeyOf::<S>::searches().component)(spread, goals, budget));
+        let census = component.map_or_else(|limit| Census::empty(Some(limit)), |all| all.census(budget));
+        census.map(|key| Pack::unpack_key(&key))
+    }
+
+    fn with_spread<R>(&self, search: impl FnOnce(Spread<'_, KeyOf<S>>, GoalsAmong<'_, KeyOf<S>>) -> R) -> R {
+        let (edges, goal) = (Edges::new(self.space.clone()), &*self.goal);
+        let moves =
+            &|parents: &[_], children: &mut _, links: &mut _| edges.transitions(parents, children, links);
+        let spread =
+            Spread { moves, origins: vec![key::<S>(&self.start)], heap_bytes: self.space.heap_bytes() };
+        search(spread, &|keys, goals| {
+            goals.extend(keys.iter().filter(|&key| goal.matches(&Pack::unpack_key(key))).cloned());
+        })
+    }
+
+    fn paths(&self, budget: &Budget<'_>) -> Result<Paths<S::Move>, Limit> {
         let (searches, start): (Searches<KeyOf<S>>, _) = (Width::searches(), key::<S>(&self.start));
-        let edges = Edges::new(self.space.clone());
-        let paths = if self.space.has_costs() {
-            (searches.paths_by_cost)(
-                &edges,
-                &start,
-                &|key| self.goal.matches(&Pack::unpack_key(key)),
-                length,
-                budget,
-            )
-        } else {
-            let reached = self.reach(
-                Blind::Bidirectional,
-                &Budget { detail: Detail::Canonical, ..*budget },
-                &mut Counters::default(),
-            );
-            (searches.paths)(&edges, &start, reached, budget)
+        let (canonical, counters) =
+            (&Budget { detail: Detail::Canonical, ..*budget }, &mut Counters::default());
+        let reached = match self.space.has_costs() {
+            true => self.with_spread(|spread, goals| (searches.cheapest)(spread, goals, canonical, counters)),
+            false => self.reach(Blind::Bidirectional, canonical, counters),
         };
-        Ok(paths?.respell(self.start.clone(), |state, edge| edge.play(&*self.space, state)))
+        let paths = (searches.paths)(&Edges::new(self.space.clone()), &start, reached, budget)?;
+        Ok(paths.respell(self.start.clone(), |state, edge| edge.play(&*self.space, state)))
     }
 
     fn look_up(&self, key: &Key, job: &Job<'_>) -> Outcome<S::Move> {

@@ -2,9 +2,13 @@
 
 use fewest_best_first::{AStar, Paths};
 use fewest_engine::{Job, SearchFn};
-use fewest_parallel::{Ends, Frontier, Hashed, Layers, Reached, State};
+use fewest_parallel::{
+    CostWalk, Ends, Frontier, GoalsAmong, Hashed, Layers, Reached, Sieve, State, Transitions, hashed_sieve,
+    key_sieve,
+};
 use fewest_space::{Budget, Census, Counters, Graph, Length, Limit, Reversal, Space};
 
+use crate::Component;
 use crate::edges::{Edge, Edges};
 
 /// The words of the widest key, which holds 256 blocks at 7 to a word.
@@ -23,32 +27,54 @@ pub(crate) type AStarParts<'a, K> = (Edges<'a, K>, K, OfKey<'a, K, Option<Length
 type BeginAStar<'a, K> = Box<dyn FnMut(&Job<'_>) -> Result<AStarParts<'a, K>, Limit> + 'a>;
 type Found<K> = Result<Paths<K>, Limit>;
 
+/// Moves that may have costs, and the states that they are followed from.
+pub struct Spread<'a, K> {
+    /// The moves.
+    pub moves: Transitions<'a, K>,
+    /// The first states.
+    pub origins: Vec<K>,
+    /// The heap memory that one state owns.
+    pub heap_bytes: usize,
+}
+
 /// The searches of one type of key.
 #[expect(clippy::type_complexity, reason = "each is the signature of a function below")]
 pub struct Searches<K> {
     /// Makes an empty store for a graph.
     pub store: fn(Reversal) -> Store<K>,
+    sieve: fn(usize) -> Sieve<K>,
     search: fn(&dyn Graph<K>, &mut dyn Layers<K>, Ends<'_, K>, &Budget<'_>, &mut Counters) -> Reached<K>,
-    census: fn(&dyn Graph<K>, &mut dyn Layers<K>, K, &Budget<'_>) -> Census<K>,
-    pub(crate) census_by_cost: fn(&Edges<'_, K>, &K, &Budget<'_>) -> Census<K>,
+    census: fn(&dyn Graph<K>, &mut dyn Layers<K>, Vec<K>, &Budget<'_>) -> Census<K>,
+    /// Finds the cheapest goal.
+    pub cheapest: fn(Spread<'_, K>, GoalsAmong<'_, K>, &Budget<'_>, &mut Counters) -> Reached<K>,
+    /// Counts the keys at each cost.
+    pub census_by_cost: fn(Spread<'_, K>, &Budget<'_>) -> Census<K>,
+    /// Finds all that can be reached, and the moves between them.
+    pub component: fn(Spread<'_, K>, GoalsAmong<'_, K>, &Budget<'_>) -> Result<Component<K>, Limit>,
     pub(crate) a_star: for<'a> fn(BeginAStar<'a, K>) -> SearchFn<'a, Edge>,
-    pub(crate) paths_by_cost: fn(&Edges<'_, K>, &K, &dyn Fn(&K) -> bool, Length, &Budget<'_>) -> Found<Edge>,
     pub(crate) paths: fn(&Edges<'_, K>, &K, Reached<K>, &Budget<'_>) -> Found<Edge>,
 }
 
+impl<'a, K: Width> Spread<'a, K> {
+    pub(crate) fn walk(self, budget: &Budget<'_>) -> CostWalk<'a, K> {
+        let sieve = (K::searches().sieve)(self.heap_bytes);
+        CostWalk::new(self.moves, (sieve, self.heap_bytes), self.origins, budget)
+    }
+}
+
 impl<K: Width> Searches<K> {
-    fn new(store: fn(Reversal) -> Store<K>) -> Self {
+    fn new(store: fn(Reversal) -> Store<K>, sieve: fn(usize) -> Sieve<K>) -> Self {
         Self {
             store,
+            sieve,
             search: fewest_parallel::search,
             census: fewest_parallel::census,
-            census_by_cost: |edges, start, budget| fewest_best_first::census(edges, start, budget),
+            cheapest: |spread, goals, budget, counters| spread.walk(budget).search(goals, budget, counters),
+            census_by_cost: |spread, budget| spread.walk(budget).census(budget),
+            component: Component::new,
             a_star,
-            paths_by_cost: |edges, start, is_goal, length, budget| {
-                Paths::of_space(edges, start, is_goal, length, budget)
-            },
             paths: |edges, start, reached, budget| {
-                Self::paths_along(reached, edges, start, &K::clone, budget)
+                Self::paths_along(reached, edges, start, (&K::clone, &|_| true), budget)
             },
         }
     }
@@ -64,17 +90,19 @@ impl<K: Width> Searches<K> {
         (self.search)(graph, &mut *(self.store)(graph.reversal()), ends, budget, counters)
     }
 
-    /// Counts the keys at each distance.
-    pub fn census(&self, graph: &dyn Graph<K>, start: K, budget: &Budget<'_>) -> Census<K> {
-        (self.census)(graph, &mut *(self.store)(graph.reversal()), start, budget)
+    /// Counts the keys at each distance from some that all differ.
+    pub fn census(&self, graph: &dyn Graph<K>, origins: Vec<K>, budget: &Budget<'_>) -> Census<K> {
+        (self.census)(graph, &mut *(self.store)(graph.reversal()), origins, budget)
     }
 
-    /// All the solutions that a search for the canonical one has passed, in a space whose states have these keys.
+    /// The solutions that a search has passed, in a space whose states have these keys. A search for the canonical
+    /// solution passes all. `is_goal` matters only where moves may be free.
+    #[expect(clippy::type_complexity, reason = "they are two plain functions of a state")]
     pub fn paths_along<S: Space>(
         reached: Reached<K>,
         space: &S,
         start: &S::State,
-        key: &dyn Fn(&S::State) -> K,
+        (key, is_goal): (&dyn Fn(&S::State) -> K, &dyn Fn(&S::State) -> bool),
         budget: &Budget<'_>,
     ) -> Found<S::Move> {
         let (length, ways) = match reached {
@@ -84,7 +112,7 @@ impl<K: Width> Searches<K> {
         };
         let is_on_a_way =
             |left, state: &S::State| ways.as_ref().is_some_and(|ways| ways.has(left, &key(state)));
-        Paths::along(space, start, length, &is_on_a_way, budget)
+        Paths::along(space, start, length, &is_on_a_way, is_goal, budget)
     }
 }
 
@@ -100,7 +128,7 @@ macro_rules! widths {
         impl Width for [u64; $words] {
             #[inline(never)]
             fn searches() -> Searches<Self> {
-                Searches::new(|reversal| Box::new(Frontier::new(reversal)))
+                Searches::new(|reversal| Box::new(Frontier::new(reversal)), |_| key_sieve())
             }
         }
     )*};
@@ -111,6 +139,6 @@ widths!(1, 2, 4, 8, WIDEST);
 impl Width for Box<[u16]> {
     #[inline(never)]
     fn searches() -> Searches<Self> {
-        Searches::new(|_| Box::new(Hashed::default()))
+        Searches::new(|_| Box::new(Hashed::default()), hashed_sieve)
     }
 }

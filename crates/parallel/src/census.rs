@@ -35,17 +35,18 @@ pub fn census_blocked(space: &impl Blocked, start: Slot, budget: &Budget<'_>) ->
     }))
 }
 
-/// Counts any graph, in an empty store.
+/// Counts any graph from some origins, which all differ, in an empty store.
 pub fn census<K: State + Ord>(
     graph: &dyn Graph<K>,
     layers: &mut dyn Layers<K>,
-    start: K,
+    origins: Vec<K>,
     budget: &Budget<'_>,
 ) -> Census<K> {
+    let mut total = origins.len() as u64;
+    let first = (total, least(origins.iter()).into_iter().cloned().collect());
     let budget = &Budget { detail: Detail::Length, ..*budget };
-    let seeded = layers.seed(Forward, vec![start.clone()], budget);
-    let mut total = 1;
-    count_layers(start, budget, |depth| {
+    let seeded = layers.seed(Forward, origins, budget);
+    count_layers_from(first, budget, |depth| {
         seeded?;
         let until = if budget.check_length(depth).is_ok() { Until::End } else { Until::Anything };
         let found =
@@ -67,9 +68,20 @@ pub fn census<K: State + Ord>(
 pub fn count_layers<T>(
     start: T,
     budget: &Budget<'_>,
+    advance: impl FnMut(Length) -> Result<(u64, Vec<T>), Limit>,
+) -> Census<T> {
+    count_layers_from((1, vec![start]), budget, advance)
+}
+
+fn count_layers_from<T>(
+    (origins, farthest): (u64, Vec<T>),
+    budget: &Budget<'_>,
     mut advance: impl FnMut(Length) -> Result<(u64, Vec<T>), Limit>,
 ) -> Census<T> {
-    let mut census = Census { layers: vec![1], farthest: vec![start], stopped: None };
+    if origins == 0 {
+        return Census::empty(None);
+    }
+    let mut census = Census { layers: vec![origins], farthest, stopped: None };
     for depth in 1.. {
         match (advance(depth), budget.check_length(depth)) {
             (Ok((0, _)), _) => break,

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use fewest_space::{Budget, Counters, Direction, Lease, Length, Limit, lock};
 
 use crate::shared_set::SharedSet;
-use crate::{Growth, Layers, State, Until};
+use crate::{Growth, Layers, Sieve, State, Until};
 
 /// About this many children are looked up together, and as many states make one piece of a layer.
 const BATCH: usize = 4096;
@@ -24,6 +24,20 @@ struct End<K> {
     layers: Vec<Vec<Piece<K>>>,
     /// How many states are seen, and the memory for them.
     tally: Mutex<(usize, Lease)>,
+}
+
+/// A sieve for states of any type, each of which owns `heap_bytes`.
+pub fn hashed_sieve<K: State + 'static>(heap_bytes: usize) -> Sieve<K> {
+    let (seen, mut states, mut lease) = (SharedSet::new(1), 0, None);
+    Box::new(move |mut pieces, budget| {
+        for piece in &mut pieces {
+            let lease = lease.get_or_insert_with(|| budget.memory().empty_lease());
+            seen.cover(states + piece.len(), heap_bytes, lease)?;
+            seen.keep_fresh(piece);
+            states += piece.len();
+        }
+        Ok(pieces)
+    })
 }
 
 impl<K> Default for Hashed<K> {

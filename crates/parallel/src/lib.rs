@@ -2,9 +2,10 @@
 //!
 //! There is one search, from one end or from two, and one count. Both ask a store of [`Layers`] to grow by a layer
 //! at a time: a [`Frontier`] of packed keys, a [`Hashed`] set of any states, or the bitset of `fewest-bidirectional`.
-//! Two-bit search and sweeps serve dense spaces. Layers are sets, so no length depends on the number of threads.
+//! Where moves have costs, a [`CostWalk`] takes their place. Two-bit search and sweeps serve dense spaces. Layers are sets, so no length depends on the number of threads.
 
 mod census;
+mod cheapest;
 mod distances;
 mod frontier;
 mod hashed;
@@ -17,9 +18,10 @@ mod two_bit;
 mod ways;
 
 pub use census::{census, census_blocked, census_ranked, count_layers};
+pub use cheapest::{CostLayer, CostWalk, GoalsAmong, Sieve, Transition, Transitions};
 pub use distances::{Distances, DistancesBuild};
-pub use frontier::{Frontier, Key};
-pub use hashed::Hashed;
+pub use frontier::{Frontier, Key, key_sieve};
+pub use hashed::{Hashed, hashed_sieve};
 pub use layers::{Growth, Layers, State, Until};
 pub use search::{Ends, GoalList, Reached, search};
 pub use sweep::{Sweep, SweptLayer};

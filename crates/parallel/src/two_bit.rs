@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_encoding::low_bits;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, UNSEEN, code_at, having, locate, ranks_in};
-use fewest_space::{Budget, Direction, Graph, Length, Limit, Memory, Pages, ResumePoint};
+use fewest_space::{Budget, Direction, Graph, Length, Limit, Memory, Pages, ResumePoint, Reversal};
 
 /// Layers up to this size are listed.
 const LONGEST_LIST: usize = 1 << 16;
@@ -112,7 +112,7 @@ impl TwoBitWalk {
             resume_point.share(self.layer.ranks.chunks(RANKS_PER_TASK), budget, |tasks| {
                 level.work(tasks, Level::push_listed)
             })
-        } else if self.size - self.seen < self.layer.count * 2 {
+        } else if self.size - self.seen < self.layer.count * 2 && graph.reversal() != Reversal::Unknown {
             resume_point.share(word_ranges, budget, |tasks| level.work(tasks, Level::pull))
         } else {
             resume_point.share(word_ranges, budget, |tasks| level.work(tasks, Level::push_scanned))
@@ -171,7 +171,7 @@ impl Level<'_> {
     }
 
     fn push(&self, parents: &[u64], children: &mut Vec<u64>, found: &mut Found) {
-        for parents in parents.chunks(BATCH) {
+        for parents in parents.chunks(BATCH.max(self.graph.least_batch())) {
             children.clear();
             self.graph.expand(self.direction, parents, children, None);
             children.iter().for_each(|&rank| self.marks.prefetch(rank));

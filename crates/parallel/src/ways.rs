@@ -17,7 +17,17 @@ pub struct Ways<K> {
 type Nearer<'a, K> = &'a dyn Fn(Direction, Length, &[K]) -> Result<Vec<K>, Limit>;
 
 impl<K: State> Ways<K> {
-    /// Whether a state is on one of the solutions, with `left` moves to go.
+    pub(crate) fn new(budget: &Budget<'_>) -> Self {
+        Self { moves_left: HashMap::default(), lease: budget.memory().empty_lease() }
+    }
+
+    pub(crate) fn add(&mut self, states: Vec<K>, left: Length, heap_bytes: usize) -> Result<(), Limit> {
+        self.lease.cover_table::<(K, Length)>(self.moves_left.len() + states.len(), heap_bytes)?;
+        self.moves_left.extend(states.into_iter().map(|state| (state, left)));
+        Ok(())
+    }
+
+    /// Whether a state is on one of the solutions, with `left` to go.
     pub fn has(&self, left: Length, state: &K) -> bool {
         self.moves_left.get(state) == Some(&left)
     }
@@ -29,15 +39,14 @@ impl<K: State> Ways<K> {
         nearer: Nearer<'_, K>,
         (heap_bytes, budget): (usize, &Budget<'_>),
     ) -> Result<Self, Limit> {
-        let mut ways = Self { moves_left: HashMap::default(), lease: budget.memory().empty_lease() };
+        let mut ways = Self::new(budget);
         let most = if budget.detail == Detail::Canonical { usize::MAX } else { 1 };
         meetings.truncate(most);
         for end in [Forward, Backward] {
             let (mut states, mut depth) = (meetings.clone(), depths[end as usize]);
             loop {
                 let left = if end == Forward { depths[0] + depths[1] - depth } else { depth };
-                ways.lease.cover_table::<(K, Length)>(ways.moves_left.len() + states.len(), heap_bytes)?;
-                ways.moves_left.extend(states.iter().map(|state| (state.clone(), left)));
+                ways.add(states.clone(), left, heap_bytes)?;
                 if depth == 0 {
                     break;
                 }

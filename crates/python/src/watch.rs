@@ -23,7 +23,8 @@ pyo3::create_exception!(
     "Time or memory ran out in a call that has no answer to say so."
 );
 
-pub(crate) fn exception(Failure { exit, message }: Failure) -> PyErr {
+pub(crate) fn exception(failure: Failure) -> PyErr {
+    let (exit, message) = (failure.exit, failure.to_string());
     match exit {
         Exit::Limit => LimitError::new_err(message),
         Exit::Fault => PyOSError::new_err(message),

@@ -16,3 +16,28 @@ pub trait Approximator<M> {
         counters: &mut Counters,
     ) -> Result<Option<Solution<M>>, Limit>;
 }
+
+/// The same searches, with other names for the moves.
+pub fn renamed<'a, M: 'a, N>(
+    approximator: Box<dyn Approximator<M> + 'a>,
+    name: impl Fn(M) -> N + 'a,
+) -> Box<dyn Approximator<N> + 'a> {
+    Box::new(Renamed(approximator, name))
+}
+
+struct Renamed<'a, M, F>(Box<dyn Approximator<M> + 'a>, F);
+
+impl<M, N, F: Fn(M) -> N> Approximator<N> for Renamed<'_, M, F> {
+    fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<N>> {
+        Some(self.0.construct(budget)?.map(&self.1))
+    }
+
+    fn search(
+        &mut self,
+        width: usize,
+        budget: &Budget<'_>,
+        counters: &mut Counters,
+    ) -> Result<Option<Solution<N>>, Limit> {
+        Ok(self.0.search(width, budget, counters)?.map(|solution| solution.map(&self.1)))
+    }
+}

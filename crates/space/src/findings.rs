@@ -21,6 +21,11 @@ impl<M> Solution<M> {
     pub fn of(moves: Vec<M>) -> Self {
         Self { length: moves.len() as Length, moves }
     }
+
+    /// Respells each move.
+    pub fn map<N>(self, respell: impl FnMut(M) -> N) -> Solution<N> {
+        Solution { length: self.length, moves: self.moves.into_iter().map(respell).collect() }
+    }
 }
 
 /// What it means that a search stopped.

@@ -51,6 +51,11 @@ pub trait Graph<K>: Sync {
         0
     }
 
+    /// With fewer parents than this in a batch, each costs more.
+    fn least_batch(&self) -> usize {
+        1
+    }
+
     /// Keeps the states that have a neighbour which is `wanted`.
     fn retain_adjacent(&self, direction: Direction, states: &mut Vec<K>, wanted: &dyn Fn(&K) -> bool) {
         let mut neighbours = Vec::new();

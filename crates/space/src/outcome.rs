@@ -191,6 +191,11 @@ pub struct Census<S> {
 pub const FARTHEST_KEPT: usize = 20;
 
 impl<S> Census<S> {
+    /// A count that has no layer: nothing was there, or a limit came before the first.
+    pub fn empty(stopped: Option<Limit>) -> Self {
+        Self { layers: Vec::new(), farthest: Vec::new(), stopped }
+    }
+
     /// Respells each of the farthest positions.
     pub fn map<T>(self, respell: impl FnMut(S) -> T) -> Census<T> {
         let farthest = self.farthest.into_iter().map(respell).collect();

@@ -14,13 +14,13 @@ pub trait Space: Sync {
     /// Calls `visit` with each move from `state` and its result, in move order.
     fn successors(&self, state: &Self::State, visit: impl FnMut(Self::Move, Self::State));
 
-    /// What a move costs, from 1. Only the searches that are said to know costs ask.
+    /// What a move costs. Only the searches that are said to know costs ask.
     #[inline(always)]
     fn cost(&self, _: &Self::Move) -> Length {
         1
     }
 
-    /// Whether some move may cost more than 1.
+    /// Whether some move may cost other than 1.
     fn has_costs(&self) -> bool {
         false
     }

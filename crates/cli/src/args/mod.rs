@@ -102,7 +102,7 @@ pub(crate) struct Solve {
 pub(crate) struct CaseArgs {
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArgs,
-    /// The start, and perhaps the goal
+    /// The start, and perhaps the goal [default: a definition's own]
     #[arg(value_names = ["START", "GOAL"], num_args = 1..)]
     case: Vec<String>,
     /// Read the case from a file, or from standard input for -
@@ -119,11 +119,7 @@ impl CaseArgs {
         let line = self.case.join(" ");
         take(match (&self.file, self.case.as_slice()) {
             (Some(path), _) => CaseInput::File(Input::open(path)?.named(self.puzzle.encoding)),
-            (None, []) => {
-                return Err(Failure::usage(
-                    "no case is given; write a start and perhaps a goal, or give --file",
-                ));
-            }
+            (None, []) => CaseInput::Own,
             (None, [start, goal]) => CaseInput::Words(start, goal),
             // A board that was typed without quotes arrives as many words.
             (None, _) => CaseInput::Line(&line),
@@ -263,11 +259,14 @@ pub(crate) enum RegionsFormat {
 pub(crate) struct Explore {
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArgs,
-    /// Where to start [default: the goal]
+    /// Where to start [default: a definition's own start, else the goal]
     pub(crate) start: Option<String>,
     /// Read the start, or a maze, from a file
     #[arg(long, conflicts_with = "start")]
     pub(crate) file: Option<PathBuf>,
+    /// Count positions by the length of their shortest solution: those that START reaches, or else all
+    #[arg(long)]
+    pub(crate) to_goal: bool,
     /// Stop after this depth
     #[arg(long, value_name = "N")]
     pub(crate) max_length: Option<u64>,

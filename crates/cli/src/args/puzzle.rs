@@ -10,7 +10,7 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use fewest::calls::{Call, KINDS, PuzzleName, Request, every_name, rule_flags};
 use fewest_formats::text::Encoding;
-use fewest_interface::{Name, Result, RuleFlag};
+use fewest_interface::{Name, Result, RuleFlag, Rules};
 
 use crate::input::Input;
 use crate::{allocator, process};
@@ -73,7 +73,11 @@ impl Args for PuzzleArgs {
         let goal = format!("The goal of cases that bring none: a position, or {}", names.join(" or "));
         let rule = |name: &'static str| Arg::new(name).long(name).help_heading("Rules");
         let flags = distinct_flags().into_iter().map(|flag| match flag.value {
-            Some(value) => rule(flag.name).value_name(value).help(help_of(flag.name)),
+            Some(value) => {
+                let action =
+                    if Rules::REPEATABLE.contains(&flag.name) { ArgAction::Append } else { ArgAction::Set };
+                rule(flag.name).action(action).value_name(value).help(help_of(flag.name))
+            }
             None => {
                 rule(flag.name).action(ArgAction::Set).num_args(0).default_missing_value("").help(flag.help)
             }
@@ -105,11 +109,12 @@ impl FromArgMatches for PuzzleArgs {
             .cloned()
             .ok_or_else(|| clap::Error::new(ErrorKind::MissingRequiredArgument))?;
         let names = distinct_flags().into_iter().map(|flag| flag.name).chain(["goal"]);
-        Ok(Self {
-            name,
-            encoding: matches.get_one("encoding").copied(),
-            flags: names.filter_map(|flag| Some((flag.into(), matches.get_one(flag).cloned()?))).collect(),
-        })
+        let mut flags = BTreeMap::new();
+        for flag in names {
+            let values = matches.get_many::<String>(flag).into_iter().flatten();
+            values.for_each(|value| Rules::add(&mut flags, flag, value));
+        }
+        Ok(Self { name, encoding: matches.get_one("encoding").copied(), flags })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

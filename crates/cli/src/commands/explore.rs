@@ -11,12 +11,12 @@ use crate::output;
 
 pub(super) fn run(args: &Explore) -> Result<Exit> {
     let mut request = args.limits.request(Question::Explore);
-    request.options.max_length = args.max_length;
+    (request.options.max_length, request.to_goal) = (args.max_length, args.to_goal);
     let call = args.puzzle.call(request)?;
     let start = match (&args.file, &args.start) {
         (Some(path), _) => Start::File(Input::open(path)?.named(args.puzzle.encoding)),
         (None, Some(text)) => Start::Text(text),
-        (None, None) => Start::Goal,
+        (None, None) => Start::Usual,
     };
     let census = call.explore(start)?;
     let draw = || Ok(picture::layers(&census.layers, &census::headline(&census)));

@@ -48,6 +48,9 @@ pub enum GenerateError {
     /// No position matches the goal.
     #[error("no arrangement of these pieces was found that matches the goal")]
     NoGoal,
+    /// The start that the positions come from reaches no goal.
+    #[error("no solvable position was found among those that the definition's start reaches")]
+    NoSolution,
     /// A limit came first.
     #[error("the {} ran out before enough cases were found", .0.name())]
     Stopped(Limit),

@@ -21,7 +21,9 @@ pub const KINDS: &[&Kind] = &[
     #[cfg(feature = "twisty")]
     &fewest_twisty::CUBE,
     #[cfg(feature = "defined")]
-    &fewest_defined::KIND,
+    &fewest_defined::TOML,
+    #[cfg(feature = "defined")]
+    &fewest_defined::PSVN,
     #[cfg(feature = "twisty")]
     &fewest_twisty::TWS,
     #[cfg(feature = "twisty")]

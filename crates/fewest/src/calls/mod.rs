@@ -27,6 +27,7 @@ pub struct Call {
     /// The engine, under its options.
     pub engine: Engine,
     stats: bool,
+    to_goal: bool,
     wishes: Wishes,
 }
 
@@ -45,7 +46,7 @@ impl Call {
             request.apply(settings);
             settings.puzzle = Some(puzzle.identity.as_str().into());
         });
-        Ok(Self { puzzle, engine, stats: request.stats, wishes: request.wishes })
+        Ok(Self { puzzle, engine, stats: request.stats, to_goal: request.to_goal, wishes: request.wishes })
     }
 
     /// The same call with what only its face knows, such as who listens and what stops it.
@@ -93,9 +94,10 @@ impl Call {
         self.puzzle.lengths(positions, &self.engine, take)
     }
 
-    /// Counts the positions at each distance from a start.
+    /// Counts the positions at each distance from a start or, if that was asked, to the goal.
     pub fn explore(&self, start: Start<'_>) -> Result<Census<String>> {
-        self.puzzle.explore(start, &self.engine)
+        let explore = if self.to_goal { Puzzle::explore_to_goal } else { Puzzle::explore };
+        explore(&self.puzzle, start, &self.engine)
     }
 
     /// Predicts what solving one case would cost.

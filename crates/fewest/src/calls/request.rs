@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fewest_engine::{Algorithm, Settings};
 use fewest_formats::{Fault, fault};
-use fewest_interface::{Failure, Result, Wishes};
+use fewest_interface::{Failure, Result, Rules, Wishes};
 use fewest_space::Detail;
 
 use super::{rule_flags, values};
@@ -41,7 +41,8 @@ impl Question {
             Self::Solve | Self::Solutions => [LIMITS, SEARCH, RECORD, &["checkpoint"]].concat(),
             Self::Batch => [LIMITS, SEARCH, RECORD].concat(),
             Self::Lengths => [LIMITS, SEARCH].concat(),
-            Self::Estimate | Self::Explore => [LIMITS, &["max-length"]].concat(),
+            Self::Estimate => [LIMITS, &["max-length"]].concat(),
+            Self::Explore => [LIMITS, &["max-length", "to-goal"]].concat(),
             Self::Generate => {
                 [LIMITS, &["count", "seed", "length", "unique", "distinct", "unsolvable"]].concat()
             }
@@ -62,6 +63,8 @@ pub struct Request {
     pub algorithm: Algorithm,
     /// Whether records say what their searches cost.
     pub stats: bool,
+    /// Whether positions are counted by the length of their shortest solution.
+    pub to_goal: bool,
     /// Which cases to generate.
     pub wishes: Wishes,
 }
@@ -101,6 +104,7 @@ impl Request {
             "checkpoint-every" => options.checkpoint_every = Some(values::time(text()?)?),
             "algorithm" => self.algorithm = values::algorithm(text()?)?,
             "stats" => self.stats = switch()?,
+            "to-goal" => self.to_goal = switch()?,
             "seed" => wishes.seed = values::whole(text()?)?,
             "length" => wishes.lengths = Some(values::lengths(text()?)?),
             "unique" => wishes.unique = switch()?,
@@ -108,7 +112,7 @@ impl Request {
             "unsolvable" => wishes.unsolvable = switch()?,
             rule => {
                 let value = if is_switch_rule { switch().map(|_| "") } else { text() }?;
-                self.rules.insert(rule.into(), value.into());
+                Rules::add(&mut self.rules, rule, value);
             }
         }
         Ok(())

@@ -44,6 +44,19 @@ impl Timeline {
         )
     }
 
+    /// The element that shows its parent only at some of the positions, of which the start is 0.
+    pub fn shown_at(self, positions: std::ops::Range<usize>) -> String {
+        let moment = |position: usize| match position {
+            0 => 0.0,
+            _ if position > self.steps => 1.0,
+            _ => self.moment(position as f64 - MOVING),
+        };
+        let (from, until, looped) = (moment(positions.start), moment(positions.end), self.looped());
+        format!(
+            r#"<animate attributeName="opacity" calcMode="discrete" keyTimes="0;{from:.6};{until:.6}" values="0;1;0" {looped}/>"#
+        )
+    }
+
     /// A bar that fills, and the number and name of the move that is playing.
     pub fn add_counter<'a>(
         self,

@@ -96,18 +96,22 @@ impl<R: Read> Lines<R> {
 
     /// All that is left, decoded, with LF after each line. `what` names it in the error for more than `most_bytes`.
     /// Only what follows a `#` may be bytes that are no text.
-    pub fn whole(mut self, what: &str, most_bytes: usize) -> Result<String, ReadError> {
+    pub fn whole(self, what: &str, most_bytes: usize) -> Result<String, ReadError> {
+        let text = self.whole_unchecked(what, most_bytes)?;
+        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !is_decoded(line)) {
+            check_decoded(Comments::AtAnyHash.strip(&tidy(line))).map_err(|fault| fault.at(number))?;
+        }
+        Ok(text)
+    }
+
+    /// The same for a format with other comments, whose reader must [check](check_decoded) what lies outside them.
+    pub fn whole_unchecked(mut self, what: &str, most_bytes: usize) -> Result<String, ReadError> {
         let mut text = String::new();
         while let Some(line) = self.next_line()? {
             if text.len() + line.bytes.len() > most_bytes {
                 return Err(fault!("the {what} is longer than {} MiB", most_bytes >> 20).at(line.number));
             }
-            let decoded = decode(line.bytes);
-            if !is_decoded(&decoded) {
-                check_decoded(Comments::AtAnyHash.strip(&tidy(&decoded)))
-                    .map_err(|fault| fault.at(line.number))?;
-            }
-            text.extend([&decoded, "\n"]);
+            text.extend([&decode(line.bytes), "\n"]);
         }
         Ok(text)
     }

@@ -185,7 +185,7 @@ pub fn run<'p>(
             }
         }
         let mut tally = write(&queue, &clock, sink).unwrap_or_else(|failure| sink.give_up(failure));
-        if let Ok(Err(Failure { exit, message })) = reader.join() {
+        if let Ok(Err(Failure { exit, message, .. })) = reader.join() {
             sink.complain(&message);
             tally.raise(exit);
         }

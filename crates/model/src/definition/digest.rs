@@ -12,6 +12,13 @@ impl Digest {
     const EMPTY: Self = Self(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d);
     const PRIME: u128 = 1 << 88 | 0x13b;
 
+    /// The digest of some texts in a row.
+    pub fn of_texts<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut digest = Self::EMPTY;
+        texts.into_iter().for_each(|text| digest.list(text.bytes()));
+        digest
+    }
+
     /// Takes in a list and its length, so that lists in a row cannot be confused.
     fn list<T: Into<u32>>(&mut self, items: impl IntoIterator<Item = T, IntoIter: Clone>) {
         let items = items.into_iter();

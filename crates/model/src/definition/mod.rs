@@ -92,6 +92,13 @@ impl Definition {
         Self { orbits, is_twisty: true, ..Self::new(&Vec::from_iter(names.iter().map(String::as_str))) }
     }
 
+    /// A puzzle without moves that has every [numbered](Label::numbered) label, and leaves its goal to its cases.
+    pub fn numbered(cells: usize) -> Self {
+        let mut definition = Self::new(&vec![Label::ANY_NAME; cells]);
+        definition.labels.extend((0..=u8::MAX).map(|number| number.to_string()));
+        definition
+    }
+
     /// Adds a move after the others. Its cells must be in range, and there must be room for it.
     pub fn add(&mut self, rule: Rule) {
         self.add_costing(rule, 1);

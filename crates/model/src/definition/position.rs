@@ -30,7 +30,12 @@ impl Definition {
 impl Position {
     /// The position that has these [numbered](Label::numbered) labels.
     pub fn numbered(numbers: &[u8]) -> Self {
-        Self { cells: numbers.iter().copied().map(Label::numbered).collect(), foreign: Vec::new() }
+        Self::of_labels(numbers.iter().copied().map(Label::numbered).collect())
+    }
+
+    /// The position that has these labels of its definition.
+    pub fn of_labels(cells: Vec<Label>) -> Self {
+        Self { cells, foreign: Vec::new() }
     }
 
     /// What [`Position::numbered`] makes it from.

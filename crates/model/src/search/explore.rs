@@ -1,12 +1,12 @@
 //! Chooses how to count the positions of a puzzle.
 
 use fewest_engine::{Engine, TooLarge};
-use fewest_packed::{Pack, census_by_key, census_over};
-use fewest_space::{AnyOf, Budget, Census, Reversible, Space};
+use fewest_packed::{Pack, Route, census_by_key, census_from, census_over};
+use fewest_space::{AnyOf, Budget, Census, Encodes, Goal, Reversible, Space};
 
 use super::ObjectiveKey;
 use crate::census::Numbering;
-use crate::{Cells, Packed, with_width};
+use crate::{Cells, Packed, Wanted, with_width};
 
 /// A count in so few bytes of bits is quicker than finding the size of the space.
 const SMALL_BITS: u128 = 16 << 20;
@@ -35,6 +35,31 @@ impl Count<'_> {
     pub(super) fn backwards(&self) -> Counted {
         with_width!(self.start.len(), |N| self
             .of_space(&self.key.packed::<N>(self.engine).reversed(), &|| None))
+    }
+
+    /// Those that the start reaches, by their distance to the goal.
+    pub(super) fn reached_to_goal(&self) -> Census<Vec<u8>> {
+        with_width!(self.start.len(), |N| {
+            let (space, goal) = (self.key.packed::<N>(self.engine), Wanted::new(&self.key.0, &self.key.1));
+            let route = Route::<Packed<N>>::new(space, Cells::new(self.start), goal);
+            route.census_to_goal(self.budget).map(|cells| route.space.decode(&cells))
+        })
+    }
+
+    /// All that can reach the goal, which the start matches, by their distance to it.
+    pub(super) fn all_to_goal(&self) -> Counted {
+        if self.key.1.exact_goal().is_some() {
+            return self.backwards();
+        }
+        Ok(with_width!(self.start.len(), |N| {
+            let (space, goal) =
+                (self.key.packed::<N>(self.engine).reversed(), Wanted::<N>::new(&self.key.0, &self.key.1));
+            match self.budget.memory().lease(goal.count().saturating_mul(3 * N as u64)) {
+                Ok(_lease) => census_from(&space, goal.states().collect(), self.budget)
+                    .map(|cells| space.decode(&cells)),
+                Err(limit) => Census::empty(Some(limit)),
+            }
+        }))
     }
 
     /// `None` unless the moves turn pieces, whose coordinates fit.

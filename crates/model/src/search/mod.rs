@@ -10,7 +10,10 @@ mod short;
 use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableInfo};
-use fewest_engine::{Child, Domain, Encoded, Engine, Job, Positions, Recipe, SeededRandom, Starts, TooLarge};
+use fewest_engine::{
+    Child, Domain, Encoded, Engine, Job, Positions, Recipe, Scope, SeededRandom, Starts, TooLarge,
+    Uncountable,
+};
 use fewest_space::{Approximator, Budget, Census, Counters, Outcome, baseline};
 
 use crate::key::ObjectiveKey;
@@ -85,6 +88,24 @@ impl Positions for Defined {
             .map(|kinds| task.position(start, &kinds)))
     }
 
+    fn census_to_goal(
+        &self,
+        scope: Scope<'_, Self>,
+        engine: &Engine,
+    ) -> Result<Census<Position>, Uncountable> {
+        let (case, is_reached) = match scope {
+            Scope::Goal(goal) => (&Case::solved(&self.0, goal), false),
+            Scope::Case(case) => (case, true),
+        };
+        let Some(task) = Task::unmerged(&self.0, case) else { return Ok(Census::empty(None)) };
+        let key = &ObjectiveKey(self.0.clone(), task.objective.clone());
+        let census = engine.on_one_core(|budget| {
+            let count = Count { key, start: &task.start, engine, budget };
+            if is_reached { Ok(count.reached_to_goal()) } else { count.all_to_goal() }
+        });
+        Ok(census?.map(|kinds| task.position(&case.start, &kinds)))
+    }
+
     fn shuffled(&self, goal: &Position, random: &mut SeededRandom) -> Option<Position> {
         let mut start = Case::solved(&self.0, goal).start;
         let cells: Vec<u8> = (0..=u8::MAX).take(self.0.cells()).collect();
@@ -103,7 +124,15 @@ impl Positions for Defined {
     }
 
     fn build_tables(&self, goal: &Position, engine: &Engine) -> Result<Vec<TableInfo>, BuildError> {
-        let task = Task::new(&self.0, &Case::solved(&self.0, goal)).expect("a solved case has its pieces");
+        self.build_tables_for(&Case::solved(&self.0, goal), engine)
+    }
+}
+
+impl Defined {
+    /// Builds and stores the tables for the pieces and the goal of a case.
+    pub fn build_tables_for(&self, case: &Case, engine: &Engine) -> Result<Vec<TableInfo>, BuildError> {
+        let task =
+            Task::new(&self.0, case).ok_or(BuildError::Unsupported("its pieces cannot reach the goal"))?;
         informed::build_tables(&ObjectiveKey(self.0.clone(), task.objective), engine)
     }
 }

@@ -7,11 +7,13 @@
 
 mod layer;
 mod set;
+mod sieve;
 mod walk;
 
 use fewest_space::{Budget, Counters, Detail, Direction, Length, Limit, Reversal};
 
 use crate::{Growth, Layers, Until};
+pub use sieve::key_sieve;
 use walk::{Keep, Walk};
 
 /// A packed state. It is never all ones.

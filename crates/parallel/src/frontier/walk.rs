@@ -199,8 +199,8 @@ impl<const N: usize> Walk<N> {
         self.current.regroup(bits, memory).map(|()| bits)
     }
 
-    fn parents_per_task(&self) -> usize {
-        CHILDREN_PER_TASK.div_ceil(self.branching * N)
+    fn parents_per_task(&self, step: &Step<'_, N>) -> usize {
+        CHILDREN_PER_TASK.div_ceil(self.branching * N).max(step.growth.graph.least_batch())
     }
 
     fn fill_alone(
@@ -211,7 +211,7 @@ impl<const N: usize> Walk<N> {
         counters: &mut Counters,
     ) -> Result<Vec<Key<N>>, Limit> {
         let (parents, mut fresh) = (&self.current.shards[0].keys, Vec::with_capacity(expected / 2));
-        let (mut tasks, budget) = (parents.chunks(self.parents_per_task()), step.growth.budget);
+        let (mut tasks, budget) = (parents.chunks(self.parents_per_task(step)), step.growth.budget);
         let (set, mut lease) = (&mut self.sets[0], budget.memory().empty_lease());
         if self.is_undirected {
             set.reset(expected, 0)?;
@@ -236,7 +236,7 @@ impl<const N: usize> Walk<N> {
         may_end_early: bool,
         counters: &mut Counters,
     ) -> Result<Vec<Key<N>>, Limit> {
-        let (budget, per_task) = (step.growth.budget, self.parents_per_task());
+        let (budget, per_task) = (step.growth.budget, self.parents_per_task(step));
         let tasks: Vec<_> =
             self.current.shards.iter().flat_map(|shard| shard.keys.chunks(per_task)).collect();
         let (mut rest, mut found) = (tasks.as_slice(), Vec::new());

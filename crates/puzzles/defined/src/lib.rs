@@ -1,7 +1,11 @@
-//! Internal to fewest: definitions in TOML, and the notation of their positions and moves.
+//! Internal to fewest: definitions in TOML and PSVN, and the notation of their positions and moves.
 
 mod kind;
+mod mistake;
+mod psvn;
+mod rules;
 mod text;
+mod variables;
 
-pub use kind::KIND;
+pub use kind::{PSVN, TOML};
 pub use text::{DefinedText, read_definition};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use fewest_engine::{
-    Blind, Child, Domain, Encoded, Engine, Job, Positions, Problem, Recipe, Starts, TooLarge,
+    Blind, Child, Domain, Encoded, Engine, Job, Positions, Problem, Recipe, Scope, Starts, TooLarge,
+    Uncountable,
 };
 use fewest_packed::Route;
 use fewest_space::{AnyOf, Budget, Census, Counters, Length, Limit, Outcome, Reversible, baseline};
@@ -109,6 +110,23 @@ impl Positions for Mazes {
         Ok(census
             .map_err(too_large)?
             .map(|rank| Place { maze: maze.clone(), walker: network.walker(rank as u32) }))
+    }
+
+    fn census_to_goal(&self, scope: Scope<'_, Self>, engine: &Engine) -> Result<Census<Place>, Uncountable> {
+        let maze = match scope {
+            Scope::Goal(place) => place.maze.clone(),
+            Scope::Case(maze) => Arc::new(maze.clone()),
+        };
+        engine.on_one_core(|budget| {
+            let Ok(_lease) = budget.memory().lease(sign_bytes(&maze) + Network::bytes_to_build(&maze)) else {
+                return Ok(Census::empty(Some(Limit::Memory)));
+            };
+            let network = Network::new(&maze);
+            let (start, goal) = (network.start(), network.goal());
+            let route = Route::new(network, start, goal);
+            let place = |state| Place { maze: maze.clone(), walker: route.space.walker(state) };
+            Ok(route.census_to_goal(budget).map(place))
+        })
     }
 
     fn starts<'a>(&self, _: &'a Place, _: Recipe, _: &'a Engine) -> Starts<'a, Place> {

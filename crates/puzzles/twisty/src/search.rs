@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableInfo};
 use fewest_engine::{
-    Child, Domain, Encoded, Engine, GenerateError, Job, Positions, Recipe, SeededRandom, Starts, TooLarge,
+    Child, Domain, Encoded, Engine, GenerateError, Job, Positions, Recipe, Scope, SeededRandom, Starts,
+    TooLarge, Uncountable,
 };
 use fewest_model::{Defined, Move};
 use fewest_space::{Approximator, Budget, Census, Counters, Outcome, Proof, Space, baseline};
@@ -106,6 +107,14 @@ impl Positions for Twisty {
         Ok(model
             .census(&labelled, engine, budget)?
             .map(|far| self.0.stickers.position(&far.numbers(), start)))
+    }
+
+    fn census_to_goal(
+        &self,
+        scope: Scope<'_, Self>,
+        engine: &Engine,
+    ) -> Result<Census<Position>, Uncountable> {
+        engine.explore_from_goal(self, scope, |case| case.goal.clone())
     }
 
     fn shuffled(&self, goal: &Position, random: &mut SeededRandom) -> Option<Position> {

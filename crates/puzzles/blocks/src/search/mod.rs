@@ -13,8 +13,8 @@ use std::sync::{Arc, OnceLock};
 
 use fewest_best_first::AStar;
 use fewest_engine::{
-    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Positions, Problem, Recipe,
-    SeededRandom, Solvability, Starts, TableOffer, TooLarge,
+    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Ida, Job, Positions, Problem, Recipe, Scope,
+    SeededRandom, Solvability, Starts, TableOffer, TooLarge, Uncountable,
 };
 use fewest_ida::{Automaton, StatePath};
 use fewest_space::{Approximator, Budget, Census, Counters, Length, Outcome, Proof, Space, baseline};
@@ -109,6 +109,22 @@ impl Positions for Blocks {
     ) -> Result<Census<Position>, TooLarge> {
         let (layout, start) = Layout::of(case);
         let census = packed::new(&layout, Folding::Forbidden).census(&start, budget);
+        Ok(census.map(|far| Case { start: layout.draw(&far, (&case.start, &start)), ..case.clone() }.into()))
+    }
+
+    fn census_to_goal(
+        &self,
+        scope: Scope<'_, Self>,
+        engine: &Engine,
+    ) -> Result<Census<Position>, Uncountable> {
+        let (case, is_reached) = match scope {
+            Scope::Goal(position) => (&position.case, false),
+            Scope::Case(case) => (case, true),
+        };
+        let (layout, start) = Layout::of(case);
+        let searches = packed::new(&layout, Folding::Forbidden);
+        let census = engine
+            .on_one_core(|budget| searches.census_to_goal(&layout, is_reached.then_some(&start), budget));
         Ok(census.map(|far| Case { start: layout.draw(&far, (&case.start, &start)), ..case.clone() }.into()))
     }
 

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use fewest_engine::{Blind, Cached, Paths, resume};
-use fewest_packed::{Searches, Width};
-use fewest_parallel::{Distances, DistancesBuild, Ends, Key, Reached};
-use fewest_space::{Budget, Census, Counters, Detail, Length, Limit, Outcome, Proof, Reversal, Space};
+use fewest_packed::{Searches, Spread, Width};
+use fewest_parallel::{Distances, DistancesBuild, Ends, Key, Reached, Transition};
+use fewest_space::{
+    Budget, Census, Counters, Detail, Direction, Length, Limit, Outcome, Proof, Reversal, Space,
+};
 
 use super::greedy;
 use crate::Slide;
@@ -42,6 +44,14 @@ pub(super) trait KeyedSearches: Send + Sync {
     fn paths(&self, start: Start<'_>, budget: &Budget<'_>) -> Result<Paths<Slide>, Limit>;
 
     fn census(&self, start: &Placement, budget: &Budget<'_>) -> Census<Placement>;
+
+    /// Counts from the goals that `start` reaches or, without one, from all.
+    fn census_to_goal(
+        &self,
+        layout: &Layout,
+        start: Option<&Placement>,
+        budget: &Budget<'_>,
+    ) -> Census<Placement>;
 
     /// Reads the table of distances, which is built first if need be.
     fn look_up(&self, start: Start<'_>, budget: &Budget<'_>) -> Outcome<Slide>;
@@ -169,13 +179,42 @@ where
     fn paths(&self, start: Start<'_>, budget: &Budget<'_>) -> Result<Paths<Slide>, Limit> {
         let canonical = &Budget { detail: Detail::Canonical, ..*budget };
         let reached = self.reach(start, Blind::Bidirectional, canonical, &mut Counters::default());
-        Searches::paths_along(reached, start.0, start.1, &|placement| self.kernel.encode(placement), budget)
+        let key = &|placement: &Placement| self.kernel.encode(placement);
+        Searches::paths_along(reached, start.0, start.1, (key, &|_| true), budget)
     }
 
     fn census(&self, start: &Placement, budget: &Budget<'_>) -> Census<Placement> {
         Key::searches()
-            .census(&*self.kernel, self.kernel.encode(start), budget)
+            .census(&*self.kernel, vec![self.kernel.encode(start)], budget)
             .map(|key| self.kernel.decode(&key))
+    }
+
+    fn census_to_goal(
+        &self,
+        layout: &Layout,
+        start: Option<&Placement>,
+        budget: &Budget<'_>,
+    ) -> Census<Placement> {
+        let (kernel, most) = (&*self.kernel, budget.memory().free() as usize / (4 * self.key_bytes()));
+        let moves = &|parents: &[Key<N>], children: &mut Vec<Key<N>>, links: &mut Vec<Transition>| {
+            for (parent, key) in (0..).zip(parents) {
+                kernel.expand(Direction::Forward, std::slice::from_ref(key), children, None);
+                links.resize(children.len(), Transition { parent, cost: 1 });
+            }
+        };
+        let goals = &|keys: &[Key<N>], goals: &mut Vec<Key<N>>| {
+            goals.extend(keys.iter().filter(|key| layout.is_goal(&kernel.decode(key))));
+        };
+        let census = match start {
+            Some(start) => {
+                let spread = Spread { moves, origins: vec![kernel.encode(start)], heap_bytes: 0 };
+                (Key::searches().component)(spread, goals, budget).map(|all| all.census(budget))
+            }
+            None => (self.goals(layout, (most, MOST_NODES), budget))
+                .map(|goals| Key::searches().census(kernel, goals, budget))
+                .ok_or(budget.check_time().err().unwrap_or(Limit::Memory)),
+        };
+        census.unwrap_or_else(|limit| Census::empty(Some(limit))).map(|key| kernel.decode(&key))
     }
 
     fn look_up(&self, (layout, start): Start<'_>, budget: &Budget<'_>) -> Outcome<Slide> {

@@ -6,8 +6,8 @@ mod short;
 use std::rc::Rc;
 
 use fewest_engine::{
-    Blind, Child, Domain, Encoded, Engine, Job, Key, Positions, Problem, Recipe, SeededRandom, Starts,
-    TooLarge,
+    Blind, Child, Domain, Encoded, Engine, Job, Key, Positions, Problem, Recipe, Scope, SeededRandom, Starts,
+    TooLarge, Uncountable,
 };
 use fewest_packed::{Pack, Route, census, census_by_key};
 use fewest_space::{
@@ -102,6 +102,10 @@ impl Positions for Cups {
             Some(space) => census(&space, start, states, engine, budget),
             None => with_planes!(start, rules, |space| census(&space, start, states, engine, budget)),
         }
+    }
+
+    fn census_to_goal(&self, scope: Scope<'_, Self>, engine: &Engine) -> Result<Census<Row>, Uncountable> {
+        engine.explore_from_goal(self, scope, |case| case.goal().clone())
     }
 
     fn shuffled(&self, goal: &Row, random: &mut SeededRandom) -> Option<Row> {

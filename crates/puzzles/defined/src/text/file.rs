@@ -1,8 +1,7 @@
-//! The TOML file that defines a puzzle. Its format is in docs/definitions.md.
+//! The TOML file that defines a puzzle by cycles. Its format is in docs/definitions.md.
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::Read;
-use std::ops::Range;
 
 use fewest_formats::text::unpasted;
 use fewest_formats::text::{Lines, check_decoded, counted, is_decoded, printable, quoted, tidy};
@@ -11,10 +10,11 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::separators;
+use crate::mistake::{Mistake, line_of};
 use fewest_model::{Definition, Label, Rule};
 
 /// More bytes than the most moves over the most cells need.
-const LARGEST_FILE: usize = 8 << 20;
+pub(crate) const LARGEST_FILE: usize = 8 << 20;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,16 +36,13 @@ struct Move {
     when: BTreeMap<Spanned<String>, Spanned<String>>,
 }
 
-/// A fault, and the bytes of the text that it is about.
-type Mistake = (Range<usize>, Fault);
-
 /// Reads a definition.
 pub fn read_definition(source: impl Read) -> Result<Definition, ReadError> {
     DefinitionFile::read(source)?.parse()
 }
 
 /// The text of a definition.
-pub(crate) struct DefinitionFile(String);
+pub(crate) struct DefinitionFile(pub(crate) String);
 
 impl DefinitionFile {
     pub(crate) fn read(source: impl Read) -> Result<Self, ReadError> {
@@ -60,16 +57,12 @@ impl DefinitionFile {
     }
 
     pub(crate) fn parse(&self) -> Result<Definition, ReadError> {
-        let text = &self.0;
-        parse(text).map_err(|(span, fault)| {
-            let before = &text.as_bytes()[..span.start.min(text.len().saturating_sub(1))];
-            fault.at(1 + memchr::memchr_iter(b'\n', before).count() as u64)
-        })
+        parse(&self.0).map_err(|(span, fault)| fault.at(line_of(&self.0, &span)))
     }
 }
 
 /// Fails at what could not be decoded, unless it is in a comment. A `#` in a string begins none.
-fn check_tokens(text: &str) -> Result<(), Mistake> {
+pub(crate) fn check_tokens(text: &str) -> Result<(), Mistake> {
     if is_decoded(text) {
         return Ok(());
     }
@@ -129,7 +122,7 @@ fn parse(text: &str) -> Result<Definition, Mistake> {
     Ok(definition)
 }
 
-fn in_our_words(error: &toml::de::Error) -> Fault {
+pub(crate) fn in_our_words(error: &toml::de::Error) -> Fault {
     let message = error.message().replace('\n', "; ").replace("field `", "key `");
     let message = message
         .replace("expected i64", "expected a whole number, such as a cell's number")

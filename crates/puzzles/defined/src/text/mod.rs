@@ -16,8 +16,8 @@ use replay::Frames;
 
 use fewest_model::{Case, Definition, Move, Position};
 
-pub(crate) use file::DefinitionFile;
 pub use file::read_definition;
+pub(crate) use file::{DefinitionFile, LARGEST_FILE, check_tokens, in_our_words};
 
 /// Reads and writes the cases of one definition.
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ impl DefinedText {
 }
 
 /// Each character of a word as a label.
-fn characters(word: &str) -> Vec<&str> {
+pub(crate) fn characters(word: &str) -> Vec<&str> {
     word.split_inclusive(|_| true).collect()
 }
 
@@ -92,7 +92,7 @@ fn read_position(definition: &Definition, text: &str) -> Result<Position, Fault>
     })
 }
 
-fn write_words<'a>(words: impl Iterator<Item = &'a str>, out: &mut Vec<u8>) {
+pub(crate) fn write_words<'a>(words: impl Iterator<Item = &'a str>, out: &mut Vec<u8>) {
     for (index, word) in words.enumerate() {
         out.extend((index > 0).then_some(b' '));
         out.extend_from_slice(word.as_bytes());

@@ -16,8 +16,8 @@ use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
-    Child, Domain, Effort, Encoded, Engine, HeuristicOffer, Ida, Job, Key, Positions, Problem, Recipe,
-    SeededRandom, Solvability, Starts, TooLarge,
+    Child, Domain, Effort, Encoded, Engine, HeuristicOffer, Ida, Job, Key, Positions, Problem, Recipe, Scope,
+    SeededRandom, Solvability, Starts, TooLarge, Uncountable,
 };
 use fewest_ida::{Automaton, Informed};
 use fewest_packed::{Route, StateValue, census_by_key};
@@ -141,6 +141,10 @@ impl Positions for MetricTiles {
             ),
             _ => fewest_packed::census(&space, start, states, engine, budget),
         })
+    }
+
+    fn census_to_goal(&self, scope: Scope<'_, Self>, engine: &Engine) -> Result<Census<Board>, Uncountable> {
+        engine.explore_from_goal(self, scope, |case| case.goal().clone())
     }
 
     fn shuffled(&self, goal: &Board, random: &mut SeededRandom) -> Option<Board> {

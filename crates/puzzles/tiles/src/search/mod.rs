@@ -10,8 +10,8 @@ mod swept;
 
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
-    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Job, Key, Positions, Problem, Recipe,
-    SeededRandom, Solvability, Starts, TableOffer, TooLarge,
+    Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Job, Key, Positions, Problem, Recipe, Scope,
+    SeededRandom, Solvability, Starts, TableOffer, TooLarge, Uncountable,
 };
 use fewest_packed::{Route, census_by_key};
 use fewest_space::{
@@ -144,6 +144,10 @@ impl Positions for SlidingTiles {
                 engine.dense_or_hashed(swept, hashed, states, Some(WholeBoard::bytes(cells).into()), budget)
             }
         })
+    }
+
+    fn census_to_goal(&self, scope: Scope<'_, Self>, engine: &Engine) -> Result<Census<Board>, Uncountable> {
+        engine.explore_from_goal(self, scope, |case| case.goal().clone())
     }
 
     fn shuffled(&self, goal: &Board, random: &mut SeededRandom) -> Option<Board> {

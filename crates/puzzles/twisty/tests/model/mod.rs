@@ -122,7 +122,7 @@ pub(crate) fn check(below: &mut dyn FnMut(usize) -> usize) {
         max_length: Some(40),
         ..Settings::default()
     });
-    let census = puzzle.explore(Start::Goal, &engine.with(|settings| settings.max_length = None)).unwrap();
+    let census = puzzle.explore(Start::Usual, &engine.with(|settings| settings.max_length = None)).unwrap();
     assert_eq!(census.layers, model.layers(is_quarter), "{text}");
     let mut scramble = || {
         (0..below(12))
