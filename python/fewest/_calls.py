@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 from . import _native
 from ._answers import Answer, Census, Prediction, answer_of
+from ._definitions import key_of, toml_of
 from ._numpy import check_position, plain
 
 Puzzle: TypeAlias = "str | os.PathLike[str]"
@@ -45,6 +46,10 @@ def spell(puzzle: Puzzle, position: Position) -> str:
     return _row(puzzle, rows)
 
 
+def _spell_start(puzzle: Puzzle, start: Position | None) -> str | None:
+    return None if start is None else spell(puzzle, start)
+
+
 def _row(puzzle: Puzzle, cells: Iterable[Any]) -> str:
     words = [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in cells]
     if puzzle not in WORD_PUZZLES:
@@ -61,7 +66,9 @@ def call(
     given = []
     for name, value in options.items():
         value = value if name == "goal" else plain(value)
-        if value is not None and value is not False:
+        if name == "constants":
+            given += [("set", f"{key_of(key)} = {toml_of(each)}") for key, each in (value or {}).items()]
+        elif value is not None and value is not False:
             given.append((name.replace("_", "-"), None if value is True else _value(puzzle, name, value)))
     try:
         return _native.Call(question, os.fspath(puzzle), given, pieces)
@@ -86,30 +93,30 @@ def _value(puzzle: Puzzle, name: str, value: Any) -> str:
 
 def solve(
     puzzle: Puzzle,
-    start: Position,
+    start: Position | None = None,
     goal: Position | None = None,
     *,
     progress: Progress = None,
     **options: Any,
 ) -> Answer:
-    """Finds the fewest moves from `start` to `goal`, or to the puzzle's usual goal.
+    """Finds the fewest moves from `start` to `goal`, or to the puzzle's usual goal. Rules bring a start too.
 
     The options are the flags of `fewest solve`. Bad input raises ValueError; a limit is an answer.
     """
     solver = call("solve", puzzle, {**options, "goal": goal})
-    return answer_of(solver.solve(spell(puzzle, start), progress))
+    return answer_of(solver.solve(_spell_start(puzzle, start), progress))
 
 
 def solutions(
     puzzle: Puzzle,
-    start: Position,
+    start: Position | None = None,
     goal: Position | None = None,
     *,
     progress: Progress = None,
     **options: Any,
 ) -> Iterator[Answer]:
     """An answer for each shortest solution, in move order, or one that says why there is none."""
-    found = call("solutions", puzzle, {**options, "goal": goal}).solutions(spell(puzzle, start))
+    found = call("solutions", puzzle, {**options, "goal": goal}).solutions(_spell_start(puzzle, start))
     return map(answer_of, iter(lambda: found.next(progress), None))
 
 
@@ -155,20 +162,20 @@ def explore(
     puzzle: Puzzle, start: Position | None = None, *, progress: Progress = None, **options: Any
 ) -> Census:
     """Counts the positions at each distance from `start`, or from the goal. LimitError says that they do not fit."""
-    text = None if start is None else spell(puzzle, start)
-    return Census(**call("explore", puzzle, options).explore(text, progress))
+    return Census(**call("explore", puzzle, options).explore(_spell_start(puzzle, start), progress))
 
 
 def estimate(
     puzzle: Puzzle,
-    start: Position,
+    start: Position | None = None,
     goal: Position | None = None,
     *,
     progress: Progress = None,
     **options: Any,
 ) -> list[Prediction]:
     """Predicts what `solve` would spend to rule out each length, up to `max_length` or a known solution."""
-    bounds = call("estimate", puzzle, {**options, "goal": goal}).estimate(spell(puzzle, start), progress)
+    solver = call("estimate", puzzle, {**options, "goal": goal})
+    bounds = solver.estimate(_spell_start(puzzle, start), progress)
     return [Prediction(bound, round(nodes), seconds) for bound, nodes, seconds in bounds]
 
 

@@ -134,6 +134,11 @@ impl Engine {
         self.shared.expected_cases.store(cases, Relaxed);
     }
 
+    /// The cases that are expected and not yet ended.
+    fn coming_cases(&self) -> u64 {
+        self.expected_cases().saturating_sub(self.shared.searches_ended.load(Relaxed))
+    }
+
     fn expected_cases(&self) -> u64 {
         self.shared.expected_cases.load(Relaxed)
     }

@@ -12,6 +12,10 @@ const DEAR_POSITIONS: u64 = 1 << 20;
 const STATES_BEFORE_RACE: u64 = 1 << 12;
 const STATES_BEFORE_PROOF: u64 = 1 << 16;
 
+/// One hard case speaks for a batch of at least and at most this many.
+const FEWEST_SHARING: u64 = 4;
+const MOST_SHARING: u64 = 16;
+
 /// A search that keeps its states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Search {
@@ -63,6 +67,8 @@ pub(crate) struct Means {
     pub(crate) memory: u64,
     /// The states that cases with this goal have expanded, or plainly will.
     pub(crate) demand: u64,
+    /// The cases that are still to come.
+    pub(crate) coming: u64,
 }
 
 /// The chosen algorithm cannot serve the puzzle.
@@ -145,17 +151,23 @@ fn choose<M>(can: &Problem<'_, M>, blind: Search, means: Means) -> Plan {
             )
         }
         None => {
-            let has_paid = can.table.as_ref().is_ok_and(|TableOffer { cost, .. }| {
-                can.best_blind != Blind::Dijkstra
-                    && cost.bytes <= means.memory / 4
-                    && pays(means.demand, cost.price)
-            });
+            let table = can.table.as_ref().ok().map(|TableOffer { cost, .. }| cost);
+            let table =
+                table.filter(|cost| can.best_blind != Blind::Dijkstra && cost.bytes <= means.memory / 4);
+            let has_paid = table.is_some_and(|cost| pays(means.demand, cost.price));
+            // If those to come are as hard, a case that takes more than its share of the price has paid for the table.
+            let share = table
+                .filter(|cost| !has_paid && cost.case_cost.is_none() && means.coming >= FEWEST_SHARING)
+                .map(|cost| cost.price / means.coming.min(MOST_SHARING))
+                .filter(|&share| share >= STATES_BEFORE_PROOF);
             let proves = is_provable && can.positions > DEAR_POSITIONS;
             let tries = proves && matches!(can.solvability, Solvability::Provable { is_ready: false, .. });
             let stages = [
                 has_paid.then_some(Stage::TableInTime),
                 tries.then_some(Stage::Try(blind, STATES_BEFORE_PROOF)),
                 proves.then_some(Stage::Prove),
+                share.map(|share| Stage::Try(blind, share)),
+                share.map(|_| Stage::TableInTime),
                 Some(Stage::Run(blind)),
                 (can.heuristic.is_ok() && is_solvable).then_some(Stage::Ida),
             ];
@@ -266,7 +278,7 @@ mod tests {
             (one_way(), Table, 0, 0, "refused: no rank"),
             (one_way(), Bidirectional, 0, 0, "refused: its moves cannot be listed backwards"),
         ] {
-            let found = plan(&case, algorithm, Means { memory, demand });
+            let found = plan(&case, algorithm, Means { memory, demand, coming: 0 });
             let found =
                 found.map_or_else(|error| format!("refused: {}", error.reason), |plan| plan.to_string());
             assert_eq!(found.split(", since").next().unwrap().replace(proof, "PROOF"), wanted);

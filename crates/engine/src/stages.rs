@@ -29,7 +29,11 @@ impl Job<'_> {
         let plan = plan(
             problem,
             self.algorithm,
-            Means { memory: self.budget.memory().total(), demand: self.demand },
+            Means {
+                memory: self.budget.memory().total(),
+                demand: self.demand,
+                coming: self.engine.coming_cases(),
+            },
         )?;
         self.budget.report(Event::Planned(&plan));
         let outcome = self.run_stages(&plan.stages, problem);
@@ -67,7 +71,13 @@ impl Job<'_> {
                     self.budget = whole;
                     match outcome {
                         Outcome::Stopped { limit: Limit::Time, .. } => continue,
-                        outcome => outcome,
+                        outcome => {
+                            self.streak.work = self
+                                .streak
+                                .work
+                                .max(problem.table.as_ref().map_or(0, |table| table.cost.price));
+                            outcome
+                        }
                     }
                 }
                 Stage::Run(search) => self.search(search, problem),

@@ -58,7 +58,7 @@ fn ranked<P: Puzzle + Reverse<P::State>>(puzzle: &P, budget: &Budget<'_>) -> Res
     let (space, goals) = (Adapted { puzzle, reverse: Some(puzzle) }, Goals(puzzle, None));
     let ranks = space.ranks(&goals).ok_or(Limit::Memory)?;
     let mut goals = puzzle.goals().into_iter().map(|goal| ranks.code.key(goal));
-    let mut build = TableBuild::new(ranks.size, &mut goals, budget.memory())?;
+    let mut build = TableBuild::new(ranks.size, &mut goals, budget)?;
     build.run(&*ranks.graph, budget).map(|()| Table::Ranked(build.finish()))
 }
 

@@ -6,7 +6,7 @@ use fewest_space::{Budget, Census, Lease, Length, Limit};
 
 use crate::{Spread, Width};
 
-const BATCH: usize = 256;
+const BATCH: usize = 512;
 
 /// A state, by its place among them all.
 type Place = [u64; 1];

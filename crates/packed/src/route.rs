@@ -160,11 +160,7 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         };
         let table = job.engine.cache().entry(key).get_or_build(budget, |paused| {
             let begin = || {
-                TableBuild::new(
-                    ranks.size,
-                    &mut self.goal.states().map(|goal| ranks.code.key(goal)),
-                    budget.memory(),
-                )
+                TableBuild::new(ranks.size, &mut self.goal.states().map(|goal| ranks.code.key(goal)), budget)
             };
             resume(paused, begin, |build| build.run(&*ranks.graph, budget)).map(TableBuild::finish)
         });

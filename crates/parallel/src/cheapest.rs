@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use crate::census::least;
 use crate::{Reached, State, Ways};
 
-const PARENTS_PER_TASK: usize = 256;
+const PARENTS_PER_TASK: usize = 512;
 /// Moves that cost less than this find their bucket without a hash.
 const NEAR: usize = 32;
 

@@ -1,6 +1,6 @@
 //! The distance from every state of a space to one set of goals.
 
-use fewest_space::{Budget, Direction, Graph, Length, Limit, Memory, Outcome, Pages, Proof, Space};
+use fewest_space::{Budget, Direction, Graph, Length, Limit, Outcome, Pages, Proof, Space};
 
 use crate::two_bit::TwoBitWalk;
 
@@ -48,19 +48,20 @@ impl TableBuild {
     }
 
     /// Enters the goals.
-    pub fn new(ranks: u64, goals: &mut dyn Iterator<Item = u64>, memory: &Memory) -> Result<Self, Limit> {
+    pub fn new(ranks: u64, goals: &mut dyn Iterator<Item = u64>, budget: &Budget<'_>) -> Result<Self, Limit> {
+        let memory = budget.memory();
         let table =
             DistanceTable { low_bytes: Pages::zeroed(memory, ranks)?, high_bytes: Pages::zeroed(memory, 0)? };
         let mut build = Self { table, walk: TwoBitWalk::new(ranks, Direction::Backward, memory)? };
         goals.for_each(|goal| build.walk.seed(goal));
-        build.enter_layer(memory).map(|()| build)
+        build.enter_layer(budget).map(|()| build)
     }
 
     /// Goes on to the end or to a limit. Distances past 65,534 do not fit, and end as [`Limit::Memory`].
     pub fn run(&mut self, graph: &dyn Graph<u64>, budget: &Budget<'_>) -> Result<(), Limit> {
         while self.walk.len() > 0 {
             self.walk.advance(graph, budget)?;
-            self.enter_layer(budget.memory())?;
+            self.enter_layer(budget)?;
         }
         Ok(())
     }
@@ -70,15 +71,15 @@ impl TableBuild {
         self.table
     }
 
-    fn enter_layer(&mut self, memory: &Memory) -> Result<(), Limit> {
+    fn enter_layer(&mut self, budget: &Budget<'_>) -> Result<(), Limit> {
         let [low, high] = u16::try_from(self.walk.depth() + 1).map_err(|_| Limit::Memory)?.to_le_bytes();
         let DistanceTable { low_bytes, high_bytes } = &mut self.table;
         if high > 0 && high_bytes.is_empty() {
-            *high_bytes = Pages::zeroed(memory, low_bytes.len() as u64)?;
+            *high_bytes = Pages::zeroed(budget.memory(), low_bytes.len() as u64)?;
         }
         for (bytes, byte) in [(&mut **low_bytes, low), (&mut **high_bytes, high)] {
             if byte > 0 {
-                self.walk.ranks().for_each(|rank| bytes[rank as usize] = byte);
+                self.walk.enter(bytes, byte, budget.threads());
             }
         }
         Ok(())
@@ -114,7 +115,8 @@ mod tests {
     #[test]
     fn distances_outgrow_a_byte() {
         let resources = Resources::new(1 << 20, NonZeroUsize::MIN);
-        let mut build = TableBuild::new(700, &mut [10].into_iter(), &resources.memory).unwrap();
+        let mut build =
+            TableBuild::new(700, &mut [10].into_iter(), &resources.budget(Detail::Length)).unwrap();
         build.run(&Countdown, &resources.budget(Detail::Length)).unwrap();
         let table = build.finish();
         assert!((0..700).all(|number| table.distance(number) == number.checked_sub(10)));

@@ -8,7 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_encoding::low_bits;
 use fewest_encoding::two_bit::{DONE, Marks, RANKS_PER_WORD, UNSEEN, code_at, having, locate, ranks_in};
-use fewest_space::{Budget, Direction, Graph, Length, Limit, Memory, Pages, ResumePoint, Reversal};
+use fewest_space::{
+    Budget, Direction, Graph, Length, Limit, Memory, Pages, ResumePoint, Reversal, ThreadLimit,
+};
 
 /// Layers up to this size are listed.
 const LONGEST_LIST: usize = 1 << 16;
@@ -90,6 +92,24 @@ impl TwoBitWalk {
         }
         let words = self.cells.iter().enumerate();
         Box::new(words.flat_map(|(place, &word)| ranks_in(place, having(word, code_at(self.depth)))))
+    }
+
+    /// Sets the byte of each rank of a layer that is just finished.
+    pub(crate) fn enter(&self, bytes: &mut [u8], byte: u8, threads: &ThreadLimit) {
+        if self.is_listed() {
+            return self.layer.ranks.iter().for_each(|&rank| bytes[rank as usize] = byte);
+        }
+        let (words, code) = (8 * WORDS_PER_TASK, code_at(self.depth));
+        threads.share(
+            self.cells.chunks(words).zip(bytes.chunks_mut(words * RANKS_PER_WORD as usize)),
+            |tasks| {
+                for (words, bytes) in tasks {
+                    for (place, &word) in words.iter().enumerate() {
+                        ranks_in(place, having(word, code)).for_each(|rank| bytes[rank as usize] = byte);
+                    }
+                }
+            },
+        );
     }
 
     pub(crate) fn is_listed(&self) -> bool {

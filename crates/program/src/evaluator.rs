@@ -44,10 +44,8 @@ pub(crate) struct Evaluator {
 impl Evaluator {
     pub(crate) fn new(program: &mut Program, operators: Option<&[Operator]>) -> Self {
         let layout = Layout::new(program.cells()).expect("a program's cells fit");
-        let compiled = |program: &mut Program, mut actions: Vec<Action>| {
-            actions.iter_mut().for_each(|action| action.when = program.terms.regrouped(action.when));
-            Kernel::new(&program.terms, &layout, &actions)
-        };
+        let compiled =
+            |program: &mut Program, actions: Vec<Action>| Kernel::new(&mut program.terms, &layout, &actions);
         let of_operators = |program: &mut Program, operators: &[Operator]| {
             let actions = operators.iter().map(|operator| operator.action(program)).collect();
             compiled(program, actions)
@@ -55,14 +53,13 @@ impl Evaluator {
         let written = compiled(program, program.actions.clone());
         let grounded = operators.map(|operators| of_operators(program, operators));
         let forward = grounded.filter(|grounded| grounded.work() < written.work()).unwrap_or(written);
-        let (reversal, backward) =
-            match operators.and_then(|all| Some((all, operators::inverses(all, program.cells())?))) {
-                None => (Reversal::Unknown, None),
-                Some((operators, inverses)) if operators::are_alike(operators, &inverses) => {
-                    (Reversal::Same, None)
-                }
-                Some((_, inverses)) => (Reversal::Listed, Some(of_operators(program, &inverses))),
-            };
+        let (reversal, backward) = match operators.and_then(|all| operators::inverses(all, program.cells())) {
+            None => (Reversal::Unknown, None),
+            Some(inverses) if operators::are_own_inverses(&inverses, program.cells()) => {
+                (Reversal::Same, None)
+            }
+            Some(inverses) => (Reversal::Listed, Some(of_operators(program, &inverses))),
+        };
         let last = Action { writes: program.finish.clone(), ..Action::testing(Term::TRUE) };
         let finish = (!last.writes.is_empty()).then(|| compiled(program, vec![last]));
         let require = (program.require != Term::TRUE)

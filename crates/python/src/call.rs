@@ -56,6 +56,10 @@ fn read(path: &Path) -> Result<NamedSource<'static>, Failure> {
     Ok(NamedSource { name, source: Box::new(file), may_wait: false })
 }
 
+fn case(start: &Option<String>) -> CaseInput<'_> {
+    start.as_deref().map_or(CaseInput::Own, CaseInput::of_line)
+}
+
 /// A puzzle and its options, ready for any number of cases.
 #[pyclass(frozen, name = "Call", module = "fewest._native")]
 pub(crate) struct PyCall(Call);
@@ -87,9 +91,14 @@ impl PyCall {
         open(question, puzzle, &options, pieces).map(Self).map_err(exception)
     }
 
-    fn solve(&self, python: Python<'_>, start: String, progress: Progress<'_>) -> PyResult<AnswerFields> {
+    fn solve(
+        &self,
+        python: Python<'_>,
+        start: Option<String>,
+        progress: Progress<'_>,
+    ) -> PyResult<AnswerFields> {
         self.run(python, progress, move |call| {
-            let solved = call.solve(CaseInput::of_line(&start))?;
+            let solved = call.solve(case(&start))?;
             Ok(AnswerFields::new(call.record(&solved), call.puzzle.rules_checksum(), solved.picture().ok()))
         })
     }
@@ -113,10 +122,10 @@ impl PyCall {
         })
     }
 
-    fn solutions(&self, start: String) -> PyResult<Solutions> {
+    fn solutions(&self, start: Option<String>) -> PyResult<Solutions> {
         let rules = self.0.puzzle.rules_checksum();
         let watch = Watch::start(&self.0, move |call, give| {
-            call.solutions(CaseInput::of_line(&start), |record| give(AnswerFields::new(record, rules, None)))
+            call.solutions(case(&start), |record| give(AnswerFields::new(record, rules, None)))
         })?;
         Ok(Solutions(Mutex::new(watch)))
     }
@@ -161,10 +170,10 @@ impl PyCall {
     fn estimate(
         &self,
         python: Python<'_>,
-        start: String,
+        start: Option<String>,
         progress: Progress<'_>,
     ) -> PyResult<Vec<(u64, f64, f64)>> {
-        let estimate = self.run(python, progress, move |call| call.estimate(CaseInput::of_line(&start)))?;
+        let estimate = self.run(python, progress, move |call| call.estimate(case(&start)))?;
         Ok(estimate
             .bounds
             .iter()

@@ -8,8 +8,9 @@ use super::{Key, hash};
 
 /// Keys are added this many at a time, between two checks of the room.
 const LOT: usize = 256;
-/// The slots of a larger table are asked for before they are read.
+/// The slots of a larger table are asked for before they are read. One that is kept has left the cache since its last use.
 const CACHED_BYTES: usize = 1 << 20;
+const CACHED_BYTES_IF_KEPT: usize = 1 << 15;
 
 /// Linear probing, kept so empty that the first slot nearly always decides.
 pub(super) struct Set<const N: usize> {
@@ -17,6 +18,7 @@ pub(super) struct Set<const N: usize> {
     len: usize,
     /// The top bits of a hash, which all keys of the shard share.
     shard_bits: u32,
+    cached_bytes: usize,
     lease: Lease,
 }
 
@@ -26,7 +28,18 @@ impl<const N: usize> Set<N> {
     const SPREAD: usize = if N <= 2 { 4 } else { 2 };
 
     pub(super) fn new(memory: &Memory) -> Self {
-        Self { slots: Vec::new(), len: 0, shard_bits: 0, lease: memory.empty_lease() }
+        Self {
+            slots: Vec::new(),
+            len: 0,
+            shard_bits: 0,
+            cached_bytes: CACHED_BYTES,
+            lease: memory.empty_lease(),
+        }
+    }
+
+    /// One of many that outlive a layer.
+    fn kept(memory: &Memory) -> Self {
+        Self { cached_bytes: CACHED_BYTES_IF_KEPT, ..Self::new(memory) }
     }
 
     /// Empties the set, for about `expected` keys.
@@ -56,8 +69,15 @@ impl<const N: usize> Set<N> {
         slot
     }
 
-    pub(super) fn contains(&self, key: &Key<N>) -> bool {
-        self.slots[Self::slot(&self.slots, self.shard_bits, key)] == *key
+    /// Appends those of `keys` that it holds to `found`.
+    pub(super) fn find(&self, keys: &[Key<N>], found: &mut Vec<Key<N>>) {
+        let (slots, shard_bits) = (self.slots.as_slice(), self.shard_bits);
+        for lot in keys.chunks(LOT) {
+            if size_of_val(slots) > self.cached_bytes {
+                lot.iter().for_each(|key| prefetch(slots, Self::home(slots, shard_bits, key)));
+            }
+            found.extend(lot.iter().filter(|key| slots[Self::slot(slots, shard_bits, key)] == **key));
+        }
     }
 
     /// Adds `keys`, and appends those that were new to `fresh`.
@@ -71,7 +91,7 @@ impl<const N: usize> Set<N> {
                 self.grow()?;
             }
             let (slots, shard_bits, mut count) = (self.slots.as_mut_slice(), self.shard_bits, 0);
-            if size_of_val(slots) > CACHED_BYTES {
+            if size_of_val(slots) > self.cached_bytes {
                 lot.iter().for_each(|key| prefetch(slots, Self::home(slots, shard_bits, key)));
             }
             let mut add = |key: &Key<N>| {
@@ -104,7 +124,7 @@ impl<const N: usize> Set<N> {
         }
         drop(self);
         parts.into_iter().try_for_each(|keys| {
-            let set = sets.push_mut(Self::new(memory));
+            let set = sets.push_mut(Self::kept(memory));
             set.reset(keys.len(), bits)?;
             set.insert(&keys, None)
         })

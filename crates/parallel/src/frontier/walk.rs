@@ -98,8 +98,7 @@ impl<const N: usize> Step<'_, N> {
     /// Adds what is looked for in a shard, whose new states `set` holds.
     fn look_through(&self, place: usize, shard: &Shard<N>, set: &Set<N>, found: &mut Vec<Key<N>>) {
         found.extend(shard.keys.first().filter(|_| self.growth.until == Until::Anything));
-        let others = self.other.iter().flat_map(|other| &other.shards[place].keys);
-        found.extend(others.filter(|key| set.contains(key)));
+        self.other.iter().for_each(|other| set.find(&other.shards[place].keys, found));
     }
 }
 

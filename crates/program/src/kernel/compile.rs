@@ -1,16 +1,19 @@
 //! Turns actions into steps, and gives each term a register for as long as it is needed.
 
 use fewest_encoding::low_bits;
+use foldhash::HashMap;
 
 use super::layout::Field;
-use super::{Computed, Cost, Kernel, Layout, Moved, Recipe, Register, Step, WINDOW_BITS};
+use super::{Comparison, Computed, Cost, Kernel, Layout, Moved, Recipe, Register, Step, WINDOW_BITS};
 use crate::terms::Operation;
-use crate::{Action, Interval, Term, Terms};
+use crate::{Action, Binary, Interval, Term, Terms};
 
 /// A step whose registers are not chosen yet.
 enum Planned<'a> {
     Term(Term),
-    Pick(&'a Action, usize),
+    /// A part of a condition, and its mask.
+    Test(Term, usize),
+    Pick(Box<[u32]>, usize),
     Emit(&'a Action),
 }
 
@@ -25,10 +28,12 @@ struct Compiler<'a> {
 }
 
 impl Kernel {
-    pub(crate) fn new(terms: &Terms, layout: &Layout, actions: &[Action]) -> Self {
+    pub(crate) fn new(terms: &mut Terms, layout: &Layout, actions: &[Action]) -> Self {
+        let conditions = Vec::from_iter(actions.iter().map(|action| terms.conjuncts(action.when)));
+        let terms = &*terms;
         let mut compiler =
             Compiler { terms, layout, registers: vec![0; terms.len()], steps: Vec::new(), window: None };
-        let plan = compiler.plan(actions);
+        let (plan, masks) = compiler.plan(actions, &conditions);
         let mut last_use = vec![0; terms.len()];
         for (place, planned) in plan.iter().enumerate() {
             compiler.reads(planned).into_iter().for_each(|term| last_use[term.index()] = place);
@@ -50,7 +55,7 @@ impl Kernel {
         }
         let fits = |bytes: &usize| values.high.max(!values.low) >> (8 * bytes - 1) == 0;
         let lane_bytes = [1, 2, 4].into_iter().find(fits).unwrap_or(8);
-        Self { steps: compiler.steps, registers, lane_bytes, words: layout.words }
+        Self { steps: compiler.steps, registers, masks, lane_bytes, words: layout.words }
     }
 }
 
@@ -66,53 +71,73 @@ impl Compiler<'_> {
     fn reads(&self, planned: &Planned<'_>) -> Vec<Term> {
         match *planned {
             Planned::Term(term) => self.terms.operation(term).operands().collect(),
-            Planned::Pick(action, _) => vec![action.when],
+            Planned::Test(truth, _) => self.comparison(truth).1.into(),
+            Planned::Pick(..) => Vec::new(),
             Planned::Emit(action) => self.results(action),
         }
     }
 
+    /// A truth as a comparison of two terms.
+    fn comparison(&self, truth: Term) -> (Comparison, [Term; 2]) {
+        let (is_order, is_negated, operands) = match self.terms.operation(truth) {
+            Operation::Binary(Binary::Equal, a, b) => (false, false, [a, b]),
+            Operation::Binary(Binary::Unequal, a, b) => (false, true, [a, b]),
+            Operation::Binary(Binary::Less, a, b) => (true, false, [a, b]),
+            Operation::Binary(Binary::AtMost, a, b) => (true, true, [b, a]),
+            _ => (false, true, [truth, Term::FALSE]),
+        };
+        (Comparison { is_order, is_negated }, operands)
+    }
+
     /// All cells come first. What only one action's results need comes after its pick, so that it can be skipped.
-    fn plan<'a>(&self, actions: &'a [Action]) -> Vec<Planned<'a>> {
+    /// It also gives the number of masks.
+    fn plan<'a>(&self, actions: &'a [Action], conditions: &[Vec<Term>]) -> (Vec<Planned<'a>>, usize) {
         let terms = self.terms;
+        let compared =
+            |truths: &[Term]| Vec::from_iter(truths.iter().flat_map(|&truth| self.comparison(truth).1));
         let mut is_shared = vec![false; terms.len()];
-        terms
-            .below(actions.iter().map(|action| action.when))
-            .iter()
-            .for_each(|term| is_shared[term.index()] = true);
+        terms.below(compared(&conditions.concat())).iter().for_each(|term| is_shared[term.index()] = true);
         let mut is_needed = is_shared.clone();
         for action in actions {
             for term in terms.below_where(self.results(action), &mut |term| !is_shared[term.index()]) {
                 is_shared[term.index()] = std::mem::replace(&mut is_needed[term.index()], true);
             }
         }
-        let roots = actions.iter().flat_map(|action| self.results(action).into_iter().chain([action.when]));
-        let mut cells: Vec<_> = (terms.below(roots).into_iter())
-            .filter_map(|term| {
-                if let Operation::Cell(cell) = terms.operation(term) { Some((cell, term)) } else { None }
-            })
-            .collect();
-        cells.sort_unstable();
-        let mut is_planned = vec![false; terms.len()];
+        let mut cells = terms.cells();
+        cells.retain(|(_, term)| is_needed[term.index()]);
+        let (mut is_planned, mut masks) = (vec![false; terms.len()], HashMap::default());
         cells.iter().for_each(|(_, term)| is_planned[term.index()] = true);
         let mut plan = Vec::from_iter(cells.into_iter().rev().map(|(_, term)| Planned::Term(term)));
-        for action in actions {
-            let roots = self.results(action).into_iter().chain([action.when]);
-            let fresh =
-                terms.below_where(roots, &mut |term| !std::mem::replace(&mut is_planned[term.index()], true));
+        let mut fresh = |roots: Vec<Term>| {
+            terms.below_where(roots, &mut |term| !std::mem::replace(&mut is_planned[term.index()], true))
+        };
+        for (action, truths) in actions.iter().zip(conditions) {
+            for &truth in truths {
+                let next = masks.len();
+                masks.entry(truth).or_insert_with(|| {
+                    plan.extend(fresh(compared(&[truth])).into_iter().map(Planned::Term));
+                    plan.push(Planned::Test(truth, next));
+                    next as u32
+                });
+            }
             let (shared, own): (Vec<Term>, Vec<Term>) =
-                fresh.iter().partition(|term| is_shared[term.index()]);
+                fresh(self.results(action)).iter().partition(|term| is_shared[term.index()]);
             plan.extend(shared.into_iter().map(Planned::Term));
-            plan.push(Planned::Pick(action, own.len() + 1));
+            plan.push(Planned::Pick(truths.iter().map(|truth| masks[truth]).collect(), own.len() + 1));
             plan.extend(own.into_iter().map(Planned::Term));
             plan.push(Planned::Emit(action));
         }
-        plan
+        (plan, masks.len())
     }
 
     fn add(&mut self, planned: &Planned<'_>) {
         let at = |term: Term| self.registers[term.index()];
         let step = match *planned {
-            Planned::Pick(action, skip) => Step::Pick { truth: at(action.when), skip },
+            Planned::Test(truth, mask) => {
+                let (comparison, [a, b]) = self.comparison(truth);
+                Step::Test { mask, comparison, a: at(a), b: at(b) }
+            }
+            Planned::Pick(ref masks, skip) => Step::Pick { masks: masks.clone(), skip },
             Planned::Emit(action) => Step::Emit(Box::new(self.recipe(action))),
             Planned::Term(term) => match (at(term), self.terms.operation(term)) {
                 (to, Operation::Number(value)) => Step::Fill { to, value },

@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use bytemuck::Pod;
 use fewest_encoding::equal_bytes;
 
+use super::Comparison;
 use crate::Binary;
 
 /// A register is some chunks of this many lanes.
@@ -38,21 +39,27 @@ macro_rules! lanes {
 
 lanes!(i8, i16, i32, i64);
 
+/// A chunk is made aside and then stored, since the compiler cannot tell that registers do not overlap.
 #[inline(always)]
-pub(super) fn map<A: Copy, T>(to: &mut [Chunk<T>], a: &[Chunk<A>], function: impl Fn(A) -> T) {
+fn chunk<T: Pod>(function: impl Fn(usize) -> T) -> Chunk<T> {
+    let mut made = [T::zeroed(); LANES];
+    for (lane, value) in made.iter_mut().enumerate() {
+        *value = function(lane);
+    }
+    made
+}
+
+#[inline(always)]
+pub(super) fn map<A: Copy, T: Lane>(to: &mut [Chunk<T>], a: &[Chunk<A>], function: impl Fn(A) -> T) {
     for (to, a) in to.iter_mut().zip(a) {
-        for lane in 0..LANES {
-            to[lane] = function(a[lane]);
-        }
+        *to = chunk(|lane| function(a[lane]));
     }
 }
 
 #[inline(always)]
 fn zip<T: Lane>(to: &mut [Chunk<T>], a: &[Chunk<T>], b: &[Chunk<T>], function: impl Fn(T, T) -> T) {
     for ((to, a), b) in to.iter_mut().zip(a).zip(b) {
-        for lane in 0..LANES {
-            to[lane] = function(a[lane], b[lane]);
-        }
+        *to = chunk(|lane| function(a[lane], b[lane]));
     }
 }
 
@@ -86,9 +93,7 @@ fn one_at_a_time<T: Lane>(operation: Binary, to: &mut [T], a: &[T], b: &[T]) {
 #[inline(always)]
 pub(super) fn select<T: Lane>(to: &mut [Chunk<T>], truth: &[Chunk<T>], a: &[Chunk<T>], b: &[Chunk<T>]) {
     for (((to, truth), a), b) in to.iter_mut().zip(truth).zip(a).zip(b) {
-        for lane in 0..LANES {
-            to[lane] = b[lane] ^ (a[lane] ^ b[lane]) & T::narrow(truth[lane].wide().wrapping_neg());
-        }
+        *to = chunk(|lane| b[lane] ^ (a[lane] ^ b[lane]) & T::narrow(truth[lane].wide().wrapping_neg()));
     }
 }
 
@@ -103,22 +108,30 @@ pub(super) fn lookup<T: Lane>(to: &mut [T], index: &[T], table: &[i64]) {
 #[inline(always)]
 pub(super) fn deposit<T: Lane>(window: &mut [Chunk<u16>], part: &[Chunk<T>], shift: u32) {
     for (window, part) in window.iter_mut().zip(part) {
-        for lane in 0..LANES {
-            window[lane] |= (part[lane].wide() as u16) << (shift % u16::BITS);
-        }
+        *window = chunk(|lane| window[lane] | (part[lane].wide() as u16) << (shift % u16::BITS));
     }
 }
 
-/// A bit for each lane of one or two chunks in which a truth holds.
+/// Sets a bit for each lane in which a comparison holds.
 #[inline(always)]
-pub(super) fn bits<T: Lane>(truth: &[Chunk<T>]) -> u64 {
-    let mut bits = 0;
-    for (place, chunk) in truth.iter().enumerate() {
-        let mut bytes = [0; LANES];
-        for lane in 0..LANES {
-            bytes[lane] = chunk[lane].wide() as u8;
+pub(super) fn test<T: Lane>(comparison: Comparison, bits: &mut [u32], a: &[Chunk<T>], b: &[Chunk<T>]) {
+    #[inline(always)]
+    fn each<T: Lane>(
+        bits: &mut [u32],
+        a: &[Chunk<T>],
+        b: &[Chunk<T>],
+        flip: u32,
+        holds: impl Fn(T, T) -> bool,
+    ) {
+        for ((bits, a), b) in bits.iter_mut().zip(a).zip(b) {
+            let bytes = chunk(|lane| u8::from(holds(a[lane], b[lane])).wrapping_neg());
+            *bits = equal_bytes(bytes.as_chunks().0, u8::MAX) as u32 ^ flip;
         }
-        bits |= equal_bytes(bytes.as_chunks().0, 1) << (LANES * place);
     }
-    bits
+    let flip = u32::from(comparison.is_negated).wrapping_neg();
+    if comparison.is_order {
+        each(bits, a, b, flip, |a, b| a < b)
+    } else {
+        each(bits, a, b, flip, |a, b| a == b)
+    }
 }

@@ -1,7 +1,7 @@
 //! Evaluates actions as a column store does: each operation over a few hundred positions at a time, in vectors.
 //!
-//! A register holds one term for each position of a block, in the narrowest type that all terms fit. After the steps of
-//! an action's condition, the positions that meet it are listed. A child is then its parent's key with some fields
+//! A register holds one term for each position of a block, in the narrowest type that all terms fit. The parts of
+//! conditions get masks, of a bit a position, and the positions that are in all masks of an action are listed. A child is then its parent's key with some fields
 //! set, moved or taken from registers. The cost of interpreting is so shared by the whole block.
 
 mod compile;
@@ -19,7 +19,7 @@ use crate::Binary;
 pub(crate) use layout::Layout;
 
 /// The most positions of a block.
-pub(crate) const BLOCK: usize = 256;
+pub(crate) const BLOCK: usize = 512;
 /// Fields are read and written through windows of this many bits, which are cheaper to shift than whole words.
 const WINDOW_BITS: u32 = 16;
 
@@ -63,12 +63,25 @@ enum Step {
         index: Register,
         table: Arc<[i64]>,
     },
-    /// Lists the positions where a truth holds. If there are none, the next `skip` steps are passed over.
+    Test {
+        mask: usize,
+        comparison: Comparison,
+        a: Register,
+        b: Register,
+    },
+    /// Lists the positions that are in some masks. If there are none, the next `skip` steps are passed over.
     Pick {
-        truth: Register,
+        masks: Box<[u32]>,
         skip: usize,
     },
     Emit(Box<Recipe>),
+}
+
+/// `a == b` or `a < b`, or the opposite.
+#[derive(Clone, Copy, Debug)]
+struct Comparison {
+    is_order: bool,
+    is_negated: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -110,6 +123,7 @@ struct Computed {
 pub(crate) struct Kernel {
     steps: Vec<Step>,
     registers: usize,
+    masks: usize,
     /// The bytes of a value in a register.
     lane_bytes: usize,
     words: usize,
@@ -136,7 +150,8 @@ impl Kernel {
     /// Roughly the time that a position takes, its children aside.
     pub(crate) fn work(&self) -> usize {
         let of_step = |step: &Step| match step {
-            Step::Lookup { .. } | Step::Pick { .. } | Step::Window { .. } => 8,
+            Step::Lookup { .. } => 16,
+            Step::Pick { masks, .. } => 4 + masks.len() / 16,
             Step::Emit(recipe) => {
                 2 * recipe.computed.iter().map(|computed| computed.parts.len()).sum::<usize>()
             }

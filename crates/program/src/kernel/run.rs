@@ -3,17 +3,20 @@
 use std::cell::RefCell;
 
 use fewest_encoding::cpu::accelerated;
-use fewest_encoding::low_bits;
+use fewest_encoding::{low_bits, ones};
 use fewest_parallel::Transition;
 
 use super::lanes::{self, Chunk, LANES, Lane};
 use super::{BLOCK, Children, Computed, Cost, Kernel, Moved, Recipe, Register, Step, Wanted};
 
 /// A kernel of many registers takes shorter blocks, so that they stay within these bytes.
-const REGISTER_BYTES: usize = 1 << 20;
+const REGISTER_BYTES: usize = 1 << 19;
 const CACHE_LINE: usize = 64;
 /// Positions are listed this many at a time, whether or not so many are left, which spares branches.
 const LISTED_AT_ONCE: usize = 4;
+
+/// A bit for each lane.
+type Mask = [u64; BLOCK / 64];
 
 thread_local! {
     static REGISTERS: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
@@ -29,7 +32,10 @@ struct Block<'a, T> {
     chunks: usize,
     registers: &'a mut [Chunk<T>],
     window: [Chunk<u16>; BLOCK / LANES],
-    picked: [u8; BLOCK + LISTED_AT_ONCE],
+    masks: &'a mut [Mask],
+    /// The lanes that hold a position.
+    occupied: Mask,
+    picked: [u16; BLOCK + LISTED_AT_ONCE],
     picks: usize,
 }
 
@@ -52,9 +58,14 @@ impl Kernel {
         let chunk_bytes = size_of::<Chunk<T>>() * self.registers.max(1);
         let most_chunks = (REGISTER_BYTES / chunk_bytes).clamp(1, BLOCK / LANES);
         let mut memory = REGISTERS.take();
-        memory.resize(memory.len().max((most_chunks * chunk_bytes + CACHE_LINE) / 8), 0);
+        memory.resize(
+            memory.len().max((self.masks * size_of::<Mask>() + most_chunks * chunk_bytes + CACHE_LINE) / 8),
+            0,
+        );
         let aligned = memory.as_ptr().addr().wrapping_neg() % CACHE_LINE / 8;
-        let registers = bytemuck::cast_slice_mut(&mut memory[aligned..]).as_chunks_mut().0;
+        let (masks, registers) = memory[aligned..].split_at_mut(self.masks * BLOCK / 64);
+        let (masks, registers) =
+            (masks.as_chunks_mut().0, bytemuck::cast_slice_mut(registers).as_chunks_mut().0);
         let (words, window, picked) = (self.words, [[0; LANES]; _], [0; _]);
         let mut block = Block::<T> {
             keys: &[],
@@ -64,6 +75,8 @@ impl Kernel {
             chunks: 0,
             registers,
             window,
+            masks,
+            occupied: [0; _],
             picked,
             picks: 0,
         };
@@ -73,6 +86,8 @@ impl Kernel {
                 for keys in parents.chunks(most_chunks * LANES * words) {
                     (block.keys, block.count) = (keys, keys.len() / words);
                     block.chunks = block.count.div_ceil(LANES);
+                    block.occupied =
+                        std::array::from_fn(|word| low_bits(block.count.saturating_sub(64 * word).min(64)));
                     block.run(&self.steps, wanted, children);
                     block.first += block.count as u32;
                 }
@@ -136,8 +151,13 @@ impl<T: Lane> Block<'_, T> {
                     let (to, [index]) = split(self.registers, chunks, to, [index]);
                     lanes::lookup(&mut to.as_flattened_mut()[..self.count], index.as_flattened(), table);
                 }
-                Step::Pick { truth, skip } => {
-                    self.pick(truth);
+                Step::Test { mask, comparison, a, b } => {
+                    let (a, b) =
+                        (&self.registers[a * chunks..][..chunks], &self.registers[b * chunks..][..chunks]);
+                    lanes::test(comparison, bytemuck::cast_slice_mut(&mut self.masks[mask]), a, b);
+                }
+                Step::Pick { ref masks, skip } => {
+                    self.pick(masks);
                     place += if self.picks == 0 { skip } else { 0 };
                 }
                 Step::Emit(ref recipe) => self.emit(recipe, wanted, children),
@@ -158,14 +178,19 @@ impl<T: Lane> Block<'_, T> {
     }
 
     #[inline(always)]
-    fn pick(&mut self, truth: Register) {
-        let mut picks = 0;
-        for (place, pair) in self.registers[truth * self.chunks..][..self.chunks].chunks(2).enumerate() {
-            let mut bits = lanes::bits(pair) & low_bits((self.count - 64 * place).min(64));
+    fn pick(&mut self, masks: &[u32]) {
+        let (mut picks, mut all) = (0, self.occupied);
+        for &mask in masks {
+            all.iter_mut().zip(&self.masks[mask as usize]).for_each(|(all, one)| *all &= one);
+        }
+        let occupied =
+            all.iter().enumerate().fold(0, |words, (place, &bits)| words | u64::from(bits != 0) << place);
+        for place in ones(occupied) {
+            let mut bits = all[place];
             let end = picks + bits.count_ones() as usize;
             while picks < end {
                 for slot in &mut self.picked[picks..][..LISTED_AT_ONCE] {
-                    *slot = (64 * place as u32 + bits.trailing_zeros()) as u8;
+                    *slot = (64 * place as u32 + bits.trailing_zeros()) as u16;
                     bits &= bits.wrapping_sub(1);
                 }
                 picks += LISTED_AT_ONCE;
@@ -208,12 +233,12 @@ impl<T: Lane> Block<'_, T> {
             }
         }
         if wanted == Wanted::KeysAndMoves {
-            let cost = |lane: u8| match recipe.cost {
+            let cost = |lane: u16| match recipe.cost {
                 Cost::Fixed(cost) => cost,
                 Cost::In(costs) => register(costs).as_flattened()[usize::from(lane)].wide() as u64,
             };
             let transition =
-                |&lane: &u8| Transition { parent: self.first + u32::from(lane), cost: cost(lane) };
+                |&lane: &u16| Transition { parent: self.first + u32::from(lane), cost: cost(lane) };
             children.transitions.extend(picked.iter().map(transition));
             children.steps.resize(children.transitions.len(), recipe.step);
         }
@@ -222,7 +247,7 @@ impl<T: Lane> Block<'_, T> {
 
 /// Sets more bits in one word of the child of each lane that was picked.
 #[inline(always)]
-fn add(children: &mut [u64], (words, word): (usize, usize), picked: &[u8], bits: impl Fn(usize) -> u64) {
+fn add(children: &mut [u64], (words, word): (usize, usize), picked: &[u16], bits: impl Fn(usize) -> u64) {
     for (place, &lane) in picked.iter().enumerate() {
         children[place * words + word] |= bits(lane.into());
     }

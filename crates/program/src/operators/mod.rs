@@ -16,6 +16,8 @@ use crate::{Action, Cell, Program, Term};
 pub(crate) use goals::{Conserved, Pattern, Reachable, for_each_match};
 pub(crate) use grounding::Grounding;
 
+const FEW_EXCLUDED: usize = 8;
+
 /// Codes, or a number for each of some codes.
 pub(crate) type Codes = Arc<[i64]>;
 
@@ -116,6 +118,14 @@ impl Operator {
                     let code = program.code(cell);
                     program.terms.with(crate::Binary::Equal, code, only)
                 }
+                // A few comparisons cost less than a look-up.
+                _ if program.cells()[cell].codes as usize - codes.len() <= FEW_EXCLUDED => {
+                    let (code, all) = (program.code(cell), 0..program.cells()[cell].codes.into());
+                    all.filter(|other| !codes.contains(other)).fold(Term::TRUE, |test, other| {
+                        let is_not = program.terms.with(crate::Binary::Unequal, code, other);
+                        program.terms.and(test, is_not)
+                    })
+                }
                 _ => table(program, cell, &mut codes.iter().map(|&code| (code, 1)), true),
             };
             when = program.terms.and(when, test);
@@ -138,11 +148,14 @@ pub(crate) fn inverses(operators: &[Operator], cells: &[Cell]) -> Option<Vec<Ope
     Some(inverses)
 }
 
-/// True only if two lists do the same at the same costs, whatever their names and order.
-pub(crate) fn are_alike(one: &[Operator], other: &[Operator]) -> bool {
-    let [one, other] = [one, other].map(|operators| {
-        let changing = operators.iter().filter(|operator| !operator.writes.is_empty());
-        HashSet::from_iter(changing.map(|operator| (operator.cost, &operator.tests, &operator.writes)))
+/// True only if some moves backwards are the moves forwards, at the same costs.
+pub(crate) fn are_own_inverses(backwards: &[Operator], cells: &[Cell]) -> bool {
+    // Turning a move round splits it into cases, so those forwards are compared after two turns.
+    let Some(forwards) = inverses(backwards, cells) else { return false };
+    let [one, other] = [&forwards[..], backwards].map(|operators| {
+        HashSet::from_iter(
+            operators.iter().map(|operator| (operator.cost, &operator.tests, &operator.writes)),
+        )
     });
     one == other
 }

@@ -58,8 +58,7 @@ impl Programmed {
             problem.table = Err("its moves cannot be followed backwards from its goals");
         } else if problem.positions < u64::MAX {
             let (key, ranks) = (CacheKey::new((self.clone(), case.goal.clone())), problem.positions);
-            let cost =
-                TableCost { bytes: TableBuild::bytes(ranks), price: ranks / 2, ..TableCost::default() };
+            let cost = TableCost { bytes: TableBuild::bytes(ranks), price: ranks, ..TableCost::default() };
             let look_up = Box::new({
                 let key = key.clone();
                 move |job: &mut Job<'_>| tabled.look_up(&key, job)
@@ -165,11 +164,7 @@ impl Instance {
                     budget.memory().free().checked_sub(TableBuild::bytes(ranks)).ok_or(Limit::Memory)?;
                 let goals =
                     self.objective.list(None, room as usize / (32 * layout.words)).ok_or(Limit::Memory)?;
-                TableBuild::new(
-                    ranks,
-                    &mut goals.chunks(layout.words).map(|key| layout.rank(key)),
-                    budget.memory(),
-                )
+                TableBuild::new(ranks, &mut goals.chunks(layout.words).map(|key| layout.rank(key)), budget)
             };
             resume(paused, begin, |build| build.run(&Ranked(Keyed::new(&self.objective)), budget))
                 .map(TableBuild::finish)

@@ -63,16 +63,4 @@ impl Terms {
         found.sort_unstable();
         found
     }
-
-    /// The same truth, in an order that lets the conditions of many moves share their beginnings. Comparisons with a
-    /// constant make one chain, and the rest another.
-    pub(crate) fn regrouped(&mut self, truth: Term) -> Term {
-        let mut chains = [Term::TRUE; 2];
-        for term in self.conjuncts(truth) {
-            let has_constant =
-                self.operation(term).operands().any(|operand| self.constant(operand).is_some());
-            chains[usize::from(has_constant)] = self.and(chains[usize::from(has_constant)], term);
-        }
-        self.and(chains[0], chains[1])
-    }
 }

@@ -110,6 +110,12 @@ impl Terms {
         self.node(Operation::Cell(cell), Interval { low: 0, high: i64::from(codes) - 1 })
     }
 
+    /// Each cell that has a term, ascending, with that.
+    pub(crate) fn cells(&self) -> Vec<(usize, Term)> {
+        let of_cell = |cell| Some((cell, *self.known.get(&Operation::Cell(cell))?));
+        (0..crate::Program::MOST_CELLS).filter_map(of_cell).collect()
+    }
+
     /// The result of an operation, unless it may pass 64 bits.
     pub fn checked(&mut self, operation: Binary, mut a: Term, mut b: Term) -> Option<Term> {
         if operation.commutes() && (self.constant(a).is_some(), a) > (self.constant(b).is_some(), b) {

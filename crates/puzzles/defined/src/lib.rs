@@ -4,6 +4,8 @@ mod kind;
 mod mistake;
 mod psvn;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod text;
 mod variables;
 

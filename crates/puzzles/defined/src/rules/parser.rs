@@ -312,7 +312,10 @@ impl Parser {
                     self.call(start, signature, Vec::new())?
                 }
                 _ => {
-                    return Err((value.span, fault!("this is no function; is an operator missing after it?")));
+                    return Err((
+                        value.span,
+                        fault!("this is no function; is an operator missing after it?"),
+                    ));
                 }
             };
             value = self.made(start, form);

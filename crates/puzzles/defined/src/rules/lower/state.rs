@@ -74,8 +74,10 @@ impl Lowering {
                 Value::Number(number) => numbers.insert(number),
                 Value::Text(word) if is_one_word(&word) && tidy(&word) != "?" => words.insert(word),
                 Value::Text(word) => {
-                    return self
-                        .mistake(fault!("{} cannot be a value; write one word, other than ?", quoted(&word)));
+                    return self.mistake(fault!(
+                        "{} cannot be a value; write one word, other than ?",
+                        quoted(&word)
+                    ));
                 }
                 other => {
                     return self.mistake(fault!("a cell holds a number or a string, not {}", other.kind()));
