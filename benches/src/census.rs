@@ -61,7 +61,12 @@ fn every_way(suite: &mut Suite) {
     group.time("pathfinding bfs_reach", || rival::reachable(&space, start));
     group.time_threaded("dashmap", resources, |resources| {
         let _permit = resources.threads.permit();
-        ALL_OF_2X5.confirm(census(&graph, &mut Hashed::default(), start, &resources.budget(Detail::Length)))
+        ALL_OF_2X5.confirm(census(
+            &graph,
+            &mut Hashed::default(),
+            vec![start],
+            &resources.budget(Detail::Length),
+        ))
     });
     group.time_threaded("keys", resources, |resources| {
         let _permit = resources.threads.permit();

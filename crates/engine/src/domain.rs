@@ -68,6 +68,16 @@ pub trait Domain: Sync {
     /// The cases that are one move on, in move order. It is empty where the first move is forced.
     fn children(&self, case: &Self::Case) -> Vec<Child<Self>>;
 
+    /// Whether two moves are known to be one, which lets a count follow a solution instead of solving along it.
+    fn are_same(&self, _: &Self::Move, _: &Self::Move) -> bool {
+        false
+    }
+
+    /// The number of shortest solutions of a solvable case, from a table that is at hand.
+    fn look_up_count(&self, _: &Self::Case, _: &Self::Scratch) -> Option<u64> {
+        None
+    }
+
     /// The first move, if the rules leave no choice and no case stands for what follows.
     fn forced_move(&self, _: &Self::Case) -> Option<Self::Move> {
         None

@@ -74,6 +74,17 @@ impl<'j, 'e> Ida<'j, 'e> {
         self.deepening.part.is_none() && self.job.budget.detail != Detail::Canonical
     }
 
+    /// Whether a kernel may number the moves in a way of its own. Parts and checkpoints are written in the puzzle's, so
+    /// one that nobody asked for then keeps only whole iterations.
+    pub fn may_renumber(&mut self) -> bool {
+        let is_named = self.deepening.part.is_some()
+            || self.job.prior.checkpoint.is_some_and(|checkpoint| checkpoint.is_asked_for());
+        if !is_named {
+            self.deepening.keep_no_marks();
+        }
+        !is_named
+    }
+
     /// Whether the next iteration is one to run in full, which any solution at its threshold would spare.
     pub fn wants_a_guess(&self) -> bool {
         self.may_reverse()

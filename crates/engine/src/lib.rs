@@ -52,7 +52,9 @@ pub use ida::{Ida, YEAR_SECONDS};
 pub use planner::{Unsupported, pays};
 #[cfg(feature = "built-in")]
 pub use positions::{Positions, Scope, Uncountable};
-pub use problem::{Blind, HeuristicOffer, Problem, SearchFn, Solvability, TableCost, TableOffer};
+pub use problem::{
+    Blind, HeuristicOffer, IdaFn, Problem, SearchFn, Solvability, TableCost, TableOffer, Trial,
+};
 pub use settings::{Algorithm, CheckpointHome, Checkpoints, Effort, Settings};
 pub use solver::{Answer, Job, Solver};
 

@@ -1,16 +1,21 @@
 //! Chooses the searches for a case, from what the case can do. Nothing else chooses.
 
 use std::fmt;
+use std::time::Duration;
 
 use smallvec::SmallVec;
 
-use crate::{Algorithm, Blind, HeuristicOffer, Problem, Solvability, TableOffer};
+use crate::{Algorithm, Blind, HeuristicOffer, Problem, Solvability, TableOffer, Trial};
 
 /// A search of fewer positions than this costs less than a proof may.
 const DEAR_POSITIONS: u64 = 1 << 20;
 /// The states of a first try, which ends easy cases before anything is derived for a race or for a proof.
 const STATES_BEFORE_RACE: u64 = 1 << 12;
 const STATES_BEFORE_PROOF: u64 = 1 << 16;
+
+/// Where any solution is a shortest one, a blind search of so many states and beams of about its time take turns.
+const GUESSES: [(u64, Duration); 2] =
+    [(1 << 18, Duration::from_millis(50)), (1 << 23, Duration::from_secs(2))];
 
 /// One hard case speaks for a batch of at least and at most this many.
 const FEWEST_SHARING: u64 = 4;
@@ -45,8 +50,12 @@ pub(crate) enum Stage {
     Prove,
     /// The table, if it is ready within half of the time.
     TableInTime,
+    /// Beams for this long, whose solution would need no proof.
+    Guess(Duration),
     Run(Search),
     Ida,
+    /// A blind search and A*, in turns.
+    Duel(Search),
     /// IDA*, a blind search and perhaps A*, in turns.
     Race {
         blind: Search,
@@ -59,6 +68,7 @@ pub(crate) enum Stage {
 pub(crate) struct Plan {
     pub(crate) stages: SmallVec<[Stage; 5]>,
     reason: &'static str,
+    derived: Option<&'static str>,
 }
 
 /// What a plan may count on.
@@ -126,7 +136,11 @@ pub(crate) fn plan<M>(can: &Problem<'_, M>, algorithm: Algorithm, means: Means) 
     };
     let is_dear = asked == Stage::Ida || can.positions > DEAR_POSITIONS;
     let proof = (is_dear && matches!(can.solvability, Solvability::Provable { .. })).then_some(Stage::Prove);
-    Ok(Plan { stages: proof.into_iter().chain([asked]).collect(), reason: "it was asked for" })
+    Ok(Plan {
+        stages: proof.into_iter().chain([asked]).collect(),
+        reason: "it was asked for",
+        derived: can.derived,
+    })
 }
 
 fn choose<M>(can: &Problem<'_, M>, blind: Search, means: Means) -> Plan {
@@ -135,12 +149,20 @@ fn choose<M>(can: &Problem<'_, M>, blind: Search, means: Means) -> Plan {
     let plan = |stages: &[Option<Stage>], reason| Plan {
         stages: stages.iter().flatten().copied().collect(),
         reason,
+        derived: can.derived,
     };
-    match can.heuristic.as_ref().ok().filter(|heuristic| can.positions > heuristic.needed_above) {
-        Some(_) if is_solvable => {
-            plan(&[Some(Stage::Ida)], "the space is large, and the case has a solution")
-        }
-        Some(&HeuristicOffer { races_a_star, .. }) => {
+    let table = can.table.as_ref().ok().map(|TableOffer { cost, .. }| cost).filter(|cost| {
+        (cost.allows_costs || can.best_blind != Blind::Dijkstra) && cost.bytes <= means.memory / 4
+    });
+    let has_paid = table.is_some_and(|cost| pays(means.demand, cost.price));
+    let trial = can.heuristic.as_ref().map_or(Trial::Never, |heuristic| heuristic.trial);
+    // With costs even a small space needs a heuristic, until its table has paid.
+    let is_tabled = has_paid && can.best_blind == Blind::Dijkstra;
+    let is_large = can.heuristic.as_ref().is_ok_and(|heuristic| can.positions > heuristic.needed_above);
+    match is_large && !is_tabled && trial != Trial::AfterBlind {
+        true if is_solvable => plan(&[Some(Stage::Ida)], "the space is large, and the case has a solution"),
+        true => {
+            let races_a_star = trial == Trial::BesideIda;
             // A heuristic that is derived has a price, as a proof has, and an easy case should pay neither.
             let first = if races_a_star && !is_provable { Search::AStar } else { blind };
             let first = Stage::Try(first, STATES_BEFORE_RACE);
@@ -150,11 +172,7 @@ fn choose<M>(can: &Problem<'_, M>, blind: Search, means: Means) -> Plan {
                 "the space is large, and only a trial tells which search suits it",
             )
         }
-        None => {
-            let table = can.table.as_ref().ok().map(|TableOffer { cost, .. }| cost);
-            let table =
-                table.filter(|cost| can.best_blind != Blind::Dijkstra && cost.bytes <= means.memory / 4);
-            let has_paid = table.is_some_and(|cost| pays(means.demand, cost.price));
+        false => {
             // If those to come are as hard, a case that takes more than its share of the price has paid for the table.
             let share = table
                 .filter(|cost| !has_paid && cost.case_cost.is_none() && means.coming >= FEWEST_SHARING)
@@ -162,19 +180,26 @@ fn choose<M>(can: &Problem<'_, M>, blind: Search, means: Means) -> Plan {
                 .filter(|&share| share >= STATES_BEFORE_PROOF);
             let proves = is_provable && can.positions > DEAR_POSITIONS;
             let tries = proves && matches!(can.solvability, Solvability::Provable { is_ready: false, .. });
+            let guesses = can.only_length.filter(|_| can.positions > GUESSES[0].0).map(|_| GUESSES);
+            let duels = is_large && trial == Trial::AfterBlind;
             let stages = [
                 has_paid.then_some(Stage::TableInTime),
                 tries.then_some(Stage::Try(blind, STATES_BEFORE_PROOF)),
                 proves.then_some(Stage::Prove),
+                guesses.map(|[first, _]| Stage::Try(blind, first.0)),
+                guesses.map(|[first, _]| Stage::Guess(first.1)),
+                guesses.map(|[_, second]| Stage::Try(blind, second.0)),
+                guesses.map(|[_, second]| Stage::Guess(second.1)),
                 share.map(|share| Stage::Try(blind, share)),
                 share.map(|_| Stage::TableInTime),
-                Some(Stage::Run(blind)),
+                Some(if duels { Stage::Duel(blind) } else { Stage::Run(blind) }),
                 (can.heuristic.is_ok() && is_solvable).then_some(Stage::Ida),
             ];
             plan(
                 &stages,
                 match can.heuristic {
                     _ if has_paid => "the cases of this goal have paid for its table",
+                    Ok(_) if duels => "the space is large, and only a trial tells which search suits it",
                     Ok(_) => "the space is small",
                     Err(reason) => reason,
                 },
@@ -194,6 +219,8 @@ impl fmt::Display for Plan {
                 Stage::TableInTime => write!(out, "table"),
                 Stage::Run(search) => write!(out, "{}", name(search)),
                 Stage::Ida => write!(out, "ida"),
+                Stage::Guess(_) => write!(out, "beams"),
+                Stage::Duel(blind) => write!(out, "{} and guided astar in turns", name(blind)),
                 Stage::Race { blind, with_a_star: false } => write!(out, "ida and {} in turns", name(blind)),
                 Stage::Race { blind: Search::Blind(Blind::Dijkstra), with_a_star: true } => {
                     write!(out, "astar and ida in turns")
@@ -203,7 +230,8 @@ impl fmt::Display for Plan {
                 }
             }?;
         }
-        write!(out, ", since {}", self.reason)
+        write!(out, ", since {}", self.reason)?;
+        self.derived.map_or(Ok(()), |derived| write!(out, "; {derived}"))
     }
 }
 
@@ -230,10 +258,10 @@ mod tests {
         Problem { best_blind: Blind::Bfs, table: Err("no rank"), ..plain() }
     }
 
-    fn informed(needed_above: u64, races_a_star: bool, case: Case) -> Case {
+    fn informed(needed_above: u64, trial: Trial, case: Case) -> Case {
         let a_star = Some(Box::new(|_: &mut crate::Job<'_>| Outcome::solved(Vec::new())) as _);
         Problem {
-            heuristic: Ok(HeuristicOffer { needed_above, ida: Box::new(|_| None), a_star, races_a_star }),
+            heuristic: Ok(HeuristicOffer { needed_above, ida: Box::new(|_| None), a_star, trial }),
             ..case
         }
     }
@@ -241,13 +269,14 @@ mod tests {
     #[test]
     fn each_kind_of_case_gets_its_plan() {
         use Algorithm::{AStar, Auto, Bidirectional, Ida, Table};
-        let small = || Problem { solvability: Solvability::Solvable, ..informed(1 << 30, false, plain()) };
+        let small =
+            || Problem { solvability: Solvability::Solvable, ..informed(1 << 30, Trial::Never, plain()) };
         let large = || Problem { positions: 1 << 40, ..small() };
         let provable = |is_ready, case| Problem {
             solvability: Solvability::Provable { is_ready, prove: Box::new(|_| None) },
             ..case
         };
-        let guided = || informed(0, true, one_way());
+        let guided = || informed(0, Trial::BesideIda, one_way());
         let proof = "a proof that there is no solution";
         for (case, algorithm, memory, demand, wanted) in [
             (plain(), Auto, 4000, 499, "bidirectional"),
@@ -274,6 +303,14 @@ mod tests {
             (provable(false, small()), Ida, 0, 0, "PROOF, else ida"),
             (guided(), Auto, 0, 0, "astar up to 4096 states, else astar, ida and bfs in turns"),
             (guided(), AStar, 0, 0, "astar"),
+            (informed(0, Trial::AfterBlind, one_way()), Auto, 0, 0, "bfs and guided astar in turns"),
+            (
+                Problem { only_length: Some(9), ..one_way() },
+                Auto,
+                0,
+                0,
+                "bfs up to 262144 states, else beams, else bfs up to 8388608 states, else beams, else bfs",
+            ),
             (plain(), Ida, 0, 0, "refused: none"),
             (one_way(), Table, 0, 0, "refused: no rank"),
             (one_way(), Bidirectional, 0, 0, "refused: its moves cannot be listed backwards"),

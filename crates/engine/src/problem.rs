@@ -10,7 +10,7 @@ pub type SearchFn<'a, M> = Box<dyn FnMut(&mut Job<'_>) -> Outcome<M> + 'a>;
 /// One that is told which search without a heuristic to be.
 type BlindFn<'a, M> = Box<dyn FnMut(Blind, &mut Job<'_>) -> Outcome<M> + 'a>;
 /// Sets up a kernel of IDA* and passes it to [`Ida::run_from`]. After `None` it is called again.
-type IdaFn<'a, M> = Box<dyn FnMut(&mut Ida<'_, '_>) -> Option<Outcome<M>> + 'a>;
+pub type IdaFn<'a, M> = Box<dyn FnMut(&mut Ida<'_, '_>) -> Option<Outcome<M>> + 'a>;
 /// Finds all the solutions of a length that is known to be the least.
 type PathsFn<'a, M> = Box<dyn Fn(Length, &Budget<'_>) -> Result<Paths<M>, Limit> + 'a>;
 /// Finds the proof that there is no solution, if it holds and there is time.
@@ -45,6 +45,12 @@ pub struct Problem<'a, M> {
     pub solvability: Solvability<'a>,
     /// A search for all shortest solutions. Without it, they are found by solving the children.
     pub paths: Option<PathsFn<'a, M>>,
+    /// Whether that is the quicker way even after a table or IDA* has solved the case.
+    pub prefers_paths: bool,
+    /// The length that every solution has, if counting shows that.
+    pub only_length: Option<Length>,
+    /// What was derived from the rules, as a clause for `--explain`.
+    pub derived: Option<&'static str>,
 }
 
 /// What a table of all distances costs.
@@ -58,6 +64,8 @@ pub struct TableCost {
     pub case_cost: Option<u64>,
     /// The states that earlier cases have expanded for want of it, if the puzzle counts them in any order.
     pub spent: u64,
+    /// Whether it serves moves that differ in cost.
+    pub allows_costs: bool,
 }
 
 /// A table of all distances.
@@ -78,9 +86,20 @@ pub struct HeuristicOffer<'a, M> {
     pub ida: IdaFn<'a, M>,
     /// A*, unless the heuristic cannot value a state by itself.
     pub a_star: Option<SearchFn<'a, M>>,
-    /// Whether it values a state so quickly that A* is worth a trial that nobody asked for. That A* must go on
-    /// from where it was left, as one from [`a_star`](crate::a_star) does.
-    pub races_a_star: bool,
+    /// When A* gets a trial that nobody asked for.
+    pub trial: Trial,
+}
+
+/// Whether A* takes turns with other searches. If so it must go on from where it was left, as one from
+/// [`a_star`](crate::a_star) does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trial {
+    /// It does not.
+    Never,
+    /// It does with IDA*, since the heuristic values a state quickly.
+    BesideIda,
+    /// It does once a blind search, whose states cost far less, has found the case hard.
+    AfterBlind,
 }
 
 /// Whether a case is known to have a solution.
@@ -110,6 +129,9 @@ impl<'a, M> Problem<'a, M> {
             heuristic: Err("the puzzle has no heuristic for the moves left"),
             solvability: Solvability::Unknown,
             paths: None,
+            prefers_paths: false,
+            only_length: None,
+            derived: None,
         }
     }
 
@@ -118,8 +140,7 @@ impl<'a, M> Problem<'a, M> {
     where
         M: 'a,
     {
-        let Self { positions, state_bytes, best_blind, mut blind, table, heuristic, solvability, paths } =
-            self;
+        let Self { mut blind, table, heuristic, solvability, paths, .. } = self;
         let renamed = |mut search: SearchFn<'a, M>| -> SearchFn<'a, N> {
             let name = name.clone();
             Box::new(move |job| search(job).map(&name))
@@ -130,15 +151,28 @@ impl<'a, M> Problem<'a, M> {
             look_up: renamed(look_up),
         });
         let [for_ida, for_paths, for_blind] = [(); 3].map(|()| name.clone());
-        let heuristic = heuristic.map(|HeuristicOffer { needed_above, mut ida, a_star, races_a_star }| {
+        let heuristic = heuristic.map(|HeuristicOffer { needed_above, mut ida, a_star, trial }| {
             let ida: IdaFn<'a, N> = Box::new(move |search| Some(ida(search)?.map(&for_ida)));
-            HeuristicOffer { needed_above, ida, a_star: a_star.map(renamed), races_a_star }
+            HeuristicOffer { needed_above, ida, a_star: a_star.map(renamed), trial }
         });
         let paths = paths.map(|paths| -> PathsFn<'a, N> {
             Box::new(move |length, budget| Ok(paths(length, budget)?.map(&for_paths)))
         });
         let blind: BlindFn<'a, N> = Box::new(move |kind, job| blind(kind, job).map(&for_blind));
-        Problem { positions, state_bytes, best_blind, blind, table, heuristic, solvability, paths }
+        let Self { positions, state_bytes, best_blind, prefers_paths, only_length, derived, .. } = self;
+        Problem {
+            positions,
+            state_bytes,
+            best_blind,
+            blind,
+            table,
+            heuristic,
+            solvability,
+            paths,
+            prefers_paths,
+            only_length,
+            derived,
+        }
     }
 
     /// Runs a search or, where it is not offered, the best one without a heuristic.

@@ -45,35 +45,43 @@ impl<'e> Solver<'e> {
     ) -> Result<Option<Paths<D::Move>>, Limit> {
         let Some(length) = answer.outcome.length() else { return Ok(None) };
         // What a table or IDA* has solved, it solves a child of for less than a ball costs.
-        if (!matches!(answer.algorithm, Algorithm::Ida | Algorithm::Table) || domain.has_free_moves())
-            && let Some(Some(paths)) = self.inspect(domain, case, budget, |problem, job| {
-                problem.paths.as_ref().map(|paths| paths(length, &job.budget))
-            })
+        let suits = !matches!(answer.algorithm, Algorithm::Ida | Algorithm::Table) || domain.has_free_moves();
+        let search = |problem: &mut Problem<'_, D::Move>, job: &mut Job<'_>| {
+            Some(problem.paths.as_ref().filter(|_| suits || problem.prefers_paths)?(length, &job.budget))
+        };
+        if let Some(Some(paths)) = self.inspect(domain, case, budget, search)
             && (paths.is_ok() || domain.forced_move(case).is_some() || domain.has_free_moves())
         {
             return paths.map(Some);
         }
-        let mut lengths = HashMap::<D::Key, Result<Length, Length>>::default();
-        let paths = Paths::new(case.clone(), length, &budget, |case, left, visit| {
+        // With each case goes one of its solutions, last move first, if that is known.
+        let backwards = |outcome: &Outcome<D::Move>| {
+            Vec::from_iter(outcome.moves().unwrap_or_default().iter().rev().cloned())
+        };
+        let detail = if answer.algorithm == Algorithm::Ida { Detail::Moves } else { Detail::Length };
+        let mut is_on_a_way = HashMap::<(D::Key, Length), bool>::default();
+        let start = (case.clone(), backwards(&answer.outcome));
+        let paths = Paths::new(start, length, &budget, |(case, solution), left, visit| {
             for Child { step, cost, case, key } in if left > 0 { domain.children(case) } else { Vec::new() } {
                 let Some(left) = left.checked_sub(cost) else { continue };
-                // A child is known by its length or by a bound on it, and is never nearer than `left`.
-                let known = match lengths.get(&key) {
-                    Some(&known) if known.is_ok() || known > Err(left) => known,
-                    _ => match self.solve_within(
+                let onward = match (is_on_a_way.get(&(key.clone(), left)), solution.split_last()) {
+                    (Some(is_on), _) => is_on.then(Vec::new),
+                    (None, Some((first, rest))) if domain.are_same(first, &step) => Some(rest.to_vec()),
+                    // A child is never nearer than `left`.
+                    _ => match self.solve_from(
                         domain,
                         &case,
-                        Budget { max_length: Some(left), detail: Detail::Length, ..budget },
+                        left,
+                        Budget { max_length: Some(left), detail, ..budget },
                     ) {
-                        Outcome::Solved { length, .. } => Ok(length),
-                        Outcome::Stopped { lower_bound, .. } if lower_bound > left => Err(lower_bound),
-                        Outcome::Stopped { limit, .. } => return Err(limit),
-                        Outcome::Unsolvable(_) => Err(Length::MAX),
+                        solved @ Outcome::Solved { .. } => Some(backwards(&solved)),
+                        Outcome::Stopped { limit, lower_bound } if lower_bound <= left => return Err(limit),
+                        Outcome::Stopped { .. } | Outcome::Unsolvable(_) => None,
                     },
                 };
-                lengths.insert(key.clone(), known);
-                if known == Ok(left) {
-                    visit(step, left, key, case);
+                is_on_a_way.insert((key.clone(), left), onward.is_some());
+                if let Some(solution) = onward {
+                    visit(step, left, key, (case, solution));
                 }
             }
             Ok(())

@@ -18,6 +18,10 @@ const MOST_TRANSPOSITIONS: f64 = 0.25;
 /// The nodes that IDA* gets on each thread for one of A*, until it falls behind. They take about as long.
 const IDA_SHARE: f64 = 5.0;
 
+/// In a duel, the states of the blind search's first turn, and how many take as long as a node of A*.
+const FIRST_DUEL_STATES: u64 = 1 << 22;
+const STATES_PER_NODE: u64 = 256;
+
 /// A search that races IDA*.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rival {
@@ -31,6 +35,15 @@ impl Rival {
     /// An A* that has had no try must first derive its heuristic, which counts as this many states of work.
     pub(crate) fn or_credited(self) -> Self {
         Self { states: if self.states == 0 { 1 << 17 } else { self.states }, ..self }
+    }
+
+    /// Searches on, and breaks unless memory runs out.
+    fn finish<M>(&mut self, problem: &mut Problem<'_, M>, job: &mut Job<'_>) -> ControlFlow<Outcome<M>> {
+        job.algorithm = self.search.into();
+        let outcome = problem.search(self.search, job);
+        let Outcome::Stopped { limit: Limit::Memory, lower_bound } = outcome else { return Break(outcome) };
+        self.lower_bound = lower_bound.max(self.lower_bound);
+        Continue(())
     }
 
     /// Searches within `states`, and breaks if that ends the case. Tells whether the search could use them.
@@ -69,6 +82,29 @@ pub(crate) fn run<M>(
             return outcome.at_least(race.informed_bound().max(race.blind.lower_bound));
         }
     }
+}
+
+/// A blind search and a far slower A* in turns. The one that has proved less gets an eighth of the time. The blind one
+/// starts afresh at each turn, so once it leads it runs to its end.
+pub(crate) fn duel<M>(problem: &mut Problem<'_, M>, mut blind: Rival, job: &mut Job<'_>) -> Outcome<M> {
+    let mut a_star = Rival { search: Search::AStar, states: 0, lower_bound: 0 };
+    let mut turns = || {
+        let (mut states, mut nodes) = (FIRST_DUEL_STATES, FIRST_DUEL_STATES / STATES_PER_NODE);
+        let mut blind_fits = blind.states >= states || blind.turn(states, problem, job)?;
+        while blind_fits && a_star.turn(nodes, problem, job)? && a_star.lower_bound > blind.lower_bound {
+            if nodes >= 8 * (4 * states / STATES_PER_NODE) {
+                states *= 4;
+                blind_fits = blind.turn(states, problem, job)?;
+            }
+            nodes *= 2;
+        }
+        if blind_fits {
+            blind.finish(problem, job)?;
+        }
+        a_star.finish(problem, job)
+    };
+    let outcome = turns().break_value().unwrap_or(Outcome::stopped(Limit::Memory));
+    outcome.at_least(blind.lower_bound.max(a_star.lower_bound))
 }
 
 struct Race<'p, 'a, 'j, 'e, M> {

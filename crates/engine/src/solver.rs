@@ -141,12 +141,16 @@ impl<'e> Solver<'e> {
     #[inline(always)]
     pub fn solve<D: Domain>(&mut self, domain: &D, case: &D::Case) -> Result<Answer<D::Move>, Unsupported> {
         let (settings, budget) = (&self.engine.settings, self.engine.budget());
-        let is_plain = !settings.count
-            && !settings.hints
+        let is_plain = !settings.hints
             && settings.part.is_none()
             && matches!(settings.algorithm, Algorithm::Auto | Algorithm::Table);
         if is_plain && let Some(outcome) = self.look_up(domain, case, &budget) {
-            return Ok(Answer::at_once(outcome, Algorithm::Table));
+            let answer = Answer::at_once(outcome, Algorithm::Table);
+            if !settings.count {
+                return Ok(answer);
+            } else if let Some(answer) = self.with_count_at_hand(domain, case, answer) {
+                return Ok(answer);
+            }
         }
         self.answer(domain, case, budget, None)
     }
@@ -159,6 +163,19 @@ impl<'e> Solver<'e> {
         budget: &Budget<'_>,
     ) -> Option<Outcome<D::Move>> {
         domain.look_up(case, self.workspace.as_ref()?.scratch.downcast_ref()?, budget)
+    }
+
+    #[inline(never)]
+    fn with_count_at_hand<D: Domain>(
+        &self,
+        domain: &D,
+        case: &D::Case,
+        mut answer: Answer<D::Move>,
+    ) -> Option<Answer<D::Move>> {
+        answer.outcome.length()?;
+        let count = domain.look_up_count(case, self.workspace.as_ref()?.scratch.downcast_ref()?)?;
+        answer.findings_mut().solutions = Some(count.into());
+        Some(answer)
     }
 
     #[inline(never)]
@@ -216,10 +233,21 @@ impl<'e> Solver<'e> {
         case: &D::Case,
         budget: Budget<'e>,
     ) -> Outcome<D::Move> {
+        self.solve_from(domain, case, 0, budget)
+    }
+
+    /// The same for a case that has no solution shorter than `lower_bound`.
+    pub(crate) fn solve_from<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        lower_bound: Length,
+        budget: Budget<'e>,
+    ) -> Outcome<D::Move> {
         if let Some(outcome) = self.look_up(domain, case, &budget) {
             return outcome;
         }
-        self.search(domain, case, Algorithm::Auto, budget, Prior::default())
+        self.search(domain, case, Algorithm::Auto, budget, Prior { lower_bound, ..Prior::default() })
             .expect("`auto` serves every puzzle")
             .outcome
     }

@@ -1,8 +1,9 @@
 //! Carries out the plan of a case.
 
 use std::ops::ControlFlow::Break;
+use std::time::Duration;
 
-use fewest_space::{Event, Limit, Outcome};
+use fewest_space::{Detail, Event, Length, Limit, Outcome};
 
 use crate::planner::{Means, Search, Stage, plan};
 use crate::race::{self, Rival};
@@ -80,6 +81,11 @@ impl Job<'_> {
                         }
                     }
                 }
+                Stage::Guess(time) => match problem.only_length.filter(|&length| self.guess(length, time)) {
+                    Some(lower_bound) => Outcome::Stopped { limit: Limit::Length, lower_bound },
+                    None => continue,
+                },
+                Stage::Duel(blind) => race::duel(problem, rival(blind), self),
                 Stage::Run(search) => self.search(search, problem),
                 Stage::Ida => {
                     self.algorithm = Algorithm::Ida;
@@ -103,6 +109,15 @@ impl Job<'_> {
             }
         }
         Outcome::Stopped { limit: Limit::Memory, lower_bound: proved }
+    }
+
+    /// Whether the incumbent comes to have this length in time, which is then the answer.
+    fn guess(&mut self, length: Length, time: Duration) -> bool {
+        let incumbent = self.prior.incumbent.filter(|_| self.budget.detail != Detail::Canonical);
+        incumbent.is_some_and(|incumbent| {
+            self.counters += incumbent.improve(length, 1.0, &self.budget.halved().at_most(time));
+            incumbent.upper() == Some(length)
+        })
     }
 
     fn search<M>(&mut self, search: Search, problem: &mut Problem<'_, M>) -> Outcome<M> {

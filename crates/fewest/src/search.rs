@@ -91,7 +91,7 @@ impl<P: Puzzle> Domain for Own<'_, P> {
                     needed_above: 0,
                     ida,
                     a_star: Some(a_star(puzzle, start, heuristic)),
-                    races_a_star: true,
+                    trial: fewest_engine::Trial::BesideIda,
                 }
             })
         });

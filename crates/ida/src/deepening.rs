@@ -38,6 +38,8 @@ pub struct Deepening {
     forecast_ceiling: Option<u64>,
     sampled_forecast: u64,
     has_iterated: bool,
+    /// Whether the journal hears only of whole iterations.
+    pub(crate) is_unmarked: bool,
     /// The horizon at which the last fringe of routes ended. It suits the next, even under other tables.
     pub(crate) route_horizon: Option<u32>,
 }
@@ -72,6 +74,11 @@ impl Deepening {
             place: SearchProgress { threshold: place.threshold.max(threshold), ..place },
             ..Self::default()
         }
+    }
+
+    /// From now on, an iteration that is partly done is neither taken up nor noted.
+    pub fn keep_no_marks(&mut self) {
+        (self.place.mark, self.is_unmarked) = (None, true);
     }
 
     /// If the next iteration is partly done, whether that was backwards.

@@ -86,8 +86,12 @@ impl<'a> Watermark<'a> {
     pub(crate) fn pass(&self, task: usize, by: Option<Length>) {
         self.iteration.end_task();
         // With costs a subtree may have given a solution, which a checkpoint does not hold.
-        let Some(journal) =
-            self.iteration.deepening.journal.as_ref().filter(|_| !self.iteration.has_solution())
+        let Some(journal) = self
+            .iteration
+            .deepening
+            .journal
+            .as_ref()
+            .filter(|_| !self.iteration.deepening.is_unmarked && !self.iteration.has_solution())
         else {
             return;
         };

@@ -6,6 +6,8 @@ use fewest_engine::{Cached, Engine, Key};
 use fewest_space::{Budget, Limit};
 
 use crate::filters::analysis::Analysis;
+use crate::gaps::Gaps;
+use crate::grid::Grid;
 use crate::group::round_trips;
 use crate::{Definition, Objective, Packed, RoundTrips, Sequences};
 
@@ -34,6 +36,15 @@ impl ObjectiveKey {
     pub(crate) fn analysis(&self, engine: &Engine) -> Result<Arc<Analysis>, &'static str> {
         let analyse = || Analysis::new(&self.0, &self.1).map(Arc::new);
         (*engine.cache().get(&Key::new(self.clone()), analyse)).clone()
+    }
+
+    pub(crate) fn gaps(&self, engine: &Engine) -> Option<Arc<Gaps>> {
+        (*engine.cache().get(&Key::new(self.clone()), || Gaps::strong(&self.0, &self.1).map(Arc::new)))
+            .clone()
+    }
+
+    pub(crate) fn grid(&self, engine: &Engine) -> Option<Arc<Grid>> {
+        (*engine.cache().get(&Key::new(self.clone()), || Grid::new(&self.0, &self.1).map(Arc::new))).clone()
     }
 
     /// A twisty puzzle's proof comes before any search, and spares it a race, so that is worth any work.

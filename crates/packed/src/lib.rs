@@ -5,6 +5,7 @@
 
 mod census;
 mod component;
+mod cost_table;
 mod edges;
 mod pack;
 mod route;

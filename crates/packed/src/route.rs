@@ -7,6 +7,7 @@ use fewest_engine::{Blind, Instance, Job, Key, Paths, Problem, SearchFn, TableCo
 use fewest_parallel::{GoalsAmong, Reached, TableBuild};
 use fewest_space::{Budget, Census, Coded, Counters, Detail, Goal, Length, Limit, Outcome, Reversible};
 
+use crate::cost_table::CostTable;
 use crate::edges::{Edge, Edges};
 use crate::{ByKey, Pack, Searches, Spread, Width};
 
@@ -45,8 +46,11 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         problem.positions = ranks.unwrap_or(u64::MAX);
         match (key, ranks) {
             (Ok(key), Some(ranks)) => {
-                let cost =
-                    TableCost { bytes: TableBuild::bytes(ranks), price: ranks, ..TableCost::default() };
+                let allows_costs =
+                    S::IS_UNDIRECTED && self.space.has_costs() && ranks <= CostTable::MOST_RANKS;
+                let bytes =
+                    if allows_costs { CostTable::bytes::<S>(ranks) } else { TableBuild::bytes(ranks) };
+                let cost = TableCost { bytes, price: ranks, allows_costs, ..TableCost::default() };
                 problem.table = Ok(TableOffer {
                     key: key.clone(),
                     cost,
@@ -158,13 +162,22 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         let (Some(ranks), budget) = (self.space.ranks(&*self.goal), &job.budget) else {
             return Outcome::stopped(Limit::Memory);
         };
+        let rank = |state: &S::State| ranks.code.key(state.clone());
+        if S::IS_UNDIRECTED && self.space.has_costs() {
+            let build = |_: &mut Option<()>| {
+                CostTable::new(&*self.space, (ranks.size, &rank), self.goal.states().collect(), budget)
+            };
+            let table = job.engine.cache().entry(key).get_or_build(budget, build);
+            return table.map_or_else(Outcome::stopped, |table| {
+                table.solve(&*self.space, &self.start, &rank, budget)
+            });
+        }
         let table = job.engine.cache().entry(key).get_or_build(budget, |paused| {
             let begin = || {
                 TableBuild::new(ranks.size, &mut self.goal.states().map(|goal| ranks.code.key(goal)), budget)
             };
             resume(paused, begin, |build| build.run(&*ranks.graph, budget)).map(TableBuild::finish)
         });
-        let rank = |state: &S::State| ranks.code.key(state.clone());
         table.map_or_else(Outcome::stopped, |table| table.solve(&*self.space, &self.start, &rank, budget))
     }
 }

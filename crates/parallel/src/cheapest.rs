@@ -33,6 +33,8 @@ pub type GoalsAmong<'a, K> = &'a (dyn Fn(&[K], &mut Vec<K>) + Sync);
 /// Keeps those of some pieces of states that it has not been given before.
 pub type Sieve<K> = Box<dyn FnMut(Vec<Vec<K>>, &Budget<'_>) -> Result<Vec<Vec<K>>, Limit>>;
 
+type Batches<'i, 'k, K> = &'i mut dyn Iterator<Item = &'k [K]>;
+
 /// Some states of one cost.
 pub struct CostLayer<K> {
     /// The least cost of reaching each.
@@ -51,7 +53,7 @@ impl<K: State> CostLayer<K> {
     fn share<R: Send>(
         &self,
         budget: &Budget<'_>,
-        work: &(dyn Fn(&mut dyn Iterator<Item = &[K]>) -> Result<R, Limit> + Sync),
+        work: &(dyn Fn(Batches<'_, '_, K>) -> Result<R, Limit> + Sync),
     ) -> Result<Vec<R>, Limit> {
         if self.width() <= 2 * PARENTS_PER_TASK {
             return Ok(vec![work(&mut [&self.pieces.concat()[..]].into_iter())?]);

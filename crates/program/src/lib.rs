@@ -5,8 +5,10 @@
 //! into plain operators, those give the moves backwards and the list of goals. Operators that only permute cells are a
 //! `Definition` of `fewest-model`, and get all that it has.
 
+mod bounds;
 mod evaluator;
 mod kernel;
+mod linear;
 mod operators;
 mod permuting;
 mod program;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fewest_model::{Case, Defined, Definition, Label, Move, Position, Rule};
+use fewest_model::{Case, Defined, Definition, Label, Move, Position, Rule, SlideSearch};
 
 use crate::operators::{Operator, Pattern, Write};
 use crate::{Cell, Program, Term};
@@ -18,7 +18,11 @@ pub(crate) struct Permuting {
 }
 
 impl Permuting {
-    pub(crate) fn new(program: &Program, operators: &[Operator]) -> Option<Self> {
+    pub(crate) fn new(
+        program: &Program,
+        operators: &[Operator],
+        slides: &'static dyn SlideSearch,
+    ) -> Option<Self> {
         let cells = program.cells();
         let fits = cells.len() <= Definition::MOST_CELLS
             && cells.iter().all(|cell| cell.codes <= 256)
@@ -32,6 +36,7 @@ impl Permuting {
             let cost = u16::try_from(operator.cost).ok().filter(|&cost| cost > 0)?;
             definition.add_costing(Rule { name: place.to_string(), cycles, when }, cost);
         }
+        definition.slide_search = Some(slides);
         let steps = operators.iter().map(|operator| operator.step).collect();
         Some(Self { domain: Defined(Arc::new(definition)), steps, lone_codes })
     }

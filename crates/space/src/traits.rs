@@ -67,7 +67,7 @@ pub trait Space: Sync {
 
 /// A space whose moves can be listed backwards. They need not be moves forwards.
 pub trait Reversible: Space {
-    /// Whether every move can be undone, whatever its rules.
+    /// Whether every move can be undone at its own cost, whatever its rules.
     const IS_UNDIRECTED: bool = false;
 
     /// Calls `visit` with exactly the states that have a move to `state`, in any order.

@@ -124,7 +124,7 @@ impl Sample {
         let goal =
             labels.chars().map(|label| if is_open && random.below(2) == 0 { '?' } else { label }).collect();
         let ends = [shuffled(random, labels), goal];
-        Self::new(open(&fewest_defined::KIND, &[], Some(&toml)), toml, ends, Rc::new(moves))
+        Self::new(open(&fewest_defined::TOML, &[], Some(&toml)), toml, ends, Rc::new(moves))
     }
 
     /// A maze of 4x4 crossings. A position is a row, a column and a heading, or empty before the first step.

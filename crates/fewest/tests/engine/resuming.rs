@@ -38,7 +38,7 @@ fn distances() {
             TableBuild::new(
                 ranks.size,
                 &mut [ranks.code.key(space.encode(&goal))].into_iter(),
-                &resources.memory,
+                &resources.budget(Detail::Length),
             )
             .unwrap()
         },

@@ -1,10 +1,10 @@
 //! Counts a whole space by where its pieces are and how they are turned.
 
 use fewest_encoding::ones;
-use fewest_space::{Budget, Census, FARTHEST_KEPT, Length, Limit, Memory};
+use fewest_space::{Budget, Census, Limit, Memory};
 
 use crate::census::coordinate::Coordinate;
-use crate::census::product::{Product, digits};
+use crate::census::product::{Product, count_layers, digits};
 use crate::group::Permutation;
 use crate::group::pieces::{Pieces, classes};
 use crate::sort::sort_short;
@@ -135,15 +135,7 @@ impl Numbering {
 
     /// The positions at each distance from the start. It fails at once if the memory cannot be had.
     pub(crate) fn census(&self, budget: &Budget<'_>) -> Result<Census<Vec<u8>>, Limit> {
-        let mut census = Census { layers: vec![1], farthest: vec![(0, 0)], stopped: None };
-        let mut add = |count: u64, first: &mut dyn Iterator<Item = (usize, usize)>| {
-            budget.check_length(census.layers.len() as Length)?;
-            census.layers.push(count);
-            census.farthest = first.take(FARTHEST_KEPT).collect();
-            budget.report_layer(census.layers.len() as Length - 1, count, census.layers.iter().sum(), None);
-            Ok(())
-        };
-        let ending = match &self.coordinates[..] {
+        let census = count_layers(budget, &|add| match &self.coordinates[..] {
             [] => Ok(()),
             [(_, only)] => (1..only.layers.len()).try_for_each(|depth| {
                 let nearer = only.layers[..depth].iter().sum::<u64>() as usize;
@@ -159,11 +151,8 @@ impl Numbering {
                 Product::new(&rows, &columns)
                     .sweep(budget, &mut |layer| add(layer.count, &mut layer.positions()))
             }
-        };
-        match ending {
-            Err(Limit::Memory) => Err(Limit::Memory),
-            ending => Ok(Census { stopped: ending.err(), ..census }.map(|place| self.position(place))),
-        }
+        });
+        Ok(census?.map(|place| self.position(place)))
     }
 }
 
@@ -192,6 +181,7 @@ mod tests {
     use std::collections::HashSet;
 
     use fewest_engine::{Engine, Settings};
+    use fewest_space::FARTHEST_KEPT;
 
     use super::*;
 

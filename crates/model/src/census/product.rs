@@ -2,11 +2,12 @@
 //!
 //! The positions form a matrix of bits, with some coordinates as its rows and the others as its columns. A move
 //! rearranges both. Rows are fetched whole, and once 64 of them are transposed, a column is one word and moves whole too.
+//! There may be several matrices, or blocks, if what a move does to rows and columns depends on the block.
 
 use fewest_encoding::cpu::{accelerated, prefetch};
 use fewest_encoding::ones_of;
 use fewest_encoding::transpose;
-use fewest_space::{Budget, Limit, Pages};
+use fewest_space::{Budget, Census, FARTHEST_KEPT, Length, Limit, Pages};
 
 use crate::census::coordinate::Coordinate;
 
@@ -16,6 +17,9 @@ const COLUMNS_AT_ONCE: usize = 64 * LANES;
 
 /// The matrix. Its search starts at row 0 and column 0.
 pub(crate) struct Product {
+    /// For each block, where each move into it comes from.
+    entries: Vec<Vec<Entry>>,
+    /// The rows of a block. Each block begins at a multiple of 64.
     rows: usize,
     columns: usize,
     /// The words of a row.
@@ -24,6 +28,14 @@ pub(crate) struct Product {
     before: Vec<(usize, Vec<u32>)>,
     /// For each move, the column that each leads to.
     after: Vec<Vec<u32>>,
+}
+
+/// A move into a block.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) source: usize,
+    /// The moves that it makes of the rows' coordinates, and of the columns'.
+    pub(crate) steps: [usize; 2],
 }
 
 /// The positions at one depth.
@@ -59,6 +71,11 @@ impl Product {
     }
 
     pub(crate) fn new(rows: &[&Coordinate], columns: &[&Coordinate]) -> Self {
+        let entries = (0..rows[0].after(0).len()).map(|step| Entry { source: 0, steps: [step; 2] });
+        Self::of_blocks(vec![entries.collect()], rows, columns)
+    }
+
+    pub(crate) fn of_blocks(entries: Vec<Vec<Entry>>, rows: &[&Coordinate], columns: &[&Coordinate]) -> Self {
         let (moves, count) =
             (rows[0].after(0).len(), columns.iter().map(|coordinate| coordinate.size()).product::<usize>());
         let invert = |coordinate: &&Coordinate| {
@@ -89,7 +106,8 @@ impl Product {
             columns: count,
             words: count.div_ceil(COLUMNS_AT_ONCE) * LANES,
             before: rows.iter().map(invert).collect(),
-            after: (0..moves).map(moved).collect(),
+            after: (0..columns.first().map_or(moves, |first| first.after(0).len())).map(moved).collect(),
+            entries,
         }
     }
 
@@ -100,14 +118,17 @@ impl Product {
         visit: &mut dyn FnMut(Layer<'_>) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
         let (strip, matrix) = (64 * self.words, || {
-            Pages::<u64>::zeroed(budget.memory(), (self.rows.next_multiple_of(64) * self.words) as u64)
+            Pages::<u64>::zeroed(
+                budget.memory(),
+                (self.entries.len() * self.rows.next_multiple_of(64) * self.words) as u64,
+            )
         });
         let (mut seen, mut last, mut next) = (matrix()?, matrix()?, matrix()?);
         (seen[0], last[0]) = (1, 1);
-        let mut unseen: Vec<u64> = (0..self.rows)
-            .step_by(64)
-            .map(|first| ((self.rows - first).min(64) * self.columns) as u64 - u64::from(first == 0))
-            .collect();
+        let strips =
+            (0..self.rows).step_by(64).map(|first| ((self.rows - first).min(64) * self.columns) as u64);
+        let mut unseen = Vec::from_iter(strips).repeat(self.entries.len());
+        unseen[0] -= 1;
         loop {
             let (strips, source) =
                 (seen.chunks_mut(strip).zip(next.chunks_mut(strip)).zip(&mut unseen).enumerate(), &*last);
@@ -143,16 +164,20 @@ impl Product {
     /// Sets in `columns` what the moves bring to the 64 rows from `first` on.
     #[inline(always)]
     fn gather(&self, first: usize, (source, is_live): (&[u64], &[bool]), columns: &mut [u64]) {
-        let (moves, mut rows) = (self.after.len(), Vec::with_capacity(64));
+        let (stride, mut rows) = (self.rows.next_multiple_of(64), Vec::with_capacity(64));
+        let (entries, first, moves) =
+            (&self.entries[first / stride], first % stride, self.before[0].1.len() / self.before[0].0);
         let places: Vec<Vec<usize>> = (first..self.rows.min(first + 64))
             .map(|row| digits(row, self.before.iter().map(|&(size, _)| size)).collect())
             .collect();
-        for (step, after) in self.after.iter().enumerate() {
+        for &Entry { source: block, steps: [step, column_step] } in entries {
+            let after = &self.after[column_step];
             rows.clear();
             for (bit, digits) in places.iter().enumerate() {
-                let row = self.before.iter().zip(digits).rev().fold(0, |row, ((size, before), digit)| {
-                    row * size + before[digit * moves + step] as usize
-                });
+                let row = block * stride
+                    + self.before.iter().zip(digits).rev().fold(0, |row, ((size, before), digit)| {
+                        row * size + before[digit * moves + step] as usize
+                    });
                 if is_live[row] {
                     rows.push((bit % 64, source[row * self.words..][..self.words].as_chunks::<LANES>().0));
                 }
@@ -199,6 +224,28 @@ impl Product {
             }
         }
         count
+    }
+}
+
+/// Takes the size of a layer, and its rows and columns.
+type AddLayer<'a> = &'a mut dyn FnMut(u64, &mut dyn Iterator<Item = (usize, usize)>) -> Result<(), Limit>;
+
+/// The census of the layers that `sweep` adds after the first. It fails if the memory cannot be had.
+pub(crate) fn count_layers(
+    budget: &Budget<'_>,
+    sweep: &dyn Fn(AddLayer<'_>) -> Result<(), Limit>,
+) -> Result<Census<(usize, usize)>, Limit> {
+    let mut census = Census { layers: vec![1], farthest: vec![(0, 0)], stopped: None };
+    let ending = sweep(&mut |count, positions| {
+        budget.check_length(census.layers.len() as Length)?;
+        census.layers.push(count);
+        census.farthest = positions.take(FARTHEST_KEPT).collect();
+        budget.report_layer(census.layers.len() as Length - 1, count, census.layers.iter().sum(), None);
+        Ok(())
+    });
+    match ending {
+        Err(Limit::Memory) => Err(Limit::Memory),
+        ending => Ok(Census { stopped: ending.err(), ..census }),
     }
 }
 

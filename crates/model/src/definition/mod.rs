@@ -7,6 +7,7 @@ pub(crate) mod task;
 
 use fewest_space::Length;
 
+use crate::SlideSearch;
 use crate::group::{Permutation, Pieces};
 use crate::sort::sort_short;
 
@@ -67,6 +68,8 @@ pub struct Definition {
     pub bans: Vec<(u8, Label)>,
     /// Whether its file speaks of pieces and twists, of which its cells are the sides.
     pub(crate) is_twisty: bool,
+    /// What searches it, should its moves be slides on a grid.
+    pub slide_search: Option<&'static dyn SlideSearch>,
 }
 
 impl Definition {
@@ -82,7 +85,18 @@ impl Definition {
         let goal: Vec<Label> = goal.iter().map(|name| Label(intern(&mut labels, name) as u16)).collect();
         let orbits = (0..goal.len()).map(|cell| cell as u8).collect();
         let (rules, effects, costs, guards, bans) = Default::default();
-        Self { labels, goal, rules, effects, costs, orbits, guards, bans, is_twisty: false }
+        Self {
+            labels,
+            goal,
+            rules,
+            effects,
+            costs,
+            orbits,
+            guards,
+            bans,
+            is_twisty: false,
+            slide_search: None,
+        }
     }
 
     /// A twisty puzzle without moves, with a [numbered](Label::numbered) label for each cell. `orbits` has for

@@ -5,11 +5,14 @@ use fewest_packed::{Pack, Route, census_by_key, census_from, census_over};
 use fewest_space::{AnyOf, Budget, Census, Encodes, Goal, Reversible, Space};
 
 use super::ObjectiveKey;
-use crate::census::Numbering;
+use crate::census::{Halves, Numbering};
 use crate::{Cells, Packed, Wanted, with_width};
 
 /// A count in so few bytes of bits is quicker than finding the size of the space.
 const SMALL_BITS: u128 = 16 << 20;
+
+/// From this many on, a count by [`Halves`] pays for its coordinates.
+const MANY_ARRANGEMENTS: u64 = 1 << 20;
 
 type Counted = Result<Census<Vec<u8>>, TooLarge>;
 
@@ -26,7 +29,7 @@ impl Count<'_> {
     pub(super) fn forwards(&self) -> Counted {
         let Self { key, engine, budget, .. } = self;
         let size = || key.ask_round_trips(engine, budget, |trips| trips.positions(&key.1.pieces));
-        self.by_pieces().unwrap_or_else(|| {
+        self.by_pieces().or_else(|| self.by_halves(&size)).unwrap_or_else(|| {
             with_width!(self.start.len(), |N| self.of_space(&key.packed::<N>(engine), &size))
         })
     }
@@ -70,6 +73,25 @@ impl Count<'_> {
         let (dense, size, bytes) = (|| numbering.census(budget), numbering.size, numbering.bytes);
         (bytes <= budget.memory().free().into())
             .then(|| self.engine.dense_or_hashed(dense, || self.hashed(), Some(size), Some(bytes), budget))
+    }
+
+    /// `None` unless free moves reach a fair share of many arrangements.
+    fn by_halves(&self, known_size: &dyn Fn() -> Option<u128>) -> Option<Counted> {
+        let (definition, budget, arrangements) = (&self.key.0, self.budget, self.key.1.pieces.arrangements());
+        let suits = !definition.has_costs()
+            && (MANY_ARRANGEMENTS..budget.memory().free().saturating_mul(3)).contains(&arrangements);
+        let halves = Halves::new(&definition.generators().filter(|_| suits)?, self.start)?;
+        let is_dense = known_size().is_none_or(|size| size.saturating_mul(8) >= halves.size);
+        (is_dense && halves.bytes <= budget.memory().free().into()).then(|| {
+            let dense = || halves.census(budget);
+            self.engine.dense_or_hashed(
+                dense,
+                || self.hashed(),
+                Some(halves.size),
+                Some(halves.bytes),
+                budget,
+            )
+        })
     }
 
     pub(super) fn hashed(&self) -> Census<Vec<u8>> {

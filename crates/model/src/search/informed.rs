@@ -1,9 +1,9 @@
-//! Chooses between filters and pattern databases, and sets up the searches that they guide.
+//! Chooses among gaps, filters and pattern databases, and sets up the searches that they guide.
 
 use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead, fixed};
-use fewest_engine::{Engine, Ida, Job};
+use fewest_engine::{Engine, Ida, Job, Key};
 use fewest_ida::Automaton;
 use fewest_packed::StateValue;
 use fewest_space::{Limit, Outcome, Proof};
@@ -12,6 +12,7 @@ use super::ObjectiveKey;
 use crate::filters::analysis::Analysis;
 use crate::filters::builder::{FilterBuilder, FilterSubject};
 use crate::filters::walk::{DEEPEST, FilterKernel, Filtered};
+use crate::gaps::{GapKernel, Gaps};
 use crate::patterns::CollectionBuilder;
 use crate::{Cells, Collection, Heuristic, Move, Tables, Wanted, with_width};
 
@@ -20,10 +21,24 @@ const STATES_FOR_A_STAR: u64 = 1 << 20;
 
 /// Iterations of IDA*, on the terms of [`fewest_engine::IdaRun`].
 pub(super) fn ida(key: &ObjectiveKey, start: &[u8], ida: &mut Ida<'_, '_>) -> Option<Outcome<Move>> {
+    if let Some(gaps) = key.gaps(ida.job.engine) {
+        return with_width!(gaps.width(), |N| by_gaps::<N>(key, &gaps, start, ida));
+    }
     match key.analysis(ida.job.engine) {
         Ok(analysis) => by_filters(&analysis, start, ida),
         Err(_) => with_width!(start.len(), |N| by_patterns::<N>(key, start, ida)),
     }
+}
+
+fn by_gaps<const N: usize>(
+    key: &ObjectiveKey,
+    gaps: &Arc<Gaps>,
+    start: &[u8],
+    ida: &mut Ida<'_, '_>,
+) -> Option<Outcome<Move>> {
+    let make = || GapKernel::<N>::new(gaps.clone());
+    let kernel = ida.job.engine.cache().get_counted(&Key::new(key.clone()), make, GapKernel::bytes);
+    Some(ida.run_from(&kernel.start(start), &gaps.automaton, |_| true)?.map(|step| gaps.names[step]))
 }
 
 fn by_filters(analysis: &Arc<Analysis>, start: &[u8], ida: &mut Ida<'_, '_>) -> Option<Outcome<Move>> {
@@ -73,6 +88,11 @@ pub(super) fn value<const N: usize>(
 
 /// Builds and stores the strongest tables that are worth having within the memory.
 pub(super) fn build_tables(key: &ObjectiveKey, engine: &Engine) -> Result<Vec<TableInfo>, BuildError> {
+    if let Some((grid, goal)) = key.grid(engine).zip(key.1.exact_goal())
+        && let Some(built) = grid.search.build_tables(&grid.slides(&goal), engine)
+    {
+        return built;
+    }
     match key.analysis(engine) {
         Ok(analysis) => {
             let round_trips = key.round_trips(u64::MAX, engine, &engine.budget())?;

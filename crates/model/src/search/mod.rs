@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use fewest_engine::tables::{BuildError, TableInfo};
 use fewest_engine::{
-    Child, Domain, Encoded, Engine, Job, Positions, Recipe, Scope, SeededRandom, Starts, TooLarge,
+    Child, Domain, Encoded, Engine, IdaFn, Job, Positions, Recipe, Scope, SeededRandom, Starts, TooLarge,
     Uncountable,
 };
 use fewest_space::{Approximator, Budget, Census, Counters, Outcome, baseline};
@@ -46,6 +46,10 @@ impl Domain for Defined {
             self.0.allows(&key).then(|| Child { step, cost: self.0.cost(step), case, key })
         };
         legal.filter_map(child).collect()
+    }
+
+    fn are_same(&self, one: &Move, other: &Move) -> bool {
+        one == other
     }
 
     fn is_small(&self, _: &Case) -> bool {
@@ -129,6 +133,13 @@ impl Positions for Defined {
 }
 
 impl Defined {
+    /// IDA* alone, for a case that is known to have a solution.
+    pub fn ida(&self, case: &Case) -> Option<IdaFn<'static, Move>> {
+        let Task { start, objective, .. } = Task::new(&self.0, case)?;
+        let key = ObjectiveKey(self.0.clone(), objective);
+        Some(Box::new(move |ida| informed::ida(&key, &start, ida)))
+    }
+
     /// Builds and stores the tables for the pieces and the goal of a case.
     pub fn build_tables_for(&self, case: &Case, engine: &Engine) -> Result<Vec<TableInfo>, BuildError> {
         let task =

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use fewest_engine::{Encoded, HeuristicOffer, Job, Key, Problem, Solvability};
+use fewest_engine::{Encoded, HeuristicOffer, Job, Key, Problem, Solvability, Trial};
 use fewest_packed::{Pack, Route};
-use fewest_space::{Outcome, Proof};
+use fewest_space::{Detail, Outcome, Proof};
 
 use super::{ObjectiveKey, informed};
 use crate::filters::analysis::Analysis;
+use crate::gaps::Gaps;
+use crate::grid::Grid;
 use crate::{Case, Cells, Defined, Move, Packed, RoundTrips, Task, Wanted, with_width};
 
 /// Up to this many ranks, a search from both ends is quick, and ends unsolvable cases too.
@@ -26,6 +28,19 @@ impl Defined {
         let (key, start) = (ObjectiveKey(self.0.clone(), objective), Rc::<[u8]>::from(start));
         let mut problem = with_width!(start.len(), |N| offers::<N>(&key, &start, job));
         let is_large = problem.positions > FEW_RANKS;
+        if problem.positions > FEW_POSITIONS && add_bound(&mut problem, &key, &start, job) {
+            let ask = |trips: &RoundTrips| trips.is_solvable(&start, &key.1.goal);
+            match case
+                .is_known_solvable
+                .then_some(true)
+                .or_else(|| key.ask_round_trips(job.engine, &job.budget, ask))
+            {
+                Some(true) => problem.solvability = Solvability::Solvable,
+                Some(false) => return Err(Outcome::Unsolvable(Proof::Group)),
+                None => {}
+            }
+            return Ok(problem);
+        }
         if self.0.is_twisty || is_large || !self.0.bans.is_empty() {
             match key.analysis(job.engine) {
                 Ok(analysis) => return with_filters(problem, (&key, &analysis), &start, case, job),
@@ -33,6 +48,10 @@ impl Defined {
                 Err(reason) if !self.0.bans.is_empty() => problem.heuristic = Err(reason),
                 Err(_) => {}
             }
+        }
+        if is_large && problem.heuristic.is_ok() {
+            problem.derived =
+                Some("the bounds are pattern databases, which keep some pieces apart and merge the rest");
         }
         let may_fail = !case.is_known_solvable;
         problem.solvability = Solvability::Provable {
@@ -63,9 +82,33 @@ where
         // Tables of a few stickers say too little to pay for their build.
         a_star: (!definition.is_twisty)
             .then(|| route.a_star(move |job| informed::value::<N>(&for_a_star, job))),
-        races_a_star: has_costs,
+        trial: if has_costs { Trial::BesideIda } else { Trial::Never },
     };
     Problem { heuristic: Ok(heuristic), ..route.problem(Ok(Key::new(key.clone()))) }
+}
+
+/// Gives a problem the bound of gaps or the tables of a grid, and tells whether it has either.
+fn add_bound(
+    problem: &mut Problem<'static, Move>,
+    key: &ObjectiveKey,
+    start: &Rc<[u8]>,
+    job: &Job<'_>,
+) -> bool {
+    let Ok(heuristic) = &mut problem.heuristic else { return false };
+    if key.gaps(job.engine).is_some() {
+        (heuristic.needed_above, problem.derived) = (FEW_POSITIONS, Some(Gaps::DERIVED));
+        return true;
+    }
+    let Some(grid) = key.grid(job.engine).filter(|_| problem.positions > FEW_RANKS) else { return false };
+    let Some(mut slide) = grid.search.ida(&grid.slides(start)) else { return false };
+    let (key, start) = (key.clone(), start.clone());
+    heuristic.ida =
+        Box::new(move |ida| match ida.job.budget.detail != Detail::Canonical && ida.may_renumber() {
+            true => Some(slide(ida)?.map(grid.namer(&start))),
+            false => informed::ida(&key, &start, ida),
+        });
+    problem.derived = Some(Grid::DERIVED);
+    true
 }
 
 /// Filters beat a search from both ends, so a case that is proved solvable first need not race one.
@@ -91,6 +134,7 @@ fn with_filters(
     if let Ok(heuristic) = &mut problem.heuristic {
         if problem.positions > FEW_RANKS {
             heuristic.needed_above = FEW_POSITIONS;
+            problem.derived = Some("the bounds are filters of the positions near the goal, up to symmetry");
             problem.positions = problem.positions.min(analysis.arrangements as u64);
             problem.table = Err("its tables are those of IDA*");
         }

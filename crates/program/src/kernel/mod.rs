@@ -16,7 +16,7 @@ use fewest_parallel::Transition;
 use fewest_space::Length;
 
 use crate::Binary;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Field, Layout};
 
 /// The most positions of a block.
 pub(crate) const BLOCK: usize = 512;

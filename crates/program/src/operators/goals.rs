@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use fewest_space::Length;
 use foldhash::{HashMap, HashSet};
 
 use super::{Codes, Operator, Write};
@@ -18,13 +19,15 @@ pub(crate) type Pattern = BTreeMap<usize, Codes>;
 const MOST_CODES: u32 = 1 << 12;
 
 /// A family and a code.
-type Piece = (usize, i64);
+pub(crate) type Piece = (usize, i64);
 
 /// What no move changes.
 #[derive(Debug)]
 pub(crate) struct Conserved {
     /// The pieces whose number in their family some move may change.
     varying: HashSet<Piece>,
+    /// Those of them that each operator changes by a known number, with each such change and its cost.
+    pub(crate) changes: HashMap<Piece, Vec<(i64, Length)>>,
 }
 
 /// What is known of all the positions that a start reaches.
@@ -39,7 +42,7 @@ pub(crate) struct Reachable {
 impl Conserved {
     pub(crate) fn new(operators: &[Operator], cells: &[Cell]) -> Option<Self> {
         cells.iter().all(|cell| cell.codes <= MOST_CODES).then_some(())?;
-        let mut varying = HashSet::default();
+        let (mut varying, mut all_changes) = (HashSet::default(), HashMap::<Piece, Vec<_>>::default());
         for operator in operators {
             let mut changes = HashMap::<Piece, i64>::default();
             for (cell, write) in &operator.writes {
@@ -61,9 +64,12 @@ impl Conserved {
                     None => varying.extend((0..codes.into()).map(|code| (family, code))),
                 }
             }
-            varying.extend(changes.into_iter().filter(|&(_, change)| change != 0).map(|(piece, _)| piece));
+            for (piece, change) in changes.into_iter().filter(|&(_, change)| change != 0) {
+                all_changes.entry(piece).or_default().push((change, operator.cost));
+            }
         }
-        Some(Self { varying })
+        all_changes.retain(|&piece, _| varying.insert(piece));
+        Some(Self { varying, changes: all_changes })
     }
 
     /// The codes are those that come up if each cell may hold all of its codes so far at once.

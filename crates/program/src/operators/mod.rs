@@ -13,7 +13,7 @@ use fewest_space::Length;
 use foldhash::HashSet;
 
 use crate::{Action, Cell, Program, Term};
-pub(crate) use goals::{Conserved, Pattern, Reachable, for_each_match};
+pub(crate) use goals::{Conserved, Pattern, Piece, Reachable, for_each_match};
 pub(crate) use grounding::Grounding;
 
 const FEW_EXCLUDED: usize = 8;

@@ -22,6 +22,7 @@ macro_rules! with_words {
 mod explore;
 mod generate;
 mod graphs;
+mod informed;
 mod objective;
 mod problem;
 mod short;
@@ -34,7 +35,7 @@ use fewest_engine::{
     Child, Domain, Encoded, Engine, Job, Positions, Recipe, Scope, SeededRandom, Starts, TooLarge,
     Uncountable,
 };
-use fewest_model::Move;
+use fewest_model::{Move, SlideSearch};
 use fewest_space::{Approximator, Budget, Census, Counters, Direction, Length, Outcome, Space, baseline};
 
 use crate::evaluator::{Evaluator, Played};
@@ -108,8 +109,8 @@ impl PartialEq for Programmed {
 }
 
 impl Programmed {
-    /// Compiles a program, which `plain` means the same as.
-    pub fn new(mut program: Program, plain: Arc<dyn PlainRules>) -> Self {
+    /// Compiles a program, which `plain` means the same as. `slides` searches it if its moves slide tiles.
+    pub fn new(mut program: Program, plain: Arc<dyn PlainRules>, slides: &'static dyn SlideSearch) -> Self {
         let (actions, goal) = (program.actions.clone(), Action::testing(program.goal));
         // What a sort has put in order cannot be told from its result.
         let operators =
@@ -118,7 +119,7 @@ impl Programmed {
         let goals = goals.map(|goals| goals.into_iter().map(|goal| goal.tests).collect());
         let evaluator = Evaluator::new(&mut program, operators.as_deref());
         let conserved = operators.as_ref().and_then(|operators| Conserved::new(operators, program.cells()));
-        let permuting = operators.as_ref().and_then(|operators| Permuting::new(&program, operators));
+        let permuting = operators.as_ref().and_then(|operators| Permuting::new(&program, operators, slides));
         Self(Arc::new(Derived { program, plain, evaluator, operators, goals, conserved, permuting }))
     }
 
@@ -194,6 +195,17 @@ impl Domain for Programmed {
             .into_iter()
             .map(child)
             .collect()
+    }
+
+    fn are_same(&self, one: &Move, other: &Move) -> bool {
+        one == other
+    }
+
+    fn lower_bound(&self, case: &Case) -> Length {
+        Objective::new(self, &case.goal)
+            .counting()
+            .and_then(|counting| counting.bound(&case.start))
+            .unwrap_or(0)
     }
 
     fn has_free_moves(&self) -> bool {

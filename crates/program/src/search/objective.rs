@@ -3,12 +3,18 @@
 use std::ops::ControlFlow;
 
 use super::{Programmed, Target};
+use crate::Term;
+use crate::bounds::Counting;
 use crate::evaluator::with_results;
 use crate::kernel::Wanted;
-use crate::operators::{Pattern, Reachable, for_each_match};
+use crate::linear::Linear;
+use crate::operators::{Operator, Pattern, Reachable, for_each_match};
 
 /// Listing may try this many codes on each cell for each goal that is wanted.
 const TRIES_PER_CELL: u64 = 4;
+
+/// No bound is derived for a goal of more patterns than this.
+const MOST_BOUNDED_PATTERNS: usize = 64;
 
 /// A program and a target.
 pub(super) struct Objective {
@@ -46,6 +52,31 @@ impl Objective {
     /// The goals as patterns of which no position matches two, unless they are too many.
     pub(super) fn patterns(&self) -> Option<&[Pattern]> {
         self.given.as_ref().map(|given| &given.pattern[..]).or(self.puzzle.0.goals.as_deref())
+    }
+
+    /// What bounds are derived from.
+    pub(super) fn operators_and_goals(&self) -> Option<(&[Operator], &[Pattern])> {
+        self.puzzle
+            .0
+            .operators
+            .as_deref()
+            .zip(self.patterns().filter(|goals| goals.len() <= MOST_BOUNDED_PATTERNS))
+    }
+
+    pub(super) fn counting(&self) -> Option<Counting> {
+        let (operators, goals) = self.operators_and_goals()?;
+        Some(Counting::new(
+            operators,
+            self.puzzle.0.conserved.as_ref()?,
+            self.puzzle.program().cells(),
+            goals,
+        ))
+    }
+
+    pub(super) fn linear(&self) -> Option<Linear> {
+        let (operators, [goal]) = self.operators_and_goals()? else { return None };
+        let program = self.puzzle.program();
+        Linear::new(Some(operators).filter(|_| program.require == Term::TRUE)?, program.cells(), goal)
     }
 
     /// Gives `take` the goals among some keys, in one piece or several.

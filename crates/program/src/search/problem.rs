@@ -3,10 +3,8 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use fewest_engine::{
-    Blind, Encoded, HeuristicOffer, Ida, Job, Key as CacheKey, Paths, Problem, TableCost, TableOffer, resume,
-};
-use fewest_ida::{Automaton, StatePath};
+use fewest_engine::{Blind, Encoded, Job, Key as CacheKey, Paths, Problem, TableCost, TableOffer, resume};
+
 use fewest_model::Move;
 use fewest_packed::{Searches, Width};
 use fewest_parallel::{Ends, Key, Reached, TableBuild};
@@ -14,19 +12,20 @@ use fewest_space::{Budget, Counters, Detail, Limit, Outcome, Proof, Reversal, Sp
 
 use super::graphs::{Keyed, Ranked, key};
 use super::objective::Objective;
-use super::{Case, Programmed};
+use super::{Case, Programmed, informed};
 use crate::evaluator::{Evaluator, Played, State};
+use crate::linear::Linear;
 use crate::operators::Reachable;
 
-/// IDA* never ends on a case without a solution, so a search of this many states looks for that first.
-const STATES_BEFORE_IDA: u64 = 1 << 18;
+/// Up to this many positions, a search is as quick as a look at the counts.
+const FEW_TO_COUNT: u64 = 1 << 10;
 /// Listing a goal costs about as much as expanding this many states.
 const STATES_PER_GOAL: usize = 8;
 
 /// A start and its goals.
-struct Instance {
-    objective: Objective,
-    start: State,
+pub(super) struct Instance {
+    pub(super) objective: Objective,
+    pub(super) start: State,
     reachable: OnceCell<Option<Reachable>>,
 }
 
@@ -41,12 +40,8 @@ impl Programmed {
         let (evaluator, objective) = (&self.0.evaluator, Objective::new(self, &case.goal));
         let start = evaluator.layout.pack(&case.start);
         let instance = Rc::new(Instance { objective, start, reachable: OnceCell::new() });
-        let best_blind = match evaluator.reversal {
-            _ if evaluator.has_costs() => Blind::Dijkstra,
-            Reversal::Unknown => Blind::Bfs,
-            Reversal::Listed | Reversal::Same => Blind::Bidirectional,
-        };
-        let [searched, counted, tabled, deepened] = [(); 4].map(|()| instance.clone());
+        let best_blind = instance.best_blind();
+        let [searched, counted, tabled] = [(); 3].map(|()| instance.clone());
         let mut problem = Problem::new(
             8 * evaluator.layout.words,
             best_blind,
@@ -65,27 +60,48 @@ impl Programmed {
             });
             problem.table = Ok(TableOffer { key, cost, look_up });
         }
-        let mut is_first = true;
-        let ida = Box::new(move |ida: &mut Ida<'_, '_>| {
-            let budget = Budget {
-                detail: Detail::Length,
-                ..ida.job.budget.halved().with_most_states(STATES_BEFORE_IDA)
-            };
-            match std::mem::take(&mut is_first)
-                .then(|| deepened.search(best_blind, &budget, &mut Counters::default()))
-            {
-                Some(proof @ Outcome::Unsolvable(_)) => Some(proof),
-                _ => deepened.deepen(ida),
+        let heuristic = informed::offer(instance.clone());
+        problem.derived = (problem.positions > heuristic.needed_above).then_some(informed::DERIVED);
+        problem.heuristic = Ok(heuristic);
+        let (cache, key) = (job.engine.cache(), CacheKey::new((self.clone(), case.goal.clone())));
+        let derived = cache.get(&key, || (instance.objective.counting(), instance.objective.linear()));
+        if let Some(counting) = derived.0.as_ref().filter(|_| problem.positions > FEW_TO_COUNT) {
+            counting.bound(&case.start).ok_or(Outcome::Unsolvable(Proof::Abstraction))?;
+            problem.only_length = counting.only_length(&case.start);
+            if let (Some(_), Ok(heuristic)) = (problem.only_length, &mut problem.heuristic) {
+                heuristic.needed_above = u64::MAX;
+                problem.derived =
+                    Some("every move changes one count alike, so any solution is a shortest one");
             }
-        });
-        problem.heuristic =
-            Ok(HeuristicOffer { needed_above: u64::MAX, ida, a_star: None, races_a_star: false });
+        }
+        if derived.1.is_some() {
+            let start = case.start.clone();
+            let look_up = Box::new(move |job: &mut Job<'_>| {
+                derived.1.as_ref().expect("it has a system").solve(&start, &job.budget)
+            });
+            problem.table = Ok(TableOffer {
+                key,
+                cost: TableCost { allows_costs: true, ..TableCost::default() },
+                look_up,
+            });
+            (problem.prefers_paths, problem.derived) =
+                (problem.positions <= u32::MAX.into(), Some(Linear::DERIVED));
+        }
         Ok(problem.map_moves(|played: Played| played.step))
     }
 }
 
 impl Instance {
-    fn evaluator(&self) -> &Evaluator {
+    pub(super) fn best_blind(&self) -> Blind {
+        let evaluator = self.evaluator();
+        match evaluator.reversal {
+            _ if evaluator.has_costs() => Blind::Dijkstra,
+            Reversal::Unknown => Blind::Bfs,
+            Reversal::Listed | Reversal::Same => Blind::Bidirectional,
+        }
+    }
+
+    pub(super) fn evaluator(&self) -> &Evaluator {
         &self.objective.puzzle.0.evaluator
     }
 
@@ -135,7 +151,12 @@ impl Instance {
         Searches::paths_along(reached, self.evaluator(), &self.start, (&|state| key(state), is_goal), budget)
     }
 
-    fn search(&self, blind: Blind, budget: &Budget<'_>, counters: &mut Counters) -> Outcome<Played> {
+    pub(super) fn search(
+        &self,
+        blind: Blind,
+        budget: &Budget<'_>,
+        counters: &mut Counters,
+    ) -> Outcome<Played> {
         with_words!(self.start.len(), |N| match self.reach::<N>(blind, budget, counters) {
             reached @ Reached::Goal(length, Some(_)) if self.evaluator().has_costs() => {
                 match self.paths_along(reached, budget) {
@@ -172,12 +193,5 @@ impl Instance {
         table.map_or_else(Outcome::stopped, |table| {
             table.solve(self.evaluator(), &self.start, &|key| layout.rank(key), budget)
         })
-    }
-
-    fn deepen(&self, ida: &mut Ida<'_, '_>) -> Option<Outcome<Played>> {
-        let (evaluator, objective) = (self.evaluator(), &self.objective);
-        let (heuristic, is_goal) = (|_: &State| Some(0), |state: &State| objective.is_goal(state));
-        let mut path = StatePath::new(evaluator, &heuristic, &is_goal, &self.start, evaluator.has_costs());
-        Some(ida.run_from(&path, &Automaton::default(), |_| true)?.map(|number| path.play(number)))
     }
 }

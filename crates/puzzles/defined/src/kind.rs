@@ -6,6 +6,7 @@ use fewest_formats::text::Lines;
 use fewest_formats::units::spell_bytes;
 use fewest_interface::{Exit, Failure, Kind, Name, NamedSource, Puzzle, Result, RuleFlag, Rules};
 use fewest_model::Defined;
+use fewest_tiles::SlidingTiles;
 
 use crate::mistake::{Refusal, pointed};
 use crate::text::{DefinitionFile, LARGEST_FILE};
@@ -53,7 +54,9 @@ fn open_toml(mut rules: Rules<'_>) -> Result<Puzzle> {
     if let Some(compiled) = rules::read(&text.0, settings, memory(&rules)).transpose() {
         return with_variables(compiled, (&name, &text.0), &rules);
     }
-    let definition = Arc::new(text.parse().map_err(in_file)?);
+    let mut definition = text.parse().map_err(in_file)?;
+    definition.slide_search = Some(&SlidingTiles);
+    let definition = Arc::new(definition);
     if rules.has("set") {
         return Err(Failure::usage("--set replaces a constant, and a definition without [state] has none"));
     }

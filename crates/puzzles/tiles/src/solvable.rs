@@ -18,6 +18,28 @@ impl Case {
             || is_odd(start) ^ is_odd(goal) != order_parity_flips(self.shape(), start.blank(), goal.blank());
         (self.has_distinct_tiles() && differ()).then_some(Proof::Parity)
     }
+
+    /// The case with distinct tiles that has the same solutions, if there is one. Of the two ways to tell just two like
+    /// tiles apart, parity leaves one.
+    pub(crate) fn told_apart(&self) -> Option<Self> {
+        if self.has_distinct_tiles() {
+            return Some(self.clone());
+        }
+        let counts = tile_counts(self.goal());
+        (counts.len() + 1 == self.shape().cells() && !self.shape().is_line()).then_some(())?;
+        let renumbered = |board: &Board, is_second_kept: bool| {
+            let mut is_kept = is_second_kept;
+            let number = |&tile: &u16| {
+                let place = counts.partition_point(|&(other, _)| other < tile);
+                is_kept ^= counts[place].1 == 2;
+                (if counts[place].1 == 1 || is_kept { place } else { counts.len() }) as u16
+            };
+            Board::new(board.shape(), board.tiles().iter().map(number).collect()).ok()
+        };
+        let case = |way| Self::new(renumbered(self.start(), way)?, renumbered(self.goal(), false)?).ok();
+        let solvable = [false, true].into_iter().filter_map(case).find(|case| case.obstacle().is_none());
+        Some(solvable?.with_order(self.order()))
+    }
 }
 
 /// Whether taking the blank between two cells changes the parity of the tiles' order, read row by row.

@@ -94,7 +94,7 @@ fn check_tables<const N: usize>(sample: &Sample, case: &Case, task: &Task) -> bo
     let mut exact = fewest_parallel::TableBuild::new(
         ranks.size,
         &mut goal.states().map(|goal| ranks.code.key(goal)),
-        budget,
+        &budget,
     )
     .unwrap();
     exact.run(&*ranks.graph, &budget).unwrap();

@@ -161,6 +161,9 @@ impl Start {
             AStar::new(guided.shared.layout.clone(), &guided.start, (heuristic, is_goal), None, &job.budget)
         });
         Problem {
+            prefers_paths: false,
+            only_length: None,
+            derived: None,
             positions,
             state_bytes: packed.key_bytes(),
             best_blind: Blind::Bidirectional,
@@ -174,7 +177,7 @@ impl Start {
                 needed_above,
                 ida: Box::new(move |ida| deepened.ida(ida)),
                 a_star: Some(a_star),
-                races_a_star: true,
+                trial: fewest_engine::Trial::BesideIda,
             }),
             solvability: Solvability::Unknown,
             paths: (positions <= needed_above).then(|| {

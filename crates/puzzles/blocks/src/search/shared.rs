@@ -53,6 +53,6 @@ impl Shared {
             *known = counted.map(|all| all.count().try_into().unwrap_or(u64::MAX)).ok_or(nodes);
         }
         let (price, bytes) = self.packed.table_size(known.map_err(|_| "it has too many positions to count")?);
-        Ok(TableCost { bytes, price, case_cost: None, spent: self.work.load(Relaxed) })
+        Ok(TableCost { bytes, price, spent: self.work.load(Relaxed), ..TableCost::default() })
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use fewest_model::Digest;
 use fewest_program::{Action, Binary, Cell, Move, Program, Programmed, Term};
+use fewest_tiles::SlidingTiles;
 use foldhash::HashMap;
 
 use crate::mistake::Refusal;
@@ -91,7 +92,7 @@ pub(crate) fn read(text: &str, memory: u64) -> Result<Compiled, Refusal> {
         is_in_capitals: true,
     };
     let digest = Digest::of_texts(words.iter().map(|word| word.text.as_str()));
-    Ok(Compiled { puzzle: Programmed::new(program, Arc::new(file)), notation, digest })
+    Ok(Compiled { puzzle: Programmed::new(program, Arc::new(file), &SlidingTiles), notation, digest })
 }
 
 /// Whether a left side matches, and the code that each of its variables then has.

@@ -14,6 +14,7 @@ mod tokens;
 use std::sync::Arc;
 
 use fewest_program::Programmed;
+use fewest_tiles::SlidingTiles;
 use toml::de::DeTable;
 
 use crate::mistake::Refusal;
@@ -35,5 +36,5 @@ pub(crate) fn read(text: &str, settings: &str, memory: u64) -> Result<Option<Com
     names::check(&file)?;
     let (program, notation) = lower::lower(&file, memory)?;
     let plain = plain::Plain::new(file, &notation);
-    Ok(Some(Compiled { puzzle: Programmed::new(program, Arc::new(plain)), notation, digest }))
+    Ok(Some(Compiled { puzzle: Programmed::new(program, Arc::new(plain), &SlidingTiles), notation, digest }))
 }

@@ -1,5 +1,6 @@
 //! Holds the kernels and every search against the plain rules, on seeded random files.
 
+mod derived;
 mod mistakes;
 mod random_psvn;
 mod random_rules;

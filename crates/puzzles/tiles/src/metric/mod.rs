@@ -17,7 +17,7 @@ use std::sync::Arc;
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
     Child, Domain, Effort, Encoded, Engine, HeuristicOffer, Ida, Job, Key, Positions, Problem, Recipe, Scope,
-    SeededRandom, Solvability, Starts, TooLarge, Uncountable,
+    SeededRandom, Solvability, Starts, TooLarge, Trial, Uncountable,
 };
 use fewest_ida::{Automaton, Informed};
 use fewest_packed::{Route, StateValue, census_by_key};
@@ -74,6 +74,10 @@ impl Domain for MetricTiles {
             .board(case.start())
             .heuristic(Length::MAX)
             .unwrap_or(0)
+    }
+
+    fn are_same(&self, one: &Run, other: &Run) -> bool {
+        one == other
     }
 
     fn heuristic_name(&self) -> Option<&'static str> {
@@ -213,12 +217,13 @@ impl<'a> MetricCase<'a> {
             _ => 0,
         };
         let is_missing = heuristic == Some(Heuristic::PatternDatabase) && self.subject().is_none();
-        let blind = route.problem(Ok(Key::new((case.goal().clone(), metric))));
+        let shared = heuristic.is_none().then(|| Key::new((case.goal().clone(), metric)));
+        let blind = route.problem(shared.ok_or("a heuristic is named"));
         let offer = HeuristicOffer {
             needed_above,
             ida: Box::new(move |ida| self.ida(ida)),
             a_star: Some(Box::new(move |job| self.a_star(&route, job))),
-            races_a_star: false,
+            trial: Trial::Never,
         };
         Problem {
             heuristic: if is_missing { Err(NO_TABLES) } else { Ok(offer) },

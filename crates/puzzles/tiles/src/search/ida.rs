@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fewest_engine::tables::Tier;
-use fewest_engine::{Ida, Job, Key, pays};
+use fewest_engine::{Ida, IdaFn, Job, Key, pays};
 use fewest_ida::{Automaton, StagedPosition};
 use fewest_space::{Detail, Outcome, Proof};
 
@@ -34,8 +34,27 @@ pub(crate) fn automaton(up_to: impl Fn(u32) -> Redundancy, nodes: u64, job: &Job
     made.next().unwrap_or_default()
 }
 
-/// The kernel for a board that has no pattern databases.
-pub(super) fn with_conflicts(case: &Case, ida: &mut Ida<'_, '_>) -> Option<Outcome<Direction>> {
+/// IDA* for distinct tiles, if the board has a standard form.
+pub(super) fn on_own_tables(case: Case) -> Option<IdaFn<'static, Direction>> {
+    let (frame, mut chooser) = (super::frame(case.goal(), true)?, Chooser::default());
+    Some(Box::new(move |ida| with_patterns(&case, &frame, &mut chooser, ida)))
+}
+
+/// IDA* for a board that has no standard form: on borrowed tables if any serve it, and else on linear conflicts.
+pub(super) fn without_frame(case: &Case) -> IdaFn<'_, Direction> {
+    let mut borrowed = None;
+    Box::new(move |ida| {
+        let engine = ida.job.engine;
+        let borrow =
+            || case.told_apart().and_then(on_own_tables).or_else(|| super::modelled::ida(case, engine));
+        match borrowed.get_or_insert_with(|| (!case.has_distinct_tiles()).then(borrow).flatten()) {
+            Some(search) if ida.may_renumber() => search(ida),
+            _ => with_conflicts(case, ida),
+        }
+    })
+}
+
+fn with_conflicts(case: &Case, ida: &mut Ida<'_, '_>) -> Option<Outcome<Direction>> {
     let up_to = |longest| Redundancy::new(case.shape(), case.order(), longest);
     let best = |ida: &Ida<'_, '_>| automaton(up_to, ida.job.counters.generated, ida.job);
     let (board, automaton) = (ConflictBoard::new(case), best(ida));
@@ -44,7 +63,7 @@ pub(super) fn with_conflicts(case: &Case, ida: &mut Ida<'_, '_>) -> Option<Outco
 }
 
 /// The kernel for a board that has a standard form.
-pub(super) fn with_patterns(
+fn with_patterns(
     case: &Case,
     frame: &Frame,
     chooser: &mut Chooser,

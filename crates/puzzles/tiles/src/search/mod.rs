@@ -4,6 +4,7 @@ mod builder;
 mod choice;
 pub(crate) mod generate;
 pub(crate) mod ida;
+mod modelled;
 mod small;
 mod small_table;
 mod swept;
@@ -11,7 +12,7 @@ mod swept;
 use fewest_engine::tables::{BuildError, TableInfo, build_ahead};
 use fewest_engine::{
     Blind, Child, Domain, Encoded, Engine, HeuristicOffer, Job, Key, Positions, Problem, Recipe, Scope,
-    SeededRandom, Solvability, Starts, TableOffer, TooLarge, Uncountable,
+    SeededRandom, Solvability, Starts, TableOffer, TooLarge, Trial, Uncountable,
 };
 use fewest_packed::{Route, census_by_key};
 use fewest_space::{
@@ -40,8 +41,8 @@ macro_rules! with_packing {
 
 /// Pattern databases beat a search from both ends on any board that is larger than 3x3.
 const POSITIONS_WORTH_PATTERNS: u64 = 181_440;
-/// Linear conflicts do so only from here on, because with like tiles so many paths lead to the same board.
-const POSITIONS_WORTH_CONFLICTS: u64 = 1 << 36;
+/// With like tiles they do so only from here on, because so many paths lead to the same board.
+const POSITIONS_WORTH_LIKE_PATTERNS: u64 = 1 << 26;
 
 /// The sliding puzzle.
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +81,14 @@ impl Domain for SlidingTiles {
         small.look_up(case, budget)
     }
 
+    fn look_up_count(&self, case: &Case, small: &SmallTables) -> Option<u64> {
+        small.count(case)
+    }
+
+    fn are_same(&self, one: &Direction, other: &Direction) -> bool {
+        one == other
+    }
+
     fn obstacle(&self, case: &Case) -> Option<Proof> {
         case.obstacle()
     }
@@ -106,22 +115,21 @@ impl Domain for SlidingTiles {
                 (POSITIONS_WORTH_PATTERNS, small::problem(case, frame, small))
             }
             Some(frame) => (POSITIONS_WORTH_PATTERNS, swept_problem(case, frame)),
-            None => (POSITIONS_WORTH_CONFLICTS, packed_problem(case)),
+            None => (POSITIONS_WORTH_LIKE_PATTERNS, packed_problem(case)),
         };
-        let mut chooser = choice::Chooser::default();
+
         let heuristic = HeuristicOffer {
             needed_above,
-            ida: Box::new(move |ida| match &frame {
-                Some(frame) => ida::with_patterns(case, frame, &mut chooser, ida),
-                None => ida::with_conflicts(case, ida),
-            }),
+            ida: frame
+                .and_then(|_| ida::on_own_tables(case.clone()))
+                .unwrap_or_else(|| ida::without_frame(case)),
             a_star: Some(Box::new(|job| {
                 with_packing!(case.goal(), case.order(), |space| route(space.clone(), case)
                     .a_star(|_| Ok(crate::metric::conflicts(case, space.clone())))(
                     job
                 ))
             })),
-            races_a_star: false,
+            trial: Trial::Never,
         };
         Ok(Problem { heuristic: Ok(heuristic), solvability: Solvability::Solvable, ..blind })
     }

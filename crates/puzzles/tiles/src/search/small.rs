@@ -11,8 +11,13 @@ use fewest_engine::{Blind, Instance, Job, Key, Problem, TableCost, TableOffer, p
 /// The states that a search from both ends expands for a usual case.
 const CASE_COST: u64 = 3_000;
 /// The tables of moves and distances take a few milliseconds.
-const COST: TableCost =
-    TableCost { bytes: 1 << 20, price: 32 * CASE_COST, case_cost: Some(CASE_COST), spent: 0 };
+const COST: TableCost = TableCost {
+    bytes: 1 << 20,
+    price: 32 * CASE_COST,
+    case_cost: Some(CASE_COST),
+    spent: 0,
+    allows_costs: false,
+};
 
 /// A thread's own handles on the tables of the small shape that it saw last, which spare it all locks.
 #[derive(Default)]
@@ -33,6 +38,13 @@ impl SmallTables {
             return Some(Outcome::Unsolvable(Proof::Parity));
         };
         Some(table.solve(&moves.space(Direction::ALL), start, frame, case.order(), budget))
+    }
+
+    /// The shortest solutions of a case that [`SmallTables::look_up`] has solved.
+    pub(super) fn count(&self, case: &Case) -> Option<u64> {
+        let ((_, moves), (frame, table)) =
+            (self.moves.as_ref()?, self.by_goal_blank[case.goal().blank()].as_ref()?);
+        Some(table.count(&moves.space(Direction::ALL), Indexed::start(frame, case)?))
     }
 
     fn build_and_look_up(&mut self, case: &Case, frame: &Frame, job: &Job<'_>) -> Outcome<Direction> {

@@ -4,6 +4,7 @@
 //! also notes which moves lead nearer, which makes a step of a solution one read and no branch.
 
 use crate::{Direction, Frame, Indexed, MoveOrder};
+use fewest_encoding::ones;
 use fewest_space::{Budget, Limit, Memory, Outcome, Pages, Space};
 
 /// For each direction, two set bits in the place of each set of directions that has it.
@@ -65,6 +66,19 @@ impl SmallTable {
         match budget.check_length(length) {
             Ok(()) => Outcome::Solved { length, moves },
             Err(limit) => Outcome::Stopped { limit, lower_bound: length },
+        }
+    }
+
+    /// The shortest solutions from a state. No board has more than a few dozen, so each is walked.
+    pub(super) fn count(&self, space: &Indexed<'_>, mut state: u32) -> u64 {
+        let mut count = 1;
+        loop {
+            let index = space.index(state);
+            let mut nearer = ones((self.ways[index / 2] >> (index % 2 * 4) & 15).into())
+                .map(|way| space.after(state, Direction::ALL[way]));
+            let Some(first) = nearer.next() else { return count };
+            count += nearer.map(|other| self.count(space, other)).sum::<u64>();
+            state = first;
         }
     }
 
