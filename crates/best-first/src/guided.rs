@@ -53,6 +53,19 @@ pub(crate) fn follow<G: Guided<Step: PartialEq>>(
     found.map(|(score, hash)| (hash, guide.child(node, wanted, score, hash)))
 }
 
+/// The steps of one beam to a goal, or as near as it came.
+pub fn nearest<G: Guided>(
+    guide: &G,
+    width: usize,
+    budget: &Budget<'_>,
+    counters: &mut Counters,
+) -> Result<Vec<G::Step>, Limit> {
+    budget.check_time()?;
+    let (BeamEnd::Goal(steps) | BeamEnd::Nearest(steps)) =
+        beam::search(guide, &guide.start(), (width, None), budget, counters)?;
+    Ok(steps)
+}
+
 struct Beams<G: Guided, F> {
     guide: LazyCell<G, F>,
     /// The length and the number of steps of the best solution.

@@ -14,6 +14,6 @@ mod trail;
 
 pub use a_star::{AStar, RankOf};
 pub use cost_table::CostTable;
-pub use guided::{Guided, approximator};
+pub use guided::{Guided, approximator, nearest};
 pub use paths::Paths;
 pub use scored::Scored;

@@ -59,14 +59,15 @@ impl<'e> Solver<'e> {
             Vec::from_iter(outcome.moves().unwrap_or_default().iter().rev().cloned())
         };
         let detail = if answer.algorithm == Algorithm::Ida { Detail::Moves } else { Detail::Length };
-        let mut is_on_a_way = HashMap::<(D::Key, Length), bool>::default();
+        // A child is known by its length or by a bound on it.
+        let mut lengths = HashMap::<D::Key, Result<Length, Length>>::default();
         let start = (case.clone(), backwards(&answer.outcome));
         let paths = Paths::new(start, length, &budget, |(case, solution), left, visit| {
             for Child { step, cost, case, key } in if left > 0 { domain.children(case) } else { Vec::new() } {
                 let Some(left) = left.checked_sub(cost) else { continue };
-                let onward = match (is_on_a_way.get(&(key.clone(), left)), solution.split_last()) {
-                    (Some(is_on), _) => is_on.then(Vec::new),
-                    (None, Some((first, rest))) if domain.are_same(first, &step) => Some(rest.to_vec()),
+                let (known, solution) = match (lengths.get(&key), solution.split_last()) {
+                    (Some(&known), _) if known.is_ok() || known > Err(left) => (known, Vec::new()),
+                    (_, Some((first, rest))) if domain.are_same(first, &step) => (Ok(left), rest.to_vec()),
                     // A child is never nearer than `left`.
                     _ => match self.solve_from(
                         domain,
@@ -74,13 +75,14 @@ impl<'e> Solver<'e> {
                         left,
                         Budget { max_length: Some(left), detail, ..budget },
                     ) {
-                        solved @ Outcome::Solved { .. } => Some(backwards(&solved)),
+                        ref solved @ Outcome::Solved { length, .. } => (Ok(length), backwards(solved)),
                         Outcome::Stopped { limit, lower_bound } if lower_bound <= left => return Err(limit),
-                        Outcome::Stopped { .. } | Outcome::Unsolvable(_) => None,
+                        Outcome::Stopped { lower_bound, .. } => (Err(lower_bound), Vec::new()),
+                        Outcome::Unsolvable(_) => (Err(Length::MAX), Vec::new()),
                     },
                 };
-                is_on_a_way.insert((key.clone(), left), onward.is_some());
-                if let Some(solution) = onward {
+                lengths.insert(key.clone(), known);
+                if known == Ok(left) {
                     visit(step, left, key, (case, solution));
                 }
             }

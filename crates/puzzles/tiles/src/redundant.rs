@@ -74,8 +74,9 @@ fn span_of(cell: usize) -> u32 {
     1 << (cell / SIDE) | 1 << (16 + cell % SIDE)
 }
 
-fn scatter(tile: u8, cell: usize) -> u64 {
-    let mixed = (u64::from(tile) << 8 | cell as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+/// A term of a board's hash.
+pub(crate) fn scatter(tile: impl Into<u64>, cell: usize) -> u64 {
+    let mixed = (tile.into() << 16 | cell as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
 

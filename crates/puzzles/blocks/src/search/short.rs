@@ -15,7 +15,7 @@ use crate::layout::{Layout, Placed, Placement};
 use crate::{Case, Metric};
 
 /// What a step that a piece of the goal still has to take weighs, against a cell in its way.
-const STEP_WEIGHT: u32 = 4;
+pub(super) const STEP_WEIGHT: u32 = 4;
 /// The states that the greedy search gets to finish the way of a beam that is stuck.
 const STATES_AFTER_BEAM: u64 = 1 << 16;
 

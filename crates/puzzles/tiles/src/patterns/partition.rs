@@ -1,5 +1,6 @@
 //! Which tiles go together.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use fewest_encoding::ones;
@@ -55,6 +56,8 @@ const MEASURED: [(usize, &str); 29] = [
 impl Pattern {
     /// The most tiles in a pattern.
     pub const MOST_TILES: usize = 8;
+    /// The most in a pattern of a board that is seen through two partitions.
+    pub(crate) const MOST_PAIRED_TILES: usize = 7;
 
     /// The number of tiles.
     pub fn tiles(self) -> usize {
@@ -72,7 +75,16 @@ impl Pattern {
         let largest = largest.min(target.tiles() - 1);
         let mut partitions: Vec<_> = measured(target, largest).collect();
         if partitions.is_empty() {
-            partitions.push(compact(target, largest));
+            let cells = Vec::from_iter((0..target.tiles()).map(|tile| target.home(tile)));
+            partitions.push(compact(target, &Vec::from_iter(cells.iter().copied().rev()), largest));
+            // An oblong board has no reflection, so its second view is a partition that is cut elsewhere.
+            if target.views() == 1
+                && target.tiles().div_ceil(largest) == 3
+                && largest == Self::MOST_PAIRED_TILES
+            {
+                partitions.push(compact(target, &cells, largest));
+                partitions.dedup_by_key(|groups| BTreeSet::from_iter(groups.clone()));
+            }
         }
         let patterns = |mut groups: Vec<u32>| {
             groups.sort_by_key(|homes| homes.count_zeros());
@@ -106,11 +118,11 @@ fn measured(target: Target, largest: usize) -> impl Iterator<Item = Vec<u32>> {
     })
 }
 
-/// Tiles hinder those whose goals are near their own, so this starts from bands of rows, and exchanges
+/// Tiles hinder those whose goals are near their own, so this starts from bands of `cells`, and exchanges
 /// tiles while that brings more neighbours together.
-fn compact(target: Target, largest: usize) -> Vec<u32> {
+fn compact(target: Target, cells: &[usize], largest: usize) -> Vec<u32> {
     let shape = target.shape;
-    let cells: Vec<usize> = (0..target.tiles()).rev().map(|tile| target.home(tile)).collect();
+
     let bond = |one: usize, other: usize| {
         let ((row, column), (other_row, other_column)) = (shape.locate(one), shape.locate(other));
         match (shape.distance(one, other), row == other_row || column == other_column) {

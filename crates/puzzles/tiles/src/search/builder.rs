@@ -17,6 +17,9 @@ const WORDS_WORTH_KEEPING: u64 = 1 << 17;
 /// The time to build a word of a table, and a block besides, in nodes of search.
 const NODES_PER_WORD: f64 = 2.0;
 const NODES_PER_BLOCK: f64 = 15.0;
+/// A word of a table that is far larger than the caches takes longer, with its page to clear and to write.
+const MANY_WORDS: u64 = 1 << 24;
+const NODES_PER_WORD_OF_MANY: f64 = 5.0;
 /// Far less than reading takes: a user who has tables on disk means to use them.
 const NODES_PER_WORD_READ: f64 = 0.02;
 
@@ -70,9 +73,13 @@ impl TableBuilder for TileBuilder {
             _ => 6,
         };
         let most = most.max(SMALLEST);
-        let mut designs: Vec<_> =
-            (SMALLEST..=most).map(|size| vec![Pattern::partition(*target, size)]).collect();
-        designs.push(Pattern::partitions(*target, most));
+        let mut designs = Vec::new();
+        for size in SMALLEST..=most {
+            designs.push(vec![Pattern::partition(*target, size)]);
+            if size == most || size == Pattern::MOST_PAIRED_TILES {
+                designs.push(Pattern::partitions(*target, size));
+            }
+        }
         designs.dedup();
         designs
     }
@@ -84,6 +91,8 @@ impl TableBuilder for TileBuilder {
                 patterns.push(pattern);
             }
         }
+        // Patterns of one size share a layout, which is kept until the last of them is done.
+        patterns.sort_by_key(|pattern| pattern.homes.count_zeros());
         Self {
             target,
             partitions,
@@ -103,6 +112,7 @@ impl TableBuilder for TileBuilder {
             let (blocks, words) = PatternLayout::rough_size(self.target.shape, pattern.tiles());
             match store.has(&self.key(pattern)) {
                 true => words as f64 * NODES_PER_WORD_READ,
+                false if words >= MANY_WORDS => words as f64 * NODES_PER_WORD_OF_MANY,
                 false => words as f64 * NODES_PER_WORD + blocks as f64 * NODES_PER_BLOCK,
             }
         };
@@ -174,4 +184,25 @@ fn fill(
         Ok(())
     };
     resume(paused, begin, run).map(Sweep::into_depth_bits)
+}
+
+#[cfg(test)]
+mod tests {
+    use fewest_engine::tables::fixed;
+    use fewest_engine::{Engine, Settings};
+
+    use super::*;
+    use crate::Shape;
+
+    #[test]
+    fn partitions_of_mixed_sizes_get_the_tables_that_each_gets_alone() {
+        let target = Target { shape: Shape::new(4, 3).unwrap(), blank: 0 };
+        let build = |design| {
+            let engine = Engine::new(Settings { tables: None, ..Settings::default() });
+            let partitions = fixed::<TileBuilder>(&engine, &target, design, &engine.budget()).unwrap();
+            Vec::from_iter(partitions.iter().flatten().map(|table| table.depth_bits.to_vec()))
+        };
+        let [one, other] = [5, 6].map(|size| Pattern::partition(target, size));
+        assert_eq!(build(vec![one.clone(), other.clone()]), [build(vec![one]), build(vec![other])].concat());
+    }
 }

@@ -8,7 +8,7 @@ use fewest_ida::{Automaton, StagedPosition};
 use fewest_space::{Detail, Outcome, Proof};
 
 use super::builder::{Partitions, TileBuilder};
-use crate::patterns::Database;
+
 use crate::search::choice;
 use crate::search::choice::Chooser;
 use crate::{Case, ConflictBoard, Direction, Frame, MoveOrder, PatternSpace, Placement, Redundancy, Target};
@@ -83,7 +83,7 @@ fn with_patterns(
             return chooser.run(case, (frame, start, &tier.tables), &equipment, ida);
         }
         Some(tier) => {
-            let staged = match (tier.tables[0].len(), target.views()) {
+            let staged = match (tier.tables[0].len(), target.views().max(tier.tables.len())) {
                 (2, 1) => Equipment::staged::<2, 1>,
                 (2, _) => Equipment::staged::<2, 2>,
                 (3, 1) => Equipment::staged::<3, 1>,
@@ -93,7 +93,7 @@ fn with_patterns(
                 (_, 1) => Equipment::staged::<5, 1>,
                 (_, _) => Equipment::staged::<5, 2>,
             };
-            staged(&equipment, &tier.tables[0], &start, ida)
+            staged(&equipment, &tier.tables, &start, ida)
         }
     };
     Some(outcome?.map(|step| order[step]).map(frame.restore()))
@@ -133,12 +133,23 @@ impl Equipment {
 
     fn staged<const PARTS: usize, const VIEWS: usize>(
         &self,
-        partition: &[Arc<Database>],
+        partitions: &Partitions,
         start: &Placement,
         ida: &mut Ida<'_, '_>,
     ) -> Option<Outcome<usize>> {
-        let databases = <&[_; PARTS]>::try_from(partition).expect("a partition has two to five patterns");
-        let space = PatternSpace::<PARTS, VIEWS>::new(databases, self.order);
+        let databases = |place: usize| {
+            <&[_; PARTS]>::try_from(&partitions[place][..]).expect("a partition has two to five patterns")
+        };
+        let space =
+            match self.target.symmetries_to(self.target.blank).next().filter(|_| self.target.views() < VIEWS)
+            {
+                Some(same) => PatternSpace::with_views(
+                    self.target,
+                    std::array::from_fn(|view| (databases(view), same)),
+                    self.order,
+                ),
+                None => PatternSpace::<PARTS, VIEWS>::new(databases(0), self.order),
+            };
         ida.run_from(&StagedPosition::new(&space, space.node(start)), &self.automaton, |ida| {
             self.is_still_best(ida)
         })

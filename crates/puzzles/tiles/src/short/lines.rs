@@ -11,10 +11,24 @@ use std::ops::Range;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use super::walk::Walk;
 use crate::{Direction, Shape};
+
+/// Gives the first steps of a tile's walk, or all of them.
+pub(super) type Planner<'a> = &'a mut dyn FnMut(&Walk<'_>) -> Vec<Direction>;
 
 /// The blank's steps that take each tile to its home. The board must be solvable.
 pub(super) fn solve(shape: Shape, homes: Vec<usize>, goal_blank: usize) -> Vec<Direction> {
+    solve_with(shape, homes, goal_blank, &mut |_| Vec::new())
+}
+
+/// The same with walks that are planned.
+pub(super) fn solve_with(
+    shape: Shape,
+    homes: Vec<usize>,
+    goal_blank: usize,
+    plan: Planner<'_>,
+) -> Vec<Direction> {
     let mut cells = vec![0; homes.len()];
     homes.iter().enumerate().for_each(|(cell, &home)| cells[home] = cell);
     let places = (0..homes.len()).map(|cell| shape.locate(cell)).collect();
@@ -44,7 +58,7 @@ pub(super) fn solve(shape: Shape, homes: Vec<usize>, goal_blank: usize) -> Vec<D
             let line = if is_first { line + inwards } else { line - inwards };
             if axis == 0 { line * shape.columns() + along } else { along * shape.columns() + line }
         };
-        board.fill(open[1 - axis].clone(), cell);
+        board.fill(open[1 - axis].clone(), cell, plan);
     }
     let last: Vec<usize> = (0..shape.cells()).filter(|&cell| !board.is_fixed[cell]).collect();
     board.finish(&last, &last);
@@ -52,11 +66,11 @@ pub(super) fn solve(shape: Shape, homes: Vec<usize>, goal_blank: usize) -> Vec<D
 }
 
 /// A tile is named by its home.
-struct Work {
-    shape: Shape,
-    places: Vec<(usize, usize)>,
-    homes: Vec<usize>,
-    cells: Vec<usize>,
+pub(super) struct Work {
+    pub(super) shape: Shape,
+    pub(super) places: Vec<(usize, usize)>,
+    pub(super) homes: Vec<usize>,
+    pub(super) cells: Vec<usize>,
     is_fixed: Vec<bool>,
     /// The step by which the blank's search came to each cell. All are `None` between searches.
     ways: Vec<Option<Direction>>,
@@ -65,16 +79,16 @@ struct Work {
 }
 
 impl Work {
-    fn blank(&self) -> usize {
+    pub(super) fn blank(&self) -> usize {
         self.cells[self.goal_blank]
     }
 
-    fn distance(&self, one: usize, other: usize) -> usize {
+    pub(super) fn distance(&self, one: usize, other: usize) -> usize {
         let (one, other) = (self.places[one], self.places[other]);
         one.0.abs_diff(other.0) + one.1.abs_diff(other.1)
     }
 
-    fn open_neighbours(&self, cell: usize) -> impl Iterator<Item = (Direction, usize)> {
+    pub(super) fn open_neighbours(&self, cell: usize) -> impl Iterator<Item = (Direction, usize)> {
         let ((row, column), columns) = (self.places[cell], self.shape.columns());
         let sides = [
             (row + 1 < self.shape.rows(), cell + columns),
@@ -155,16 +169,22 @@ impl Work {
     }
 
     /// Fills the line whose cells are `cell(0, along)`.
-    fn fill(&mut self, along: Range<usize>, cell: impl Fn(usize, usize) -> usize) {
+    fn fill(&mut self, along: Range<usize>, cell: impl Fn(usize, usize) -> usize, plan: Planner<'_>) {
+        let mut walk = |board: &mut Self, tile, target| {
+            if board.cells[tile] != target {
+                plan(&Walk { board, tile, target }).into_iter().for_each(|step| board.slide(step));
+            }
+            board.bring(tile, target, |cell| cell == target);
+        };
         for home in (along.start..along.end - 2).map(|along| cell(0, along)) {
-            self.bring(home, home, |cell| cell == home);
+            walk(self, home, home);
             self.is_fixed[home] = true;
         }
         let window: Vec<usize> =
             (0..3).flat_map(|inwards| [cell(inwards, along.end - 2), cell(inwards, along.end - 1)]).collect();
         let [first, last, below] = [window[0], window[1], window[3]];
         if self.cells[first] != first || self.cells[last] != last {
-            self.bring(first, last, |cell| cell == last);
+            walk(self, first, last);
             self.is_fixed[last] = true;
             self.bring(last, below, |cell| window.contains(&cell));
             let held = self.cells[last];

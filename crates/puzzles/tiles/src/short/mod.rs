@@ -3,6 +3,9 @@
 mod lines;
 mod patterned;
 mod scorer;
+mod walk;
+
+use std::ops::RangeInclusive;
 
 use fewest_encoding::permutation::takes_odd_exchanges;
 use fewest_space::{Approximator, Budget, Counters, Length, Limit, Solution};
@@ -11,6 +14,10 @@ use crate::{Case, Direction};
 pub(crate) use patterned::solution_within;
 use scorer::Scorer;
 
+/// On boards of these sizes a narrow beam over the whole board gets lost. Up to this width, each tile gets a beam instead.
+const WALKED_CELLS: RangeInclusive<usize> = 122..=4096;
+const WIDEST_WALK: usize = 1 << 12;
+
 /// Makes a solution of the blank's steps, in some metric.
 pub(crate) type Spell<M> = fn(&Case, &[Direction]) -> Solution<M>;
 
@@ -18,7 +25,7 @@ pub(crate) type Spell<M> = fn(&Case, &[Direction]) -> Solution<M>;
 pub(crate) fn approximator<'a, M: 'a>(case: &'a Case, spell: Spell<M>) -> Box<dyn Approximator<M> + 'a> {
     // The beams are compiled once for all metrics, so they keep the blank's steps and are only told their length.
     let beams = beams(case, Box::new(move |steps| spell(case, steps).length));
-    Box::new(Spelled { case, spell, beams })
+    Box::new(Spelled { case, spell, beams, best: Length::MAX })
 }
 
 /// The length of the blank's steps in some metric.
@@ -38,12 +45,22 @@ struct Spelled<'a, M> {
     case: &'a Case,
     spell: Spell<M>,
     beams: Option<Box<dyn Approximator<Direction> + 'a>>,
+    best: Length,
+}
+
+impl<M> Spelled<'_, M> {
+    fn if_better(&mut self, steps: &[Direction]) -> Option<Solution<M>> {
+        let solution = Some((self.spell)(self.case, steps)).filter(|solution| solution.length < self.best)?;
+        self.best = solution.length;
+        Some(solution)
+    }
 }
 
 impl<M> Approximator<M> for Spelled<'_, M> {
     fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<M>> {
         if let Some(beams) = &mut self.beams {
-            return Some((self.spell)(self.case, &beams.construct(budget)?.moves));
+            let steps = beams.construct(budget)?.moves;
+            return self.if_better(&steps);
         }
         let shape = self.case.shape();
         // The moves, and then their letters, are each copied as they grow.
@@ -51,7 +68,7 @@ impl<M> Approximator<M> for Spelled<'_, M> {
             .memory()
             .lease((shape.cells() * (shape.rows() + shape.columns()) * 4 * (2 + size_of::<M>())) as u64)
             .ok()?;
-        Some((self.spell)(self.case, &lines::solve(shape, homes(self.case), self.case.goal().blank())))
+        self.if_better(&lines::solve(shape, homes(self.case), self.case.goal().blank()))
     }
 
     fn search(
@@ -60,8 +77,21 @@ impl<M> Approximator<M> for Spelled<'_, M> {
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Result<Option<Solution<M>>, Limit> {
+        let shape = self.case.shape();
+        if WALKED_CELLS.contains(&shape.cells()) && !shape.is_line() && width <= WIDEST_WALK {
+            // Once the time is up, the tiles that are left walk unplanned.
+            let plan = &mut |walk: &walk::Walk<'_>| {
+                fewest_best_first::nearest(walk, width, budget, counters).unwrap_or_default()
+            };
+            return Ok(self.if_better(&lines::solve_with(
+                shape,
+                homes(self.case),
+                self.case.goal().blank(),
+                plan,
+            )));
+        }
         let found = self.beams.as_mut().ok_or(Limit::Memory)?.search(width, budget, counters)?;
-        Ok(found.map(|steps| (self.spell)(self.case, &steps.moves)))
+        Ok(found.and_then(|steps| self.if_better(&steps.moves)))
     }
 }
 
