@@ -49,6 +49,12 @@ fn tiny_boards_and_lines() {
 }
 
 #[test]
+fn like_tiles_on_borrowed_tables() {
+    check(random_pairs(2, 4, &[0, 1, 1, 2, 3, 4, 5, 6], 12), &[Ida]);
+    check(random_pairs(3, 3, &[0, 1, 1, 1, 2, 2, 2, 7, 7], 12), &[Ida]);
+}
+
+#[test]
 fn eight_and_nine_cells_with_any_goal() {
     check(random_pairs(2, 4, &[0, 1, 2, 3, 4, 5, 6, 7], 40), &[Auto, Ida, Bidirectional, Bfs, Table]);
     let three = random_pairs(3, 3, &[0, 1, 2, 3, 4, 5, 6, 7, 8], 8).chain(near_pairs(3, 3, 99, 40));
