@@ -4,13 +4,15 @@
 >>> fewest.solve("tiles", "123456078").moves
 ['R', 'R']
 
-A puzzle is a name such as "tiles", "cups", "blocks" or "cube", or the path of a definition. Options are the
-flags of the command, as keywords: `timeout=2.5`, `max_length=40`, `canonical=True`.
+A puzzle is a name such as "tiles", "cups", "blocks" or "cube", or a definition: its path, or a dict. Options are
+the flags of the command, as keywords: `timeout=2.5`, `max_length=40`, `canonical=True`.
 """
 
 from ._answers import Answer, Census, Prediction, Regions
 from ._arrays import lengths, regions
 from ._calls import batch, estimate, explore, generate, solutions, solve
+from ._closures import astar, bfs, dijkstra, distances
+from ._definitions import permutations
 from ._native import LimitError
 from ._search import search
 
@@ -20,11 +22,16 @@ __all__ = [
     "LimitError",
     "Prediction",
     "Regions",
+    "astar",
     "batch",
+    "bfs",
+    "dijkstra",
+    "distances",
     "estimate",
     "explore",
     "generate",
     "lengths",
+    "permutations",
     "regions",
     "search",
     "solutions",

@@ -40,6 +40,8 @@ class Answer:
     generated: int | None = field(default=None, repr=False)
     seconds: float | None = field(default=None, repr=False, compare=False)
     svg: str | None = field(default=None, repr=False, compare=False)
+    #: The positions of the solution, with both ends.
+    states: list[Any] | None = field(default=None, repr=False, compare=False)
 
     def __repr__(self) -> str:
         values = ((each.name, getattr(self, each.name)) for each in fields(self) if each.repr)

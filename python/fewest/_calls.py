@@ -8,20 +8,21 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, TypeAlias
 
 from . import _native
 from ._answers import Answer, Census, Prediction, answer_of
-from ._definitions import key_of, toml_of
+from ._definitions import key_of, text_of, toml_of
 from ._numpy import check_position, plain
 
-Puzzle: TypeAlias = "str | os.PathLike[str]"
+Puzzle: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any]"
 #: Text, nested sequences, an array or, for a twisty puzzle, a KPattern.
 Position: TypeAlias = Any
 #: It is given what is at work, how much of that is done, and of how much if that is known.
 Progress: TypeAlias = "Callable[[str, int, int | None], object] | None"
 
-WORD_PUZZLES = {"cups", "blocks", "rush-hour"}
+WORD_PUZZLES = ("cups", "blocks", "rush-hour")
 _LARGEST_CHUNK = 4096
 _CHUNK_SECONDS = 0.2
 
@@ -70,8 +71,9 @@ def call(
             given += [("set", f"{key_of(key)} = {toml_of(each)}") for key, each in (value or {}).items()]
         elif value is not None and value is not False:
             given.append((name.replace("_", "-"), None if value is True else _value(puzzle, name, value)))
+    source = ("definition.toml", text_of(puzzle)) if isinstance(puzzle, Mapping) else (os.fspath(puzzle), None)
     try:
-        return _native.Call(question, os.fspath(puzzle), given, pieces)
+        return _native.Call(question, source, given, pieces)
     except ValueError as error:
         keywords = re.sub(r"(?<![\w-])--([a-z][a-z-]*)", lambda flag: flag[1].replace("-", "_"), str(error))
         raise ValueError(keywords) from None
@@ -96,15 +98,29 @@ def solve(
     start: Position | None = None,
     goal: Position | None = None,
     *,
+    guide: Callable[[Any], Any] | None = None,
     progress: Progress = None,
     **options: Any,
 ) -> Answer:
     """Finds the fewest moves from `start` to `goal`, or to the puzzle's usual goal. Rules bring a start too.
 
-    The options are the flags of `fewest solve`. Bad input raises ValueError; a limit is an answer.
+    The options are the flags of `fewest solve`. Bad input raises ValueError; a limit is an answer. Under `quick` or
+    `within`, beams follow `guide(array)`, which gives a number for the position in each row, lower nearer the goal.
     """
     solver = call("solve", puzzle, {**options, "goal": goal})
-    return answer_of(solver.solve(_spell_start(puzzle, start), progress))
+    scores = None if guide is None else partial(_scores, guide)
+    return answer_of(solver.solve(_spell_start(puzzle, start), scores, progress))
+
+
+def _scores(guide: Callable[[Any], Any], numbers: Any, count: int) -> Any:
+    import numpy as np
+
+    scores = np.asarray(guide(numbers.reshape(count, -1)))
+    if scores.dtype.kind not in "biuf" or scores.shape not in ((count,), (count, 1)):
+        raise TypeError(f"guide gave {scores.dtype} of shape {scores.shape}, not a number for each of {count} rows")
+    if np.isnan(scores).any():
+        raise ValueError("guide gave NaN")
+    return np.ascontiguousarray(scores, np.float32).ravel()
 
 
 def solutions(

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 from . import _native
 from ._answers import Answer, answer_of
+from ._checks import limits
 from ._numpy import plain
-from ._space import LONGEST, NO_WAY, Space
+from ._space import LONGEST, Space
 
 State = TypeVar("State", bound=Hashable)
 
@@ -35,10 +36,9 @@ def search(
     any of the three ends the search, and arrives as it was raised. A result of the wrong shape is a TypeError, and a
     heuristic that is seen to overestimate a ValueError.
     """
-    if any(number is not None and number < 0 for number in (memory, max_length, within)):
-        raise ValueError("memory, max_length and within cannot be negative")
-    if max_length is not None and max_length > NO_WAY or memory is not None and memory > NO_WAY:
-        raise ValueError("memory and max_length must fit in 64 bits")
+    limits(memory, max_length)
+    if within is not None and within < 0:
+        raise ValueError("within cannot be negative")
     space = Space(start, moves, is_goal, heuristic)
     names = space.names
     choices = {
@@ -61,6 +61,8 @@ def search(
         raise ValueError(
             "no solution costs 2**64 - 4 or less, and a greater length does not fit; use smaller costs"
         )
+    if record["moves"] is not None:
+        record["states"] = space.states_along(record["moves"])
     for key in "moves", "best_moves":
         if record[key] is not None:
             space.check_heuristic(record[key])

@@ -5,19 +5,15 @@ from __future__ import annotations
 import math
 import operator
 import reprlib
-from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
-#: The estimate of a dead end. Every cost is below it.
-NO_WAY = 2**64 - 1
+from ._checks import NO_WAY, estimated, verdict, wrong_shape
+
 #: The engine stops at any greater length.
 LONGEST = 2**64 - 4
 #: What a heuristic in floats may gain by rounding.
 _ROUNDING = 1e-6
-
-
-def _wrong_shape(callback: str, state: Any, result: Any, wanted: str) -> TypeError:
-    return TypeError(f"{callback}({reprlib.repr(state)}) gave {reprlib.repr(result)}, not {wanted}")
 
 
 class Space:
@@ -49,7 +45,7 @@ class Space:
         if type(given) is not list and (
             isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable)
         ):
-            raise _wrong_shape("moves", parent, given, "an iterable of (name, state)")
+            raise wrong_shape("moves", parent, given, "an iterable of (name, state)")
         for move in given:
             if type(move) is tuple and len(move) == 2:
                 (name, state), cost = move, 1
@@ -65,16 +61,11 @@ class Space:
 
     def is_goal(self, number: int) -> bool:
         """Whether the search may end there."""
-        verdict = self._verdicts.get(number)
-        if verdict is None:
+        known = self._verdicts.get(number)
+        if known is None:
             given = self._is_goal(self._states[number])
-            # These are true whatever they hold.
-            if type(given) is not bool and (
-                callable(given) or isinstance(given, Iterable | Awaitable) and getattr(given, "ndim", 1) != 0
-            ):
-                raise _wrong_shape("is_goal", self._states[number], given, "True or False")
-            verdict = self._verdicts[number] = bool(given)
-        return verdict
+            known = self._verdicts[number] = given if type(given) is bool else verdict(self._states[number], given)
+        return known
 
     def estimate(self, number: int) -> int:
         """The heuristic as a whole number."""
@@ -90,15 +81,7 @@ class Space:
         return whole
 
     def _whole(self, number: int, value: Any) -> int:
-        state = self._states[number]
-        if (
-            getattr(value, "ndim", 0) != 0
-            or not hasattr(value, "__float__")
-            or isinstance(value, str | bytes)
-        ):
-            raise _wrong_shape("heuristic", state, value, "a number")
-        if value != value:
-            raise ValueError(f"heuristic({reprlib.repr(state)}) gave {value}; at a dead end, give math.inf")
+        value = estimated(self._states[number], value)
         if value == math.inf:
             return NO_WAY
         whole = min(int(value), NO_WAY - 1) if value > 0 else 0
@@ -115,16 +98,22 @@ class Space:
                 f"{reprlib.repr(self._states[number])}, from where a goal is reached at a cost of {left}"
             )
 
-    def check_heuristic(self, path: list[int]) -> None:
-        """Refuses a heuristic that is above what is left anywhere along the moves of a solution."""
-        if self._heuristic is None:
-            return
+    def _stops(self, path: list[int]) -> list[tuple[int, int]]:
         stops = [(0, 0)]
         for wanted in path:
             number, spent = stops[-1]
             children = self._children[number]
             _, child, cost = children[wanted - children[0][0]]
             stops.append((child, spent + cost))
+        return stops
+
+    def states_along(self, path: list[int]) -> list[Any]:
+        """The states of a solution, with both ends."""
+        return [self._states[number] for number, _ in self._stops(path)]
+
+    def check_heuristic(self, path: list[int]) -> None:
+        """Refuses a heuristic that is above what is left anywhere along the moves of a solution."""
+        stops = [] if self._heuristic is None else self._stops(path)
         for number, spent in stops:
             self._check(number, stops[-1][1] - spent)
 
@@ -132,10 +121,10 @@ class Space:
 def _parts(parent: Any, move: Any) -> tuple[Any, Any, int]:
     parts = move.tolist() if hasattr(move, "tolist") else move
     if not isinstance(parts, tuple | list) or len(parts) not in (2, 3):
-        raise _wrong_shape("moves", parent, move, "(name, state) or (name, state, cost)")
+        raise wrong_shape("moves", parent, move, "(name, state) or (name, state, cost)")
     given = parts[2] if len(parts) == 3 else 1
     if isinstance(given, bool) or not hasattr(given, "__index__"):
-        raise _wrong_shape("moves", parent, move, "a move whose cost is a whole number")
+        raise wrong_shape("moves", parent, move, "a move whose cost is a whole number")
     cost = operator.index(given)
     if not 1 <= cost < NO_WAY:
         raise ValueError(f"move {parts[0]!r} costs {cost}; a cost is a whole number from 1 to 2**64 - 2")

@@ -17,13 +17,11 @@ use fewest_space::{Budget, Counters, Detail, Event, Lease, Length, Limit, Outcom
 use foldhash::quality::RandomState;
 
 use crate::buckets::Buckets;
-use crate::node_index::NodeIndex;
+use crate::node_index::{CACHED_NODES, MOST_NODES, NodeIndex};
 
 /// Once the nodes outgrow the cache, this many are expanded together, which lets their reads overlap.
 const BATCH: usize = 16;
-const CACHED_NODES: usize = 1 << 14;
-/// Node numbers, and the slots for them, must fit 32 bits.
-const MOST_NODES: usize = 1 << 31;
+
 const NODES_PER_CHECK: u64 = 1 << 8;
 const NODES_PER_REPORT: u64 = 1 << 22;
 
@@ -123,7 +121,7 @@ where
                 if !(self.is_goal)(state) {
                     let depth = self.nodes[node as usize].depth;
                     self.space.successors(state, |step, child| {
-                        batch.push((node, depth.saturating_add(self.space.cost(&step)), child))
+                        batch.push((node, self.space.sum(depth, self.space.cost(&step)), child))
                     });
                     counters.expanded += 1;
                     parents -= 1;
@@ -230,16 +228,26 @@ where
         let entry = &mut self.nodes[node as usize];
         let Some(left) = (self.heuristic)(&entry.state) else { return };
         (entry.parent, entry.depth, entry.is_open) = (parent, depth, true);
-        match depth.saturating_add(left) {
+        match self.space.sum(depth, left) {
             total if total < self.threshold => self.below.push(Reverse((depth, node))),
             total if total == self.threshold => self.level.push(node),
             total => self.above.push(total, node),
         }
     }
 
-    fn path_to(&self, goal: u32) -> Outcome<S::Move> {
-        let parent = |&node: &u32| (node != 0).then(|| self.nodes[node as usize].parent);
-        let way: Vec<u32> = std::iter::successors(Some(goal), parent).collect();
+    /// The states of the solution that [`AStar::run`] gave, with both ends.
+    pub fn states(&self) -> Vec<S::State> {
+        self.way_back().iter().rev().map(|&node| self.nodes[node as usize].state.clone()).collect()
+    }
+
+    fn way_back(&self) -> Vec<u32> {
+        std::iter::successors(self.goal, |&node| (node != 0).then(|| self.nodes[node as usize].parent))
+            .collect()
+    }
+
+    fn path_to(&mut self, goal: u32) -> Outcome<S::Move> {
+        self.goal = Some(goal);
+        let way = self.way_back();
         let cheapest = |pair: &[u32]| {
             let (mut moves, [to, from]) =
                 (Vec::new(), [0, 1].map(|end| &self.nodes[pair[end] as usize].state));
@@ -272,7 +280,7 @@ where
             }
             if *depth <= threshold {
                 self.space.successors(state, |step, child| {
-                    children.push((depth.saturating_add(self.space.cost(&step)), child))
+                    children.push((self.space.sum(*depth, self.space.cost(&step)), child))
                 });
             }
             // A costly move may lead to a goal beyond the threshold.

@@ -156,6 +156,7 @@ fn list_children<'a, G: Guided>(
     let endings = budget.threads().share(families.iter_mut(), |families| {
         for Family { parents, children, .. } in families {
             budget.check_time()?;
+            guide.prepare(parents);
             children.reserve(3 * parents.len());
             accelerated(
                 #[inline(always)]

@@ -19,6 +19,9 @@ pub trait Guided: Sync {
     /// The start.
     fn start(&self) -> Self::Node;
 
+    /// Is shown many nodes before it is asked for their children, which lets it score those all at once.
+    fn prepare(&self, _: &[Self::Node]) {}
+
     /// Calls `visit` with each step, a score that is lower nearer the goal, and a hash of the position after it.
     fn children(&self, node: &Self::Node, visit: impl FnMut(Self::Step, i32, u64));
 

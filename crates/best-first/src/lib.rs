@@ -9,6 +9,7 @@ mod guided;
 mod node_index;
 mod paths;
 mod scored;
+mod search_tree;
 mod shorten;
 mod trail;
 
@@ -17,3 +18,4 @@ pub use cost_table::CostTable;
 pub use guided::{Guided, approximator, nearest};
 pub use paths::Paths;
 pub use scored::Scored;
+pub use search_tree::SearchTree;

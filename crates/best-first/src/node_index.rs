@@ -3,6 +3,10 @@
 use fewest_encoding::cpu::prefetch;
 use fewest_space::{Limit, Memory, Pages};
 
+/// Node numbers, and the slots for them, must fit 32 bits.
+pub(crate) const MOST_NODES: usize = 1 << 31;
+/// Up to this many nodes stay in the cache.
+pub(crate) const CACHED_NODES: usize = 1 << 14;
 const FEWEST_SLOTS: u64 = 256;
 /// A slot for every rank costs less time than hashing, once it takes at most this many times the slots.
 const RANKS_PER_SLOT: u64 = 64;
@@ -17,6 +21,19 @@ pub(crate) enum NodeIndex {
 #[inline(always)]
 fn home(hash: u64, slots: usize) -> usize {
     ((hash >> 32 << 32) >> (u64::BITS - slots.trailing_zeros())) as usize
+}
+
+/// The node that `is_it`, or else the free slot where it belongs.
+#[inline(always)]
+fn probe(slots: &[u64], hash: u64, is_it: impl Fn(u32) -> bool) -> Result<u32, usize> {
+    let mut at = home(hash, slots.len());
+    while slots[at] != 0 {
+        if (slots[at] ^ hash) >> 32 == 0 && is_it(slots[at] as u32 - 1) {
+            return Ok(slots[at] as u32 - 1);
+        }
+        at = (at + 1) & (slots.len() - 1);
+    }
+    Err(at)
 }
 
 impl NodeIndex {
@@ -65,6 +82,12 @@ impl NodeIndex {
         }
     }
 
+    /// Whether a node under a hash `is_it`, for several threads to ask at once.
+    #[inline(always)]
+    pub(crate) fn has(&self, hash: u64, is_it: impl Fn(u32) -> bool) -> bool {
+        matches!(self, Self::Hashed(slots) if probe(slots, hash, is_it).is_ok())
+    }
+
     /// The node under `key` that `is_it`. If there is none, `fresh` is entered, if given.
     #[inline(always)]
     pub(crate) fn find(&mut self, key: u64, is_it: impl Fn(u32) -> bool, fresh: Option<u32>) -> Option<u32> {
@@ -78,14 +101,8 @@ impl NodeIndex {
                 return found;
             }
         };
-        let mut at = home(key, slots.len());
-        while slots[at] != 0 {
-            if (slots[at] ^ key) >> 32 == 0 && is_it(slots[at] as u32 - 1) {
-                return Some(slots[at] as u32 - 1);
-            }
-            at = (at + 1) & (slots.len() - 1);
-        }
-        slots[at] = entry.map_or(0, |entry| key >> 32 << 32 | u64::from(entry));
-        None
+        probe(slots, key, is_it)
+            .map_err(|at| slots[at] = entry.map_or(0, |entry| key >> 32 << 32 | u64::from(entry)))
+            .ok()
     }
 }

@@ -9,7 +9,7 @@ use fewest_bidirectional::Bitset;
 use fewest_ida::{Journal, Prediction};
 use fewest_space::platform::{Instant, is_in_a_pool};
 use fewest_space::{
-    Budget, Counters, Ending, Findings, Length, Limit, Memory, Outcome, Part, Solution, lock,
+    Approximator, Budget, Counters, Ending, Findings, Length, Limit, Memory, Outcome, Part, Solution, lock,
 };
 
 use crate::incumbent::UpperBound;
@@ -204,6 +204,30 @@ impl<'e> Solver<'e> {
             answer.findings_mut().ending = Ending::Interrupted;
         }
         Ok(answer)
+    }
+
+    /// Solves a case with other searches for short solutions than its domain's.
+    pub fn solve_beside<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        approximator: Box<dyn Approximator<D::Move> + '_>,
+    ) -> Result<Answer<D::Move>, Unsupported> {
+        let (engine, settings) = (self.engine, &self.engine.settings);
+        effort::spend(
+            settings.effort,
+            approximator,
+            engine.budget(),
+            &mut |budget, incumbent, lower_bound| {
+                self.search(
+                    domain,
+                    case,
+                    settings.algorithm,
+                    budget,
+                    Prior { lower_bound, incumbent, ..Prior::default() },
+                )
+            },
+        )
     }
 
     /// What `look` makes of a case's problem, unless making that decides the case.

@@ -1,6 +1,7 @@
 //! Finds the fewest moves that solve a puzzle, and proves that none are fewer.
 //!
-//! Implement [`Puzzle`] and call [`solve`]:
+//! For moves that are a closure, call [`bfs`], [`dijkstra`] or [`astar`]. For moves with names, and for more searches and
+//! questions, implement [`Puzzle`] and call [`solve`]:
 //!
 //! ```
 //! /// Reach a number by adding one and doubling.
@@ -45,6 +46,7 @@ mod built_in;
 #[cfg(feature = "text")]
 #[doc(hidden)]
 pub mod calls;
+mod closures;
 mod control;
 mod distances;
 mod guide;
@@ -60,11 +62,12 @@ mod text;
 pub use built_in::cups::CupRules;
 #[cfg(feature = "defined")]
 pub use built_in::defined::Definition;
+pub use closures::{Cost, Path, Stopped, astar, bfs, dijkstra};
 pub use control::{Cancel, Progress};
 pub use distances::Distances;
 pub use fewest_space::BigUint;
 pub use options::Options;
-pub use outcome::{Answer, Layers, Limit, Outcome, Prediction};
+pub use outcome::{Answer, Fault, Layers, Limit, Outcome, Prediction};
 pub use puzzle::{Estimate, Puzzle, Rank, Reverse};
 pub use solver::{Solver, solve};
 #[cfg(feature = "text")]

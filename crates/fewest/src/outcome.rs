@@ -38,6 +38,22 @@ pub enum Outcome<Move> {
         /// It is proved that no solution is shorter than this.
         lower_bound: u64,
     },
+    /// The puzzle broke a rule, so nothing is proved. [`Answer::best_moves`] has the solution that showed it.
+    Fault(Fault),
+}
+
+/// A caller's mistake that a search has seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// A cost is negative or NaN.
+    Cost,
+    /// A heuristic gave NaN.
+    Heuristic,
+    /// A heuristic is above what is left of a solution.
+    Overestimate,
+    /// The cost of the path does not fit its type, or 64 bits.
+    Overflow,
 }
 
 impl<Move> Outcome<Move> {
@@ -81,6 +97,22 @@ pub struct Answer<Move> {
 }
 
 impl<Move> Answer<Move> {
+    /// The same answer without its proof, if that rested on an estimate that was too high.
+    pub(crate) fn unless_overestimated(self, is_too_high: impl FnOnce(u64) -> bool) -> Self {
+        match self.outcome {
+            Outcome::Solved(moves) if self.length.is_some_and(is_too_high) => Self {
+                outcome: Outcome::Fault(Fault::Overestimate),
+                best_moves: Some(moves),
+                upper_bound: self.length,
+                length: None,
+                solutions: None,
+                hints: None,
+                ..self
+            },
+            _ => self,
+        }
+    }
+
     pub(crate) fn of(answer: fewest_engine::Answer<Move>, settings: &Settings) -> Self {
         let (findings, length) = (*answer.findings.unwrap_or_default(), answer.outcome.length());
         let (upper_bound, best_moves) = findings.best.map(|best| (best.length, best.moves)).unzip();

@@ -23,11 +23,13 @@ pub(crate) struct Own<'a, P> {
     pub(crate) has_costs: bool,
     /// Set when IDA* met a cost that it was not told of, which voids the answer.
     pub(crate) is_misled: AtomicBool,
+    /// Set when A* met a goal whose estimate is above 0.
+    has_far_goal: AtomicBool,
 }
 
 impl<'a, P> Own<'a, P> {
     pub(crate) fn new(puzzle: &'a P, has_costs: bool) -> Self {
-        Self { puzzle, has_costs, is_misled: false.into() }
+        Self { puzzle, has_costs, is_misled: false.into(), has_far_goal: false.into() }
     }
 }
 
@@ -76,7 +78,7 @@ impl<P: Puzzle> Domain for Own<'_, P> {
             None => Blind::Bfs,
         };
         let search = Box::new(move |blind, job: &mut Job<'_>| match blind {
-            Blind::Dijkstra => a_star(puzzle, start, |_| Some(0))(job),
+            Blind::Dijkstra => a_star(self, start, |_| Some(0))(job),
             _ => breadth_first(puzzle, start, blind, job),
         });
         let paths = move |length, budget: &Budget<'_>| {
@@ -90,7 +92,7 @@ impl<P: Puzzle> Domain for Own<'_, P> {
                 HeuristicOffer {
                     needed_above: 0,
                     ida,
-                    a_star: Some(a_star(puzzle, start, heuristic)),
+                    a_star: Some(a_star(self, start, heuristic)),
                     trial: fewest_engine::Trial::BesideIda,
                 }
             })
@@ -121,6 +123,12 @@ impl<P: Puzzle> Domain for Own<'_, P> {
 }
 
 impl<P: Puzzle> Own<'_, P> {
+    /// Whether the estimate is seen to be too high at either end of a solution of this length.
+    pub(crate) fn overestimates(&self, start: &P::State, length: u64) -> bool {
+        self.has_far_goal.load(Relaxed)
+            || self.puzzle.with_estimate().is_some_and(|estimate| estimate.estimate(start) > length)
+    }
+
     fn ida(
         &self,
         start: &P::State,
@@ -140,20 +148,21 @@ impl<P: Puzzle> Own<'_, P> {
 }
 
 fn a_star<'a, P: Puzzle>(
-    puzzle: &'a P,
+    Own { puzzle, has_far_goal, .. }: &'a Own<'_, P>,
     start: &'a P::State,
     heuristic: impl Fn(&P::State) -> Option<u64> + Copy + 'a,
 ) -> SearchFn<'a, P::Move> {
     fewest_engine::a_star(move |job| {
         let rank_of =
             puzzle.with_rank().map(|rank| (rank.ranks(), Box::new(|state: &_| rank.rank(state)) as _));
-        AStar::new(
-            adapted(puzzle),
-            start,
-            (heuristic, |state: &P::State| puzzle.is_goal(state)),
-            rank_of,
-            &job.budget,
-        )
+        let is_goal = move |state: &P::State| {
+            let is_goal = puzzle.is_goal(state);
+            if is_goal && heuristic(state) != Some(0) {
+                has_far_goal.store(true, Relaxed);
+            }
+            is_goal
+        };
+        AStar::new(adapted(*puzzle), start, (heuristic, is_goal), rank_of, &job.budget)
     })
 }
 

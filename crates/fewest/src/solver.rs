@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_engine::{Algorithm, Effort, Engine, Paths};
 
@@ -81,13 +82,17 @@ impl Solver {
         let is_right = has_costs
             || answer.algorithm == Algorithm::AStar
             || !answer.outcome.moves().unwrap_or_default().iter().any(is_costly);
-        if is_right && !own.is_misled.into_inner() {
-            return Answer::of(answer, settings);
+        let checked = |answer, own: &Own<'_, P>| {
+            Answer::of(answer, settings).unless_overestimated(|length| own.overestimates(start, length))
+        };
+        if is_right && !own.is_misled.load(Relaxed) {
+            return checked(answer, &own);
         }
         let rest = self.engine.with(|settings| settings.timeout = budget.time_left());
-        let mut again = solve(&rest, &Own::new(puzzle, true));
+        let own = Own::new(puzzle, true);
+        let mut again = solve(&rest, &own);
         again.counters += answer.counters;
-        Answer::of(again, settings)
+        checked(again, &own)
     }
 
     /// Predicts what [`answer`](Self::answer) would spend to rule out each length, up to [`Options::max_length`] or

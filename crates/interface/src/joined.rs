@@ -6,13 +6,16 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use fewest_engine::tables::TableInfo;
-use fewest_engine::{Algorithm, Answer, Checkpoint, Engine, Estimate, Positions, Scope, Solver, Unsupported};
+use fewest_engine::{
+    Algorithm, Answer, Checkpoint, Domain, Engine, Estimate, Positions, Scope, Solver, Unsupported,
+};
 use fewest_formats::cases::Chunk;
 use fewest_formats::record::{Format, Searched, Status, write_length};
 use fewest_formats::{AnyCase, Reading, into_typed, typed};
-use fewest_space::{Budget, Census, Counters, Limit, Outcome};
+use fewest_space::{Budget, Census, Counters, Length, Limit, Outcome};
 
 use crate::generate::Target;
+use crate::guide::{Guide, GuidedCase, Place, SharedCase};
 use crate::many::{RowLength, Rows};
 use crate::pipeline::{Results, Worker};
 use crate::{Cases, Result};
@@ -64,6 +67,27 @@ pub(crate) trait AnyPuzzle: Send + Sync + RefUnwindSafe {
     /// Counts the positions that the start of a case reaches or, without one, all that can reach the goal.
     fn explore_to_goal(&self, case: Option<&dyn Any>, engine: &Engine) -> Result<Census<String>>;
     fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>>;
+
+    /// The cost and the case after each move.
+    fn children(&self, case: &dyn Any) -> Vec<(Length, SharedCase)>;
+    fn write_start(&self, case: &dyn Any, out: &mut Vec<u8>);
+    fn is_solved(&self, case: &dyn Any, engine: &Engine) -> bool;
+    /// The moves of a solved case's answer, unless `children` does not list them or they are more than `most`.
+    fn places(&self, case: &dyn Any, answer: &AnyAnswer, most: usize) -> Option<Vec<Place>>;
+    /// A solution by the puzzle's method that always ends, or by its beam of some width.
+    fn short_solution(
+        &self,
+        case: &dyn Any,
+        width: Option<usize>,
+        engine: &Engine,
+        budget: &Budget<'_>,
+    ) -> Option<Vec<Place>>;
+    fn solve_guided(
+        &self,
+        solver: &mut Solver<'_>,
+        case: &dyn Any,
+        guide: Guide<'_>,
+    ) -> Result<AnyAnswer, Unsupported>;
 
     /// An answer as records want it.
     fn searched<'a>(&'a self, case: &'a dyn Any, answer: &'a AnyAnswer) -> Searched<'a>;
@@ -121,9 +145,20 @@ impl<D, T: Reading> Joined<D, T> {
     }
 }
 
+fn places<D: Domain<Move: PartialEq>>(domain: &D, case: &D::Case, moves: &[D::Move]) -> Option<Vec<Place>> {
+    let mut case = case.clone();
+    let play = |step: &D::Move| {
+        let (place, child) =
+            domain.children(&case).into_iter().enumerate().find(|(_, child)| child.step == *step)?;
+        case = child.case;
+        Some(place)
+    };
+    moves.iter().map(play).collect()
+}
+
 impl<D, T> AnyPuzzle for Joined<D, T>
 where
-    D: Positions<Case: 'static, Move: 'static> + Send + RefUnwindSafe,
+    D: Positions<Case: Send + Sync + 'static, Move: PartialEq + 'static> + Send + RefUnwindSafe,
     T: Reading<Case = D::Case, Move = D::Move, Position = D::Position> + Send + RefUnwindSafe,
 {
     fn text(&self) -> &dyn fewest_formats::AnyText {
@@ -187,6 +222,68 @@ where
 
     fn build_tables(&self, engine: &Engine) -> Result<Vec<TableInfo>> {
         Ok(engine.build_tables(&self.domain, &self.text.position(None)?)?)
+    }
+
+    fn children(&self, case: &dyn Any) -> Vec<(Length, SharedCase)> {
+        self.domain
+            .children(typed(case))
+            .into_iter()
+            .map(|child| (child.cost, Arc::new(child.case) as SharedCase))
+            .collect()
+    }
+
+    fn write_start(&self, case: &dyn Any, out: &mut Vec<u8>) {
+        self.text.write_position(&self.text.start_of(typed::<D::Case>(case).clone()), out);
+    }
+
+    fn is_solved(&self, case: &dyn Any, engine: &Engine) -> bool {
+        let (case, budget) = (typed(case), Budget { max_length: Some(0), ..engine.budget() });
+        self.domain.lower_bound(case) == 0
+            && self.domain.baseline(case, &budget, &mut Counters::default()).length().is_some()
+    }
+
+    fn places(&self, case: &dyn Any, answer: &AnyAnswer, most: usize) -> Option<Vec<Place>> {
+        let moves = typed::<Answer<D::Move>>(&*answer.whole).outcome.moves()?;
+        places(&self.domain, typed(case), Some(moves).filter(|moves| moves.len() <= most)?)
+    }
+
+    fn short_solution(
+        &self,
+        case: &dyn Any,
+        width: Option<usize>,
+        engine: &Engine,
+        budget: &Budget<'_>,
+    ) -> Option<Vec<Place>> {
+        let mut searches = self.domain.approximator(typed(case), engine)?;
+        let built = searches.construct(budget);
+        let better = width.and_then(|width| searches.search(width, budget, &mut Counters::default()).ok()?);
+        places(&self.domain, typed(case), &better.or(built)?.moves)
+    }
+
+    fn solve_guided(
+        &self,
+        solver: &mut Solver<'_>,
+        case: &dyn Any,
+        guide: Guide<'_>,
+    ) -> Result<AnyAnswer, Unsupported> {
+        let case: &D::Case = typed(case);
+        let guided = GuidedCase {
+            puzzle: self,
+            start: Arc::new(case.clone()),
+            guide,
+            engine: solver.engine(),
+            best: Length::MAX,
+        };
+        let searches = fewest_space::respelled(Box::new(guided), |places| {
+            let mut case = case.clone();
+            let play = |place| {
+                let child = self.domain.children(&case).swap_remove(place);
+                case = child.case;
+                child.step
+            };
+            places.into_iter().map(play).collect()
+        });
+        Ok(AnyAnswer::new(solver.solve_beside(&self.domain, case, searches)?))
     }
 
     fn searched<'a>(&'a self, case: &'a dyn Any, answer: &'a AnyAnswer) -> Searched<'a> {

@@ -41,7 +41,7 @@ impl Puzzle {
         flags: &[(&str, Option<String>)],
     ) -> Self
     where
-        D: Positions + Send + RefUnwindSafe + 'static,
+        D: Positions<Case: Send + Sync, Move: PartialEq> + Send + RefUnwindSafe + 'static,
         T: Reading<Case = D::Case, Move = D::Move, Position = D::Position> + Send + RefUnwindSafe + 'static,
     {
         let flags: BTreeMap<_, _> =

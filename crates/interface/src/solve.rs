@@ -1,15 +1,17 @@
 //! One case.
 
+use std::any::Any;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use fewest_engine::{Answer, Engine, Settings, Solver};
+use fewest_engine::{Answer, Effort, Engine, Settings, Solver};
 use fewest_formats::picture::Palette;
 use fewest_formats::record::{Format, Origin, Record, Recorder, Searched, Status, write_answer};
 use fewest_formats::{AnyCase, Fault};
 use fewest_space::platform::Instant;
 use fewest_space::{Findings, Limit, Solution};
 
+use crate::guide::{self, Guide, SharedCase};
 use crate::joined::AnyAnswer;
 use crate::pipeline::Results;
 use crate::{CaseInput, Exit, Failure, Puzzle, Result};
@@ -18,6 +20,27 @@ impl Puzzle {
     /// Solves one case.
     pub fn solve(&self, input: CaseInput<'_>, engine: &Engine) -> Result<Solved<'_>> {
         self.solve_named(self.read_case(input, engine)?, &mut engine.solver())
+    }
+
+    /// The same with beams that follow `guide`.
+    pub fn solve_guided(
+        &self,
+        input: CaseInput<'_>,
+        guide: Guide<'_>,
+        engine: &Engine,
+    ) -> Result<Solved<'_>> {
+        let ((id, case), began, mut text) = (self.read_case(input, engine)?, Instant::now(), Vec::new());
+        self.joined.write_start(&*case, &mut text);
+        let Settings { effort, count, hints, part, .. } = engine.settings();
+        if *effort == Effort::Prove || *count || *hints || part.is_some() {
+            return Err(Failure::usage(
+                "a guide steers only the beams; give quick or within, and no count, hints or part",
+            ));
+        }
+        guide::numbers(&text, &mut Vec::new())
+            .ok_or_else(|| Failure::usage("a guide serves only puzzles whose cells are numbers"))?;
+        let answer = self.joined.solve_guided(&mut engine.solver(), &*case, guide).map_err(Failure::usage)?;
+        Ok(Solved { puzzle: self, id, case, answer, elapsed: began.elapsed() })
     }
 
     /// The same on a worker of the pipeline.
@@ -109,6 +132,22 @@ impl Solved<'_> {
     /// Appends the moves of the solution, on one line.
     pub fn write_moves(&self, out: &mut Vec<u8>) {
         self.searched(false).write_moves(out);
+    }
+
+    /// The positions of a proved solution of at most `most` moves, with both ends. A maze has none.
+    pub fn positions(&self, most: usize) -> Option<Vec<String>> {
+        let (puzzle, mut last) = (&self.puzzle.joined, None::<SharedCase>);
+        let spell = |case: &dyn Any| {
+            let mut text = Vec::new();
+            puzzle.write_start(case, &mut text);
+            String::from_utf8_lossy(&text).into_owned()
+        };
+        let later = puzzle.places(&*self.case, &self.answer, most)?.into_iter().map(|place| {
+            let case = last.as_deref().map_or(&*self.case as &dyn Any, |case| case);
+            let child = puzzle.children(case).swap_remove(place).1;
+            spell(&**last.insert(child))
+        });
+        Some(std::iter::once(spell(&*self.case)).chain(later).collect())
     }
 
     /// An SVG picture of the solution.

@@ -10,11 +10,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fewest::calls::{Call, PuzzleName, Question, Request};
 use fewest_interface::{CaseInput, Failure, NamedSource, PositionArray, RowLength, Start};
-use fewest_space::lock;
-use numpy::{PyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
+use fewest_space::{StopToken, lock};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
+use crate::callback;
 use crate::engines::engine;
 use crate::fields::{AnswerFields, CensusFields};
 use crate::watch::{Watch, exception};
@@ -29,7 +30,7 @@ type Keyword = (String, Option<String>);
 
 fn open(
     question: &str,
-    puzzle: OsString,
+    (puzzle, text): (OsString, Option<String>),
     options: &[Keyword],
     pieces: Option<String>,
 ) -> Result<Call, Failure> {
@@ -46,7 +47,11 @@ fn open(
     let (name, mut request) = (PuzzleName::read(&puzzle)?, Request { question, ..Request::default() });
     options.iter().try_for_each(|(name, value)| request.set(name, value.as_deref()))?;
     request.wishes.pieces = pieces;
-    let (definition, host) = (name.definition.as_deref().map(read).transpose()?, engine(&mut request)?);
+    let given = text
+        .as_deref()
+        .map(|text| Ok(NamedSource { name: "the definition".into(), ..NamedSource::of_text(text) }));
+    let (definition, host) =
+        (given.or_else(|| name.definition.as_deref().map(read)).transpose()?, engine(&mut request)?);
     Call::open(&name, definition, request, &host)
 }
 
@@ -54,6 +59,14 @@ fn read(path: &Path) -> Result<NamedSource<'static>, Failure> {
     let name = path.display().to_string();
     let file = File::open(path).map_err(|error| Failure::unreadable(&name, error))?;
     Ok(NamedSource { name, source: Box::new(file), may_wait: false })
+}
+
+/// What a guide makes of some positions, given their numbers in a row.
+fn scores(guide: &Py<PyAny>, numbers: &[i64], count: usize) -> PyResult<Vec<f32>> {
+    callback::attach(|python| {
+        let scores = callback::call(guide.bind(python), (PyArray1::from_slice(python, numbers), count))?;
+        Ok(scores.extract::<PyReadonlyArray1<'_, f32>>()?.as_slice()?.to_vec())
+    })
 }
 
 fn case(start: &Option<String>) -> CaseInput<'_> {
@@ -80,11 +93,12 @@ impl PyCall {
 
 #[pymethods]
 impl PyCall {
+    /// `puzzle` is a name or a path, and perhaps the text that stands for that file.
     #[new]
     #[pyo3(signature = (question, puzzle, options, pieces))]
     fn new(
         question: &str,
-        puzzle: OsString,
+        puzzle: (OsString, Option<String>),
         options: Vec<Keyword>,
         pieces: Option<String>,
     ) -> PyResult<Self> {
@@ -95,12 +109,29 @@ impl PyCall {
         &self,
         python: Python<'_>,
         start: Option<String>,
+        guide: Option<Py<PyAny>>,
         progress: Progress<'_>,
     ) -> PyResult<AnswerFields> {
         self.run(python, progress, move |call| {
-            let solved = call.solve(case(&start))?;
-            Ok(AnswerFields::new(call.record(&solved), call.puzzle.rules_checksum(), solved.picture().ok()))
-        })
+            let raised = Mutex::new(None);
+            let solved = match guide {
+                None => call.solve(case(&start))?,
+                Some(guide) => call.puzzle.solve_guided(
+                    case(&start),
+                    &|numbers, count| {
+                        scores(&guide, numbers, count).unwrap_or_else(|error| {
+                            lock(&raised).get_or_insert(error);
+                            call.engine.settings().stop.iter().for_each(StopToken::stop);
+                            Vec::new()
+                        })
+                    },
+                    &call.engine,
+                )?,
+            };
+            Ok(lock(&raised)
+                .take()
+                .map_or_else(|| Ok(AnswerFields::of(&solved, call).with_picture(&solved)), Err))
+        })?
     }
 
     /// Solves on every core. It gives the answers up to the first case that has none, and why that is.
@@ -114,7 +145,7 @@ impl PyCall {
             let (mut answers, rules) = (Vec::new(), call.puzzle.rules_checksum());
             for record in call.records(&starts) {
                 match record {
-                    Ok(record) => answers.push(AnswerFields::new(record, rules, None)),
+                    Ok(record) => answers.push(AnswerFields::new(record, rules)),
                     Err(failure) => return Ok((answers, Some(failure.message))),
                 }
             }
@@ -123,9 +154,8 @@ impl PyCall {
     }
 
     fn solutions(&self, start: Option<String>) -> PyResult<Solutions> {
-        let rules = self.0.puzzle.rules_checksum();
         let watch = Watch::start(&self.0, move |call, give| {
-            call.solutions(case(&start), |record| give(AnswerFields::new(record, rules, None)))
+            call.solutions(case(&start), |solved| give(AnswerFields::of(solved, call)))
         })?;
         Ok(Solutions(Mutex::new(watch)))
     }

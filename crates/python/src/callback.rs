@@ -4,9 +4,14 @@
 //! in Rust's frames. pyo3 makes such a thread wait for ever where Rust asks for the lock, as Python 3.14 does. Here the
 //! same is done where Python code that Rust has called asks for it.
 
-use pyo3::ffi::PyObject;
+use std::ffi::c_int;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
+
+type Object = *mut ffi::PyObject;
 
 /// The process is about to end, and this thread must not touch the interpreter again.
 fn wait_for_the_end() -> ! {
@@ -28,22 +33,56 @@ pub(crate) fn attach<T>(work: impl FnOnce(Python<'_>) -> T) -> T {
     Python::try_attach(work).unwrap_or_else(|| wait_for_the_end())
 }
 
+/// Evaluates a call of the C API that may run Python code.
+macro_rules! guarded {
+    ($function:ident($($argument:expr => $type:ty),*) -> $result:ty) => {{
+        // The two ABIs differ only in whether the callee may unwind, which this one does. The compiler must not see
+        // pyo3's declaration, or it would drop the guard's clean-up.
+        let function = std::hint::black_box(std::mem::transmute::<*const (), unsafe extern "C-unwind" fn($($type),*) -> $result>(ffi::$function as _));
+        let guard = WaitsIfUnwound;
+        let result = function($($argument),*);
+        std::mem::forget(guard);
+        result
+    }};
+}
+
 /// Calls `function`.
 pub(crate) fn call<'p>(
     function: &Bound<'p, PyAny>,
     arguments: impl IntoPyObject<'p, Target = PyTuple, Output = Bound<'p, PyTuple>, Error = PyErr>,
 ) -> PyResult<Bound<'p, PyAny>> {
-    type MayUnwind = unsafe extern "C-unwind" fn(*mut PyObject, *mut PyObject) -> *mut PyObject;
     let arguments = arguments.into_pyobject(function.py())?;
-    // SAFETY: the two ABIs differ only in whether the callee may unwind, which this one does. The compiler must not
-    // see pyo3's declaration, or it would drop the guard's clean-up.
-    let call_object = std::hint::black_box(unsafe {
-        std::mem::transmute::<*const (), MayUnwind>(pyo3::ffi::PyObject_CallObject as _)
-    });
-    let guard = WaitsIfUnwound;
+    // SAFETY: the thread is attached, and both objects are alive. The result is a new reference, or null with an
+    // exception set.
+    unsafe {
+        let result = guarded!(PyObject_CallObject(function.as_ptr() => Object, arguments.as_ptr() => Object) -> Object);
+        Bound::from_owned_ptr_or_err(function.py(), result)
+    }
+}
+
+pub(crate) fn hash(object: &Bound<'_, PyAny>) -> PyResult<isize> {
+    // SAFETY: the thread is attached, and the object is alive.
+    let hash = unsafe { guarded!(PyObject_Hash(object.as_ptr() => Object) -> isize) };
+    if hash == -1 { Err(PyErr::fetch(object.py())) } else { Ok(hash) }
+}
+
+/// Whether two objects are one key of a dict.
+pub(crate) fn are_equal(one: &Bound<'_, PyAny>, other: &Py<PyAny>) -> PyResult<bool> {
     // SAFETY: the thread is attached, and both objects are alive.
-    let result = unsafe { call_object(function.as_ptr(), arguments.as_ptr()) };
-    std::mem::forget(guard);
-    // SAFETY: the result is a new reference, or null with an exception set.
-    unsafe { Bound::from_owned_ptr_or_err(function.py(), result) }
+    let truth = unsafe {
+        guarded!(PyObject_RichCompareBool(one.as_ptr() => Object, other.as_ptr() => Object, ffi::Py_EQ => c_int) -> c_int)
+    };
+    if truth == -1 { Err(PyErr::fetch(one.py())) } else { Ok(truth == 1) }
+}
+
+/// Ends a search with an exception. It unwinds, which prints nothing, as far as [`catching`].
+pub(crate) fn or_unwind<T>(result: PyResult<T>) -> T {
+    result.unwrap_or_else(|error| resume_unwind(Box::new(error)))
+}
+
+/// Runs a search whose callbacks may raise.
+pub(crate) fn catching<T>(search: impl FnOnce() -> T) -> PyResult<T> {
+    catch_unwind(AssertUnwindSafe(search)).map_err(|payload| {
+        payload.downcast::<PyErr>().map_or_else(|payload| resume_unwind(payload), |error| *error)
+    })
 }

@@ -1,9 +1,14 @@
 //! What the calls give, as the keywords of Python's classes.
 
+use fewest::calls::Call;
 use fewest_formats::census;
 use fewest_formats::record::Record;
+use fewest_interface::Solved;
 use fewest_space::{BigUint, Census, Limit};
 use pyo3::prelude::*;
+
+/// A longer solution comes without its positions.
+const MOST_STATES: usize = 100_000;
 
 /// Those of an `Answer`. The count is bytes, least first, since the stable ABI has no long integers.
 #[derive(IntoPyObject)]
@@ -29,11 +34,12 @@ pub(crate) struct AnswerFields {
     generated: Option<u64>,
     seconds: Option<f64>,
     svg: Option<String>,
+    states: Option<Vec<String>>,
 }
 
 impl AnswerFields {
     /// `rules` is the checksum that the record of a part has.
-    pub(crate) fn new(record: Record, rules: u32, svg: Option<String>) -> Self {
+    pub(crate) fn new(record: Record, rules: u32) -> Self {
         let (stats, hint) =
             (record.stats, |(name, left): (_, Option<u64>)| (name, left.map_or(-1, i128::from)));
         Self {
@@ -57,8 +63,21 @@ impl AnswerFields {
             expanded: stats.map(|stats| stats.counters.expanded),
             generated: stats.map(|stats| stats.counters.generated),
             seconds: stats.map(|stats| stats.elapsed.as_secs_f64()),
-            svg,
+            svg: None,
+            states: None,
         }
+    }
+
+    /// The same with the positions of its solution.
+    pub(crate) fn of(solved: &Solved<'_>, call: &Call) -> Self {
+        Self {
+            states: solved.positions(MOST_STATES),
+            ..Self::new(call.record(solved), call.puzzle.rules_checksum())
+        }
+    }
+
+    pub(crate) fn with_picture(self, solved: &Solved<'_>) -> Self {
+        Self { svg: solved.picture().ok(), ..self }
     }
 }
 

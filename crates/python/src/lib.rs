@@ -2,7 +2,9 @@
 
 mod allocator;
 mod call;
+mod callables;
 mod callback;
+mod closures;
 mod engines;
 mod fields;
 mod search;
@@ -43,5 +45,8 @@ fn label(
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{call::PyCall, call::Solutions, label, main, search::search, watch::LimitError};
+    use super::{
+        call::PyCall, call::Solutions, closures::bfs, closures::cheapest, closures::distances, label, main,
+        search::search, watch::LimitError,
+    };
 }

@@ -1,7 +1,7 @@
 //! A state space of the caller's. Python numbers its states and moves, so the engine sees only numbers.
 
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use std::time::Duration;
 
 use fewest::{BigUint, Estimate, Limit, Options, Outcome, Puzzle, Solver};
@@ -17,10 +17,10 @@ struct Space {
     heuristic: Option<Py<PyAny>>,
 }
 
-/// An exception unwinds the search, which prints nothing, and is raised again at its start.
 fn ask<T: for<'p> FromPyObjectOwned<'p>>(function: &Py<PyAny>, state: u32) -> T {
-    callback::attach(|python| callback::call(function.bind(python), (state,))?.extract().map_err(Into::into))
-        .unwrap_or_else(|error: PyErr| resume_unwind(Box::new(error)))
+    callback::or_unwind(callback::attach(|python| {
+        callback::call(function.bind(python), (state,))?.extract().map_err(Into::into)
+    }))
 }
 
 impl Puzzle for Space {
@@ -97,18 +97,12 @@ pub(crate) fn search(
         hints: options.hints,
         ..
     } = choices;
-    let answer =
-        match python.detach(|| catch_unwind(AssertUnwindSafe(|| Solver::new(options).answer(&space, &0)))) {
-            Ok(answer) => answer,
-            Err(payload) => {
-                return Err(payload
-                    .downcast::<PyErr>()
-                    .map_or_else(|payload| resume_unwind(payload), |error| *error));
-            }
-        };
+    let answer = python.detach(|| callback::catching(|| Solver::new(options).answer(&space, &0)))?;
     let (status, limit, lower_bound) = match answer.outcome {
         Outcome::Solved(_) => ("solved", None, None),
         Outcome::Unsolvable => ("unsolvable", None, None),
+        // Python checks the heuristic along the best moves, and names the state.
+        Outcome::Fault(_) => ("bounded", None, Some(0)),
         Outcome::Bounded { lower_bound, .. } => ("bounded", None, Some(lower_bound)),
         Outcome::Stopped { limit: Limit::Memory, lower_bound, .. } => {
             ("limit", Some("memory"), Some(lower_bound))

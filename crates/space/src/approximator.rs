@@ -22,14 +22,25 @@ pub fn renamed<'a, M: 'a, N>(
     approximator: Box<dyn Approximator<M> + 'a>,
     name: impl Fn(M) -> N + 'a,
 ) -> Box<dyn Approximator<N> + 'a> {
-    Box::new(Renamed(approximator, name))
+    respelled(approximator, move |moves| moves.into_iter().map(&name).collect())
 }
 
-struct Renamed<'a, M, F>(Box<dyn Approximator<M> + 'a>, F);
+/// The same where a name depends on the moves before it.
+pub fn respelled<'a, M: 'a, N>(
+    approximator: Box<dyn Approximator<M> + 'a>,
+    spell: impl Fn(Vec<M>) -> Vec<N> + 'a,
+) -> Box<dyn Approximator<N> + 'a> {
+    Box::new(Respelled(approximator, move |Solution { length, moves }| Solution {
+        length,
+        moves: spell(moves),
+    }))
+}
 
-impl<M, N, F: Fn(M) -> N> Approximator<N> for Renamed<'_, M, F> {
+struct Respelled<'a, M, F>(Box<dyn Approximator<M> + 'a>, F);
+
+impl<M, N, F: Fn(Solution<M>) -> Solution<N>> Approximator<N> for Respelled<'_, M, F> {
     fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<N>> {
-        Some(self.0.construct(budget)?.map(&self.1))
+        self.0.construct(budget).map(&self.1)
     }
 
     fn search(
@@ -38,6 +49,6 @@ impl<M, N, F: Fn(M) -> N> Approximator<N> for Renamed<'_, M, F> {
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Result<Option<Solution<N>>, Limit> {
-        Ok(self.0.search(width, budget, counters)?.map(|solution| solution.map(&self.1)))
+        Ok(self.0.search(width, budget, counters)?.map(&self.1))
     }
 }

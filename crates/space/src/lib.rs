@@ -16,7 +16,7 @@ mod resume_point;
 mod threads;
 mod traits;
 
-pub use approximator::{Approximator, renamed};
+pub use approximator::{Approximator, renamed, respelled};
 pub use blocks::{Blocked, Slot};
 pub use budget::{Budget, Event, Observer, Resources, StopToken};
 pub use findings::Hints;

@@ -20,6 +20,12 @@ pub trait Space: Sync {
         1
     }
 
+    /// The sum of two lengths. Only A* asks, so that it can order lengths that are the bits of floats.
+    #[inline(always)]
+    fn sum(&self, one: Length, other: Length) -> Length {
+        one.saturating_add(other)
+    }
+
     /// Whether some move may cost other than 1.
     fn has_costs(&self) -> bool {
         false

@@ -109,14 +109,20 @@ fn a_length_that_a_spare_piece_would_shorten_is_still_generated() {
 fn a_constant_is_set_from_the_command_line() {
     let scratch = with_puzzles();
     let length = |flags: &str| scratch.run(&format!("solve jugs.toml {flags} --format lengths")).success();
-    assert_eq!([length(""), length("--set wanted=1"), length("--set holds=[2,6] --set wanted=3")], ["6\n", "4\n", "-1\n"]);
+    assert_eq!(
+        [length(""), length("--set wanted=1"), length("--set holds=[2,6] --set wanted=3")],
+        ["6\n", "4\n", "-1\n"]
+    );
 }
 
 #[test]
 fn moves_that_can_be_undone_have_the_same_layers_towards_the_goal() {
     let scratch = with_puzzles();
     for puzzle in ["tiles --size 2x3", "cube-2x2x2.toml --max-length 4"] {
-        let layers = |flag| scratch.run(&format!("explore {puzzle} {flag} --format jsonl")).exits(0).record()["layers"].clone();
+        let layers = |flag| {
+            scratch.run(&format!("explore {puzzle} {flag} --format jsonl")).exits(0).record()["layers"]
+                .clone()
+        };
         assert_eq!(layers("--to-goal"), layers(""), "{puzzle}");
     }
 }

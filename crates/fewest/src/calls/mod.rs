@@ -70,13 +70,13 @@ impl Call {
         solved.record(self.stats)
     }
 
-    /// Gives `visit` the record of each shortest solution until it breaks, or one that says why there is none.
+    /// Gives `visit` the case under each shortest solution until it breaks, or once to say why there is none.
     pub fn solutions(
         &self,
         input: CaseInput<'_>,
-        mut visit: impl FnMut(Record) -> ControlFlow<()>,
+        visit: impl FnMut(&Solved<'_>) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.solve(input)?.for_each_solution(&self.engine, |solved| visit(self.record(solved))).map(drop)
+        self.solve(input)?.for_each_solution(&self.engine, visit).map(drop)
     }
 
     /// Solves lines of a case file on every core.
