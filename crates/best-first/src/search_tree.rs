@@ -15,8 +15,14 @@ use crate::node_index::{CACHED_NODES, MOST_NODES, NodeIndex};
 const BATCH: usize = 32;
 const TASK: usize = 512;
 const ROUND: usize = 1 << 16;
+const NODES_PER_PARENT: usize = 16;
 /// A child's slot is asked for this many children before it is read.
 const AHEAD: usize = 24;
+
+/// An allocator is quickest where few of its blocks are freed at a time.
+fn batch_size(space: &impl Space) -> usize {
+    if space.heap_bytes() > 0 { 2 } else { BATCH }
+}
 
 struct Child<State> {
     hash: u64,
@@ -78,7 +84,9 @@ impl<State: Clone + Eq + std::hash::Hash + Send + Sync> SearchTree<State> {
             }
             let left = self.layer_ends[self.layer_ends.len() - 1] - next;
             let is_shared = left >= 4 * TASK && budget.threads().has_idle_core();
-            let parents = next..next + left.min(if is_shared { ROUND } else { BATCH });
+            // A small search waits for no memory, and a batch might go well past its goal.
+            let batch = (self.nodes.len() / NODES_PER_PARENT).clamp(1, batch_size(space));
+            let parents = next..next + left.min(if is_shared { ROUND } else { batch });
             (next, counters.expanded) = (parents.end, counters.expanded + parents.len() as u64);
             budget.check_time()?;
             if is_shared {
@@ -132,9 +140,9 @@ impl<State: Clone + Eq + std::hash::Hash + Send + Sync> SearchTree<State> {
             for first in tasks {
                 let (mut generated, mut unknown, end) =
                     (0, Vec::with_capacity(2 * TASK), parents.end.min(first + TASK));
-                for first in (first..end).step_by(BATCH) {
+                for first in (first..end).step_by(batch_size(space)) {
                     budget.check_time()?;
-                    generated += self.expand(space, first..end.min(first + BATCH), &mut batch);
+                    generated += self.expand(space, first..end.min(first + batch_size(space)), &mut batch);
                     let is_new = |child: &Child<State>| {
                         !self.index.has(child.hash, |node| self.nodes[node as usize].0 == child.state)
                     };

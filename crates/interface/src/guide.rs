@@ -11,8 +11,8 @@ use foldhash::quality::FixedState;
 
 use crate::joined::AnyPuzzle;
 
-/// The width of the puzzle's own beam, which finishes the way of one that is stuck.
-const FINISHING_WIDTH: usize = 256;
+/// The puzzle's own beam, which finishes the way of one that is stuck, costs far less and is this many times as wide.
+const FINISHING_WIDTHS: usize = 16;
 
 /// Gives a score for each position, lower nearer the goal. It gets their numbers, and how many positions those are.
 pub type Guide<'a> = &'a (dyn Fn(&[i64], usize) -> Vec<f32> + Sync);
@@ -139,6 +139,14 @@ impl Approximator<Place> for GuidedCase<'_> {
         counters: &mut Counters,
     ) -> Result<Option<Solution<Place>>, Limit> {
         let places = fewest_best_first::nearest(self, width, budget, counters)?;
-        Ok(self.finished(places, Some(width.min(FINISHING_WIDTH)), budget))
+        // A beam that is stuck has often gone astray well before its end.
+        let finish = |quarters| {
+            self.finished(
+                places[..places.len() * quarters / 4].to_vec(),
+                Some(width.saturating_mul(FINISHING_WIDTHS)),
+                budget,
+            )
+        };
+        Ok([4, 3, 2].map(finish).into_iter().flatten().next_back())
     }
 }

@@ -127,7 +127,7 @@ impl Callables {
             if calls.is_multiple_of(CALLS_PER_SIGNAL_CHECK) {
                 python.check_signals()?;
             }
-            let list = match callback::call(function.bind(python), (state,))?.cast_into_exact::<PyList>() {
+            let list = match callback::call_with(function.bind(python), state)?.cast_into_exact::<PyList>() {
                 Ok(list) => list,
                 Err(other) => self.check("listed", state, &other.into_inner())?.cast_into()?,
             };
@@ -163,7 +163,7 @@ impl Callables {
     pub(crate) fn is_goal(&self, function: &Py<PyAny>, state: &State) -> bool {
         let State::Own(state, _) = state else { return false };
         or_unwind(callback::attach(|python| {
-            let verdict = callback::call(function.bind(python), (state,))?;
+            let verdict = callback::call_with(function.bind(python), state)?;
             match verdict.cast_exact::<PyBool>() {
                 Ok(verdict) => Ok(verdict.is_true()),
                 Err(_) => self.check("verdict", state, &verdict)?.is_truthy(),
@@ -174,7 +174,7 @@ impl Callables {
     pub(crate) fn estimate<C: Number>(&self, function: &Py<PyAny>, state: &State) -> C {
         let State::Own(state, _) = state else { return C::default() };
         or_unwind(callback::attach(|python| {
-            let given = callback::call(function.bind(python), (state,))?;
+            let given = callback::call_with(function.bind(python), state)?;
             if let Some(plain) = C::cost(&given) {
                 return Ok(plain);
             }

@@ -35,10 +35,10 @@ pub(crate) fn attach<T>(work: impl FnOnce(Python<'_>) -> T) -> T {
 
 /// Evaluates a call of the C API that may run Python code.
 macro_rules! guarded {
-    ($function:ident($($argument:expr => $type:ty),*) -> $result:ty) => {{
+    ($function:ident as fn $parameters:tt -> $result:ty, $($argument:expr),*) => {{
         // The two ABIs differ only in whether the callee may unwind, which this one does. The compiler must not see
         // pyo3's declaration, or it would drop the guard's clean-up.
-        let function = std::hint::black_box(std::mem::transmute::<*const (), unsafe extern "C-unwind" fn($($type),*) -> $result>(ffi::$function as _));
+        let function = std::hint::black_box(std::mem::transmute::<*const (), unsafe extern "C-unwind" fn $parameters -> $result>(ffi::$function as _));
         let guard = WaitsIfUnwound;
         let result = function($($argument),*);
         std::mem::forget(guard);
@@ -55,14 +55,33 @@ pub(crate) fn call<'p>(
     // SAFETY: the thread is attached, and both objects are alive. The result is a new reference, or null with an
     // exception set.
     unsafe {
-        let result = guarded!(PyObject_CallObject(function.as_ptr() => Object, arguments.as_ptr() => Object) -> Object);
+        let result = guarded!(
+            PyObject_CallObject as fn(Object, Object) -> Object,
+            function.as_ptr(),
+            arguments.as_ptr()
+        );
+        Bound::from_owned_ptr_or_err(function.py(), result)
+    }
+}
+
+/// The same with one argument, and no tuple to make.
+pub(crate) fn call_with<'p>(function: &Bound<'p, PyAny>, argument: &Py<PyAny>) -> PyResult<Bound<'p, PyAny>> {
+    let end: Object = std::ptr::null_mut();
+    // SAFETY: as for `call`, and the arguments end with a null.
+    unsafe {
+        let result = guarded!(
+            PyObject_CallFunctionObjArgs as fn(Object, ...) -> Object,
+            function.as_ptr(),
+            argument.as_ptr(),
+            end
+        );
         Bound::from_owned_ptr_or_err(function.py(), result)
     }
 }
 
 pub(crate) fn hash(object: &Bound<'_, PyAny>) -> PyResult<isize> {
     // SAFETY: the thread is attached, and the object is alive.
-    let hash = unsafe { guarded!(PyObject_Hash(object.as_ptr() => Object) -> isize) };
+    let hash = unsafe { guarded!(PyObject_Hash as fn(Object) -> isize, object.as_ptr()) };
     if hash == -1 { Err(PyErr::fetch(object.py())) } else { Ok(hash) }
 }
 
@@ -70,7 +89,12 @@ pub(crate) fn hash(object: &Bound<'_, PyAny>) -> PyResult<isize> {
 pub(crate) fn are_equal(one: &Bound<'_, PyAny>, other: &Py<PyAny>) -> PyResult<bool> {
     // SAFETY: the thread is attached, and both objects are alive.
     let truth = unsafe {
-        guarded!(PyObject_RichCompareBool(one.as_ptr() => Object, other.as_ptr() => Object, ffi::Py_EQ => c_int) -> c_int)
+        guarded!(
+            PyObject_RichCompareBool as fn(Object, Object, c_int) -> c_int,
+            one.as_ptr(),
+            other.as_ptr(),
+            ffi::Py_EQ
+        )
     };
     if truth == -1 { Err(PyErr::fetch(one.py())) } else { Ok(truth == 1) }
 }
