@@ -21,11 +21,16 @@ const MODELS: [(&Kind, &str, &str); 4] = [
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let choices = &mut Choices::new(input);
     let (kind, model, start) = MODELS[choices.below(MODELS.len())];
-    let (kept, dropped) = ((usize::from(choices.byte()) << 8 | usize::from(choices.byte())) % model.len(), choices.below(8));
+    let (kept, dropped) =
+        ((usize::from(choices.byte()) << 8 | usize::from(choices.byte())) % model.len(), choices.below(8));
     let model = model.as_bytes();
     let bytes = [&model[..kept], choices.rest(), &model[model.len().min(kept + dropped)..]].concat();
     let text = decode(&bytes);
-    let puzzle = match (kind.open)(Rules { file: Some(NamedSource::of_text(&text)), memory: Some(1 << 24), ..Rules::default() }) {
+    let puzzle = match (kind.open)(Rules {
+        file: Some(NamedSource::of_text(&text)),
+        memory: Some(1 << 24),
+        ..Rules::default()
+    }) {
         Ok(puzzle) => puzzle,
         Err(failure) => {
             assert!(failure.exit == Exit::Limit || failure.message.starts_with("line "), "{failure}");
@@ -33,7 +38,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         }
     };
     let [fast, plain] = [Algorithm::Auto, Algorithm::Baseline].map(|algorithm| {
-        let engine = Engine::new(Settings { algorithm, timeout: Some(Duration::from_millis(100)), ..Settings::default() });
+        let engine = Engine::new(Settings {
+            algorithm,
+            timeout: Some(Duration::from_millis(100)),
+            ..Settings::default()
+        });
         let solved = puzzle.solve(CaseInput::Parts(start, None), &engine).ok()?;
         solved.picture().ok()?;
         Some(solved.answer().outcome).filter(|outcome| !matches!(outcome, Outcome::Stopped { .. }))

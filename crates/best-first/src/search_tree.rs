@@ -6,6 +6,7 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use fewest_encoding::cpu::prefetch;
 use fewest_space::{Budget, Counters, Lease, Length, Limit, Space};
 use foldhash::quality::RandomState;
 
@@ -14,7 +15,9 @@ use crate::node_index::{CACHED_NODES, MOST_NODES, NodeIndex};
 /// The parents whose children are looked up together, and those of one thread's task and of one round of tasks.
 const BATCH: usize = 32;
 const TASK: usize = 512;
-const ROUND: usize = 1 << 16;
+const ROUND: usize = 1 << 14;
+/// The slots in which a task remembers its children.
+const RECENT: usize = 1 << 13;
 const NODES_PER_PARENT: usize = 16;
 /// A child's slot is asked for this many children before it is read.
 const AHEAD: usize = 24;
@@ -136,17 +139,32 @@ impl<State: Clone + Eq + std::hash::Hash + Send + Sync> SearchTree<State> {
     ) -> Result<Vec<(usize, u64, Vec<Child<State>>)>, Limit> {
         let shares = budget.threads().share(parents.clone().step_by(TASK), |tasks| {
             let (mut done, mut batch, mut lease) = (Vec::new(), Vec::new(), budget.memory().empty_lease());
-            let mut held = 0;
+            let (mut held, mut recent) = (0, vec![0_u32; RECENT]);
             for first in tasks {
                 let (mut generated, mut unknown, end) =
                     (0, Vec::with_capacity(2 * TASK), parents.end.min(first + TASK));
                 for first in (first..end).step_by(batch_size(space)) {
                     budget.check_time()?;
                     generated += self.expand(space, first..end.min(first + batch_size(space)), &mut batch);
-                    let is_new = |child: &Child<State>| {
-                        !self.index.has(child.hash, |node| self.nodes[node as usize].0 == child.state)
-                    };
-                    unknown.extend(batch.drain(..).filter(is_new));
+                    // States on the heap are compared by calls, which hide no miss of the cache behind another.
+                    for child in batch.iter().filter(|_| space.heap_bytes() > 0) {
+                        self.index.has(child.hash, |node| {
+                            prefetch(&self.nodes, node as usize);
+                            true
+                        });
+                    }
+                    for child in batch.drain(..) {
+                        // Parents that are near in a layer share many children.
+                        let last = &mut recent[child.hash as usize % RECENT];
+                        let is_twin =
+                            |other: &Child<State>| other.hash == child.hash && other.state == child.state;
+                        if !unknown.get(*last as usize).is_some_and(is_twin)
+                            && !self.index.has(child.hash, |node| self.nodes[node as usize].0 == child.state)
+                        {
+                            *last = unknown.len() as u32;
+                            unknown.push(child);
+                        }
+                    }
                 }
                 held += unknown.capacity() * size_of::<Child<State>>() + unknown.len() * space.heap_bytes();
                 lease.grow_to(held as u64)?;

@@ -41,8 +41,6 @@ macro_rules! with_packing {
 
 /// Pattern databases beat a search from both ends on any board that is larger than 3x3.
 const POSITIONS_WORTH_PATTERNS: u64 = 181_440;
-/// With like tiles they do so only from here on, because so many paths lead to the same board.
-const POSITIONS_WORTH_LIKE_PATTERNS: u64 = 1 << 26;
 
 /// The sliding puzzle.
 #[derive(Clone, Copy, Debug)]
@@ -115,7 +113,7 @@ impl Domain for SlidingTiles {
                 (POSITIONS_WORTH_PATTERNS, small::problem(case, frame, small))
             }
             Some(frame) => (POSITIONS_WORTH_PATTERNS, swept_problem(case, frame)),
-            None => (POSITIONS_WORTH_LIKE_PATTERNS, packed_problem(case)),
+            None => (modelled::needed_above(case.goal()), packed_problem(case)),
         };
 
         let heuristic = HeuristicOffer {

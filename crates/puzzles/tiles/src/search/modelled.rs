@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use fewest_encoding::Multiset;
 use fewest_engine::tables::{BuildError, TableInfo};
 use fewest_engine::{Engine, IdaFn, Key, Positions};
 use fewest_model::{Defined, Definition, Label, Position, Rule, SlideSearch, Slides};
@@ -13,6 +14,26 @@ use crate::{Board, Case, Direction, MoveOrder, Shape, Tiles};
 
 /// On larger boards a table holds too few tiles to beat their distances.
 const MOST_MODELLED_CELLS: usize = 32;
+
+/// The most placements of one kind of tile whose table is built at all, and whose table is built at once.
+const MOST_PLACEMENTS: u128 = 1 << 21;
+const FEW_PLACEMENTS: u128 = 1 << 17;
+
+/// The ways to place the commonest tile.
+fn placements(board: &Board) -> u128 {
+    let most = tile_counts(board).into_iter().map(|(_, count)| count).max().unwrap_or(0);
+    Multiset::arrangements(&[most, board.shape().cells() - most]).unwrap_or(u128::MAX)
+}
+
+/// Up to this many positions of a board without a standard form, a search from both ends beats IDA*. With like tiles
+/// many paths lead to one board, which only tables make up for.
+pub(super) fn needed_above(board: &Board) -> u64 {
+    if board.shape().cells() <= MOST_MODELLED_CELLS && placements(board) <= FEW_PLACEMENTS {
+        1 << 26
+    } else {
+        1 << 36
+    }
+}
 
 fn case_of(Slides { columns, start, goal }: &Slides) -> Option<Case> {
     let shape = Shape::new(start.len() / columns, *columns).ok()?;
@@ -55,7 +76,8 @@ fn definition(shape: Shape, order: MoveOrder) -> (Defined, Vec<Direction>) {
 /// IDA* for a solvable case with like tiles, unless its board is too large.
 pub(super) fn ida(case: &Case, engine: &Engine) -> Option<IdaFn<'static, Direction>> {
     let (shape, order, tiles) = (case.shape(), case.order(), tile_counts(case.goal()));
-    (shape.cells() <= MOST_MODELLED_CELLS && !shape.is_line()).then_some(())?;
+    (shape.cells() <= MOST_MODELLED_CELLS && !shape.is_line() && placements(case.goal()) <= MOST_PLACEMENTS)
+        .then_some(())?;
     let model = engine.cache().get(&Key::new((shape, order)), || definition(shape, order));
     let position = |board: &Board| {
         let number = |&tile: &u16| tiles.partition_point(|&(other, _)| other < tile) as u8;
