@@ -64,14 +64,16 @@ def call(
     question: str, puzzle: Puzzle, options: Mapping[str, Any], pieces: str | None = None
 ) -> _native.Call:
     """Opens the puzzle. The options are read and checked by the code that serves the command too."""
-    given = []
+    given: list[tuple[str, str | None]] = []
     for name, value in options.items():
         value = value if name == "goal" else plain(value)
         if name == "constants":
             given += [("set", f"{key_of(key)} = {toml_of(each)}") for key, each in (value or {}).items()]
         elif value is not None and value is not False:
             given.append((name.replace("_", "-"), None if value is True else _value(puzzle, name, value)))
-    source = ("definition.toml", text_of(puzzle)) if isinstance(puzzle, Mapping) else (os.fspath(puzzle), None)
+    source = (
+        ("definition.toml", text_of(puzzle)) if isinstance(puzzle, Mapping) else (os.fspath(puzzle), None)
+    )
     try:
         return _native.Call(question, source, given, pieces)
     except ValueError as error:
@@ -117,7 +119,9 @@ def _scores(guide: Callable[[Any], Any], numbers: Any, count: int) -> Any:
 
     scores = np.asarray(guide(numbers.reshape(count, -1)))
     if scores.dtype.kind not in "biuf" or scores.shape not in ((count,), (count, 1)):
-        raise TypeError(f"guide gave {scores.dtype} of shape {scores.shape}, not a number for each of {count} rows")
+        raise TypeError(
+            f"guide gave {scores.dtype} of shape {scores.shape}, not a number for each of {count} rows"
+        )
     if np.isnan(scores).any():
         raise ValueError("guide gave NaN")
     return np.ascontiguousarray(scores, np.float32).ravel()

@@ -24,7 +24,9 @@ def listed(state: Any, given: Any) -> list[Any]:
     ):
         raise wrong_shape("successors", state, given, "an iterable")
     if type(given) not in (tuple, GeneratorType) and isinstance(given, Mapping):
-        raise wrong_shape("successors", state, given, "an iterable; give the keys() or the items() of a mapping")
+        raise wrong_shape(
+            "successors", state, given, "an iterable; give the keys() or the items() of a mapping"
+        )
     return list(given)
 
 
@@ -61,7 +63,9 @@ def estimated(state: Any, given: Any) -> Any:
 
 
 def _is_number(value: Any) -> bool:
-    return getattr(value, "ndim", 0) == 0 and hasattr(value, "__float__") and not isinstance(value, str | bytes)
+    return (
+        getattr(value, "ndim", 0) == 0 and hasattr(value, "__float__") and not isinstance(value, str | bytes)
+    )
 
 
 def limits(memory: int | None, max_length: int | None) -> None:

@@ -43,14 +43,20 @@ def permutations(
 
     Those of a list are named "g0", "g1" and so on. The goal is `0 1 2 ...`, unless one is given.
     """
-    named = generators.items() if isinstance(generators, Mapping) else ((f"g{n}", p) for n, p in enumerate(generators))
+    named = (
+        generators.items()
+        if isinstance(generators, Mapping)
+        else ((f"g{n}", p) for n, p in enumerate(generators))
+    )
     sources = {str(name): [operator.index(cell) for cell in each] for name, each in named}
     if not sources:
         raise ValueError("give at least one generator")
     cells = list(range(len(next(iter(sources.values())))))
     for name, each in sources.items():
         if sorted(each) != cells:
-            raise ValueError(f"generator {name!r} is no permutation of the numbers from 0 to {len(cells) - 1}")
+            raise ValueError(
+                f"generator {name!r} is no permutation of the numbers from 0 to {len(cells) - 1}"
+            )
     labels = cells if goal is None else goal.split() if isinstance(goal, str) and " " in goal else list(goal)
     if len(labels) != len(cells):
         raise ValueError(f"the goal has {len(labels)} cells, and the generators {len(cells)}")

@@ -64,7 +64,9 @@ class Space:
         known = self._verdicts.get(number)
         if known is None:
             given = self._is_goal(self._states[number])
-            known = self._verdicts[number] = given if type(given) is bool else verdict(self._states[number], given)
+            known = self._verdicts[number] = (
+                given if type(given) is bool else verdict(self._states[number], given)
+            )
         return known
 
     def estimate(self, number: int) -> int:

@@ -53,7 +53,9 @@ def test_every_call_agrees_with_a_plain_search(seed):
         assert (answer.status, answer.length) == ("solved" if 19 in wanted else "unsolvable", wanted.get(19))
         if answer.states is not None:
             assert answer.states[0] in starts and answer.states[-1] == 19
-            assert all(other in after(one) for one, other in zip(answer.states, answer.states[1:], strict=False))
+            assert all(
+                other in after(one) for one, other in zip(answer.states, answer.states[1:], strict=False)
+            )
 
 
 def test_states_are_compared_as_a_dict_compares_them():
@@ -73,7 +75,10 @@ def test_limits_are_answers():
 
     assert fewest.bfs(0, endless, goal=-1, timeout=0.05).limit == "time"
     assert fewest.bfs(0, endless, goal=-1, memory=1 << 20).limit == "memory"
-    assert [fewest.bfs(None, endless, goal=9, starts=[0, 1], max_length=n).length for n in (7, 8)] == [None, 8]
+    assert [fewest.bfs(None, endless, goal=9, starts=[0, 1], max_length=n).length for n in (7, 8)] == [
+        None,
+        8,
+    ]
     with pytest.raises(fewest.LimitError):
         fewest.distances(0, endless, memory=1 << 20)
 
@@ -97,7 +102,9 @@ def test_limits_are_answers():
 )
 def test_a_fault_is_raised_and_never_an_answer(error, successors, heuristic, is_goal):
     with pytest.raises(error):
-        fewest.astar(0, successors or (lambda n: [(n + 1, 1)]), heuristic or (lambda n: 0), is_goal or (3).__eq__)
+        fewest.astar(
+            0, successors or (lambda n: [(n + 1, 1)]), heuristic or (lambda n: 0), is_goal or (3).__eq__
+        )
 
 
 def test_a_solution_has_its_positions():
@@ -126,7 +133,9 @@ def test_a_guide_steers_the_beam_and_its_solution_replays():
         return (((home // 6 - cell // 6) ** 2 + (home % 6 - cell % 6) ** 2) * (boards > 0)).sum(axis=1)
 
     shapes = []
-    answer = fewest.solve("tiles", HARD, quick=True, guide=lambda rows: shapes.append(rows.shape) or squares(rows))
+    answer = fewest.solve(
+        "tiles", HARD, quick=True, guide=lambda rows: shapes.append(rows.shape) or squares(rows)
+    )
     board = [int(tile) for tile in HARD.replace("/", " ").split()]
     for move in answer.best_moves:
         blank = board.index(0)

@@ -149,7 +149,10 @@ impl Linear {
             .kernel
             .iter()
             .try_fold(linear.columns.len() as u64, |work, &(_, order)| work.checked_mul(order.into()));
-        work.is_some_and(|work| work <= MOST_WORK / 4).then_some(linear)
+        // With many moves on few cells, a search of the positions is less work.
+        let positions =
+            linear.goal.iter().fold(1_u64, |ways, &(.., codes)| ways.saturating_mul(codes.into()));
+        work.is_some_and(|work| work <= positions.clamp(1 << 16, MOST_WORK / 4)).then_some(linear)
     }
 
     /// Euclid's algorithm on rows and columns, since the modulus need not be prime.

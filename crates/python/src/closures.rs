@@ -24,7 +24,10 @@ pub(crate) struct Limits(Option<f64>, Option<u64>, Option<u64>, Option<Py<PyAny>
 
 impl Limits {
     /// A solver of one thread, since the interpreter runs one callback at a time. `more` moves are not the caller's.
-    fn solver(self, more: usize) -> PyResult<Solver> {
+    ///
+    /// A search through the planner may wait for others on its solver, which may in turn wait for the interpreter. So
+    /// that `is_alone`.
+    fn solver(self, more: usize, is_alone: bool) -> PyResult<Solver> {
         static UNLIMITED: LazyLock<Solver> = LazyLock::new(|| Solver::new(one_thread()));
         let (Self(timeout, memory, max_length, progress), mut options) = (self, one_thread());
         options.timeout = timeout
@@ -34,7 +37,7 @@ impl Limits {
         (options.memory, options.max_length) =
             (memory, max_length.map(|most| most.saturating_add(more as u64)));
         let solver = match (timeout, memory, max_length) {
-            (None, None, None) => UNLIMITED.with_cancel(&Cancel::new()),
+            (None, None, None) if !is_alone => UNLIMITED.with_cancel(&Cancel::new()),
             _ => Solver::new(options),
         };
         let Some(progress) = progress else { return Ok(solver) };
@@ -138,7 +141,7 @@ pub(crate) fn bfs<'p>(
     limits: Limits,
 ) -> PyResult<Ending> {
     let (more, callables) = (usize::from(starts.len() != 1), &Callables::new(python, starts)?);
-    let (solver, start) = (limits.solver(more)?, callables.start());
+    let (solver, start) = (limits.solver(more, before.is_some())?, callables.start());
     let found = if let Some(before) = before {
         let puzzle = TwoEnded { callables, successors: &successors, before, goal: State::new(goal)? };
         match catching(|| solver.solve(&puzzle, &start))? {
@@ -169,7 +172,7 @@ pub(crate) fn distances<'p>(
     limits: Limits,
 ) -> PyResult<Bound<'p, PyDict>> {
     let (more, callables) = (usize::from(starts.len() != 1), Callables::new(python, starts)?);
-    let (solver, all) = (limits.solver(more)?, PyDict::new(python));
+    let (solver, all) = (limits.solver(more, false)?, PyDict::new(python));
     let reached =
         catching(|| solver.reach(&callables.start(), |state| callables.neighbours(&successors, state)))?;
     for (state, distance) in reached.map_err(|stopped| LimitError::new_err(stopped.to_string()))? {
@@ -201,7 +204,7 @@ pub(crate) fn cheapest<'p>(
         );
         ending(python, catching(|| solver.astar(&callables.start(), priced, estimate, is_goal))?)
     }
-    let (solver, callables) = (limits.solver(0)?, Callables::new(python, starts)?);
+    let (solver, callables) = (limits.solver(0, false)?, Callables::new(python, starts)?);
     let whole = run::<u64>(python, &solver, &callables, &functions);
     if callables.needs_floats.load(Relaxed) {
         run::<f64>(python, &solver, &callables, &functions)

@@ -69,7 +69,9 @@ fn large_cases_of_every_puzzle_get_solutions_that_verify() {
         format!("[[moves]]\nname = 'flip{top}'\ncycles = {pairs:?}\n")
     };
     let goal = Vec::from_iter((1..=20).map(|pancake| pancake.to_string())).join(" ");
-    scratch.write("pancakes.toml", format!("goal = '{goal}'\n{}", String::from_iter((2..=20).map(flip))));
+    // The exchange spoils the bound of gaps, which would prove the case at once.
+    let moves = String::from_iter((2..=20).map(flip)) + "[[moves]]\nname = 'swap'\ncycles = [[4, 12]]";
+    scratch.write("pancakes.toml", format!("goal = '{goal}'\n{moves}"));
     for puzzle in [
         "tiles --size 9x7 --goal snail",
         "tiles --size 6x6 --metric multi",
