@@ -48,7 +48,8 @@ def spell(puzzle: Puzzle, position: Position) -> str:
 
 
 def _spell_start(puzzle: Puzzle, start: Position | None) -> str | None:
-    return None if start is None else spell(puzzle, start)
+    is_defined = isinstance(puzzle, Mapping) or "." in os.fspath(puzzle)
+    return None if start is None and is_defined else spell(puzzle, start)
 
 
 def _row(puzzle: Puzzle, cells: Iterable[Any]) -> str:
@@ -182,7 +183,8 @@ def explore(
     puzzle: Puzzle, start: Position | None = None, *, progress: Progress = None, **options: Any
 ) -> Census:
     """Counts the positions at each distance from `start`, or from the goal. LimitError says that they do not fit."""
-    return Census(**call("explore", puzzle, options).explore(_spell_start(puzzle, start), progress))
+    text = None if start is None else spell(puzzle, start)
+    return Census(**call("explore", puzzle, options).explore(text, progress))
 
 
 def estimate(

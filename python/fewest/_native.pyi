@@ -4,7 +4,7 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["Call", "LimitError", "Solutions", "label", "main", "search"]
+__all__ = ["Call", "LimitError", "Solutions", "bfs", "cheapest", "distances", "label", "main", "search"]
 
 _Fields: TypeAlias = dict[str, Any]
 _Progress: TypeAlias = Callable[[str, int, int | None], object] | None

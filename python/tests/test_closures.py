@@ -136,7 +136,7 @@ def test_a_guide_steers_the_beam_and_its_solution_replays():
     answer = fewest.solve(
         "tiles", HARD, quick=True, guide=lambda rows: shapes.append(rows.shape) or squares(rows)
     )
-    board = [int(tile) for tile in HARD.replace("/", " ").split()]
+    board = [int(tile) for tile in answer.start.replace("/", " ").split()]
     for move in answer.best_moves:
         blank = board.index(0)
         other = blank + {"U": -6, "D": 6, "L": -1, "R": 1}[move]
