@@ -41,6 +41,71 @@ pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// The widest vectors that the CPU is proved to have.
+#[derive(Clone, Copy, Debug)]
+pub enum Width {
+    /// Those that every CPU of its kind has.
+    Plain,
+    /// 256 bits.
+    Avx2(Avx2),
+    /// 512 bits.
+    Avx512(Avx512),
+}
+
+/// Proof that the CPU has AVX-512 F, BW and VL, beside all of [`Avx2`].
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(Avx2);
+
+impl Width {
+    /// Each that the CPU has, the widest last.
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> {
+        #[cfg(target_arch = "x86_64")]
+        let has_avx512 = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl");
+        #[cfg(not(target_arch = "x86_64"))]
+        let has_avx512 = false;
+        let avx512 = Avx2::detect().filter(|_| has_avx512).map(Avx512);
+        [Some(Self::Plain), Avx2::detect().map(Self::Avx2), avx512.map(Self::Avx512)].into_iter().flatten()
+    }
+
+    /// The widest.
+    pub fn detect() -> Self {
+        Self::all().next_back().unwrap_or(Self::Plain)
+    }
+
+    /// The narrower proof.
+    #[inline(always)]
+    pub fn avx2(self) -> Option<Avx2> {
+        match self {
+            Self::Plain => None,
+            Self::Avx2(cpu) | Self::Avx512(Avx512(cpu)) => Some(cpu),
+        }
+    }
+
+    /// Like [`accelerated`] for this width, which `work` gets as a constant. That is for loops over whole cache lines.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        {
+            #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn with_avx512<R>(cpu: Avx512, work: impl FnOnce(Width) -> R) -> R {
+                work(Width::Avx512(cpu))
+            }
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn with_avx2<R>(cpu: Avx2, work: impl FnOnce(Width) -> R) -> R {
+                work(Width::Avx2(cpu))
+            }
+            match self {
+                // SAFETY: the proof covers every feature that the function enables.
+                Self::Avx512(cpu) => return unsafe { with_avx512(cpu, work) },
+                // SAFETY: the same.
+                Self::Avx2(cpu) => return unsafe { with_avx2(cpu, work) },
+                Self::Plain => {}
+            }
+        }
+        work(Self::Plain)
+    }
+}
+
 /// Asks the CPU to start loading `items[index]`. An index out of range does no harm.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {

@@ -3,6 +3,7 @@
 mod bytes;
 pub mod combination;
 pub mod cpu;
+mod lanes;
 mod multiset;
 pub mod permutation;
 mod shuffle;
@@ -10,6 +11,7 @@ mod transpose;
 pub mod two_bit;
 
 pub use bytes::equal_bytes;
+pub use lanes::Lanes;
 pub use multiset::Multiset;
 pub use shuffle::BitShuffle;
 pub use transpose::transpose;

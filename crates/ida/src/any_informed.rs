@@ -11,6 +11,7 @@ pub struct StartFacts {
     pub(crate) heuristic: Option<Length>,
     pub(crate) has_costs: bool,
     pub(crate) seeding: Seeding,
+    pub(crate) work_per_node: f64,
 }
 
 /// A move that passes the automaton.
@@ -61,6 +62,7 @@ impl<E: Informed> AnyInformed for E {
             heuristic: self.heuristic(Length::MAX),
             has_costs: self.has_costs(),
             seeding: self.seeding(),
+            work_per_node: self.work_per_node(),
         }
     }
 

@@ -63,6 +63,11 @@ pub trait Informed: Clone + Send + Sync {
         Seeding::Routes
     }
 
+    /// The nodes that [`Informed::search`] counts for each that a walk by [`Informed::heuristic`] makes.
+    fn work_per_node(&self) -> f64 {
+        1.0
+    }
+
     /// Searches below such nodes. This position is the start.
     fn search_seeds(&self, seeds: &Seeds<'_>, searcher: &mut Searcher<'_>) -> Result<(), Ended> {
         fringe::search_routes(self, seeds, searcher)

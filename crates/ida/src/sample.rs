@@ -36,8 +36,10 @@ pub fn sample(
     width: usize,
     budget: &Budget<'_>,
 ) -> Result<Sample, Limit> {
-    let mut layer =
-        vec![(root.after(&[]).0, Link { history: automaton.start(), left: threshold, weight: 1.0 })];
+    let mut layer = vec![(
+        root.after(&[]).0,
+        Link { history: automaton.start(), left: threshold, weight: root.facts().work_per_node },
+    )];
     let grain = threshold.saturating_sub(root.facts().heuristic.unwrap_or(0)) / MOST_STRATA / 2 + 1;
     let (mut sample, mut children, mut offset) = (Sample::default(), Vec::new(), (width as f64).sqrt());
     let mut listed = Vec::new();

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
 use crate::definition::task;
+use crate::filters::axes::Axes;
 use crate::filters::filter::Filter;
 use crate::filters::hash::Hasher;
 use crate::filters::pruning::Pruning;
@@ -45,6 +46,8 @@ pub(crate) struct Analysis {
     /// Roughly the positions at each depth, one for each set of images, as deep as a filter is of use.
     pub(crate) layers: Vec<f64>,
     pub(crate) covers_inverse: bool,
+    /// Where there are any, the filters hold double cosets.
+    pub(crate) axes: Option<Axes>,
     /// The filters that some tier still holds, by depth.
     pub(crate) filters: Mutex<HashMap<usize, std::sync::Weak<Filter>>>,
 }
@@ -87,6 +90,7 @@ impl Analysis {
         let (pruning, hasher) =
             (Pruning::new(&moves, has_bans), Hasher::new(&goal, &moves, &symmetries, covers_inverse));
         let mut analysis = Self {
+            axes: covers_inverse.then(|| Axes::new(&moves, &pieces, &symmetries)).flatten(),
             pieces,
             kinds,
             labels: (definition.is_twisty && is_one_to_one).then_some(labels),

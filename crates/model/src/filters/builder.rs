@@ -4,18 +4,20 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use fewest_encoding::cpu::Width;
 use fewest_engine::resume;
 use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
 use fewest_space::{Budget, Event, Limit, Pages, ResumePoint, lock};
 
 use crate::filters::analysis::Analysis;
+use crate::filters::axes::{self, Axes, AxisWalk, Root};
 use crate::filters::filter::{Filter, FilterShape};
 use crate::filters::roots::Roots;
 use crate::filters::walk::FilterKernel;
 use crate::group::Permutation;
 
-/// The bits of an entry, best first. The first serves small filters alone, and the last lets one in six through.
-const BITS: [u32; 4] = [12, 8, 6, 4];
+/// The bits of an entry, best first. The first serves small filters alone, and the last lets three in ten through.
+const BITS: [f64; 9] = [12.0, 8.0, 6.0, 5.0, 4.0, 3.5, 3.0, 2.75, 2.5];
 const MOST_ENTRIES_AT_MOST_BITS: f64 = 5e8;
 /// A filter of fewer entries is built in a few hundredths of a second.
 const ENTRIES_WORTH_KEEPING: f64 = 1e6;
@@ -40,38 +42,49 @@ pub(crate) struct FilterBuilder {
     keeps_all: bool,
     done: Vec<Arc<Filter>>,
     /// The bits of an entry of the filter that is under way.
-    bits: Option<u32>,
+    bits: Option<f64>,
     transfer: Transfer,
     filling: Option<Filling>,
 }
 
 struct Filling {
     words: Pages<u64>,
-    roots: Roots,
+    roots: AnyRoots,
     resume_point: ResumePoint,
     roots_done: AtomicU64,
 }
 
+enum AnyRoots {
+    Positions(Roots),
+    Cosets(Vec<Root>),
+}
+
 impl Analysis {
     fn entries(&self, depth: usize) -> f64 {
-        self.layers[depth] / if self.covers_inverse { 2.0 } else { 1.0 }
+        self.hashes(depth) / if self.covers_inverse { 2.0 } else { 1.0 }
     }
 
-    fn choices(&self, depth: usize) -> impl Iterator<Item = u32> + Clone {
+    /// The hashes of a filter, one for each set of images.
+    fn hashes(&self, depth: usize) -> f64 {
+        self.layers[depth] * if self.axes.is_some() { Axes::PAIRS } else { 1.0 }
+    }
+
+    fn choices(&self, depth: usize) -> impl Iterator<Item = f64> + Clone {
         BITS.into_iter().skip((self.entries(depth) > MOST_ENTRIES_AT_MOST_BITS).into())
     }
 
-    fn key(&self, depth: usize, bits: u32) -> TableKey {
+    fn key(&self, depth: usize, bits: f64) -> TableKey {
         let Self { goal, bans, .. } = self;
         let (cells, moves, hash) = (
             goal.len(),
             self.moves.iter().map(Permutation::sources).collect::<Vec<_>>(),
-            self.hasher.checksum(),
+            self.axes.as_ref().map_or_else(|| self.hasher.checksum(), Axes::checksum),
         );
+        let entry = if self.axes.is_some() { "double coset" } else { "position" };
         TableKey {
             stem: format!("twisty-{cells}-cells-{depth}"),
             parameters: format!(
-                "twisty puzzle of {cells} cells and {} moves, depth {depth}, {bits} bits a position\nhash {hash:08x}, {} words\n{goal:?}\n{bans:?}\n{moves:?}",
+                "twisty puzzle of {cells} cells and {} moves, depth {depth}, {bits} bits a {entry}\nhash {hash:08x}, {} words\n{goal:?}\n{bans:?}\n{moves:?}",
                 moves.len(),
                 FilterShape::new(self.entries(depth), bits).words
             ),
@@ -79,10 +92,17 @@ impl Analysis {
     }
 
     /// The bits of an entry in each file that there is for a depth.
-    fn stored<'a>(&'a self, depth: usize, store: &'a Store) -> impl Iterator<Item = u32> {
+    fn stored<'a>(&'a self, depth: usize, store: &'a Store) -> impl Iterator<Item = f64> {
         self.choices(depth).filter(move |&bits| {
             self.entries(depth) >= ENTRIES_WORTH_KEEPING && store.has(&self.key(depth, bits))
         })
+    }
+}
+
+impl FilterBuilder {
+    /// What passes one filter by chance is multiplied by the moves, so only the deepest may let much through.
+    fn fewest_bits(&self, depth: usize) -> f64 {
+        if depth == self.deepest { BITS[BITS.len() - 1] } else { 5.0 }
     }
 }
 
@@ -119,7 +139,7 @@ impl TableBuilder for FilterBuilder {
             Some(bits) => {
                 FilterShape::new(self.analysis.entries(depth), bits).words as f64 * NODES_PER_WORD_READ
             }
-            None => 1.3 * self.analysis.layers[depth] + 2_000.0,
+            None => 1.3 * self.analysis.hashes(depth) + 2_000.0,
         };
         (1..=self.deepest).map(price).sum()
     }
@@ -142,15 +162,22 @@ impl TableBuilder for FilterBuilder {
                 continue;
             }
             // Nothing is begun that cannot be finished.
-            let bytes = |depth: usize, bits: u32| 8 * FilterShape::new(analysis.entries(depth), bits).words;
+            let bytes = |depth: usize, bits: f64| 8 * FilterShape::new(analysis.entries(depth), bits).words;
             let deeper: u64 = (depth + 1..=self.deepest)
                 .filter(|&deeper| held(deeper).is_none())
-                .map(|deeper| bytes(deeper, BITS[BITS.len() - 1]))
+                .map(|deeper| bytes(deeper, self.fewest_bits(deeper)))
                 .sum();
-            let fits = |&bits: &u32| bytes(depth, bits) + deeper <= budget.memory().free() / 16 * 15;
+            let fewest = self.fewest_bits(depth);
+            let fits = |&bits: &f64| bytes(depth, bits) + deeper <= budget.memory().free() / 32 * 31;
             let bits = *self.bits.insert(
                 self.bits
-                    .or_else(|| analysis.stored(depth, store).chain(analysis.choices(depth)).find(fits))
+                    .or_else(|| {
+                        analysis
+                            .stored(depth, store)
+                            .chain(analysis.choices(depth))
+                            .filter(|&bits| bits >= fewest)
+                            .find(fits)
+                    })
                     .ok_or(Limit::Memory)?,
             );
             let layout = FilterShape::new(analysis.entries(depth), bits);
@@ -177,6 +204,7 @@ impl TableBuilder for FilterBuilder {
             };
             lock(&analysis.filters)
                 .insert(depth, Arc::downgrade(self.done.push_mut(Arc::new(Filter { layout, words }))));
+
             self.bits = None;
         }
         Ok(std::mem::take(&mut self.done))
@@ -191,7 +219,10 @@ impl Filling {
         budget: &Budget<'_>,
     ) -> Result<Self, Limit> {
         let words = Pages::zeroed(budget.memory(), layout.words)?;
-        let roots = Roots::new(analysis, depth, budget.memory().free() / 8);
+        let roots = match &analysis.axes {
+            Some(axes) => AnyRoots::Cosets(axes::roots(axes, &analysis.symmetries, depth)),
+            None => AnyRoots::Positions(Roots::new(analysis, depth, budget.memory().free() / 8)),
+        };
         Ok(Self { words, roots, resume_point: ResumePoint::default(), roots_done: 0.into() })
     }
 
@@ -201,8 +232,30 @@ impl Filling {
         (depth, layout): (usize, FilterShape),
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
-        let (words, roots, done) = (self.words.atomic(), &self.roots, &self.roots_done);
-        let (total, table) = (roots.count() as u64, format!("the positions at depth {depth}"));
+        let (words, table) = (self.words.atomic(), format!("the positions at depth {depth}"));
+        let report = |count: u64, total: u64| {
+            let done = self.roots_done.fetch_add(count, Relaxed);
+            if analysis.entries(depth) >= ENTRIES_WORTH_KEEPING
+                && 200 * done / total < 200 * (done + count) / total
+            {
+                budget.report(Event::Building { table: &table, done, total });
+            }
+        };
+        let roots = match &self.roots {
+            AnyRoots::Positions(roots) => roots,
+            AnyRoots::Cosets(roots) => {
+                let axes = analysis.axes.as_ref().expect("only axes have such roots");
+                let (_, ending) = self.resume_point.share(roots.iter(), budget, |tasks| {
+                    let mut walk = AxisWalk::new(axes, Width::detect());
+                    for root in tasks {
+                        walk.fill(root, (layout, words));
+                        report(1, roots.len() as u64);
+                    }
+                });
+                return ending;
+            }
+        };
+        let total = roots.count() as u64;
         let each = (NODES_PER_TASK * total as f64 / analysis.layers[depth].max(1.0)) as usize + 1;
         let tasks = (0..roots.count()).step_by(each).map(|first| first..roots.count().min(first + each));
         with_wide!(analysis.goal.len(), |N| {
@@ -216,12 +269,7 @@ impl Filling {
                         .map(|(position, state)| walk.node(&position, state))
                         .collect();
                     walk.fill(&nodes, roots.left, (layout, words), &mut buffers);
-                    let before = done.fetch_add(count, Relaxed);
-                    if analysis.entries(depth) >= ENTRIES_WORTH_KEEPING
-                        && 200 * before / total < 200 * (before + count) / total
-                    {
-                        budget.report(Event::Building { table: &table, done: before, total });
-                    }
+                    report(count, total);
                 }
             });
             ending

@@ -3,6 +3,9 @@
 //! A filter never misses a position that was entered, so no answer rests on a hash. All the bits of a hash are in one
 //! word, so a probe is one read.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use fewest_space::Pages;
 
 /// Where a filter of some size keeps the bits of a hash.
@@ -14,11 +17,8 @@ pub(crate) struct FilterShape {
 }
 
 impl FilterShape {
-    pub(crate) fn new(entries: f64, bits_each: u32) -> Self {
-        Self {
-            words: (entries * f64::from(bits_each) / 64.0) as u64 + 64,
-            shift: if bits_each < 6 { 0 } else { 12 },
-        }
+    pub(crate) fn new(entries: f64, bits_each: f64) -> Self {
+        Self { words: (entries * bits_each / 64.0) as u64 + 64, shift: if bits_each < 6.0 { 0 } else { 12 } }
     }
 
     #[inline(always)]
@@ -40,6 +40,22 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
+    /// Sets bits of a word of a filter that is being filled. Most are set already, and a read is far cheaper.
+    #[inline(always)]
+    pub(crate) fn enter(word: &AtomicU64, bits: u64) {
+        if bits & !word.load(Relaxed) != 0 {
+            word.fetch_or(bits, Relaxed);
+        }
+    }
+
+    /// Roughly the share of all hashes that pass, from some of its words.
+    pub(crate) fn passing_share(&self) -> f64 {
+        let (sample, bits) =
+            (&self.words[..self.words.len().min(1024)], if self.layout.shift == 0 { 2 } else { 4 });
+        sample.iter().map(|word| (f64::from(word.count_ones()) / 64.0).powi(bits)).sum::<f64>()
+            / sample.len() as f64
+    }
+
     pub(crate) fn may_hold(&self, key: u64) -> bool {
         self.layout.bits(key) & !self.words[self.layout.word(key)] == 0
     }

@@ -175,7 +175,7 @@ impl Hasher {
     }
 }
 
-fn random(seed: u32) -> u16 {
+pub(super) fn random(seed: u32) -> u16 {
     let mixed = u64::from(seed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     let mixed = (mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     ((mixed ^ mixed >> 32).wrapping_mul(0x94D0_49BB_1331_11EB) >> 48) as u16
@@ -191,7 +191,7 @@ fn places(pieces: &[Vec<usize>]) -> Vec<(usize, usize)> {
 }
 
 /// `None` if a first label does not always tell the others.
-fn contents(pieces: &[Vec<usize>], goal: &[u8], moves: &[Permutation]) -> Option<Contents> {
+pub(super) fn contents(pieces: &[Vec<usize>], goal: &[u8], moves: &[Permutation]) -> Option<Contents> {
     let (places, undos): (_, Vec<Permutation>) =
         (places(pieces), moves.iter().map(Permutation::inverse).collect());
     let mut pending: Vec<(usize, Vec<u8>)> =

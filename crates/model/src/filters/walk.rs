@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
 use fewest_encoding::cpu::{Avx2, accelerated, prefetch};
 use fewest_ida::{Ended, History, Informed, Searcher, Seeding, Subtree};
@@ -205,12 +204,7 @@ impl<'a, const N: usize> FilterKernel<'a, N> {
         (layout, words): (FilterShape, &[AtomicU64]),
         buffers: &mut Buffers<N>,
     ) {
-        let enter = |key: u64| {
-            let (word, bits) = (&words[layout.word(key)], layout.bits(key));
-            if bits & !word.load(Relaxed) != 0 {
-                word.fetch_or(bits, Relaxed);
-            }
-        };
+        let enter = |key: u64| Filter::enter(&words[layout.word(key)], layout.bits(key));
         if left == 0 {
             return nodes.iter().for_each(|node| enter(self.analysis.hasher.sums(node.cells.bytes()).key()));
         }

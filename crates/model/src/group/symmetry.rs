@@ -65,7 +65,7 @@ pub(crate) struct Symmetry {
     /// The image of each cell, of each label and of each move. Two that agree on the moves act alike.
     pub(crate) cells: Vec<u8>,
     pub(crate) labels: Vec<u8>,
-    moves: Vec<usize>,
+    pub(crate) moves: Vec<usize>,
 }
 
 impl Symmetry {

@@ -10,6 +10,7 @@ use fewest_space::{Limit, Outcome, Proof};
 
 use super::ObjectiveKey;
 use crate::filters::analysis::Analysis;
+use crate::filters::axes::AxisPosition;
 use crate::filters::builder::{FilterBuilder, FilterSubject};
 use crate::filters::walk::{DEEPEST, FilterKernel, Filtered};
 use crate::gaps::{GapKernel, Gaps};
@@ -47,11 +48,19 @@ fn by_filters(analysis: &Arc<Analysis>, start: &[u8], ida: &mut Ida<'_, '_>) -> 
         return Some(Outcome::Stopped { limit: Limit::Memory, lower_bound: ida.deepening.threshold() });
     }
     let tier = ida.tables::<FilterBuilder>(&FilterSubject(analysis.clone(), None));
-    let outcome = with_wide!(start.len(), |N| {
-        let walk = FilterKernel::<N>::new(analysis, tier.as_ref().map_or(&[], |tier| &tier.tables));
-        let automaton = &analysis.pruning.automaton;
-        ida.run_from(&Filtered(&walk, walk.node(&start, automaton.start())), automaton, |_| false)
-    });
+    let (filters, automaton) =
+        (tier.as_ref().map_or(&[][..], |tier| &tier.tables), &analysis.pruning.automaton);
+    let outcome = match &analysis.axes {
+        Some(axes) => ida.run_from(
+            &AxisPosition { analysis, axes, filters, cells: Cells::new(&start) },
+            automaton,
+            |_| false,
+        ),
+        None => with_wide!(start.len(), |N| {
+            let walk = FilterKernel::<N>::new(analysis, filters);
+            ida.run_from(&Filtered(&walk, walk.node(&start, automaton.start())), automaton, |_| false)
+        }),
+    };
     Some(outcome?.map(|step| analysis.names[step]))
 }
 
