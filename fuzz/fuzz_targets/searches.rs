@@ -177,7 +177,7 @@ fn check_answer<M: Model>(
     };
     let fewest = truth.as_ref().map(|moves| moves.len() as u64);
     let solves = |moves: &[M::Move]| model.play(start, moves).is_some_and(|end| is_goal(&end));
-    let Findings { best, ending, solutions, hints, unanswered } = *findings.unwrap_or_default();
+    let Findings { best, ending, solutions, hints, unanswered, .. } = *findings.unwrap_or_default();
     if let Some(best) = &best {
         assert!(matches!(outcome, Outcome::Stopped { .. }));
         assert!(best.moves.len() == best.length as usize && solves(&best.moves), "{best:?}");

@@ -67,8 +67,12 @@ def call(
     """Opens the puzzle. The options are read and checked by the code that serves the command too."""
     given: list[tuple[str, str | None]] = []
     for name, value in options.items():
-        value = value if name == "goal" else plain(value)
-        if name == "constants":
+        value = value if name in ("goal", "goals") else plain(value)
+        if name == "goals":
+            if isinstance(value, str) or value is not None and not len(value):
+                raise ValueError("goals is a list of one position or more")
+            given += [("goal", spell(puzzle, goal)) for goal in (() if value is None else value)]
+        elif name == "constants":
             given += [("set", f"{key_of(key)} = {toml_of(each)}") for key, each in (value or {}).items()]
         elif value is not None and value is not False:
             given.append((name.replace("_", "-"), None if value is True else _value(puzzle, name, value)))
@@ -136,7 +140,7 @@ def solutions(
     progress: Progress = None,
     **options: Any,
 ) -> Iterator[Answer]:
-    """An answer for each shortest solution, in move order, or one that says why there is none."""
+    """An answer for each shortest solution in move order, then any `extra` longer, or one that says why not."""
     found = call("solutions", puzzle, {**options, "goal": goal}).solutions(_spell_start(puzzle, start))
     return map(answer_of, iter(lambda: found.next(progress), None))
 

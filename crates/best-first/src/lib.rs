@@ -7,6 +7,7 @@ mod buckets;
 mod cost_table;
 mod guided;
 mod node_index;
+pub mod orders;
 mod paths;
 mod scored;
 mod search_tree;

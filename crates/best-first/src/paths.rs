@@ -14,8 +14,8 @@ use crate::ball::Ball;
 /// Node 0 is the start.
 pub struct Paths<M> {
     /// For each node its moves in move order, each with the node that it leads to. A goal has none.
-    nodes: Vec<Vec<(M, usize)>>,
-    _lease: Lease,
+    pub(crate) nodes: Vec<Vec<(M, usize)>>,
+    pub(crate) lease: Lease,
 }
 
 impl<M> Paths<M> {
@@ -43,7 +43,7 @@ impl<M> Paths<M> {
             })?;
             lease.cover_table::<(K, [usize; 5])>(nodes.len(), 4 * size_of::<(M, usize)>() + 32)?;
         }
-        let mut paths = Self { nodes, _lease: lease };
+        let mut paths = Self { nodes, lease };
         if has_free_moves && paths.in_order().len() < paths.nodes.len() {
             paths.keep_fewest_moves();
         }
@@ -51,7 +51,7 @@ impl<M> Paths<M> {
     }
 
     /// The nodes, each after all that lead to it. Those on or behind a cycle are missing.
-    fn in_order(&self) -> Vec<usize> {
+    pub(crate) fn in_order(&self) -> Vec<usize> {
         let mut parents = vec![0; self.nodes.len()];
         self.nodes.iter().flatten().for_each(|&(_, next)| parents[next] += 1);
         let (mut order, mut done) =
@@ -153,14 +153,14 @@ impl<M> Paths<M> {
             };
             moves.into_iter().map(name).collect()
         };
-        Paths { nodes: self.nodes.into_iter().enumerate().map(respell).collect(), _lease: self._lease }
+        Paths { nodes: self.nodes.into_iter().enumerate().map(respell).collect(), lease: self.lease }
     }
 
     /// The same where a name does not depend on the position.
     pub fn map<N>(self, name: impl Fn(M) -> N) -> Paths<N> {
         let named =
             |moves: Vec<(M, usize)>| moves.into_iter().map(|(step, next)| (name(step), next)).collect();
-        Paths { nodes: self.nodes.into_iter().map(named).collect(), _lease: self._lease }
+        Paths { nodes: self.nodes.into_iter().map(named).collect(), lease: self.lease }
     }
 
     /// How many there are.

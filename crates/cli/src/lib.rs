@@ -17,14 +17,12 @@ mod sink;
 
 use std::ffi::OsString;
 
-use clap::Parser;
-
 pub use allocator::Allocator;
 
 /// Runs the command as the whole process, and gives its exit code.
 pub fn main(arguments: impl IntoIterator<Item = OsString>, allocator: Allocator) -> u8 {
     allocator::ALLOCATOR.get_or_init(|| allocator);
-    let command = args::Arguments::parse_from(arguments).command;
+    let command = args::Arguments::read(arguments).command;
     process::watch_for_bugs();
     signals::watch();
     let exit = overlap::check(&command)

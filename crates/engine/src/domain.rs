@@ -68,9 +68,21 @@ pub trait Domain: Sync {
     /// The cases that are one move on, in move order. It is empty where the first move is forced.
     fn children(&self, case: &Self::Case) -> Vec<Child<Self>>;
 
-    /// Whether two moves are known to be one, which lets a count follow a solution instead of solving along it.
-    fn are_same(&self, _: &Self::Move, _: &Self::Move) -> bool {
-        false
+    /// What tells the start of a case from the others that moves lead to.
+    fn key(&self, case: &Self::Case) -> Self::Key;
+
+    /// Whether two moves are one, unless they cannot be compared, as a caller's cannot.
+    fn are_same(one: &Self::Move, other: &Self::Move) -> Option<bool>;
+
+    /// Whether two pairs of moves with the same ends are the same moves in the other order.
+    fn are_exchanged(&self, [first, second]: [&Self::Move; 2], [third, fourth]: [&Self::Move; 2]) -> bool {
+        Self::are_same(first, fourth) != Some(false) && Self::are_same(second, third) != Some(false)
+    }
+
+    /// Whether longer solutions may begin with these moves, or be them if they are whole. Those before the last have
+    /// passed.
+    fn is_normal(&self, _: &Self::Case, _moves: &[Self::Move], _is_whole: bool) -> bool {
+        true
     }
 
     /// The number of shortest solutions of a solvable case, from a table that is at hand.

@@ -26,14 +26,21 @@ pub(crate) fn spend<'e, M>(
     budget: Budget<'e>,
     exact: &mut Exact<'_, 'e, M>,
 ) -> Result<Answer<M>, Unsupported> {
-    let mut case =
-        Case { incumbent: Incumbent::new(approximator), exact, lower: 0, counters: Counters::default() };
+    let enough = if let Effort::Enough(length) = effort { length } else { 0 };
+    let mut case = Case {
+        incumbent: Incumbent::new(approximator, enough),
+        exact,
+        enough,
+        lower: 0,
+        counters: Counters::default(),
+    };
     let answer = match effort {
         Effort::Prove => case.prove(budget)?,
         Effort::Quick => {
             case.quickly(if budget.deadline.is_some() { budget } else { budget.at_most(USUAL_TIME) })?
         }
         Effort::Within(percent) => case.within(1.0 + percent / 100.0, budget)?,
+        Effort::Enough(_) => case.until_enough(budget)?,
     };
     let may_prove = |length| budget.detail != Detail::Canonical && budget.check_length(length).is_ok();
     let (outcome, best) = case.incumbent.finish(answer.outcome, may_prove);
@@ -41,6 +48,7 @@ pub(crate) fn spend<'e, M>(
         let is_enough = match effort {
             Effort::Prove => false,
             Effort::Quick => true,
+            Effort::Enough(_) => best.length <= enough,
             Effort::Within(percent) => is_within(best.length, case.lower, 1.0 + percent / 100.0),
         };
         Box::new(Findings {
@@ -55,6 +63,7 @@ pub(crate) fn spend<'e, M>(
 struct Case<'a, 'x, 'e, M> {
     incumbent: Incumbent<'a, M>,
     exact: &'a mut Exact<'x, 'e, M>,
+    enough: Length,
     lower: Length,
     counters: Counters,
 }
@@ -84,6 +93,16 @@ impl<'e, M> Case<'_, '_, 'e, M> {
         self.exact_turn(self.up_to(1.0, budget), false)
     }
 
+    /// The first turn is the approximator's, once a glance has shown that the case needs it.
+    fn until_enough(&mut self, budget: Budget<'e>) -> Result<Answer<M>, Unsupported> {
+        let answer = self.exact_turn(Budget { max_length: Some(0), ..budget }, false)?;
+        if !matches!(answer.outcome, Outcome::Stopped { .. }) {
+            return Ok(answer);
+        }
+        self.counters += self.incumbent.improve(self.lower, 1.0, &budget.at_most(FIRST_TURN));
+        if self.is_within(1.0) { Ok(answer) } else { self.within(1.0, budget) }
+    }
+
     fn within(&mut self, slack: f64, budget: Budget<'e>) -> Result<Answer<M>, Unsupported> {
         let mut turn = FIRST_TURN;
         loop {
@@ -105,7 +124,7 @@ impl<'e, M> Case<'_, '_, 'e, M> {
     }
 
     fn is_within(&self, slack: f64) -> bool {
-        self.incumbent.upper().is_some_and(|upper| is_within(upper, self.lower, slack))
+        self.incumbent.upper().is_some_and(|upper| is_within(upper, self.lower.max(self.enough), slack))
     }
 
     /// The budget of a proof that ends once the incumbent is within `slack` of its bound.

@@ -39,7 +39,7 @@ impl Solver<'_> {
         let quick = engine.with(|settings| settings.effort = Effort::Quick);
         let upper_bound =
             wants_solution.then(|| domain.approximator(case, &quick)).flatten().and_then(|approximator| {
-                let (incumbent, _permit) = (Incumbent::new(approximator), budget.threads().permit());
+                let (incumbent, _permit) = (Incumbent::new(approximator, 0), budget.threads().permit());
                 incumbent.improve(
                     domain.lower_bound(case),
                     1.0,

@@ -26,11 +26,16 @@ struct Beams<'a, M> {
     /// The width of the last beam that ended, and its time.
     last: (usize, Duration),
     is_at_widest: bool,
+    /// No shorter solution than this is sought.
+    enough: Length,
 }
 
 impl<'a, M> Incumbent<'a, M> {
-    pub(crate) fn new(approximator: Box<dyn Approximator<M> + 'a>) -> Self {
-        Self(Beams { approximator, best: None, last: (1, Duration::ZERO), is_at_widest: false }.into())
+    pub(crate) fn new(mut approximator: Box<dyn Approximator<M> + 'a>, enough: Length) -> Self {
+        approximator.aim(enough);
+        Self(
+            Beams { approximator, best: None, last: (1, Duration::ZERO), is_at_widest: false, enough }.into(),
+        )
     }
 
     /// An outcome that did not use the incumbent, joined with it. Bounds that meet are a proof.
@@ -75,7 +80,11 @@ impl<M> UpperBound for Incumbent<'_, M> {
             budget.time_left().filter(|_| budget.check_time().is_ok() && !search.is_at_widest)
         {
             let (width, time) = search.last;
-            if search.best.as_ref().is_some_and(|best| is_within(best.length, lower, slack)) {
+            if search
+                .best
+                .as_ref()
+                .is_some_and(|best| is_within(best.length, lower.max(search.enough), slack))
+            {
                 break;
             }
             // The last beam gets all the time that is left, and narrows itself to fit.

@@ -16,6 +16,7 @@ mod explore;
 mod generate;
 mod ida;
 mod incumbent;
+mod longer;
 mod planner;
 #[cfg(feature = "built-in")]
 mod positions;
@@ -49,6 +50,7 @@ pub use explore::{COUNTABLE, TooLarge};
 #[cfg(feature = "built-in")]
 pub use generate::{GenerateError, Recipe, Sampler, SeededRandom, Starts, starts};
 pub use ida::{Ida, YEAR_SECONDS};
+pub use longer::Visit;
 pub use planner::{Unsupported, pays};
 #[cfg(feature = "built-in")]
 pub use positions::{Positions, Scope, Uncountable};

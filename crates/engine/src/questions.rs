@@ -2,9 +2,12 @@
 //!
 //! Each is answered by solving more cases, or by a plain search, so no pruning of equal sequences touches it.
 
-use fewest_space::{BigUint, Budget, Detail, Hints, Length, Limit, Outcome};
+use std::ops::{ControlFlow, RangeInclusive};
+
+use fewest_space::{BigUint, Budget, Detail, Hints, Length, Limit, Outcome, Solution};
 use foldhash::HashMap;
 
+use crate::longer::{Visit, Walk};
 use crate::{Algorithm, Answer, COUNTABLE, Child, Domain, Job, Paths, Problem, Solvability, Solver};
 
 impl<'e> Solver<'e> {
@@ -22,8 +25,22 @@ impl<'e> Solver<'e> {
         let settings = self.engine().settings();
         let mut ask = || {
             if settings.count {
-                let paths = self.paths(domain, case, answer, budget)?;
-                answer.findings_mut().solutions = Some(paths.map_or(BigUint::ZERO, |paths| paths.count()));
+                let count = match (settings.wanted.extra, answer.outcome.length()) {
+                    (Some(extra), Some(length)) => {
+                        let mut count = 0_u64;
+                        let lengths = length..=length.saturating_add(extra);
+                        self.for_each_solution(domain, case, answer, (lengths, budget), &mut |_| {
+                            count += 1;
+                            ControlFlow::Continue(())
+                        })?;
+                        count.into()
+                    }
+                    _ => {
+                        self.paths(domain, case, answer, budget)?.map_or(BigUint::ZERO, |paths| paths.count())
+                    }
+                };
+                (answer.findings_mut().solutions, answer.findings_mut().counted) =
+                    (Some(count), settings.wanted);
             }
             if settings.hints {
                 answer.findings_mut().hints =
@@ -35,8 +52,48 @@ impl<'e> Solver<'e> {
         answer.findings_mut().unanswered = ending.err();
     }
 
-    /// All the shortest solutions of a case, if its answer is that it is solved.
+    /// Gives `visit` the solutions that the settings want, shortest first and then in move order. With extra moves, they
+    /// are those of some lengths.
+    pub fn for_each_solution<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        answer: &Answer<D::Move>,
+        (lengths, budget): (RangeInclusive<Length>, Budget<'e>),
+        visit: Visit<'_, D::Move>,
+    ) -> Result<(), Limit> {
+        let (Some(length), wanted) = (answer.outcome.length(), self.engine().settings().wanted) else {
+            return Ok(());
+        };
+        if wanted.extra.is_some() {
+            return Walk::new(self, domain, case, length, budget).list(lengths, wanted.up_to_order, visit);
+        }
+        for moves in self.paths(domain, case, answer, budget)?.into_iter().flat_map(Paths::list) {
+            budget.check_time()?;
+            if visit(Solution { length, moves }).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The shortest solutions of a case, if its answer is that it is solved: all, or the first of each order.
     pub fn paths<D: Domain>(
+        &mut self,
+        domain: &D,
+        case: &D::Case,
+        answer: &Answer<D::Move>,
+        budget: Budget<'e>,
+    ) -> Result<Option<Paths<D::Move>>, Limit> {
+        match self.all_paths(domain, case, answer, budget)? {
+            Some(paths) if self.engine().settings().wanted.up_to_order => {
+                paths.up_to_order(&|one, other| domain.are_exchanged(one, other), &budget).map(Some)
+            }
+            paths => Ok(paths),
+        }
+    }
+
+    fn all_paths<D: Domain>(
         &mut self,
         domain: &D,
         case: &D::Case,
@@ -67,7 +124,9 @@ impl<'e> Solver<'e> {
                 let Some(left) = left.checked_sub(cost) else { continue };
                 let (known, solution) = match (lengths.get(&key), solution.split_last()) {
                     (Some(&known), _) if known.is_ok() || known > Err(left) => (known, Vec::new()),
-                    (_, Some((first, rest))) if domain.are_same(first, &step) => (Ok(left), rest.to_vec()),
+                    (_, Some((first, rest))) if D::are_same(first, &step) == Some(true) => {
+                        (Ok(left), rest.to_vec())
+                    }
                     // A child is never nearer than `left`.
                     _ => match self.solve_from(
                         domain,

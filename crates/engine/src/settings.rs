@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fewest_space::platform::{every_core, free_memory};
-use fewest_space::{Detail, Length, Observer, Part, StopToken};
+use fewest_space::{Detail, Length, Observer, Part, StopToken, Wanted};
 
 /// A way to search. It displays as it is spelled on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,6 +64,8 @@ pub enum Effort {
     Quick,
     /// Both, until the solution is at most this many percent above the bound.
     Within(f64),
+    /// Both, until a solution is at most this long.
+    Enough(Length),
 }
 
 /// Where checkpoints go, and how often.
@@ -96,8 +98,10 @@ pub struct Settings {
     pub algorithm: Algorithm,
     /// What the time goes into.
     pub effort: Effort,
-    /// Whether to count the shortest solutions.
+    /// Whether to count the solutions.
     pub count: bool,
+    /// Which solutions are counted or listed.
+    pub wanted: Wanted,
     /// Whether to find the length after each first move.
     pub hints: bool,
     /// The only share of each case's tree to search.
@@ -142,6 +146,7 @@ impl Default for Settings {
             algorithm: Algorithm::Auto,
             effort: Effort::Prove,
             count: false,
+            wanted: Wanted::default(),
             hints: false,
             part: None,
             checkpoints: None,

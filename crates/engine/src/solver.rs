@@ -9,7 +9,8 @@ use fewest_bidirectional::Bitset;
 use fewest_ida::{Journal, Prediction};
 use fewest_space::platform::{Instant, is_in_a_pool};
 use fewest_space::{
-    Approximator, Budget, Counters, Ending, Findings, Length, Limit, Memory, Outcome, Part, Solution, lock,
+    Approximator, Budget, Counters, Ending, Findings, Length, Limit, Memory, Outcome, Part, Solution, Wanted,
+    lock,
 };
 
 use crate::incumbent::UpperBound;
@@ -172,7 +173,7 @@ impl<'e> Solver<'e> {
         case: &D::Case,
         mut answer: Answer<D::Move>,
     ) -> Option<Answer<D::Move>> {
-        answer.outcome.length()?;
+        answer.outcome.length().filter(|_| self.engine.settings.wanted == Wanted::default())?;
         let count = domain.look_up_count(case, self.workspace.as_ref()?.scratch.downcast_ref()?)?;
         answer.findings_mut().solutions = Some(count.into());
         Some(answer)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fewest_engine::{CheckpointHome, Checkpoints, Effort, Settings};
-use fewest_space::{Detail, Part};
+use fewest_space::{Detail, Part, Wanted};
 
 /// The limits and choices of a [`Solver`](crate::Solver). None of them changes a length that is proved.
 ///
@@ -37,6 +37,14 @@ pub struct Options {
     pub quick: bool,
     /// Stop once a solution is proved to be at most this many percent longer than the shortest.
     pub within: Option<f64>,
+    /// Stop at the first solution that is at most this long. Without one, the search goes on as for a proof.
+    pub enough: Option<u64>,
+    /// For counts and lists of solutions: also those that are up to this much longer, shortest first. None meets a
+    /// state twice, or a goal before its end.
+    pub extra: Option<u64>,
+    /// For counts and lists: solutions are one if exchanges of neighbouring moves lead from one to the other. The moves
+    /// of a [`Puzzle`](crate::Puzzle) cannot be compared, so any two pairs of them with the same ends count as exchanged.
+    pub up_to_order: bool,
     /// Whether to count the shortest solutions, for [`Answer::solutions`](crate::Answer::solutions).
     pub count: bool,
     /// Whether to solve the case after each first move too, for [`Answer::hints`](crate::Answer::hints).
@@ -63,6 +71,7 @@ impl Options {
     pub(crate) fn apply(&self, settings: &mut Settings) {
         (settings.timeout, settings.max_length) = (self.timeout, self.max_length);
         (settings.count, settings.hints) = (self.count, self.hints);
+        settings.wanted = Wanted { extra: self.extra, up_to_order: self.up_to_order };
         settings.detail = if self.canonical { Detail::Canonical } else { Detail::Moves };
         settings.tables.clone_from(&self.tables);
         settings.tables_limit = self.tables_limit.unwrap_or(settings.tables_limit);
@@ -75,7 +84,7 @@ impl Options {
         settings.effort = match self.within {
             _ if self.quick => Effort::Quick,
             Some(percent) => Effort::Within(percent.max(0.0)),
-            None => Effort::Prove,
+            None => self.enough.map_or(Effort::Prove, Effort::Enough),
         };
     }
 }

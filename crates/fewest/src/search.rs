@@ -62,6 +62,14 @@ impl<P: Puzzle> Domain for Own<'_, P> {
 
     const MAY_WAIT_FOR_POOL: bool = true;
 
+    fn key(&self, state: &P::State) -> P::State {
+        state.clone()
+    }
+
+    fn are_same(_: &P::Move, _: &P::Move) -> Option<bool> {
+        None
+    }
+
     fn is_small(&self, _: &P::State) -> bool {
         false
     }

@@ -1,6 +1,7 @@
 //! The entry points for a user's own puzzle.
 
 use std::fmt;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -107,7 +108,8 @@ impl Solver {
             .unwrap_or_default()
     }
 
-    /// Every shortest solution in turn, in move order. There is none if the case is unsolvable.
+    /// Every shortest solution in turn, in move order. There is none if the case is unsolvable. With
+    /// [`Options::extra`] the longer ones follow, and all are found before the first is given.
     ///
     /// # Errors
     ///
@@ -120,11 +122,21 @@ impl Solver {
         let engine = self.engine.with(|settings| settings.part = None);
         let (own, budget, mut solver) = (Own::new(puzzle, true), engine.budget(), engine.solver());
         let answer = solver.solve(&own, start).expect("`auto` serves every puzzle");
-        let paths = match answer.outcome {
-            fewest_space::Outcome::Stopped { limit, .. } => Err(limit),
+        let mut longer = Vec::new();
+        let paths = match (&answer.outcome, engine.settings().wanted.extra) {
+            (fewest_space::Outcome::Stopped { limit, .. }, _) => Err(*limit),
+            (&fewest_space::Outcome::Solved { length, .. }, Some(extra)) => {
+                let within = (length..=length.saturating_add(extra), budget);
+                let listed = solver.for_each_solution(&own, start, &answer, within, &mut |solution| {
+                    longer.push(solution.moves);
+                    ControlFlow::Continue(())
+                });
+                listed.map(|()| None)
+            }
             _ => solver.paths(&own, start, &answer, budget),
         };
-        Ok(paths.map_err(|limit| Limit::of(limit, self.engine.settings()))?.into_iter().flat_map(Paths::list))
+        let paths = paths.map_err(|limit| Limit::of(limit, self.engine.settings()))?;
+        Ok(paths.into_iter().flat_map(Paths::list).chain(longer))
     }
 
     /// Counts the states at each distance from `start`. Goals and costs play no part.

@@ -35,7 +35,7 @@ pub struct TextPuzzle(pub(crate) Puzzle);
 
 impl TextPuzzle {
     /// The built-in puzzle that the command calls `name`. Each rule is a rule flag without its dashes, and its
-    /// value, which is empty for a switch.
+    /// value, which is empty for a switch. `goal` may come several times.
     ///
     /// # Errors
     ///
@@ -101,7 +101,8 @@ impl Solver {
         self.call(&puzzle.0, CaseInput::of_text(start, goal))
     }
 
-    /// Calls `visit` with every shortest solution of such a case in move order, until it returns false.
+    /// Calls `visit` with every shortest solution of such a case in move order, and then with those of
+    /// [`Options::extra`](crate::Options::extra), until it returns false.
     ///
     /// # Errors
     ///
@@ -114,13 +115,16 @@ impl Solver {
         mut visit: impl FnMut(&[String]) -> bool,
     ) -> Result<(), Error> {
         let engine = self.engine_for(&puzzle.0);
-        let mut solved = puzzle.0.solve(CaseInput::of_text(start, goal), &engine).map_err(Error::new)?;
+        let solved = puzzle.0.solve(CaseInput::of_text(start, goal), &engine).map_err(Error::new)?;
         if let fewest_space::Outcome::Stopped { .. } = solved.answer().outcome {
             return Err(Error::new("a limit came before the first solution"));
         }
-        let listed = solved.for_each_solution(&engine, |solved| match solved.answer().outcome.moves() {
-            Some(moves) if visit(moves) => ControlFlow::Continue(()),
-            _ => ControlFlow::Break(()),
+        let listed = solved.for_each_solution(&engine, |solved| {
+            let record = solved.record(false);
+            match record.moves.or(record.best_moves) {
+                Some(moves) if visit(&moves) => ControlFlow::Continue(()),
+                _ => ControlFlow::Break(()),
+            }
         });
         listed.map(drop).map_err(Error::new)
     }

@@ -5,7 +5,7 @@ use std::any::Any;
 use fewest_space::Length;
 
 use crate::picture::Palette;
-use crate::{Comments, Entries, Entry, Fault, Measure, Reading, Source, Spelling};
+use crate::{Comments, Entries, Entry, Fault, Measure, Reading, Scrambling, Source, Spelling};
 
 /// A case of whichever puzzle read it.
 pub type AnyCase = Box<dyn Any + Send + Sync>;
@@ -55,6 +55,9 @@ pub trait AnyText: Sync {
     fn write_moves(&self, case: &dyn Any, moves: &dyn Any, out: &mut Vec<u8>);
     fn move_names(&self, case: &dyn Any, moves: &dyn Any) -> Vec<String>;
     fn measure(&self) -> Measure;
+    fn has_variants(&self) -> bool;
+    fn variants(&self, case: &dyn Any) -> Vec<AnyCase>;
+    fn scrambling(&self) -> Option<Scrambling>;
     fn legend(&self) -> Option<&'static str>;
     fn unsolvable_advice(&self, case: &dyn Any) -> Option<String>;
     fn draw_case(&self, case: &dyn Any) -> String;
@@ -184,6 +187,18 @@ impl<P: Reading> AnyText for P {
 
     fn move_names(&self, case: &dyn Any, moves: &dyn Any) -> Vec<String> {
         Spelling::move_names(self, typed(case), typed::<Vec<_>>(moves))
+    }
+
+    fn has_variants(&self) -> bool {
+        Reading::has_variants(self)
+    }
+
+    fn variants(&self, case: &dyn Any) -> Vec<AnyCase> {
+        Reading::variants(self, typed(case)).into_iter().map(boxed).collect()
+    }
+
+    fn scrambling(&self) -> Option<Scrambling> {
+        Reading::scrambling(self)
     }
 
     fn measure(&self) -> Measure {

@@ -17,6 +17,6 @@ pub mod units;
 pub use any::{AnyCase, AnyText, into_typed, typed};
 pub use fault::{Fault, ReadError};
 pub use puzzle::{
-    CellNumbers, Comments, Entries, Entry, Measure, Named, OwnFormat, Reading, Source, Spelling, two_parts,
-    unquoted,
+    CellNumbers, Comments, Entries, Entry, Measure, Named, OwnFormat, Reading, Scrambling, Source, Spelling,
+    two_parts, unquoted,
 };

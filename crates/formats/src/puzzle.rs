@@ -227,8 +227,35 @@ pub trait Reading: Spelling + Sized {
         None
     }
 
+    /// Whether the rules give cases [`Reading::variants`].
+    fn has_variants(&self) -> bool {
+        false
+    }
+
+    /// The cases to search for this one, any of which will do. They are all written as it is.
+    fn variants(&self, case: &Self::Case) -> Vec<Self::Case> {
+        let _ = case;
+        Vec::new()
+    }
+
+    /// How positions are written as the moves that lead to them, if they are.
+    fn scrambling(&self) -> Option<Scrambling> {
+        None
+    }
+
     /// Plays `moves` by rules that share no code with the searches, and gives their length if they reach the goal.
     fn replay(&self, case: &Self::Case, moves: &str) -> Result<Length, Fault>;
+}
+
+/// How a puzzle's scrambles are made.
+#[derive(Clone, Debug)]
+pub struct Scrambling {
+    /// Where they begin.
+    pub solved: String,
+    /// A position that needs fewer moves than this is too easy.
+    pub least: Length,
+    /// The moves that will do, where the fewest take too long to find.
+    pub enough: Option<Length>,
 }
 
 /// A position as numbers.

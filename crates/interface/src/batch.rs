@@ -102,7 +102,10 @@ impl Cases<'_> {
     /// The status in `record`, if that is a whole record that the recorder wrote for the case at `index`.
     pub fn status_in(&self, record: &[u8], index: usize, parser: &mut Parser) -> Option<Status> {
         self.visit(index, parser, |line, id, case| {
-            self.recorder.status_in(record, self.puzzle.joined.text(), self.origin(line, id), case.ok())
+            let (puzzle, origin) = (&self.puzzle.joined, self.origin(line, id));
+            let Ok(case) = case else { return self.recorder.status_in(record, puzzle.text(), origin, None) };
+            let mut readings = puzzle.readings(case).into_iter();
+            readings.find_map(|(text, case)| self.recorder.status_in(record, text, origin, Some(case)))
         })
     }
 

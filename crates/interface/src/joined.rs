@@ -2,6 +2,7 @@
 //! plain cases, and a line or two for each search.
 
 use std::any::Any;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
@@ -12,8 +13,9 @@ use fewest_engine::{
 use fewest_formats::cases::Chunk;
 use fewest_formats::record::{Format, Searched, Status, write_length};
 use fewest_formats::{AnyCase, Reading, into_typed, typed};
-use fewest_space::{Budget, Census, Counters, Length, Limit, Outcome};
+use fewest_space::{Budget, Census, Counters, Ending, Length, Limit, Outcome};
 
+use crate::alternatives::Ambiguity;
 use crate::generate::Target;
 use crate::guide::{Guide, GuidedCase, Place, SharedCase};
 use crate::many::{RowLength, Rows};
@@ -24,7 +26,7 @@ use crate::{Cases, Result};
 pub(crate) struct AnyAnswer {
     pub(crate) algorithm: Algorithm,
     pub(crate) counters: Counters,
-    whole: Box<dyn Any>,
+    pub(crate) whole: Box<dyn Any>,
 }
 
 impl AnyAnswer {
@@ -32,9 +34,6 @@ impl AnyAnswer {
         Self { algorithm: answer.algorithm, counters: answer.counters, whole: Box::new(answer) }
     }
 }
-
-/// The answers of one case, each with another of its shortest solutions.
-pub(crate) type Solutions = Box<dyn Iterator<Item = AnyAnswer>>;
 
 /// Where a count of positions starts.
 pub(crate) enum Root<'a> {
@@ -72,7 +71,7 @@ pub(crate) trait AnyPuzzle: Send + Sync + RefUnwindSafe {
     fn children(&self, case: &dyn Any) -> Vec<(Length, SharedCase)>;
     fn write_start(&self, case: &dyn Any, out: &mut Vec<u8>);
     fn is_solved(&self, case: &dyn Any, engine: &Engine) -> bool;
-    /// The moves of a solved case's answer, unless `children` does not list them or they are more than `most`.
+    /// The moves of an answer, unless `children` does not list them or they are more than `most`.
     fn places(&self, case: &dyn Any, answer: &AnyAnswer, most: usize) -> Option<Vec<Place>>;
     /// A solution by the puzzle's method that always ends, or by its beam of some width.
     fn short_solution(
@@ -92,14 +91,27 @@ pub(crate) trait AnyPuzzle: Send + Sync + RefUnwindSafe {
     /// An answer as records want it.
     fn searched<'a>(&'a self, case: &'a dyn Any, answer: &'a AnyAnswer) -> Searched<'a>;
 
-    /// The shortest solutions of a case in move order, if its answer is that it is solved.
-    fn solutions<'e>(
+    /// Gives `visit` an answer for each solution of a case that is solved.
+    fn for_each_solution<'e>(
         &self,
         solver: &mut Solver<'e>,
-        case: &dyn Any,
-        answer: &AnyAnswer,
-        budget: Budget<'e>,
-    ) -> Result<Option<Solutions>, Limit>;
+        solved: (&dyn Any, &AnyAnswer),
+        within: (RangeInclusive<Length>, Budget<'e>),
+        visit: &mut dyn FnMut(AnyAnswer) -> ControlFlow<()>,
+    ) -> Result<(), Limit>;
+
+    /// Why the longer solutions of a case cannot be listed.
+    fn refuses_longer(&self, case: &dyn Any) -> Option<&'static str>;
+
+    /// Each text and case that a record of this case may be written by.
+    fn readings<'a>(&'a self, case: &'a dyn Any) -> Vec<(&'a dyn fewest_formats::AnyText, &'a dyn Any)> {
+        vec![(self.text(), case)]
+    }
+
+    /// Why some call has no meaning, for a puzzle whose cases stand for several.
+    fn ambiguity(&self) -> Option<Ambiguity> {
+        None
+    }
 
     /// Gives `generate` the goal that has these pieces or, without any, that of the rules.
     fn with_target(
@@ -243,7 +255,8 @@ where
     }
 
     fn places(&self, case: &dyn Any, answer: &AnyAnswer, most: usize) -> Option<Vec<Place>> {
-        let moves = typed::<Answer<D::Move>>(&*answer.whole).outcome.moves()?;
+        let Answer::<D::Move> { outcome, findings, .. } = typed(&*answer.whole);
+        let moves = outcome.moves().or_else(|| Some(&findings.as_ref()?.best.as_ref()?.moves))?;
         places(&self.domain, typed(case), Some(moves).filter(|moves| moves.len() <= most)?)
     }
 
@@ -291,21 +304,33 @@ where
         Searched::new(&self.text, typed(case), outcome, findings.as_deref())
     }
 
-    fn solutions<'e>(
+    fn for_each_solution<'e>(
         &self,
         solver: &mut Solver<'e>,
-        case: &dyn Any,
-        answer: &AnyAnswer,
-        budget: Budget<'e>,
-    ) -> Result<Option<Solutions>, Limit> {
-        let answer: &Answer<D::Move> = typed(&*answer.whole);
-        let paths = solver.paths(&self.domain, typed(case), answer, budget)?;
-        let Some((paths, length)) = paths.zip(answer.outcome.length()) else { return Ok(None) };
-        let (algorithm, counters, findings) = (answer.algorithm, answer.counters, answer.findings.clone());
-        Ok(Some(Box::new(paths.list().map(move |moves| {
-            let outcome = Outcome::Solved { length, moves: Some(moves) };
-            AnyAnswer::new(Answer { outcome, algorithm, counters, findings: findings.clone() })
-        }))))
+        (case, answer): (&dyn Any, &AnyAnswer),
+        within: (RangeInclusive<Length>, Budget<'e>),
+        visit: &mut dyn FnMut(AnyAnswer) -> ControlFlow<()>,
+    ) -> Result<(), Limit> {
+        let answer @ Answer { outcome, algorithm, counters, findings }: &Answer<D::Move> =
+            typed(&*answer.whole);
+        let shortest = outcome.length().unwrap_or(0);
+        solver.for_each_solution(&self.domain, typed(case), answer, within, &mut |solution| {
+            let (outcome, mut findings) =
+                (Outcome::Stopped { limit: Limit::Length, lower_bound: shortest }, findings.clone());
+            let outcome = if solution.length == shortest {
+                Outcome::Solved { length: shortest, moves: Some(solution.moves) }
+            } else {
+                let findings = findings.get_or_insert_default();
+                (findings.best, findings.ending) = (Some(solution), Ending::Bounded);
+                outcome
+            };
+            visit(AnyAnswer::new(Answer { outcome, algorithm: *algorithm, counters: *counters, findings }))
+        })
+    }
+
+    fn refuses_longer(&self, case: &dyn Any) -> Option<&'static str> {
+        let forced = self.domain.forced_move(typed(case)).map(|_| "its positions are not listed one by one");
+        forced.or(self.domain.has_free_moves().then_some("some of its moves may cost nothing"))
     }
 
     fn with_target(
@@ -323,6 +348,7 @@ where
             starts: &|recipe| {
                 Box::new(engine.generate(&self.domain, goal, recipe).map(|start| Ok(self.spell(&start?))))
             },
+            census: &|engine| Ok(self.spell_farthest(self.domain.census_to_goal(Scope::Goal(goal), engine)?)),
             shuffled: &|random| Some(self.spell(&self.domain.shuffled(goal, random)?)),
         })
     }

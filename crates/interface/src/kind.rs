@@ -1,6 +1,7 @@
 //! How a puzzle is named, and which rules it takes.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 
 use fewest_formats::text::{quoted, tidy};
 use fewest_formats::{Fault, fault};
@@ -50,6 +51,11 @@ pub struct RuleFlag {
     pub help: &'static str,
 }
 
+/// A goal may take several lines, and no command line can hold this.
+const BETWEEN_GOALS: char = '\0';
+/// Each puzzle's own limit is lower.
+const MOST_DEFINITION_BYTES: u64 = 1 << 28;
+
 /// What a user chose.
 #[derive(Default)]
 pub struct Rules<'a> {
@@ -62,13 +68,14 @@ pub struct Rules<'a> {
 }
 
 impl Rules<'_> {
-    /// The flags that may be given several times. Their values stand one to a line.
-    pub const REPEATABLE: [&'static str; 1] = ["set"];
+    /// The flags that may be given several times. Their values stand one to a line, but for those of `goal`.
+    pub const REPEATABLE: [&'static str; 2] = ["set", "goal"];
 
     /// Enters a flag among `flags`, after its earlier values if it may be repeated.
     pub fn add(flags: &mut BTreeMap<String, String>, flag: &str, value: &str) {
         let earlier = flags.get(flag).filter(|_| Self::REPEATABLE.contains(&flag));
-        let value = earlier.map_or(value.into(), |earlier| format!("{earlier}\n{value}"));
+        let between = if flag == "goal" { BETWEEN_GOALS } else { '\n' };
+        let value = earlier.map_or(value.into(), |earlier| format!("{earlier}{between}{value}"));
         flags.insert(flag.into(), value);
     }
 
@@ -102,12 +109,36 @@ impl Rules<'_> {
 }
 
 impl Kind {
+    fn open_for_each_goal(&self, rules: Rules<'_>) -> Result<Puzzle> {
+        let Some(goals) = rules.flags.get("goal").filter(|goals| goals.contains(BETWEEN_GOALS)) else {
+            return Ok((self.open)(rules)?.or_any_of(Vec::new()));
+        };
+        let mut bytes = Vec::new();
+        let name = rules.file.map(|NamedSource { name, source, .. }| {
+            source
+                .take(MOST_DEFINITION_BYTES)
+                .read_to_end(&mut bytes)
+                .map_err(|error| Failure::unreadable(&name, error))?;
+            Ok::<_, Failure>(name)
+        });
+        let name = name.transpose()?;
+        let open = |goal: &str| {
+            let mut flags = rules.flags.clone();
+            flags.insert("goal".into(), goal.into());
+            let file =
+                name.clone().map(|name| NamedSource { name, source: Box::new(&bytes[..]), may_wait: false });
+            (self.open)(Rules { flags, file, memory: rules.memory })
+        };
+        let mut puzzles = goals.split(BETWEEN_GOALS).map(open).collect::<Result<Vec<_>>>()?;
+        Ok(puzzles.remove(0).or_any_of(puzzles))
+    }
+
     /// Opens the puzzle. A rule that it would ignore is more likely a mistake, and the other `kinds` say whose
     /// it is.
     pub fn open_among(&self, kinds: &[&Self], rules: Rules<'_>) -> Result<Puzzle> {
         let takes = |kind: &Self, name: &str| kind.flags.iter().any(|flag| flag.name == name);
         let Some(foreign) = rules.flags.keys().find(|&name| name != "goal" && !takes(self, name)) else {
-            return (self.open)(rules);
+            return self.open_for_each_goal(rules);
         };
         let owners: Vec<_> =
             kinds.iter().filter(|kind| takes(kind, foreign)).map(|kind| kind.name.to_string()).collect();

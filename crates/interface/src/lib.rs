@@ -3,12 +3,14 @@
 //! A puzzle's crate describes it as a [`Kind`], which opens a [`Puzzle`] under some rules. Its calls take text or
 //! cells, and give values. They are compiled once for all puzzles, so no face is generic or names a puzzle.
 
+mod alternatives;
 mod batch;
 mod check;
 mod estimate;
 mod failure;
 mod generate;
 mod guide;
+mod hardest;
 mod input;
 mod joined;
 mod judge;
@@ -16,6 +18,7 @@ mod kind;
 mod many;
 pub mod pipeline;
 mod puzzle;
+mod scrambles;
 mod solve;
 mod verify;
 
@@ -23,7 +26,7 @@ pub use batch::{BatchSetup, CaseReader, Cases};
 pub use check::{Check, answer_lines, wrong_case};
 pub use estimate::write_estimate;
 pub use failure::{Exit, Failure, Result, located};
-pub use generate::Wishes;
+pub use generate::{Lengths, Wishes};
 pub use guide::Guide;
 pub use input::{CaseInput, NamedSource};
 pub use judge::{Edge, Judge, JudgeRun, MOST_CASES};

@@ -112,7 +112,7 @@ impl Puzzle {
 type Work<'a> = &'a (dyn Fn(&mut Worker<'_>, &mut Results<'_, '_>) + Sync);
 
 /// Has the pipeline's workers share `count` cases, whose answers go elsewhere than into its output.
-fn share(count: usize, engine: &Engine, work: Work<'_>) {
+pub(crate) fn share(count: usize, engine: &Engine, work: Work<'_>) {
     let panic = Mutex::new(None);
     pipeline::run(engine, &mut Collector::default(), |feeder| {
         feeder.push(Shared { count, work, panic: &panic });

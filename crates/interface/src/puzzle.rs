@@ -8,13 +8,16 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use fewest_engine::tables::TableInfo;
-use fewest_engine::{Checkpoint, Engine, Estimate, Positions, Settings, Solver, Unsupported};
+use fewest_engine::{
+    Checkpoint, CheckpointHome, Checkpoints, Engine, Estimate, Positions, Settings, Solver, Unsupported,
+};
 use fewest_formats::Reading;
 use fewest_formats::cases::{Single, read_any_single};
 use fewest_formats::record::{Searched, Stats};
 use fewest_formats::text::tidy;
 use fewest_space::{Census, Event, lock};
 
+use crate::alternatives::Alternatives;
 use crate::joined::{AnyAnswer, AnyPuzzle, Joined, Root};
 use crate::{CaseInput, Failure, NamedSource, Result, located};
 
@@ -67,8 +70,29 @@ impl Puzzle {
         })
     }
 
+    pub(crate) fn refuse_ambiguity(&self, what: &str) -> Result<()> {
+        self.joined.ambiguity().map_or(Ok(()), |ambiguity| Err(ambiguity.refusal(what)))
+    }
+
+    /// The puzzle that any of this one and `others` solves. They differ only in their goals.
+    pub(crate) fn or_any_of(mut self, others: Vec<Self>) -> Self {
+        if !others.is_empty() {
+            let goals = [&self]
+                .into_iter()
+                .chain(&others)
+                .map(|puzzle| puzzle.flags.get("goal").map_or("", |goal| goal));
+            self.flags.insert("goal".into(), goals.collect::<Vec<_>>().join(" --goal "));
+        }
+        if !others.is_empty() || self.joined.text().has_variants() {
+            let puzzles = [self.joined].into_iter().chain(others.into_iter().map(|puzzle| puzzle.joined));
+            self.joined = Arc::new(Alternatives(puzzles.collect()));
+        }
+        self
+    }
+
     /// Predicts what solving one case would cost.
     pub fn estimate(&self, input: CaseInput<'_>, engine: &Engine) -> Result<Estimate> {
+        self.refuse_ambiguity("estimate")?;
         let (_, case) = self.read_case(input, engine)?;
         self.joined.estimate(&mut engine.solver(), &*case).map_err(|error| needs_ida("estimate", error))
     }
@@ -90,6 +114,7 @@ impl Puzzle {
 
     /// Counts positions by the length of their shortest solution: those that a start reaches, or else all.
     pub fn explore_to_goal(&self, start: Start<'_>, engine: &Engine) -> Result<Census<String>> {
+        self.refuse_ambiguity("--to-goal")?;
         let input = match start {
             Start::Usual => return self.joined.explore_to_goal(None, engine),
             Start::Text(text) => CaseInput::Line(text),
@@ -111,7 +136,24 @@ impl Puzzle {
 
     /// Solves a case, and if it `resumes`, does so from its checkpoint.
     pub(crate) fn search(&self, solver: &mut Solver<'_>, case: &dyn Any, resumes: bool) -> Result<AnyAnswer> {
-        if !resumes {
+        let Settings { wanted, hints, part, checkpoints, .. } = solver.engine().settings();
+        if let Some(reason) = wanted.extra.and_then(|_| self.joined.refuses_longer(case)) {
+            return Err(Failure::usage(format_args!(
+                "--extra does not apply to this puzzle, since {reason}"
+            )));
+        }
+        if let Some(ambiguity) = self.joined.ambiguity() {
+            let has_file = matches!(checkpoints, Some(Checkpoints { home: CheckpointHome::File(_), .. }));
+            let refused = [
+                ("--part", part.is_some()),
+                ("--checkpoint", has_file),
+                ("--hints", *hints && self.flags.contains_key("auf")),
+            ];
+            if let Some((flag, _)) = refused.into_iter().find(|&(_, is_given)| is_given) {
+                return Err(ambiguity.refusal(flag));
+            }
+        }
+        if !resumes || self.joined.ambiguity().is_some() {
             return Ok(self.joined.solve(solver, case)?);
         }
         let name = || format!("{}: {}", self.rules, self.joined.text().spell(case));

@@ -9,7 +9,7 @@ use fewest_formats::picture::Palette;
 use fewest_formats::record::{Format, Origin, Record, Recorder, Searched, Status, write_answer};
 use fewest_formats::{AnyCase, Fault};
 use fewest_space::platform::Instant;
-use fewest_space::{Findings, Limit, Solution};
+use fewest_space::{Findings, Outcome, Solution};
 
 use crate::guide::{self, Guide, SharedCase};
 use crate::joined::AnyAnswer;
@@ -32,6 +32,7 @@ impl Puzzle {
         let ((id, case), began, mut text) = (self.read_case(input, engine)?, Instant::now(), Vec::new());
         self.joined.write_start(&*case, &mut text);
         let Settings { effort, count, hints, part, .. } = engine.settings();
+        self.refuse_ambiguity("a guide")?;
         if *effort == Effort::Prove || *count || *hints || part.is_some() {
             return Err(Failure::usage(
                 "a guide steers only the beams; give quick or within, and no count, hints or part",
@@ -40,7 +41,7 @@ impl Puzzle {
         guide::numbers(&text, &mut Vec::new())
             .ok_or_else(|| Failure::usage("a guide serves only puzzles whose cells are numbers"))?;
         let answer = self.joined.solve_guided(&mut engine.solver(), &*case, guide).map_err(Failure::usage)?;
-        Ok(Solved { puzzle: self, id, case, answer, elapsed: began.elapsed() })
+        Ok(Solved { puzzle: self, id, case: case.into(), answer, elapsed: began.elapsed() })
     }
 
     /// The same on a worker of the pipeline.
@@ -65,7 +66,7 @@ impl Puzzle {
         let resumes = !matches!(solver.engine().settings(), Settings { checkpoints: None, part: None, .. });
         let began = Instant::now();
         let answer = self.search(solver, &*case, resumes)?;
-        let solved = Solved { puzzle: self, id, case, answer, elapsed: began.elapsed() };
+        let solved = Solved { puzzle: self, id, case: case.into(), answer, elapsed: began.elapsed() };
         if let Some(doubt) = solved.searched(false).doubt() {
             self.report_doubt(doubt, None, solver.engine());
         }
@@ -77,7 +78,7 @@ impl Puzzle {
 pub struct Solved<'p> {
     puzzle: &'p Puzzle,
     id: Option<String>,
-    case: AnyCase,
+    case: SharedCase,
     answer: AnyAnswer,
     elapsed: Duration,
 }
@@ -105,12 +106,15 @@ impl Solved<'_> {
     /// The answer, with each move spelled.
     pub fn answer(&self) -> Answer<String> {
         let searched = self.searched(false);
-        let mut names = searched.move_names().into_iter().flatten();
-        let outcome = searched.outcome.map(|()| names.next().unwrap_or_default());
+        let mut names = searched.move_names();
+        let outcome = match searched.outcome {
+            Outcome::Solved { length, .. } => Outcome::Solved { length, moves: names.take() },
+            other => other.map(|()| String::new()),
+        };
         let findings = searched.findings.map(|findings| {
-            let Findings { best, ending, solutions, unanswered, .. } = *findings;
-            let best = best.map(|best| Solution { length: best.length, moves: names.collect() });
-            Box::new(Findings { best, ending, solutions, hints: searched.hints, unanswered })
+            let Findings { best, ending, solutions, counted, unanswered, .. } = *findings;
+            let best = best.map(|best| Solution { length: best.length, moves: names.unwrap_or_default() });
+            Box::new(Findings { best, ending, solutions, counted, hints: searched.hints, unanswered })
         });
         Answer { outcome, findings, algorithm: self.answer.algorithm, counters: self.answer.counters }
     }
@@ -142,7 +146,14 @@ impl Solved<'_> {
             puzzle.write_start(case, &mut text);
             String::from_utf8_lossy(&text).into_owned()
         };
-        let later = puzzle.places(&*self.case, &self.answer, most)?.into_iter().map(|place| {
+        let (places, searched) = (puzzle.places(&*self.case, &self.answer, most)?, self.searched(false));
+        // Turns that are free are no moves of the search.
+        searched
+            .outcome
+            .length()
+            .zip(searched.move_names())
+            .filter(|(_, names)| names.len() == places.len())?;
+        let later = places.into_iter().map(|place| {
             let case = last.as_deref().map_or(&*self.case as &dyn Any, |case| case);
             let child = puzzle.children(case).swap_remove(place).1;
             spell(&**last.insert(child))
@@ -155,31 +166,34 @@ impl Solved<'_> {
         self.searched(false).picture(self.id.as_deref())
     }
 
-    /// Calls `visit` with the same case under each of its shortest solutions in move order, or with itself if it
-    /// is not solved, until that breaks.
+    /// Calls `visit` with the same case under each of its solutions in turn, or with itself if it is not solved, until
+    /// that breaks.
     pub fn for_each_solution<B>(
-        &mut self,
+        &self,
         engine: &Engine,
         mut visit: impl FnMut(&Self) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        let (budget, timeout) = (engine.budget(), engine.settings().timeout);
+        let Some(length) = self.searched(false).outcome.length() else { return Ok(visit(self)) };
+        let (budget, &Settings { timeout, wanted, .. }) = (engine.budget(), engine.settings());
         let budget = timeout.map_or(budget, |timeout| budget.at_most(timeout.saturating_sub(self.elapsed)));
-        let stopped = |limit: Limit| {
+        let (lengths, mut ending) =
+            (length..=length.saturating_add(wanted.extra.unwrap_or(0)), ControlFlow::Continue(()));
+        let solved = (&*self.case as _, &self.answer);
+        let listed = self.puzzle.joined.for_each_solution(
+            &mut engine.solver(),
+            solved,
+            (lengths, budget),
+            &mut |answer| {
+                ending = visit(&Self { id: self.id.clone(), case: self.case.clone(), answer, ..*self });
+                if ending.is_break() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
+        listed.map(|()| ending).map_err(|limit| {
             let cause = match budget.is_interrupted() {
                 true => "the search was interrupted".into(),
                 false => format!("{} ran out", limit.name()),
             };
             Failure::new(Exit::Limit, format_args!("{cause} before all solutions were listed"))
-        };
-        let solutions = self.puzzle.joined.solutions(&mut engine.solver(), &*self.case, &self.answer, budget);
-        let Some(solutions) = solutions.map_err(stopped)? else { return Ok(visit(self)) };
-        for answer in solutions {
-            budget.check_time().map_err(stopped)?;
-            self.answer = answer;
-            if let end @ ControlFlow::Break(_) = visit(self) {
-                return Ok(end);
-            }
-        }
-        Ok(ControlFlow::Continue(()))
+        })
     }
 }

@@ -1,9 +1,12 @@
 //! What finds solutions without proving them shortest.
 
-use crate::{Budget, Counters, Limit, Solution};
+use crate::{Budget, Counters, Length, Limit, Solution};
 
 /// The searches for short solutions of one case. It does no work until it is asked.
 pub trait Approximator<M> {
+    /// Hears that a solution of this length will do, before any search.
+    fn aim(&mut self, _enough: Length) {}
+
     /// A solution by a method that always ends, if the puzzle has one and it ends in time.
     fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<M>>;
 
@@ -30,15 +33,24 @@ pub fn respelled<'a, M: 'a, N>(
     approximator: Box<dyn Approximator<M> + 'a>,
     spell: impl Fn(Vec<M>) -> Vec<N> + 'a,
 ) -> Box<dyn Approximator<N> + 'a> {
-    Box::new(Respelled(approximator, move |Solution { length, moves }| Solution {
-        length,
-        moves: spell(moves),
-    }))
+    adjusted(approximator, move |Solution { length, moves }| Solution { length, moves: spell(moves) })
+}
+
+/// The same searches, with each solution changed.
+pub fn adjusted<'a, M: 'a, N>(
+    approximator: Box<dyn Approximator<M> + 'a>,
+    adjust: impl Fn(Solution<M>) -> Solution<N> + 'a,
+) -> Box<dyn Approximator<N> + 'a> {
+    Box::new(Respelled(approximator, adjust))
 }
 
 struct Respelled<'a, M, F>(Box<dyn Approximator<M> + 'a>, F);
 
 impl<M, N, F: Fn(Solution<M>) -> Solution<N>> Approximator<N> for Respelled<'_, M, F> {
+    fn aim(&mut self, enough: Length) {
+        self.0.aim(enough);
+    }
+
     fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<N>> {
         self.0.construct(budget).map(&self.1)
     }

@@ -42,6 +42,15 @@ pub enum Ending {
     Part(Part),
 }
 
+/// Which solutions are counted or listed. By default they are all the shortest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wanted {
+    /// Also those that are up to this much longer.
+    pub extra: Option<Length>,
+    /// Only the first of those that differ just in the order of independent moves.
+    pub up_to_order: bool,
+}
+
 /// Each first move, with the length that is left after it unless that is unsolvable.
 pub type Hints<M> = Vec<(M, Option<Length>)>;
 
@@ -52,8 +61,10 @@ pub struct Findings<M> {
     pub best: Option<Solution<M>>,
     /// What it means if the search stopped.
     pub ending: Ending,
-    /// The number of shortest solutions.
+    /// The number of solutions.
     pub solutions: Option<BigUint>,
+    /// Which those are.
+    pub counted: Wanted,
     /// What each first move leaves.
     pub hints: Option<Hints<M>>,
     /// What ran out before the count or the hints of a solved case were found.
@@ -62,7 +73,14 @@ pub struct Findings<M> {
 
 impl<M> Default for Findings<M> {
     fn default() -> Self {
-        Self { best: None, ending: Ending::Limit, solutions: None, hints: None, unanswered: None }
+        Self {
+            best: None,
+            ending: Ending::Limit,
+            solutions: None,
+            counted: Wanted::default(),
+            hints: None,
+            unanswered: None,
+        }
     }
 }
 

@@ -16,11 +16,11 @@ mod resume_point;
 mod threads;
 mod traits;
 
-pub use approximator::{Approximator, renamed, respelled};
+pub use approximator::{Approximator, adjusted, renamed, respelled};
 pub use blocks::{Blocked, Slot};
 pub use budget::{Budget, Event, Observer, Resources, StopToken};
 pub use findings::Hints;
-pub use findings::{Ending, Findings, Part, Solution};
+pub use findings::{Ending, Findings, Part, Solution, Wanted};
 pub use goal::{AnyOf, Goal};
 pub use graph::{Code, Coded, Direction, Graph, Ranks, Reversal, Unpacked};
 pub use lanes::{Laned, Word};

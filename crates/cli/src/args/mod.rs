@@ -3,18 +3,20 @@
 mod examples;
 mod options;
 mod puzzle;
+mod short_help;
 
+use std::ffi::OsString;
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::ops::RangeInclusive;
+
 use std::path::PathBuf;
 
 use self::options::{choice, format, picture_file};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use fewest::calls::{PuzzleName, judges, values};
 use fewest_formats::record::Format;
 use fewest_formats::text::Encoding;
-use fewest_interface::{CaseInput, Failure};
+use fewest_interface::{CaseInput, Failure, Lengths};
 use fewest_regions::Neighbours;
 use fewest_space::Part;
 
@@ -32,6 +34,17 @@ const ENCODING_HELP: &str =
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
+}
+
+impl Arguments {
+    /// Reads a command line, or ends the process with help or a complaint.
+    pub(crate) fn read(words: impl IntoIterator<Item = OsString>) -> Self {
+        let mut command = Self::command().mut_subcommands(short_help::shortened);
+        let matches = command.try_get_matches_from_mut(words);
+        let read = matches
+            .and_then(|matches| Self::from_arg_matches(&matches).map_err(|error| error.format(&mut command)));
+        read.unwrap_or_else(|error| error.exit())
+    }
 }
 
 #[derive(Subcommand)]
@@ -289,15 +302,21 @@ pub(crate) struct Generate {
     /// How many cases
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) count: usize,
-    /// The same seed gives the same cases on every machine
-    #[arg(long, default_value_t = 0)]
-    pub(crate) seed: u64,
-    /// Make each case need exactly this many moves, or from A to B [default: uniform over the solvable starts]
-    #[arg(long, value_name = "MOVES|A..B", value_parser = values::lengths)]
-    pub(crate) length: Option<RangeInclusive<u64>>,
+    /// The same seed gives the same cases on every machine [default: 0, or a new one for scrambles]
+    #[arg(long)]
+    pub(crate) seed: Option<u64>,
+    /// Make each case need exactly this many moves, from A to B, or the most that any does [default: uniform over the solvable starts]
+    #[arg(long, value_name = "MOVES|A..B|max", value_parser = values::lengths)]
+    pub(crate) length: Option<Lengths>,
     /// Make only cases that have one shortest solution
     #[arg(long)]
     pub(crate) unique: bool,
+    /// With --unique: solutions that differ only in the order of independent moves are one
+    #[arg(long)]
+    pub(crate) up_to_order: bool,
+    /// Twisty: write each as a scramble
+    #[arg(long)]
+    pub(crate) scrambles: bool,
     /// Make no start twice
     #[arg(long)]
     pub(crate) distinct: bool,

@@ -53,9 +53,18 @@ pub(crate) struct SearchArgs {
     /// Stop once a solution is proved to be at most this much longer than the shortest
     #[arg(long, value_name = "PERCENT", value_parser = values::percent, help_heading = "Questions")]
     pub(crate) within: Option<f64>,
+    /// Stop at the first solution of at most N moves
+    #[arg(long, value_name = "N", help_heading = "Questions")]
+    pub(crate) enough: Option<u64>,
     /// Add how many shortest solutions there are
     #[arg(long, help_heading = "Questions")]
     pub(crate) count: bool,
+    /// With --count or --all: also the solutions that are up to N longer
+    #[arg(long, value_name = "N", help_heading = "Questions")]
+    pub(crate) extra: Option<u64>,
+    /// With --count or --all: solutions that differ only in the order of independent moves are one
+    #[arg(long, help_heading = "Questions")]
+    pub(crate) up_to_order: bool,
     /// Add the length that is left after each first move
     #[arg(long, help_heading = "Questions")]
     pub(crate) hints: bool,
@@ -91,7 +100,7 @@ impl SearchArgs {
 
     pub(crate) fn recorder(&self, puzzle: &Puzzle) -> Recorder {
         let columns = Columns {
-            bounds: self.quick || self.within.is_some(),
+            bounds: self.quick || self.within.is_some() || self.enough.or(self.extra).is_some(),
             count: self.count,
             hints: self.hints,
             heuristic: self.stats && puzzle.flags.contains_key("heuristic"),
@@ -111,6 +120,7 @@ impl SearchArgs {
         let options = &mut request.options;
         (options.canonical, options.quick, options.within) = (self.canonical, self.quick, self.within);
         (options.count, options.hints, options.max_length) = (self.count, self.hints, self.max_length);
+        (options.enough, options.extra, options.up_to_order) = (self.enough, self.extra, self.up_to_order);
         options.checkpoint_every = self.checkpoint_every;
         request
     }

@@ -70,7 +70,10 @@ impl Args for PuzzleArgs {
         let named = KINDS.iter().filter(|kind| !kind.goal_names.is_empty());
         let names: Vec<_> =
             named.map(|kind| format!("{} ({})", kind.goal_names.join(", "), kind.name)).collect();
-        let goal = format!("The goal of cases that bring none: a position, or {}", names.join(" or "));
+        let goal = format!(
+            "The goal of cases that bring none: a position, or {}. Repeat it if any of several will do",
+            names.join(" or ")
+        );
         let rule = |name: &'static str| Arg::new(name).long(name).help_heading("Rules");
         let flags = distinct_flags().into_iter().map(|flag| match flag.value {
             Some(value) => {
@@ -85,7 +88,7 @@ impl Args for PuzzleArgs {
         let puzzle = Arg::new("puzzle").value_name("PUZZLE").required(true).value_parser(NameParser);
         command
             .arg(puzzle.help(every_name()).hide_possible_values(true))
-            .arg(rule("goal").value_name("POSITION|NAME").help(goal))
+            .arg(rule("goal").action(ArgAction::Append).value_name("POSITION|NAME").help(goal))
             .args(flags)
             .arg(
                 Arg::new("encoding")

@@ -7,10 +7,12 @@ use crate::args::Generate;
 use crate::output::Output;
 
 pub(super) fn run(args: &Generate) -> Result<Exit> {
-    let &Generate { seed, count, unique, distinct, unsolvable, .. } = args;
+    let &Generate { seed, count, unique, distinct, unsolvable, scrambles, .. } = args;
     let (pieces, lengths) = (args.pieces.clone(), args.length.clone());
-    let wishes = Wishes { seed, pieces, count, lengths, unique, distinct, unsolvable };
-    let call = args.puzzle.call(Request { wishes, ..args.limits.request(Question::Generate) })?;
+    let wishes = Wishes { seed, pieces, count, lengths, unique, distinct, unsolvable, scrambles };
+    let mut request = Request { wishes, ..args.limits.request(Question::Generate) };
+    request.options.up_to_order = args.up_to_order;
+    let call = args.puzzle.call(request)?;
     let (mut output, mut text) = (Output::standard(), Vec::new());
     let ending = call.generate(&mut |line| {
         text.extend_from_slice(line);

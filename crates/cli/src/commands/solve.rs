@@ -31,7 +31,7 @@ pub(super) fn run(args: &Solve) -> Result<Exit> {
         args.case.puzzle.call(request)?.with(|settings| args.search.adjust(settings, args.svg.is_some()));
     check_format(args)?;
     let _answering = signals::answer_first();
-    let mut solved = args.case.read(|input| call.solve(input))?;
+    let solved = args.case.read(|input| call.solve(input))?;
     let (recorder, format) = (args.search.recorder(&call.puzzle), args.search.format);
     let mut text = recorder.header().into_bytes();
     let palette = args.show.then(|| console::palette(&io::stdout()));
@@ -46,7 +46,12 @@ pub(super) fn run(args: &Solve) -> Result<Exit> {
                 solved.write_moves(&mut text);
                 text.push(b'\n');
             }
-            output.write_if_full(&mut text).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            // The next longer solution may be long in coming.
+            let written = match args.search.extra {
+                Some(_) => output.write(&std::mem::take(&mut text)),
+                None => output.write_if_full(&mut text),
+            };
+            written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         if let Ok(ControlFlow::Break(unwritten)) = ending {
             return Err(unwritten);

@@ -20,6 +20,12 @@ pub const KINDS: &[&Kind] = &[
     &fewest_blocks::RUSH_HOUR,
     #[cfg(feature = "twisty")]
     &fewest_twisty::CUBE,
+    #[cfg(feature = "twisty")]
+    &fewest_twisty::POCKET_CUBE,
+    #[cfg(feature = "twisty")]
+    &fewest_twisty::PYRAMINX,
+    #[cfg(feature = "twisty")]
+    &fewest_twisty::SKEWB,
     #[cfg(feature = "defined")]
     &fewest_defined::TOML,
     #[cfg(feature = "defined")]

@@ -34,18 +34,28 @@ impl Question {
     /// The names of its options, the rules aside.
     fn options(self) -> Vec<&'static str> {
         const LIMITS: &[&str] = &["threads", "memory", "timeout"];
-        const SEARCH: &[&str] =
-            &["max-length", "canonical", "quick", "within", "algorithm", "stats", "checkpoint-every"];
-        const RECORD: &[&str] = &["count", "hints", "part"];
+        const SEARCH: &[&str] = &[
+            "max-length",
+            "canonical",
+            "quick",
+            "within",
+            "enough",
+            "algorithm",
+            "stats",
+            "checkpoint-every",
+        ];
+        const RECORD: &[&str] = &["count", "hints", "part", "extra", "up-to-order"];
         match self {
             Self::Solve | Self::Solutions => [LIMITS, SEARCH, RECORD, &["checkpoint"]].concat(),
             Self::Batch => [LIMITS, SEARCH, RECORD].concat(),
             Self::Lengths => [LIMITS, SEARCH].concat(),
             Self::Estimate => [LIMITS, &["max-length"]].concat(),
             Self::Explore => [LIMITS, &["max-length", "to-goal"]].concat(),
-            Self::Generate => {
-                [LIMITS, &["count", "seed", "length", "unique", "distinct", "unsolvable"]].concat()
-            }
+            Self::Generate => [
+                LIMITS,
+                &["count", "seed", "length", "unique", "distinct", "unsolvable", "scrambles", "up-to-order"],
+            ]
+            .concat(),
         }
     }
 }
@@ -96,6 +106,10 @@ impl Request {
             "canonical" => options.canonical = switch()?,
             "quick" => options.quick = switch()?,
             "within" => options.within = Some(values::percent(text()?)?),
+            "enough" => options.enough = Some(values::whole(text()?)?),
+            "extra" => options.extra = Some(values::whole(text()?)?),
+            "up-to-order" => options.up_to_order = switch()?,
+            "scrambles" => wishes.scrambles = switch()?,
             "count" if self.question == Question::Generate => wishes.count = values::whole(text()?)?,
             "count" => options.count = switch()?,
             "hints" => options.hints = switch()?,
@@ -105,7 +119,7 @@ impl Request {
             "algorithm" => self.algorithm = values::algorithm(text()?)?,
             "stats" => self.stats = switch()?,
             "to-goal" => self.to_goal = switch()?,
-            "seed" => wishes.seed = values::whole(text()?)?,
+            "seed" => wishes.seed = Some(values::whole(text()?)?),
             "length" => wishes.lengths = Some(values::lengths(text()?)?),
             "unique" => wishes.unique = switch()?,
             "distinct" => wishes.distinct = switch()?,
@@ -122,6 +136,7 @@ impl Request {
     pub(super) fn check(&self) -> Result<()> {
         let Self { options, wishes, .. } = self;
         let (quick, within) = (("quick", options.quick), ("within", options.within.is_some()));
+        let enough = ("enough", options.enough.is_some());
         let exact = [
             ("canonical", options.canonical),
             ("count", options.count),
@@ -129,13 +144,18 @@ impl Request {
             ("all", self.question == Question::Solutions),
         ];
         // No option on the left goes with one on its right.
-        let conflicts: [(&[_], &[_]); 4] = [
-            (&[quick], &[within]),
-            (&exact, &[quick, within]),
-            (&[("part", options.part.is_some())], &[&exact[..], &[quick, within]].concat()),
+        let conflicts: [(&[_], &[_]); 5] = [
+            (&[quick], &[within, enough]),
+            (&[within], &[enough]),
+            (&exact, &[quick, within, enough]),
+            (&[("part", options.part.is_some())], &[&exact[..], &[quick, within, enough]].concat()),
             (
                 &[("unsolvable", wishes.unsolvable)],
-                &[("length", wishes.lengths.is_some()), ("unique", wishes.unique)],
+                &[
+                    ("length", wishes.lengths.is_some()),
+                    ("unique", wishes.unique),
+                    ("scrambles", wishes.scrambles),
+                ],
             ),
         ];
         let given = |options: &[(&'static str, bool)]| {
@@ -143,6 +163,12 @@ impl Request {
         };
         if let Some((one, other)) = conflicts.iter().find_map(|(left, right)| given(left).zip(given(right))) {
             return Err(Failure::usage(format_args!("--{one} cannot be used with --{other}; leave one out")));
+        }
+        let lists = options.count || self.question == Question::Solutions;
+        if options.extra.is_some() && !lists {
+            return Err(Failure::usage("--extra needs --count or --all"));
+        } else if options.up_to_order && !lists && !wishes.unique {
+            return Err(Failure::usage("--up-to-order needs --count, --all or --unique"));
         }
         if (options.part.is_some() || options.checkpoint.is_some())
             && !matches!(self.algorithm, Algorithm::Auto | Algorithm::Ida)
@@ -181,7 +207,10 @@ mod tests {
         for question in [Question::Solve, Question::Generate] {
             for name in question.options() {
                 let values = [None, Some("1"), Some("1G"), Some("1/2"), Some("ida")];
-                let filled = values.into_iter().find_map(|value| request(question, &[(name, value)]).ok());
+                let filled = values.into_iter().find_map(|value| {
+                    let mut request = Request { question, ..Request::default() };
+                    request.set(name, value).ok().map(|()| request)
+                });
                 assert!(filled.expect(name).rules.is_empty(), "{name}");
             }
         }

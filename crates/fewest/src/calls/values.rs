@@ -1,13 +1,14 @@
 //! The values of options, as users write them on every face.
 
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::ops::RangeInclusive;
+
 use std::str::FromStr;
 
 use fewest_engine::Algorithm;
 use fewest_formats::text::quoted;
 use fewest_formats::units::read_bytes;
 use fewest_formats::{Fault, fault};
+use fewest_interface::Lengths;
 use fewest_space::Part;
 
 pub use fewest_formats::units::read_duration as time;
@@ -29,12 +30,17 @@ pub fn memory(text: &str) -> Result<u64, Fault> {
     Ok(bytes)
 }
 
-/// `N`, or `A..B` with both ends included.
-pub fn lengths(text: &str) -> Result<RangeInclusive<u64>, Fault> {
+/// `N`, `A..B` with both ends included, or `max`.
+pub fn lengths(text: &str) -> Result<Lengths, Fault> {
+    if text.trim() == "max" {
+        return Ok(Lengths::Most);
+    }
     let (least, most) = text.split_once("..").unwrap_or((text, text));
     let ends = least.trim().parse().ok().zip(most.trim_start_matches('=').trim().parse().ok());
     let range = ends.map(|(least, most)| least..=most).filter(|range| !range.is_empty());
-    range.ok_or_else(|| fault!("write a number such as 12, or a range such as 10..20"))
+    range
+        .map(Lengths::Range)
+        .ok_or_else(|| fault!("write a number such as 12, a range such as 10..20, or max"))
 }
 
 /// A number, perhaps with its sign `%`.

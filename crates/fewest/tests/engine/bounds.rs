@@ -44,6 +44,7 @@ fn check(samples: &[Sample]) -> usize {
             let is_enough = match effort {
                 Effort::Prove => false,
                 Effort::Quick => true,
+                Effort::Enough(enough) => length <= enough,
                 Effort::Within(percent) => length as f64 <= lower_bound as f64 * (1.0 + percent / 100.0),
             };
             assert_eq!(findings.ending == Ending::Bounded, is_enough, "{what}");

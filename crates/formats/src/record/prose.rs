@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use fewest_space::{Ending, Length, Limit, Outcome, Part};
+use fewest_space::{Ending, Length, Limit, Outcome, Part, Wanted};
 
 use super::{Origin, Searched, Stats, Status};
 use crate::picture::Palette;
@@ -65,7 +65,12 @@ fn other_answers(searched: &Searched<'_>) -> Vec<String> {
         };
         format!("left after each first move: {}", hints.iter().map(left).collect::<Vec<_>>().join(", "))
     });
-    let count = findings.solutions.as_ref().map(|count| counted(count, "shortest solution"));
+    let Wanted { extra, up_to_order } = findings.counted;
+    let count = findings.solutions.as_ref().map(|count| {
+        let longer = |extra| format!("{} at most {extra} above the shortest", counted(count, "solution"));
+        extra.map_or_else(|| counted(count, "shortest solution"), longer)
+            + if up_to_order { ", up to order" } else { "" }
+    });
     [count, hints, findings.unanswered.and_then(|_| reason(searched))].into_iter().flatten().collect()
 }
 

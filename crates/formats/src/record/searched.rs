@@ -71,18 +71,35 @@ impl<'a> Searched<'a> {
 
     #[cold]
     fn add<P: Reading>(&mut self, puzzle: &P, case: &P::Case, findings: &'a Findings<P::Move>) {
-        let Findings { ref best, ending, ref solutions, ref hints, unanswered } = *findings;
+        let Findings { ref best, ending, ref solutions, counted, ref hints, unanswered } = *findings;
         self.moves = self.moves.or(best.as_ref().map(|best| any_moves(&best.moves)));
         let best =
             best.as_ref().map(|best| Solution { length: best.length, moves: vec![(); best.moves.len()] });
-        self.findings =
-            Some(Box::new(Findings { best, ending, solutions: solutions.clone(), hints: None, unanswered }));
+        self.findings = Some(Box::new(Findings {
+            best,
+            ending,
+            solutions: solutions.clone(),
+            counted,
+            hints: None,
+            unanswered,
+        }));
         if let Some(hints) = hints {
             let named = self.hints.insert(Vec::new());
             for (step, left) in hints {
                 named.push((Spelling::move_names(puzzle, case, std::slice::from_ref(step)).concat(), *left));
             }
         }
+    }
+
+    /// Makes its solution, if it has one, the best of a search that stopped.
+    pub fn stop(&mut self, limit: Limit, lower_bound: Length, ending: Ending) {
+        let findings = self.findings.get_or_insert_default();
+        if let Outcome::Solved { length, moves } =
+            std::mem::replace(&mut self.outcome, Outcome::Stopped { limit, lower_bound })
+        {
+            findings.best = moves.map(|moves| Solution { length, moves });
+        }
+        findings.ending = ending;
     }
 
     /// How it ended.

@@ -203,7 +203,7 @@ impl TableBuilder for FilterBuilder {
                 false => build()?,
             };
             lock(&analysis.filters)
-                .insert(depth, Arc::downgrade(self.done.push_mut(Arc::new(Filter { layout, words }))));
+                .insert(depth, Arc::downgrade(self.done.push_mut(Arc::new(Filter::new(layout, words)))));
 
             self.bits = None;
         }

@@ -37,23 +37,23 @@ impl FilterShape {
 pub(crate) struct Filter {
     pub(crate) layout: FilterShape,
     pub(crate) words: Pages<u64>,
+    /// Roughly the share of all hashes that pass.
+    pub(crate) passing_share: f64,
 }
 
 impl Filter {
+    pub(crate) fn new(layout: FilterShape, words: Pages<u64>) -> Self {
+        let (sample, bits) = (&words[..words.len().min(1024)], if layout.shift == 0 { 2 } else { 4 });
+        let passing: f64 = sample.iter().map(|word| (f64::from(word.count_ones()) / 64.0).powi(bits)).sum();
+        Self { layout, passing_share: passing / sample.len() as f64, words }
+    }
+
     /// Sets bits of a word of a filter that is being filled. Most are set already, and a read is far cheaper.
     #[inline(always)]
     pub(crate) fn enter(word: &AtomicU64, bits: u64) {
         if bits & !word.load(Relaxed) != 0 {
             word.fetch_or(bits, Relaxed);
         }
-    }
-
-    /// Roughly the share of all hashes that pass, from some of its words.
-    pub(crate) fn passing_share(&self) -> f64 {
-        let (sample, bits) =
-            (&self.words[..self.words.len().min(1024)], if self.layout.shift == 0 { 2 } else { 4 });
-        sample.iter().map(|word| (f64::from(word.count_ones()) / 64.0).powi(bits)).sum::<f64>()
-            / sample.len() as f64
     }
 
     pub(crate) fn may_hold(&self, key: u64) -> bool {

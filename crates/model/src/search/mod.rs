@@ -30,6 +30,14 @@ impl Domain for Defined {
     type Key = Vec<Label>;
     type Scratch = ();
 
+    fn key(&self, case: &Case) -> Vec<Label> {
+        case.start.cells.clone()
+    }
+
+    fn are_same(one: &Move, other: &Move) -> Option<bool> {
+        Some(one == other)
+    }
+
     fn children(&self, case: &Case) -> Vec<Child<Self>> {
         let cells = &case.start.cells;
         let legal = (0..)
@@ -46,10 +54,6 @@ impl Domain for Defined {
             self.0.allows(&key).then(|| Child { step, cost: self.0.cost(step), case, key })
         };
         legal.filter_map(child).collect()
-    }
-
-    fn are_same(&self, one: &Move, other: &Move) -> bool {
-        one == other
     }
 
     fn is_small(&self, _: &Case) -> bool {

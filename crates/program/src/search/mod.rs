@@ -182,6 +182,14 @@ impl Domain for Programmed {
     type Key = Box<[u64]>;
     type Scratch = ();
 
+    fn key(&self, case: &Case) -> Box<[u64]> {
+        self.0.evaluator.layout.pack(&case.start).into()
+    }
+
+    fn are_same(one: &Move, other: &Move) -> Option<bool> {
+        Some(one == other)
+    }
+
     fn children(&self, case: &Case) -> Vec<Child<Self>> {
         let evaluator = &self.0.evaluator;
         let child = |(Played { step, cost }, key): (Played, Self::Key)| Child {
@@ -195,10 +203,6 @@ impl Domain for Programmed {
             .into_iter()
             .map(child)
             .collect()
-    }
-
-    fn are_same(&self, one: &Move, other: &Move) -> bool {
-        one == other
     }
 
     fn lower_bound(&self, case: &Case) -> Length {

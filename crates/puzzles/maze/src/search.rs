@@ -41,6 +41,12 @@ impl Domain for Mazes {
     type Key = ();
     type Scratch = ();
 
+    fn key(&self, _: &Maze) {}
+
+    fn are_same(one: &Heading, other: &Heading) -> Option<bool> {
+        Some(one == other)
+    }
+
     fn children(&self, _: &Maze) -> Vec<Child<Self>> {
         Vec::new()
     }

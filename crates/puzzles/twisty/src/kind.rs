@@ -10,16 +10,34 @@ use fewest_interface::{Failure, Kind, Name, Puzzle, Result, RuleFlag, Rules};
 use crate::definition::Definition;
 use crate::rules::Metric;
 use crate::search::Twisty;
+use crate::solid::{self, Solid};
 use crate::text::{TwistyText, documents, kpuzzle, tws};
 use crate::{cube, rules};
 
 const FLAGS: &[RuleFlag] = &[
-    RuleFlag { name: "metric", value: Some("NAME"), help: "Twisty: half (every power is a move) or quarter" },
+    RuleFlag {
+        name: "metric",
+        value: Some("NAME"),
+        help: "Twisty: half (every power is a move), quarter, or for the cube slice",
+    },
+    RuleFlag {
+        name: "auf",
+        value: None,
+        help: "Twisty: a turn of U before the solution and one after it are free",
+    },
     RuleFlag {
         name: "moves",
         value: Some("U,R"),
         help: "Twisty: solve with these moves and their powers [default: all but rotations]",
     },
+];
+const METRICS: [(&str, Metric); 6] = [
+    ("half", Metric::Half),
+    ("quarter", Metric::Quarter),
+    ("slice", Metric::Slice),
+    ("htm", Metric::Half),
+    ("qtm", Metric::Quarter),
+    ("stm", Metric::Slice),
 ];
 const LARGEST_FILE: usize = 8 << 20;
 
@@ -27,18 +45,34 @@ const LARGEST_FILE: usize = 8 << 20;
 pub const CUBE: Kind = Kind {
     name: Name::Word("cube"),
     flags: FLAGS,
-    goal_names: &[],
+    goal_names: cube::mask::STEPS,
     judges: &[],
-    open: |flags| open(cube::definition(), true, &flags),
+    open: |flags| open_solid(&solid::CUBE, &flags),
 };
+
+/// `2x2x2`.
+pub const POCKET_CUBE: Kind = Kind {
+    name: Name::Word("2x2x2"),
+    goal_names: &[],
+    open: |flags| open_solid(&solid::POCKET_CUBE, &flags),
+    ..CUBE
+};
+
+/// `pyraminx`.
+pub const PYRAMINX: Kind =
+    Kind { name: Name::Word("pyraminx"), open: |flags| open_solid(&solid::PYRAMINX, &flags), ..POCKET_CUBE };
+
+/// `skewb`.
+pub const SKEWB: Kind =
+    Kind { name: Name::Word("skewb"), open: |flags| open_solid(&solid::SKEWB, &flags), ..POCKET_CUBE };
 
 /// A definition for twsearch.
 pub const TWS: Kind =
-    Kind { name: Name::Extension("tws"), open: |flags| open_file(flags, tws::read), ..CUBE };
+    Kind { name: Name::Extension("tws"), open: |flags| open_file(flags, tws::read), ..POCKET_CUBE };
 
 /// A KPuzzle definition of cubing.js.
 pub const KPUZZLE: Kind =
-    Kind { name: Name::Extension("json"), open: |flags| open_file(flags, kpuzzle::read), ..CUBE };
+    Kind { name: Name::Extension("json"), open: |flags| open_file(flags, kpuzzle::read), ..POCKET_CUBE };
 
 fn open_file(mut flags: Rules<'_>, read: fn(&str) -> Result<Definition, ReadError>) -> Result<Puzzle> {
     let file = flags.file.take().ok_or_else(|| Failure::usage("no definition is given"))?;
@@ -46,7 +80,7 @@ fn open_file(mut flags: Rules<'_>, read: fn(&str) -> Result<Definition, ReadErro
         whole(file.source)
             .and_then(|text| read(&text))
             .map_err(|error| Failure::reading(&file.name, error))?,
-        false,
+        None,
         &flags,
     )
 }
@@ -55,11 +89,17 @@ fn whole(source: Source<'_>) -> Result<String, ReadError> {
     Ok(unpasted(&Lines::new(source).whole("file", LARGEST_FILE)?))
 }
 
-fn open(definition: Definition, is_cube: bool, flags: &Rules<'_>) -> Result<Puzzle> {
-    let metric = flags.choice("metric", &[("half", Metric::Half), ("quarter", Metric::Quarter)])?;
-    let identity = if is_cube { "cube".into() } else { format!("twisty-{:08x}", definition.checksum()) };
+fn open_solid(solid: &'static Solid, flags: &Rules<'_>) -> Result<Puzzle> {
+    open(solid.definition.clone(), Some(solid), flags)
+}
+
+fn open(definition: Definition, solid: Option<&'static Solid>, flags: &Rules<'_>) -> Result<Puzzle> {
+    let metric = flags.choice("metric", &METRICS)?;
+    let identity =
+        solid.map_or_else(|| format!("twisty-{:08x}", definition.checksum()), |solid| solid.name.into());
     let chosen = flags.flags.get("moves").map(|moves| tidy(moves).into_owned());
-    let rules = Arc::new(rules::Rules::new(definition, metric, chosen.as_deref(), is_cube)?);
+    let rules = rules::Rules::new(definition, metric, chosen.as_deref(), solid)?;
+    let rules = Arc::new(if flags.has("auf") { rules.with_free_turns()? } else { rules });
     // A target pattern comes as a file.
     let goal = match flags.flags.get("goal").filter(|goal| goal.ends_with(".json") || goal.ends_with(".scr"))
     {
@@ -79,7 +119,8 @@ fn open(definition: Definition, is_cube: bool, flags: &Rules<'_>) -> Result<Puzz
         None => flags.goal(),
     };
     let flags = [
-        ("metric", (metric == Metric::Quarter).then(|| "quarter".into())),
+        ("metric", (metric != Metric::Half).then(|| METRICS[metric as usize].0.into())),
+        ("auf", flags.has("auf").then(String::new)),
         ("moves", chosen),
         ("goal", goal.clone()),
     ];

@@ -7,12 +7,15 @@ use fewest_engine::{
     Child, Domain, Encoded, Engine, GenerateError, Job, Positions, Recipe, Scope, SeededRandom, Starts,
     TooLarge, Uncountable,
 };
-use fewest_model::{Defined, Move};
-use fewest_space::{Approximator, Budget, Census, Counters, Outcome, Proof, Space, baseline};
+use fewest_model::{Defined, Label, Move};
+use fewest_space::{
+    Approximator, Budget, Census, Counters, Length, Outcome, Proof, Solution, Space, adjusted, baseline,
+};
 
+use crate::case::Case;
 use crate::cube;
 use crate::definition::{Piece, Position};
-use crate::rules::{Case, Rules};
+use crate::rules::Rules;
 
 #[derive(Clone)]
 pub(crate) struct Twisty(pub(crate) Arc<Rules>);
@@ -25,7 +28,19 @@ impl Twisty {
 
     fn model_case(&self, case: &Case) -> (Defined, fewest_model::Case) {
         let (model, goal) = self.model_goal(&case.goal);
-        let start = fewest_model::Position::numbered(&self.0.stickers.labels(&case.start, &case.goal));
+        let (start, goal) = match &case.colours {
+            Some(wanted) => {
+                let label = |face: Option<usize>| face.map_or(Label::ANY, |face| Label::numbered(face as u8));
+                let held = self.0.colours(&case.start).into_iter().map(Some);
+                (
+                    fewest_model::Position::of_labels(held.map(label).collect()),
+                    fewest_model::Position::of_labels(wanted.iter().copied().map(label).collect()),
+                )
+            }
+            None => {
+                (fewest_model::Position::numbered(&self.0.stickers.labels(&case.start, &case.goal)), goal)
+            }
+        };
         let mut labelled =
             fewest_model::Case::new(&model.0, start, &goal).expect("both hold the same pieces");
         labelled.is_known_solvable = case.is_known_solvable;
@@ -53,8 +68,25 @@ impl Domain for Twisty {
     type Key = Position;
     type Scratch = ();
 
+    fn key(&self, case: &Case) -> Position {
+        case.start.clone()
+    }
+
+    fn are_same(one: &Move, other: &Move) -> Option<bool> {
+        Some(one == other)
+    }
+
     fn obstacle(&self, case: &Case) -> Option<Proof> {
-        self.0.is_cube.then(|| cube::obstacle(case))?
+        (self.0.is_cube && self.0.facings.len() == 1 && case.is_whole())
+            .then(|| cube::obstacle(&case.start, &case.goal))?
+    }
+
+    fn is_normal(&self, _: &Case, moves: &[Move], is_whole: bool) -> bool {
+        match moves.split_last() {
+            _ if is_whole => !self.0.has_free_turn(moves.iter().rev()),
+            Some((&last, before)) => self.0.may_follow(before, last) && !self.0.has_free_turn(moves.iter()),
+            None => true,
+        }
     }
 
     fn is_small(&self, _: &Case) -> bool {
@@ -62,7 +94,7 @@ impl Domain for Twisty {
     }
 
     fn baseline(&self, case: &Case, budget: &Budget<'_>, counters: &mut Counters) -> Outcome<Move> {
-        baseline::search(self, &case.start, |position| *position == case.goal, budget, counters)
+        baseline::search(self, &case.start, |position| self.0.is_goal(case, position), budget, counters)
     }
 
     fn problem<'a>(&'a self, case: &'a Case, (): &mut (), job: &Job<'_>) -> Encoded<'a, Move> {
@@ -76,7 +108,7 @@ impl Domain for Twisty {
             .map(|(step, key)| Child {
                 step,
                 cost: 1,
-                case: Case { start: key.clone(), ..case.clone() },
+                case: case.after(&self.0.moves[step.index()].1, key.clone(), &self.0),
                 key,
             })
             .collect()
@@ -87,10 +119,19 @@ impl Domain for Twisty {
         case: &'a Case,
         engine: &'a Engine,
     ) -> Option<Box<dyn Approximator<Move> + 'a>> {
-        cube::approximator(&self.0, case, engine).or_else(|| {
+        let searches = cube::approximator(&self.0, case, engine).or_else(|| {
             let (model, case) = self.model_case(case);
             model.short_searches(&case, engine)
-        })
+        })?;
+        // A turn of U at an end of what is written is free, whichever variant found it.
+        Some(adjusted(searches, move |Solution { length, moves }| {
+            let is_free = |end: usize, step: Option<&Move>| {
+                case.free[end].is_none()
+                    && step.is_some_and(|step| self.0.is_free(&self.0.moves[step.index()].1))
+            };
+            let free = [is_free(0, moves.first()), is_free(1, moves.last())].map(Length::from);
+            Solution { length: length.saturating_sub(free[0] + free[1]), moves }
+        }))
     }
 }
 
@@ -114,6 +155,11 @@ impl Positions for Twisty {
         scope: Scope<'_, Self>,
         engine: &Engine,
     ) -> Result<Census<Position>, Uncountable> {
+        if matches!(scope, Scope::Case(Case { colours: Some(_), .. })) {
+            return Err(Uncountable::NeedsStart(
+                "the goal is more than one position, even with pieces made alike",
+            ));
+        }
         engine.explore_from_goal(self, scope, |case| case.goal.clone())
     }
 

@@ -71,6 +71,7 @@ fn purpose(args: &Batch, puzzle: &Puzzle) -> Purpose {
         ("quick", search.quick),
         ("count", search.count),
         ("hints", search.hints),
+        ("up-to-order", search.up_to_order),
         ("stats", search.stats && search.format == Format::Csv),
     ];
     let mut flags = puzzle.flags.clone();
@@ -78,6 +79,8 @@ fn purpose(args: &Batch, puzzle: &Puzzle) -> Purpose {
         switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| (flag.into(), String::new())),
     );
     flags.extend(search.within.map(|percent| ("within".into(), percent.to_string())));
+    let numbers = [("enough", search.enough), ("extra", search.extra)];
+    flags.extend(numbers.into_iter().filter_map(|(flag, number)| Some((flag.into(), number?.to_string()))));
     flags.extend(args.puzzle.encoding.map(|encoding| ("encoding".into(), encoding.to_string())));
     Purpose { puzzle: puzzle.identity.clone(), format: search.format.name().into(), flags }
 }

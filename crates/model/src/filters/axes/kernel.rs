@@ -9,6 +9,7 @@ use fewest_encoding::cpu::Width;
 use fewest_ida::{Ended, History, Informed, Searcher, Seeding, Subtree};
 use fewest_space::Length;
 
+use super::walk::BOTH_ENDS_ABOVE;
 use super::{AXES, Axes, AxisWalk, CELLS};
 use crate::Cells;
 use crate::filters::analysis::Analysis;
@@ -103,8 +104,10 @@ impl Informed for AxisPosition<'_> {
     /// A leaf is a probe for each pair of axes, and each that passes by chance has its children.
     fn work_per_node(&self) -> f64 {
         let children = (self.analysis.moves.len() * (AXES - 1) / AXES + 1) as f64;
-        let below =
-            self.filters.iter().fold(1.0, |below, filter| 1.0 + filter.passing_share() * children * below);
+        let below = self.filters.iter().fold(1.0, |below, filter| match filter.passing_share {
+            share @ ..=BOTH_ENDS_ABOVE => 1.0 + share * children * below,
+            share => 2.0 + share * (share + 0.1) * children * below,
+        });
         (AXES * (AXES - 1)) as f64 * below
     }
 }

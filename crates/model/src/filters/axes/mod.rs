@@ -4,6 +4,7 @@
 //! `a T b`, where `a` and `b` are its first and last syllables. For each pair of axes there is a hash that neither `a`
 //! nor `b` changes, so a filter of the `T` of at most 10 moves rules out 12 moves in six probes, and not in 178.
 
+mod batch;
 mod kernel;
 mod roots;
 mod terms;
@@ -29,6 +30,8 @@ const CELLS: usize = 64;
 struct Syllable {
     effect: Permutation,
     sources: Cells<CELLS>,
+    /// The sources of its inverse.
+    targets: Cells<CELLS>,
     /// Its turn of each face.
     turns: [usize; FACES],
     /// The fewest moves that it takes.
@@ -97,6 +100,7 @@ impl Axis {
             }
             (product == effect).then(|| Syllable {
                 sources: Cells::new(effect.sources()),
+                targets: Cells::new(effect.inverse().sources()),
                 effect,
                 turns,
                 length,

@@ -55,7 +55,7 @@ pub(super) struct Terms {
     sources: Vec<Sources>,
     pieces: Vec<Source>,
     /// Each label's number within its family.
-    numbers: [u8; CELLS],
+    numbers: Cells<CELLS>,
 }
 
 /// The sums of a position after each turn of each face. The first face's include the pieces that stay.
@@ -219,18 +219,14 @@ impl Terms {
             tables,
             sources: axes.iter().map(sources).collect::<Option<_>>()?,
             pieces: read(&goal, &|_| true),
-            numbers,
+            numbers: Cells(numbers),
         })
-    }
-
-    /// A position in the labels that choose terms.
-    pub(super) fn numbered(&self, position: &[u8]) -> Cells<CELLS> {
-        Cells(from_fn(|cell| position.get(cell).map_or(0, |&label| self.numbers[usize::from(label) % CELLS])))
     }
 
     /// The hash of a position between two axes.
     pub(super) fn key(&self, position: &Cells<CELLS>, [first, last]: [usize; 2], width: Width) -> u64 {
-        let Table(terms) = &self.tables[last * AXES + first];
+        let (Table(terms), position) =
+            (&self.tables[last * AXES + first], &self.numbers.shuffled(width.avx2(), position));
         let sum = |sum: Lanes, source: &Source| sum.plus(terms[source.place(position)]);
         self.pieces.iter().fold(Lanes::default(), sum).unordered_hash(width)
     }
@@ -245,6 +241,7 @@ impl Terms {
     ) -> [TurnSums; 2] {
         let [Table(one), Table(other)] = [1, 2].map(|step| &self.tables[last * AXES + (axis + step) % AXES]);
         let Sources { still, cells, firsts } = &self.sources[axis];
+        let position = &self.numbers.shuffled(width.avx2(), position);
         let (labels, mut places) = (position.shuffled(width.avx2(), cells), *firsts);
         for (place, label) in places.iter_mut().zip(labels.0) {
             *place += u16::from(label);

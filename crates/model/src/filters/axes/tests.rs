@@ -33,12 +33,12 @@ fn cube(moves: &[(usize, [usize; 2])]) -> Analysis {
     Analysis::new(&definition, &Task::of_position(&definition, &definition.goal()).objective).unwrap()
 }
 
-fn filter(analysis: &Analysis, depth: usize) -> Arc<Filter> {
-    let (axes, layout) = (analysis.axes.as_ref().unwrap(), FilterShape::new(1e5, 16.0));
+fn filter(analysis: &Analysis, depth: usize, entries: f64) -> Arc<Filter> {
+    let (axes, layout) = (analysis.axes.as_ref().unwrap(), FilterShape::new(entries, 2.5));
     let mut words = Pages::zeroed(&Memory::new(u64::MAX), layout.words).unwrap();
     let (mut walk, shared) = (AxisWalk::new(axes, Width::detect()), words.atomic());
     roots(axes, &analysis.symmetries, depth).iter().for_each(|root| walk.fill(root, (layout, shared)));
-    Arc::new(Filter { layout, words })
+    Arc::new(Filter::new(layout, words))
 }
 
 fn on_every_axis(turns: &[[usize; 2]]) -> Vec<(usize, [usize; 2])> {
@@ -57,7 +57,7 @@ fn every_position_of_small_depths_passes_at_its_distance_and_none_below() {
         (five_faces, 4),
     ] {
         let analysis = cube(moves);
-        let filters: Vec<_> = (1..=2).map(|depth| filter(&analysis, depth)).collect();
+        let filters: Vec<_> = (1..=2).map(|depth| filter(&analysis, depth, 1e4)).collect();
         let mut walks: Vec<_> =
             Width::all().map(|width| AxisWalk::new(analysis.axes.as_ref().unwrap(), width)).collect();
         let (mut distances, mut layer) =
@@ -87,13 +87,18 @@ fn every_position_of_small_depths_passes_at_its_distance_and_none_below() {
 fn deeper_filters_miss_no_walk() {
     for turns in [&[[1, 0], [2, 0], [3, 0], [0, 1], [0, 2], [0, 3]][..], &[[1, 0], [3, 0], [0, 1], [0, 3]]] {
         let (analysis, mut random) = (cube(&on_every_axis(turns)), fewest_engine::SeededRandom::new(1));
-        let filters: Vec<_> = (1..=5).map(|depth| filter(&analysis, depth)).collect();
+        // The deepest lets a third through, so the search plays from both ends.
+        let entries = |depth: usize| if depth == 5 { analysis.layers[5] * 2.0 } else { 1e5 };
+        let filters: Vec<_> = (1..=5).map(|depth| filter(&analysis, depth, entries(depth))).collect();
+        assert!(filters[4].passing_share > walk::BOTH_ENDS_ABOVE);
         let mut walk = AxisWalk::new(analysis.axes.as_ref().unwrap(), Width::detect());
-        for length in (5..=8).cycle().take(8000) {
+        for length in (6..=9).cycle().take(3000) {
             let play =
                 |position: Vec<u8>, _| analysis.moves[random.below(analysis.moves.len())].apply(&position);
             let position = (0..length).fold(analysis.goal.clone(), play);
-            assert!(walk.may_pass(&position, length, &filters), "{position:?}");
+            let mut distance = |filters| (0..=length).find(|&left| walk.may_pass(&position, left, filters));
+            let from_one_end = distance(&filters[..4]);
+            assert!(from_one_end.is_some() && from_one_end == distance(&filters), "{position:?}");
         }
     }
 }

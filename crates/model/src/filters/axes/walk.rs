@@ -1,57 +1,66 @@
 //! Plays syllables in batches, to tell whether a position has a solution or to fill a filter.
 //!
-//! A node waits to play the syllables of one length on one axis, in the queue of the moves that those leave. Its
-//! children's hashes go to the filter of two moves fewer. So does its own hash, since a longer syllable leaves that much
-//! less between the ends. All that pass wait in the next queue.
+//! A node waits in the queue of the moves that its next syllable leaves. Its children's hashes go to the filter of two
+//! moves fewer. So does its own hash, since a longer syllable leaves that much less between the ends. All that pass wait
+//! in the next queue.
+//!
+//! Where the deepest filter lets much through, a node's last syllable is tried against it too. A solution passes from
+//! both ends, so each child that passed goes on from the far end with only the syllables that passed there.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use fewest_encoding::cpu::{Width, prefetch};
+use fewest_encoding::cpu::Width;
 use fewest_ida::Ended;
 
-use super::{AXES, Axes, Axis, CELLS, FACES, Root, Syllable, TURNS};
+use super::batch::{EVERY_CHOICE, LONGER, Node, Probe, probe};
+use super::{AXES, Axes, Axis, CELLS, Root};
 use crate::Cells;
 use crate::filters::filter::{Filter, FilterShape};
 
-/// The nodes of a batch, which make about 1,200 probes.
-const BATCH: usize = 96;
-/// A word is read this many probes after it was asked for, so that hashing hides the wait.
-const LAG: usize = 64;
+/// The nodes of a batch, which make about 1,600 probes.
+const BATCH: usize = 128;
 /// The smallest filter there is, with every bit set.
 const PASSES_ALL: [u64; 64] = [u64::MAX; 64];
+/// Above this share of false matches, probes from both ends are fewer than from one.
+pub(super) const BOTH_ENDS_ABOVE: f64 = 0.12;
 
-#[derive(Clone, Copy)]
-struct Node {
-    cells: Cells<CELLS>,
-    /// Its hash, for its axis and the last.
-    key: u64,
-    axis: u8,
-    /// That of the syllables that it plays next.
-    length: u8,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Probe {
-    key: u64,
-    parent: u8,
-    /// The syllable that is played, or `None` for the parent's own hash.
-    syllable: Option<u8>,
-    axis: u8,
-}
+/// The words of a filter.
+type Words<'a, W> = (FilterShape, &'a [W]);
 
 /// One thread's queues.
 pub(crate) struct AxisWalk<'a> {
     axes: &'a Axes,
     /// By the moves that are left after a node's syllable.
     queues: Vec<Vec<Node>>,
-    probes: Vec<Probe>,
+    probes: [Vec<Probe>; 2],
+    inverses: Vec<Node>,
     width: Width,
+}
+
+fn holds(word: &u64, bits: u64) -> bool {
+    bits & !word == 0
+}
+
+#[inline(always)]
+fn child(axes: &Axes, parent: &Node, Probe { key, choice, .. }: Probe, width: Width) -> Node {
+    let (choices, last) = (EVERY_CHOICE, parent.last);
+    match parent.choice(axes, choice) {
+        Some((syllable, axis)) => Node {
+            cells: parent.cells.shuffled(width.avx2(), &syllable.sources),
+            key,
+            choices,
+            axis,
+            last,
+            length: 1,
+        },
+        None => Node { length: parent.length + 1, choices, ..*parent },
+    }
 }
 
 impl<'a> AxisWalk<'a> {
     pub(crate) fn new(axes: &'a Axes, width: Width) -> Self {
-        Self { axes, queues: Vec::new(), probes: Vec::new(), width }
+        Self { axes, queues: Vec::new(), probes: Default::default(), inverses: Vec::new(), width }
     }
 
     /// Hands a position's hashes to `keeps`, and queues those that it keeps for `left` moves.
@@ -61,12 +70,19 @@ impl<'a> AxisWalk<'a> {
         (barred, last): (Option<usize>, usize),
         mut keeps: impl FnMut(u64) -> bool,
     ) {
-        let cells = self.axes.terms.numbered(position);
+        let cells = Cells::new(position);
         self.queues.resize(self.queues.len().max(left), Vec::new());
         for axis in (0..AXES).filter(|&axis| Some(axis) != barred) {
             let key = self.axes.terms.key(&cells, [axis, last], self.width);
             if keeps(key) && left > 0 {
-                self.queues[left - 1].push(Node { cells, key, axis: axis as u8, length: 1 });
+                self.queues[left - 1].push(Node {
+                    cells,
+                    key,
+                    choices: EVERY_CHOICE,
+                    axis: axis as u8,
+                    last: last as u8,
+                    length: 1,
+                });
             }
         }
     }
@@ -78,139 +94,139 @@ impl<'a> AxisWalk<'a> {
         Some((left, self.queues[left].len().saturating_sub(BATCH)))
     }
 
-    fn syllables(&self, node: &Node) -> impl Iterator<Item = &'a Syllable> + use<'a> {
-        let length = usize::from(node.length);
-        self.axes.all[usize::from(node.axis)]
-            .syllables
-            .iter()
-            .filter(move |syllable| syllable.length == length)
-    }
-
-    /// Plays a batch, and queues the children whose word of a filter `keeps` them. Returns the number of probes.
-    #[inline(always)]
+    /// Plays a batch, and queues the children that pass. Returns the number of probes.
     fn play<W>(
         &mut self,
-        (left, first, last): (usize, usize, usize),
-        filter: (FilterShape, &[W]),
+        (left, first): (usize, usize),
+        filter: Words<'_, W>,
         keeps: impl Fn(&W, u64) -> bool,
-        width: Width,
     ) -> usize {
-        let Self { axes, queues, probes, .. } = self;
-        let (shallower, deeper) = queues.split_at_mut(left);
-        let (parents, (shape, words)) = (&deeper[0][first..], filter);
-        probes.resize(probes.len().max(parents.len() * AXES * TURNS.pow(FACES as u32)), Probe::default());
-        let (probes, mut count, mut tested, mut kept) = (&mut probes[..], 0, 0, 0);
-        for (parent, node) in (0..).zip(parents) {
-            let (axis, length) = (usize::from(node.axis), usize::from(node.length));
-            let played = &axes.all[axis];
-            let numbers = played.starts[length]..played.starts[length + 1];
-            let sums = axes.terms.after(&node.cells, [axis, last], width);
-            for (number, syllable) in (numbers.start as u8..).zip(&played.syllables[numbers]) {
-                for (step, sums) in (1..).zip(&sums) {
-                    let key = sums.key(syllable.turns, width);
-                    prefetch(words, shape.word(key));
-                    probes[count] =
-                        Probe { key, parent, syllable: Some(number), axis: ((axis + step) % AXES) as u8 };
-                    count += 1;
-                }
-            }
-            if length < axes.longest && left > 0 {
-                prefetch(words, shape.word(node.key));
-                probes[count] = Probe { key: node.key, parent, syllable: None, axis: node.axis };
-                count += 1;
-            }
-
-            let due = if usize::from(parent) + 1 < parents.len() { count.saturating_sub(LAG) } else { count };
-            for place in std::mem::replace(&mut tested, due)..due {
-                let probe = probes[place];
-                probes[kept] = probe;
-                kept += usize::from(keeps(&words[shape.word(probe.key)], shape.bits(probe.key)));
-            }
-        }
-        if let Some(children) = shallower.last_mut() {
-            for &Probe { key, parent, syllable, axis } in &probes[..kept] {
-                let parent = &parents[usize::from(parent)];
-                children.push(match syllable {
-                    Some(number) => {
-                        let sources =
-                            &axes.all[usize::from(parent.axis)].syllables[usize::from(number)].sources;
-                        Node { cells: parent.cells.shuffled(width.avx2(), sources), key, axis, length: 1 }
+        let (axes, (shallower, deeper)) = (self.axes, self.queues.split_at_mut(left));
+        let (parents, probes) = (&deeper[0][first..], &mut self.probes[0]);
+        let count = self.width.run(
+            #[inline(always)]
+            |width| {
+                let (passed, count) = probe((axes, width), (parents, left > 0), filter, keeps, probes);
+                if let Some(children) = shallower.last_mut() {
+                    for &probe in passed {
+                        children.push(child(axes, &parents[usize::from(probe.parent)], probe, width));
                     }
-                    None => Node { length: parent.length + 1, ..*parent },
-                });
-            }
-        }
+                }
+                count
+            },
+        );
         deeper[0].truncate(first);
         count
     }
 
-    /// Whether a node's syllable and one of the last axis, of at most `left` moves, solve it.
-    fn ends(&self, node: &Node, (left, last): (usize, usize), goal: &Cells<CELLS>) -> bool {
-        let endings = || self.axes.all[last].syllables.iter().take_while(|ending| ending.length <= left);
-        self.syllables(node).any(|syllable| {
-            let child = node.cells.shuffled(None, &syllable.sources);
-            endings().any(|ending| (0..CELLS).all(|cell| child.get(ending.sources.0[cell]) == goal.0[cell]))
-        })
+    /// The same from both ends. The children are queued as their inverses.
+    fn play_both_ends(&mut self, (left, first): (usize, usize), filter: Words<'_, u64>) -> usize {
+        let Self { axes, queues, probes: [near, far], inverses, width } = self;
+        let [children, queue] = queues.get_disjoint_mut([left - 1, left]).expect("both queues are there");
+        let parents = &queue[first..];
+        let count = width.run(
+            #[inline(always)]
+            |width| {
+                let (passed, count) = probe((axes, width), (parents, true), filter, holds, near);
+                let families = || passed.chunk_by(|one, other| one.parent == other.parent);
+                let is_large = |family: &[Probe]| family.get(1).is_some_and(|second| second.choice != LONGER);
+                inverses.clear();
+                for family in families().filter(|family| is_large(family)) {
+                    inverses.push(parents[usize::from(family[0].parent)].inverse());
+                }
+                let (passed_far, more) = probe((axes, width), (inverses, false), filter, holds, far);
+                let (mut choices, mut place) = ([0; BATCH], 0);
+                passed_far.iter().for_each(|probe| choices[usize::from(probe.parent)] |= 1 << probe.choice);
+                for family in families() {
+                    let (parent, far_end) =
+                        (&parents[usize::from(family[0].parent)], is_large(family).then_some(place));
+                    // A longer last syllable leaves as little between the ends as a longer first one.
+                    let may_be_longer = family[family.len() - 1].choice == LONGER
+                        || usize::from(parent.length) >= axes.longest;
+                    place += usize::from(far_end.is_some());
+                    for &probe in family {
+                        children.push(match far_end.zip(parent.choice(axes, probe.choice)) {
+                            Some((far_end, (syllable, axis))) => Node {
+                                cells: syllable.targets.shuffled(width.avx2(), &inverses[far_end].cells),
+                                key: probe.key,
+                                choices: choices[far_end] | u32::from(may_be_longer) << LONGER,
+                                last: axis,
+                                ..inverses[far_end]
+                            },
+                            None => child(axes, parent, probe, width),
+                        });
+                    }
+                }
+                count + more
+            },
+        );
+        queue.truncate(first);
+        count
     }
 
-    /// `false` proves that no solution of at most `left` moves and two syllables or more begins on another axis than
-    /// `barred`. `count` hears of the nodes and the probes.
+    /// Whether a syllable of an axis, of at most `left` moves, solves a position.
+    fn is_one_from_goal(cells: &Cells<CELLS>, axis: &Axis, left: usize) -> bool {
+        axis.syllables.iter().any(|syllable| syllable.length <= left && syllable.targets == *cells)
+    }
+
+    /// `false` proves that no shortest solution has just `left` moves and two syllables or more, and begins on another
+    /// axis than `barred`. `count` hears of the nodes and the probes.
     pub(crate) fn may_solve(
         &mut self,
         (position, left, barred): (&[u8], usize, Option<usize>),
         filters: &[Arc<Filter>],
         count: &mut dyn FnMut(usize, usize) -> Result<(), Ended>,
     ) -> Result<bool, Ended> {
-        let goal = self.goal();
-        let filter_for = |left: usize| filters.get(left.saturating_sub(3));
+        let (axes, filter_for) = (self.axes, |left: usize| filters.get(left.saturating_sub(3)));
+        let both_ends_at = filters
+            .last()
+            .filter(|deepest| deepest.passing_share > BOTH_ENDS_ABOVE)
+            .map(|_| filters.len() + 2);
         self.queues.iter_mut().for_each(Vec::clear);
         for last in 0..AXES {
             self.begin((position, left), (barred, last), |key| {
                 filter_for(left).is_none_or(|filter| filter.may_hold(key))
             });
-            count(0, AXES - usize::from(barred.is_some()))?;
-            while let Some((left, first)) = self.due() {
-                let batch = &self.queues[left][first..];
-                if left <= self.axes.longest && batch.iter().any(|node| self.ends(node, (left, last), &goal))
-                {
-                    return Ok(true);
-                } else if left < 2 {
-                    self.queues[left].truncate(first);
-                    continue;
-                }
-                let (nodes, filter) = (
-                    batch.len(),
-                    filter_for(left).map_or((FilterShape::new(0.0, 1.0), &PASSES_ALL[..]), |filter| {
-                        (filter.layout, &*filter.words)
-                    }),
-                );
-                let probes = self.width.run(
-                    #[inline(always)]
-                    |width| self.play((left, first, last), filter, |word, bits| bits & !word == 0, width),
-                );
-                count(nodes, probes)?;
+        }
+        count(0, AXES * (AXES - usize::from(barred.is_some())))?;
+        while let Some(due @ (left, first)) = self.due() {
+            let ends = |node: &Node| {
+                let mut children =
+                    node.syllables(axes).iter().map(|syllable| node.cells.shuffled(None, &syllable.sources));
+                children.any(|child| Self::is_one_from_goal(&child, &axes.all[usize::from(node.last)], left))
+            };
+            let batch = &self.queues[left][first..];
+            if left <= axes.longest && batch.iter().any(ends) {
+                return Ok(true);
+            } else if left < 2 {
+                self.queues[left].truncate(first);
+                continue;
             }
+            let filter = filter_for(left).map_or((FilterShape::new(0.0, 1.0), &PASSES_ALL[..]), |filter| {
+                (filter.layout, &*filter.words)
+            });
+            count(
+                batch.len(),
+                if Some(left) == both_ends_at {
+                    self.play_both_ends(due, filter)
+                } else {
+                    self.play(due, filter, holds)
+                },
+            )?;
         }
         Ok(false)
     }
 
-    /// The same for any solution, whatever its syllables.
+    /// The same for any shortest solution, whatever its syllables.
     pub(crate) fn may_pass(&mut self, position: &[u8], left: usize, filters: &[Arc<Filter>]) -> bool {
-        let (cells, goal) = (self.axes.terms.numbered(position), self.goal());
-        let is_near = |axis: &Axis| {
-            axis.syllables.iter().any(|syllable| cells.shuffled(None, &syllable.sources) == goal)
-        };
-        cells == goal
-            || self.axes.all.iter().any(is_near)
+        let cells = Cells::new(position);
+        cells == Cells::new(&[])
+            || self.axes.all.iter().any(|axis| Self::is_one_from_goal(&cells, axis, left))
             || self.may_solve((position, left, None), filters, &mut |_, _| Ok(())).unwrap_or(true)
     }
 
-    fn goal(&self) -> Cells<CELLS> {
-        self.axes.terms.numbered(self.axes.all[0].faces[0][0].sources())
-    }
-
     /// Enters a root in a filter, and all that lies below it.
-    pub(crate) fn fill(&mut self, root: &Root, (shape, words): (FilterShape, &[AtomicU64])) {
+    pub(crate) fn fill(&mut self, root: &Root, filter @ (shape, words): Words<'_, AtomicU64>) {
         let enter = |word: &AtomicU64, bits: u64| {
             Filter::enter(word, bits);
             true
@@ -219,11 +235,8 @@ impl<'a> AxisWalk<'a> {
         self.begin((root.effect.sources(), root.left), barred, |key| {
             enter(&words[shape.word(key)], shape.bits(key))
         });
-        while let Some((left, first)) = self.due() {
-            self.width.run(
-                #[inline(always)]
-                |width| self.play((left, first, root.last), (shape, words), enter, width),
-            );
+        while let Some(due) = self.due() {
+            self.play(due, filter, enter);
         }
     }
 }

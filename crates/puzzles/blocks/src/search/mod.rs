@@ -58,12 +58,28 @@ impl Domain for Blocks {
     type Key = Placement;
     type Scratch = ();
 
+    fn key(&self, case: &Case) -> Placement {
+        Layout::of(case).1
+    }
+
+    fn are_same(one: &Slide, other: &Slide) -> Option<bool> {
+        Some(one == other)
+    }
+
     fn children(&self, case: &Case) -> Vec<Child<Self>> {
         let ((layout, start), mut children) = (Layout::of(case), Vec::new());
         layout.successors(&start, |step, key| {
             children.push(Child { step, cost: 1, case: case.after(step), key })
         });
         children
+    }
+
+    /// Two moves of one piece begin on other cells once they are exchanged, so the ways that they go are compared.
+    fn are_exchanged(&self, [first, second]: [&Slide; 2], [third, fourth]: [&Slide; 2]) -> bool {
+        let way = |slide: &Slide| slide.to.wrapping_sub(slide.from);
+        let is_one_piece = first.to == second.from && third.to == fourth.from && first.from == third.from;
+        (first, second) == (fourth, third)
+            || is_one_piece && (way(first), way(second)) == (way(fourth), way(third))
     }
 
     fn lower_bound(&self, case: &Case) -> Length {

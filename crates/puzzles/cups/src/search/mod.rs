@@ -46,6 +46,14 @@ impl Domain for Cups {
     type Key = Row;
     type Scratch = ();
 
+    fn key(&self, case: &Case) -> Row {
+        case.start().clone()
+    }
+
+    fn are_same(one: &Jump, other: &Jump) -> Option<bool> {
+        Some(one == other)
+    }
+
     fn children(&self, case: &Case) -> Vec<Child<Self>> {
         let mut children = Vec::new();
         Plain(case.rules()).successors(&case.start().to_string(), |step, _| {

@@ -65,6 +65,14 @@ impl Domain for MetricTiles {
     type Key = Board;
     type Scratch = ();
 
+    fn key(&self, case: &Case) -> Board {
+        case.start().clone()
+    }
+
+    fn are_same(one: &Run, other: &Run) -> Option<bool> {
+        Some(one == other)
+    }
+
     fn obstacle(&self, case: &Case) -> Option<Proof> {
         case.obstacle()
     }
@@ -74,10 +82,6 @@ impl Domain for MetricTiles {
             .board(case.start())
             .heuristic(Length::MAX)
             .unwrap_or(0)
-    }
-
-    fn are_same(&self, one: &Run, other: &Run) -> bool {
-        one == other
     }
 
     fn heuristic_name(&self) -> Option<&'static str> {

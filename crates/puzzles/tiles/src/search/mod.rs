@@ -62,6 +62,14 @@ impl Domain for SlidingTiles {
     type Key = Board;
     type Scratch = SmallTables;
 
+    fn key(&self, case: &Case) -> Board {
+        case.start().clone()
+    }
+
+    fn are_same(one: &Direction, other: &Direction) -> Option<bool> {
+        Some(one == other)
+    }
+
     fn children(&self, case: &Case) -> Vec<Child<Self>> {
         let child = |step| {
             case.start().after(step).map(|key| Child {
@@ -81,10 +89,6 @@ impl Domain for SlidingTiles {
 
     fn look_up_count(&self, case: &Case, small: &SmallTables) -> Option<u64> {
         small.count(case)
-    }
-
-    fn are_same(&self, one: &Direction, other: &Direction) -> bool {
-        one == other
     }
 
     fn obstacle(&self, case: &Case) -> Option<Proof> {

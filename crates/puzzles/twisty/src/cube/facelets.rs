@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use fewest_formats::{Fault, fault};
 
-use super::net::shown;
 use super::{FACES, SLOTS};
-use crate::definition::{Piece, Position};
+use crate::definition::Position;
+use crate::solid::CUBE;
 
 /// Other orders in which programs list the faces.
 const OTHER_ORDERS: [&str; 6] = ["ULFRBD", "UDFBLR", "UDLRFB", "UFRBLD", "URFLBD", "FRBLUD"];
@@ -16,7 +16,7 @@ fn is_separator(mark: char) -> bool {
     mark.is_whitespace() || ",;/|[]".contains(mark)
 }
 
-fn marks(text: &str) -> Vec<char> {
+pub(crate) fn marks(text: &str) -> Vec<char> {
     text.chars().filter(|&mark| !is_separator(mark)).collect()
 }
 
@@ -36,6 +36,7 @@ pub(crate) fn has_shape(text: &str) -> bool {
     let is_long_word = |word: &str| word.len() >= 40 && word.chars().all(char::is_alphabetic);
     match marks.len() {
         _ if text.contains('(') => false,
+        40.. if count(|&mark| mark == '?') > 2 => true,
         _ if text.split(is_separator).any(is_long_word) => true,
         54 if has_six_colours(&marks) && marks.iter().all(|mark| mark.is_alphanumeric()) => true,
         40.. => odd <= 2 && is_varied || odd == 0 && 2 * text.split_whitespace().count() < marks.len(),
@@ -54,6 +55,9 @@ pub(crate) fn has_shape(text: &str) -> bool {
 pub(crate) fn read(text: &str) -> Result<Position, Fault> {
     let marks = marks(text);
     let if_moves = "if these are moves, put them in parentheses";
+    if marks.contains(&'?') {
+        return Err(fault!("the facelets hold a `?`, which only those of a goal may"));
+    }
     if marks.len() != 54 {
         let side = (2..=9).find(|side| 6 * side * side == marks.len());
         let other =
@@ -90,19 +94,11 @@ pub(super) fn position(marks: &[char]) -> Result<Position, Fault> {
         return Err(fault!("two centres have the same colour"));
     }
     let face = |&facelet: &usize| (0..6).take_while(|face| marks[9 * face + 4] != marks[facelet]).count();
-    let mut position = Position::new();
-    for (slot, facelets) in SLOTS.iter().enumerate() {
-        let modulus = facelets.len() as u8;
-        let kinds = SLOTS.iter().filter(|other| other.len() == facelets.len()).count() as u8;
-        let piece = (0..kinds)
-            .flat_map(|kind| (0..modulus).map(move |twist| Piece { kind, modulus, twist }))
-            .find(|&piece| shown(slot, piece).eq(facelets.iter().map(face)))
-            .filter(|&piece| position.iter().all(|other| !other.is_like(piece)));
-        position.push(piece.ok_or_else(|| {
-            let place: String = facelets.iter().map(|facelet| FACES[facelet / 9]).collect();
-            let colours: String = facelets.iter().flat_map(|&facelet| marks[facelet].escape_debug()).collect();
-            fault!("the facelets at {place} show {colours}, which is no piece of a cube, or one that it has twice")
-        })?);
-    }
-    Ok(position)
+    CUBE.position(|facelet| face(&facelet)).map_err(|slot| {
+        let place: String = SLOTS[slot].iter().map(|facelet| FACES[facelet / 9]).collect();
+        let colours: String = SLOTS[slot].iter().flat_map(|&facelet| marks[facelet].escape_debug()).collect();
+        fault!(
+            "the facelets at {place} show {colours}, which is no piece of a cube, or one that it has twice"
+        )
+    })
 }

@@ -2,14 +2,13 @@
 
 pub(crate) mod cubies;
 pub(crate) mod facelets;
-mod net;
+pub(crate) mod mask;
+mod phases;
 mod two_phase;
 pub(crate) mod unfolded;
 
-pub(crate) use net::{draw, facelets, picture};
 pub(crate) use two_phase::approximator;
 
-use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
@@ -17,7 +16,7 @@ use fewest_model::group::Permutation;
 use fewest_space::{Length, Proof};
 
 use crate::definition::{Definition, Effect, Named, Piece, Pull, Set};
-use crate::rules::{Case, Rules};
+use crate::rules::Rules;
 
 /// In Kociemba's order, which is also the move order.
 pub(crate) const FACES: [char; 6] = ['U', 'R', 'F', 'D', 'L', 'B'];
@@ -25,7 +24,7 @@ pub(crate) const FACES: [char; 6] = ['U', 'R', 'F', 'D', 'L', 'B'];
 pub(crate) const TURNS: usize = 18;
 const EDGES: Range<usize> = 0..12;
 const CORNERS: Range<usize> = 12..20;
-const CENTRES: Range<usize> = 20..26;
+pub(crate) const CENTRES: Range<usize> = 20..26;
 
 /// To the right, up and to the front.
 type Vector = [i8; 3];
@@ -55,7 +54,7 @@ fn cross(one: Vector, other: Vector) -> Vector {
 }
 
 /// The facelets of each slot: that on U or D first, else that on F or B, and then clockwise.
-static SLOTS: LazyLock<Vec<Vec<usize>>> = LazyLock::new(|| {
+pub(crate) static SLOTS: LazyLock<Vec<Vec<usize>>> = LazyLock::new(|| {
     let mut facelets: Vec<usize> = (0..54).collect();
     facelets.sort_by_key(|&facelet| (locate(facelet)[0], [0, 2, 1][facelet / 9 % 3]));
     let mut slots: Vec<Vec<usize>> =
@@ -128,32 +127,20 @@ pub(crate) fn definition() -> Definition {
     Definition { sets, solved, moves, bans: Vec::new() }
 }
 
-pub(crate) fn moves_centres(effect: &Effect) -> bool {
-    CENTRES.into_iter().any(|slot| usize::from(effect.0[slot].source) != slot)
-}
-
-/// A scramble's effect on a cube that was held so that its centres end at home. Solutions are thus for the cube as
-/// the scramble leaves it in the hands.
-pub(crate) fn upright(definition: &Definition, effect: &Effect) -> Effect {
-    let (rotations, mut ways) =
-        (&definition.moves[definition.moves.len() - 3..], VecDeque::from([effect.clone()]));
-    while let Some(way) = ways.pop_front_if(|way| moves_centres(way)) {
-        ways.extend(rotations.iter().map(|rotation| rotation.effect.then(&way)));
-    }
-    ways.swap_remove_front(0).expect("some rotation brings the centres home")
-}
-
 /// Whether solutions may use the quarter turns of all faces.
 pub(crate) fn turns_every_face(rules: &Rules) -> bool {
-    rules.is_cube && FACES.iter().all(|&face| rules.moves.iter().any(|(name, _)| name.chars().eq([face])))
+    rules.is_cube
+        && rules.facings.len() == 1
+        && FACES.iter().all(|&face| rules.moves.iter().any(|(name, _)| name.chars().eq([face])))
 }
 
 /// Rokicki and others proved it for the whole cube, in both metrics.
 pub(crate) fn diameter(rules: &Rules) -> Option<Length> {
-    turns_every_face(rules).then_some(if rules.moves.len() == TURNS { 20 } else { 26 })
+    turns_every_face(rules).then_some(if rules.moves.len() >= TURNS { 20 } else { 26 })
 }
 
-pub(crate) fn obstacle(case: &Case) -> Option<Proof> {
+/// For two whole cubes whose centres agree.
+pub(crate) fn obstacle(start: &[Piece], goal: &[Piece]) -> Option<Proof> {
     let laws = |position: &[Piece]| {
         let twists = |slots: Range<usize>| position[slots].iter().map(|piece| piece.twist).sum::<u8>();
         let is_even = |slots: Range<usize>| {
@@ -161,6 +148,6 @@ pub(crate) fn obstacle(case: &Case) -> Option<Proof> {
         };
         [twists(CORNERS) % 3, twists(EDGES) % 2, (is_even(CORNERS) == is_even(EDGES)).into()]
     };
-    let (start, goal) = (laws(&case.start), laws(&case.goal));
+    let (start, goal) = (laws(start), laws(goal));
     (0..3).find(|&law| start[law] != goal[law]).map(|law| [Proof::Twist, Proof::Flip, Proof::Parity][law])
 }

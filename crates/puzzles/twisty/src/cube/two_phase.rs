@@ -6,93 +6,18 @@
 
 use fewest_engine::{Engine, Key};
 use fewest_model::Move;
-use fewest_model::census::{Coordinate, distances};
+
 use fewest_model::group::Permutation;
-use fewest_space::{Approximator, Budget, Counters, Length, Limit, Pages, Solution};
+use fewest_space::{Approximator, Budget, Counters, Length, Limit, Solution};
 
-use super::{EDGES, FACES, SLOTS, TURNS, locate, turn, turns_every_face};
-use crate::rules::{Case, Rules};
+use super::phases::{PhaseSearch, QUICK_LENGTH, Tables};
+use super::{FACES, TURNS, turns_every_face};
+use crate::case::Case;
+use crate::rules::Rules;
 
-/// The turns of the second phase. A turn's number is three times its face, plus its quarters, less one.
-const LATE_TURNS: [usize; 10] = [0, 1, 2, 4, 7, 9, 10, 11, 13, 16];
-/// Longer second phases are slower to find than another first phase.
-const LONGEST_LATE: u8 = 11;
 const NODES_PER_WIDTH: u64 = 100;
 /// Each depth is searched in pieces: a first turn, a second one, and one of six views.
 const PIECES: usize = TURNS * TURNS * 6;
-
-struct Tables {
-    turns: Vec<Permutation>,
-    /// A rotation that takes each axis to the next.
-    rotation: Permutation,
-    /// Twists, flips and the places of the middle edges; and the distances of each two.
-    early: ([Coordinate; 3], [Pages<u8>; 3]),
-    /// The order of the corners, of the outer edges and of the middle edges; and the distances of each with the last.
-    late: ([Coordinate; 3], [Pages<u8>; 2]),
-}
-
-fn is_middle(cell: usize) -> bool {
-    cell < 2 * EDGES.end && locate(SLOTS[cell / 2][0])[0][1] == 0
-}
-
-/// What each coordinate of the first phase sees of a sticker.
-const ASPECTS: [fn(u8) -> u8; 3] =
-    [|label| label % 3, |label| label % 2, |label| is_middle(label.into()).into()];
-
-impl Tables {
-    fn new(rules: &Rules, budget: &Budget<'_>) -> Result<Self, Limit> {
-        let turns: Vec<Permutation> = (0..TURNS)
-            .map(|number| rules.stickers.permutation(&turn(number / 3, 1..=1).power(number as i64 % 3 + 1)))
-            .collect();
-        let (late_turns, solved) = (LATE_TURNS.map(|number| turns[number].clone()), Vec::from_iter(0..54));
-        let list = |cells: Vec<usize>, labels: &[u8], turns: &[Permutation]| {
-            Coordinate::new(cells, labels, turns, usize::MAX).expect("no limit is set")
-        };
-        let early = [(24..48, 0), (0..24, 1), (0..24, 2)].map(|(cells, aspect)| {
-            list(cells.collect(), &solved.iter().copied().map(ASPECTS[aspect]).collect::<Vec<_>>(), &turns)
-        });
-        let (middle, outer) = (0..24).step_by(2).partition(|&cell| is_middle(cell));
-        let late =
-            [(24..48).step_by(3).collect(), outer, middle].map(|cells| list(cells, &solved, &late_turns));
-        let early_distances = [
-            distances(&early[0], &early[1], budget)?,
-            distances(&early[0], &early[2], budget)?,
-            distances(&early[1], &early[2], budget)?,
-        ];
-        let late_distances = [distances(&late[2], &late[0], budget)?, distances(&late[2], &late[1], budget)?];
-        Ok(Self {
-            turns,
-            rotation: rules.stickers.permutation(&turn(1, -1..=1).then(&turn(0, -1..=1))),
-            early: (early, early_distances),
-            late: (late, late_distances),
-        })
-    }
-
-    fn early_fits(&self, [twists, flips, middle]: [u32; 3], left: u8) -> bool {
-        let (coordinates, distances) = &self.early;
-        let fits = |table: usize, row: u32, column: u32, columns: usize| {
-            distances[table][row as usize * coordinates[columns].size() + column as usize] <= left
-        };
-        fits(1, twists, middle, 2) && fits(2, flips, middle, 2) && fits(0, twists, flips, 1)
-    }
-
-    fn late_distance(&self, [corners, edges, middle]: [u32; 3]) -> u8 {
-        let (coordinates, distances) = &self.late;
-        let row = middle as usize * coordinates[0].size();
-        distances[0][row + corners as usize].max(distances[1][row + edges as usize])
-    }
-
-    /// A permutation as it looks after some rotations.
-    fn rotated(&self, effect: &Permutation, times: usize) -> Permutation {
-        (0..times)
-            .fold(effect.clone(), |effect, _| self.rotation.inverse().then(&effect).then(&self.rotation))
-    }
-}
-
-/// Whether a turn may follow another: not of the same face, and of opposite faces in one order.
-fn may_follow(last: Option<&usize>, turn: usize) -> bool {
-    last.is_none_or(|last| last / 3 != turn / 3 && last / 3 != turn / 3 + 3)
-}
 
 struct TwoPhase<'a> {
     rules: &'a Rules,
@@ -103,6 +28,8 @@ struct TwoPhase<'a> {
     /// The turns of the best solution, and what the best that was given counts as.
     fewest_turns: usize,
     length: Length,
+    /// A solution of this length ends the search.
+    enough: Length,
 }
 
 /// The search, if the rules are those of the whole cube.
@@ -111,16 +38,31 @@ pub(crate) fn approximator<'a>(
     case: &Case,
     engine: &'a Engine,
 ) -> Option<Box<dyn Approximator<Move> + 'a>> {
-    turns_every_face(rules).then(|| {
+    (turns_every_face(rules) && case.is_whole()).then(|| {
         let cube = Permutation::from_sources(
             rules.stickers.labels(&case.start, &case.goal).into_iter().map(usize::from),
         );
-        Box::new(TwoPhase { rules, engine, cube, done: 0, fewest_turns: usize::MAX, length: Length::MAX })
-            as _
+        Box::new(TwoPhase {
+            rules,
+            engine,
+            cube,
+            done: 0,
+            fewest_turns: usize::MAX,
+            length: Length::MAX,
+            enough: 0,
+        }) as _
     })
 }
 
 impl Approximator<Move> for TwoPhase<'_> {
+    /// Every cube soon gives such a solution, so no longer one is sought first.
+    fn aim(&mut self, enough: Length) {
+        self.enough = enough;
+        if self.rules.moves.len() >= TURNS && (QUICK_LENGTH..40).contains(&enough) {
+            self.fewest_turns = enough as usize + 1;
+        }
+    }
+
     fn construct(&mut self, budget: &Budget<'_>) -> Option<Solution<Move>> {
         self.run(budget, &mut Counters::default(), |search, _| search.length == Length::MAX).ok()?
     }
@@ -155,25 +97,25 @@ impl TwoPhase<'_> {
         let views = [0, 1, 2, 3, 4, 5].map(|view| {
             let cube =
                 tables.rotated(&if view < 3 { self.cube.clone() } else { self.cube.inverse() }, view % 3);
-            (
-                [0, 1, 2].map(|aspect| {
-                    tables.early.0[aspect]
-                        .number(|cell| ASPECTS[aspect](cube.sources()[cell]))
-                        .expect("the cube is possible")
-                }),
-                cube,
-            )
+            (tables.early_numbers(&cube), cube)
         });
         let (mut nodes, mut best) = (0, None);
-        while goes_on(self, nodes) && self.done / PIECES < self.fewest_turns {
+        while goes_on(self, nodes) && self.length > self.enough && self.done / PIECES < self.fewest_turns {
             let (depth, view, opening) =
                 (self.done / PIECES, self.done % 6, [self.done / 6 / TURNS % TURNS, self.done / 6 % TURNS]);
+            if self.done.is_multiple_of(PIECES)
+                && !views.iter().any(|view| tables.early_fits(view.0, depth as u8))
+            {
+                self.done += PIECES;
+                continue;
+            }
             let mut phases = PhaseSearch {
                 tables: &tables,
                 cube: &views[view].1,
                 opening,
                 turns: Vec::new(),
                 most: self.fewest_turns - 1,
+                enough: if self.rules.moves.len() < TURNS { 0 } else { self.enough.min(40) as usize },
                 found: None,
                 nodes: 1,
                 budget,
@@ -205,16 +147,10 @@ impl TwoPhase<'_> {
         if view >= 3 {
             turns = turns.iter().rev().map(|turn| turn / 3 * 3 + 2 - turn % 3).collect();
         }
-        let original = |turn: usize| {
-            (0..TURNS)
-                .take_while(|&other| tables.rotated(&tables.turns[other], view % 3) != tables.turns[turn])
-                .count()
-        };
+        let original = |turn: usize| tables.originals[view % 3][turn];
         let step = |turn: usize| {
-            self.rules
-                .moves
-                .iter()
-                .position(|(name, _)| *name == format!("{}{}", FACES[turn / 3], ["", "2", "'"][turn % 3]))
+            let wanted = format!("{}{}", FACES[turn / 3], ["", "2", "'"][turn % 3]);
+            self.rules.moves.iter().position(|(name, _)| *name == wanted)
         };
         Solution::of(
             turns
@@ -225,80 +161,5 @@ impl TwoPhase<'_> {
                 .map(|step| Move(step as u16))
                 .collect(),
         )
-    }
-}
-
-/// The search of one piece.
-struct PhaseSearch<'a> {
-    tables: &'a Tables,
-    cube: &'a Permutation,
-    opening: [usize; 2],
-    turns: Vec<usize>,
-    /// The most turns of a solution that is of use.
-    most: usize,
-    found: Option<Vec<usize>>,
-    nodes: u64,
-    budget: &'a Budget<'a>,
-}
-
-impl PhaseSearch<'_> {
-    fn early(&mut self, here: [u32; 3], left: u8) -> Result<(), Limit> {
-        if left == 0 {
-            // A first phase that ends in a turn of the second was tried as a shorter one.
-            if here == [0; 3] && self.turns.last().is_none_or(|last| !LATE_TURNS.contains(last)) {
-                self.finish();
-            }
-            return Ok(());
-        }
-        if left >= 7 && self.most < usize::MAX - 1 {
-            self.budget.check_time()?;
-        }
-        let after = [0, 1, 2].map(|aspect| self.tables.early.0[aspect].after(here[aspect]));
-        for turn in self.opening.get(self.turns.len()).map_or(0..TURNS, |&turn| turn..turn + 1) {
-            self.nodes += 1;
-            if may_follow(self.turns.last(), turn)
-                && let next = after.map(|after| after[turn])
-                && self.tables.early_fits(next, left - 1)
-            {
-                self.turns.push(turn);
-                self.early(next, left - 1)?;
-                self.turns.pop();
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) {
-        let (tables, depth) = (self.tables, self.turns.len());
-        let label = |cell: usize| {
-            self.cube.sources()
-                [self.turns.iter().rev().fold(cell, |cell, &turn| tables.turns[turn].source(cell))]
-        };
-        let here = tables
-            .late
-            .0
-            .each_ref()
-            .map(|coordinate| coordinate.number(label).expect("the first phase is done"));
-        let Some(room) = self.most.checked_sub(depth) else { return };
-        if (tables.late_distance(here)..=room.min(LONGEST_LATE.into()) as u8)
-            .any(|length| self.late(here, length))
-        {
-            (self.most, self.found) = (self.turns.len().saturating_sub(1), Some(self.turns.clone()));
-            self.turns.truncate(depth);
-        }
-    }
-
-    /// Appends a second phase of `left` turns, if there is one. The tables allow one.
-    fn late(&mut self, here: [u32; 3], left: u8) -> bool {
-        let after = [0, 1, 2].map(|aspect| self.tables.late.0[aspect].after(here[aspect]));
-        left == 0
-            || LATE_TURNS.into_iter().enumerate().any(|(place, turn)| {
-                let next = after.map(|after| after[place]);
-                self.nodes += 1;
-                may_follow(self.turns.last(), turn) && self.tables.late_distance(next) < left && {
-                    self.turns.push(turn);
-                    self.late(next, left - 1) || self.turns.pop().is_none()
-                }
-            })
     }
 }

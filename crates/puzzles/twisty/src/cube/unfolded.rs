@@ -3,8 +3,9 @@
 use fewest_formats::{Fault, fault};
 
 use super::facelets;
-use super::net::facelet_at;
+
 use crate::definition::Position;
+use crate::solid::CUBE;
 
 const LAYOUT: &str = "a net has U above, then L F R B side by side, then D below";
 
@@ -44,7 +45,7 @@ pub(crate) fn read(rows: &[Vec<char>]) -> Result<Position, Fault> {
     }
     let mut marks = [' '; 54];
     for (number, row) in rows.iter().enumerate() {
-        let places: Vec<usize> = (0..12).filter_map(|column| facelet_at(number, column)).collect();
+        let places: Vec<usize> = (0..12).filter_map(|column| CUBE.facelet_at(number, 2 * column)).collect();
         if row.len() != places.len() {
             return Err(fault!(
                 "row {} of the net has {} facelets, and not {}",

@@ -6,8 +6,8 @@ use fewest_formats::{Fault, Reading, fault};
 
 use super::position::Shape;
 use super::{Scramble, TwistyText, names};
+use crate::case::Case;
 use crate::cube::FACES;
-use crate::rules::Case;
 
 /// Two lines of the cube with so many moves each are more likely two scrambles than one that was wrapped.
 const WHOLE_SCRAMBLE: usize = 16;

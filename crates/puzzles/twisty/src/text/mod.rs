@@ -5,6 +5,7 @@ mod habits;
 pub(crate) mod kpuzzle;
 mod lines;
 mod names;
+mod played;
 mod position;
 mod scramble;
 mod timer;
@@ -13,36 +14,58 @@ pub(crate) mod tws;
 use std::sync::Arc;
 
 use fewest_formats::picture::{self, Palette, Row};
-use fewest_formats::text::{padding, printable, quoted};
-use fewest_formats::{Fault, Reading, Source, Spelling, fault, two_parts};
+use fewest_formats::text::{padding, printable};
+use fewest_formats::{Fault, Reading, Scrambling, Source, Spelling, fault, two_parts};
 use fewest_model::Move;
 use fewest_space::Length;
 
-use crate::cube;
-use crate::definition::{Piece, Position};
-use crate::rules::{Case, Rules};
+use crate::case::{Case, Goal};
+use crate::cube::mask::Mask;
+use crate::cube::{self, facelets};
+use crate::definition::{Piece, Position, Set};
+use crate::rules::Rules;
+use crate::solid::{Frame, Solid};
 use position::Shape;
 
 pub(crate) use scramble::Scramble;
 
+const LONGEST_SCRAMBLE: Length = 21;
+/// The scrambles of a puzzle with more arrangements than this are not the shortest.
+const MOST_SOLVED_EXACTLY: f64 = 1e15;
+
 pub(crate) struct TwistyText {
     rules: Arc<Rules>,
-    /// The goal of cases that bring none, and whether the moves reach it from solved.
-    goal: (Position, bool),
+    /// The goal of cases that bring none.
+    goal: Goal,
 }
 
 impl TwistyText {
     pub(crate) fn new(rules: Arc<Rules>, goal: Option<&str>) -> Result<Self, Fault> {
-        let mut text = Self { goal: (rules.definition.solved.clone(), true), rules };
+        let mut text = Self { goal: Goal::Position(rules.definition.solved.clone(), true), rules };
         text.goal = text.goal(goal)?;
         Ok(text)
     }
 
-    fn goal(&self, text: Option<&str>) -> Result<(Position, bool), Fault> {
-        text.map_or_else(
-            || Ok(self.goal.clone()),
-            |text| self.read(text).map_err(|fault| fault.within("the goal")),
-        )
+    fn goal(&self, text: Option<&str>) -> Result<Goal, Fault> {
+        let Some(text) = text else { return Ok(self.goal.clone()) };
+        let mask = match facelets::marks(text) {
+            _ if !self.rules.is_cube => None,
+            marks if marks.len() == 54 && marks.contains(&'?') => Some(Mask::read(&marks)),
+            marks if marks.contains(&'?') => {
+                Some(Err(fault!("a cube has 54 facelets, but this has {}", marks.len())))
+            }
+            _ => Mask::step(text.trim()).map(Ok),
+        };
+        let position = || self.read(text).map(|(position, is_reached)| Goal::Position(position, is_reached));
+        mask.map_or_else(position, |mask| Ok(Goal::Mask(mask?.into())))
+            .map_err(|fault| fault.within("the goal"))
+    }
+
+    fn spell_goal(&self, goal: &Goal) -> String {
+        match goal {
+            Goal::Position(goal, _) => position::spell(&self.rules, goal),
+            Goal::Mask(mask) => mask.text.clone(),
+        }
     }
 
     fn read(&self, text: &str) -> Result<(Position, bool), Fault> {
@@ -51,8 +74,8 @@ impl TwistyText {
 
     /// The start and the position after each move, with their titles.
     fn frames(&self, case: &Case, moves: &[Move]) -> Vec<(String, Position)> {
-        let mut frames = vec![("start".into(), case.start.clone())];
-        for (name, effect) in moves.iter().map(|&step| &self.rules.moves[step.index()]) {
+        let mut frames = vec![("start".into(), case.given_start().clone())];
+        for (name, effect) in played::played(&self.rules, case, moves) {
             frames.push((format!("{}: {name}", frames.len()), effect.apply(&frames[frames.len() - 1].1)));
         }
         frames
@@ -73,8 +96,8 @@ impl TwistyText {
     }
 
     fn draw(&self, frames: &[(String, Position)], palette: Palette) -> String {
-        if self.rules.is_cube {
-            return cube::draw(frames, palette);
+        if let Some(solid) = self.rules.solid {
+            return solid.draw(&coloured(solid, frames), palette);
         }
         let (sets, width) = (
             &self.rules.definition.sets,
@@ -95,27 +118,31 @@ impl TwistyText {
     }
 }
 
+fn coloured(solid: &Solid, frames: &[(String, Position)]) -> Vec<Frame> {
+    frames
+        .iter()
+        .map(|(title, position)| (title.clone(), solid.colours(position).into_iter().map(Some).collect()))
+        .collect()
+}
+
 impl Spelling for TwistyText {
     type Case = Case;
     type Move = Move;
 
     fn write_start(&self, case: &Case, out: &mut Vec<u8>) {
-        self.write_position(&case.start, out);
+        out.extend(position::spell(&self.rules, case.given_start()).bytes());
     }
 
     fn write_goal(&self, case: &Case, out: &mut Vec<u8>) {
-        self.write_position(&case.goal, out);
+        out.extend(self.spell_goal(&case.given_goal()).bytes());
     }
 
-    fn write_moves(&self, _: &Case, moves: &[Move], out: &mut Vec<u8>) {
-        out.extend(
-            moves
-                .iter()
-                .map(|&step| self.rules.moves[step.index()].0.as_str())
-                .collect::<Vec<_>>()
-                .join(" ")
-                .bytes(),
-        );
+    fn write_moves(&self, case: &Case, moves: &[Move], out: &mut Vec<u8>) {
+        out.extend(self.move_names(case, moves).join(" ").bytes());
+    }
+
+    fn move_names(&self, case: &Case, moves: &[Move]) -> Vec<String> {
+        played::played(&self.rules, case, moves).into_iter().map(|(name, _)| name.into()).collect()
     }
 
     fn unsolvable_advice(&self, _: &Case) -> Option<String> {
@@ -127,7 +154,16 @@ impl Spelling for TwistyText {
     }
 
     fn draw_case(&self, case: &Case) -> String {
-        self.draw(&[("start".into(), case.start.clone()), ("goal".into(), case.goal.clone())], Palette::Plain)
+        let start = ("start".into(), case.given_start().clone());
+        match case.given_goal() {
+            Goal::Position(goal, _) => self.draw(&[start, ("goal".into(), goal)], Palette::Plain),
+            Goal::Mask(mask) => {
+                let title =
+                    if mask.text.contains('?') { "goal".into() } else { format!("goal: {}", mask.text) };
+                let (solid, goal) = (&*crate::solid::CUBE, (title, mask.colours.clone()));
+                solid.draw(&[coloured(solid, &[start]), vec![goal]].concat(), Palette::Plain)
+            }
+        }
     }
 
     fn draw_steps(&self, case: &Case, moves: &[Move], palette: Palette) -> String {
@@ -136,8 +172,8 @@ impl Spelling for TwistyText {
 
     fn picture(&self, case: &Case, moves: &[Move], caption: &str) -> Result<String, Fault> {
         let frames = self.frames(case, moves);
-        if self.rules.is_cube {
-            return Ok(cube::picture(&frames, caption));
+        if let Some(solid) = self.rules.solid {
+            return Ok(solid.picture(&coloured(solid, &frames), caption));
         }
         let labels: Vec<_> = frames
             .iter()
@@ -177,22 +213,34 @@ impl Reading for TwistyText {
         documents::uncommented(line)
     }
 
+    /// Under a mask that all cases have, positions are counted as that sees them.
     fn start_of(&self, case: Case) -> Position {
-        case.start
+        match &self.goal {
+            Goal::Mask(mask) => mask.seen(case.given_start()),
+            Goal::Position(..) => case.given_start().clone(),
+        }
     }
 
     fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
-        out.extend(position::spell(&self.rules, position).bytes());
+        let whole = if let Goal::Mask(mask) = &self.goal { &mask.whole(position) } else { position };
+        out.extend(position::spell(&self.rules, whole).bytes());
     }
 
     fn write_target(&self, goal: &Position, out: &mut Vec<u8>) {
         if *goal != self.rules.definition.solved {
-            self.write_position(goal, out);
+            out.extend(self.spell_goal(&self.goal).bytes());
         }
     }
 
     fn position(&self, text: Option<&str>) -> Result<Position, Fault> {
-        let position = text.map_or_else(|| Ok(self.goal.clone()), |text| self.read(text))?.0;
+        let position = match (text, &self.goal) {
+            (Some(text), Goal::Mask(mask)) => mask.seen(&self.read(text)?.0),
+            (Some(text), _) => self.read(text)?.0,
+            (None, Goal::Position(goal, _)) => goal.clone(),
+            (None, Goal::Mask(mask)) => mask.view.clone().map(|(_, goal)| goal).ok_or_else(|| {
+                fault!("this call needs a goal that is one position once pieces are made alike, and the mask is none")
+            })?,
+        };
         self.rules.check_twists(&position).map(|()| position)
     }
 
@@ -213,18 +261,33 @@ impl Reading for TwistyText {
         lines::case(self, lines)
     }
 
-    fn replay(&self, case: &Case, moves: &str) -> Result<Length, Fault> {
-        let (mut position, mut count) = (case.start.clone(), 0);
-        for name in moves.split_whitespace() {
-            count += 1;
-            let (_, effect) = self.rules.moves.iter().find(|(known, _)| known == name).ok_or_else(|| {
-                fault!("move {count} is {}, which is not one move under these rules", quoted(name))
-            })?;
-            position = effect.apply(&position);
-            if !self.rules.definition.allows(&position) {
-                return Err(fault!("move {count}, {name}, leads to an illegal position"));
+    fn has_variants(&self) -> bool {
+        self.rules.has_variants()
+    }
+
+    fn variants(&self, case: &Case) -> Vec<Case> {
+        self.rules.variants(case)
+    }
+
+    fn scrambling(&self) -> Option<Scrambling> {
+        let Rules { definition, solid, moves, free_turns, .. } = &*self.rules;
+        let ways = |set: &Set| {
+            (1..=set.slots.len()).map(|count| count as f64 * f64::from(set.twists)).product::<f64>()
+        };
+        let enough = match solid {
+            _ if cube::turns_every_face(&self.rules) => {
+                Some(if moves.len() < cube::TURNS { Length::MAX } else { LONGEST_SCRAMBLE })
             }
-        }
-        if position == case.goal { Ok(count) } else { Err(fault!("the moves do not end at the goal")) }
+            Some(_) if !self.rules.is_cube => None,
+            _ => (definition.sets.iter().map(ways).product::<f64>() > MOST_SOLVED_EXACTLY)
+                .then_some(Length::MAX),
+        };
+        let (solved, least) =
+            (position::spell(&self.rules, &definition.solved), solid.map_or(1, |solid| solid.least_scramble));
+        free_turns.is_empty().then_some(Scrambling { solved, least, enough })
+    }
+
+    fn replay(&self, case: &Case, moves: &str) -> Result<Length, Fault> {
+        played::replay(&self.rules, case, moves)
     }
 }

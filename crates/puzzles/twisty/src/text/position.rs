@@ -5,7 +5,7 @@ use fewest_formats::{Fault, ReadError, fault};
 
 use super::documents::{LINE_END, NET};
 use super::{Scramble, habits, kpuzzle, timer, tws};
-use crate::cube::{self, cubies, facelets, unfolded};
+use crate::cube::{cubies, facelets, unfolded};
 use crate::definition::{Piece, Position, Set};
 use crate::rules::Rules;
 
@@ -41,6 +41,12 @@ impl Shape {
             "KPattern" => Self::Pattern,
             _ if text.starts_with('{') => Self::Pattern,
             _ if habits::is_link(text) => Self::Link,
+            _ if rules
+                .solid
+                .is_some_and(|solid| !rules.is_cube && solid.has_shape(&facelets::marks(text))) =>
+            {
+                Self::Facelets
+            }
             _ if !rules.is_cube => Self::Moves,
             NET => Self::Net,
             _ if cubies::has_shape(text) => Self::Cubies,
@@ -76,9 +82,14 @@ pub(super) fn read(rules: &Rules, text: &str) -> Result<(Position, bool), Fault>
             unfolded::read(&rest.split(LINE_END).map(|row| row.chars().collect()).collect::<Vec<_>>())
         }
         Shape::Cubies => cubies::read(text),
+        Shape::Facelets if let Some(solid) = rules.solid.filter(|_| !rules.is_cube) => {
+            solid.read(&facelets::marks(text))
+        }
         Shape::Facelets => facelets::read(text),
-        Shape::Compact | Shape::Block(_) | Shape::Pattern if rules.is_cube => Err(fault!(
-            "a position of `cube` is a scramble or 54 facelets; files of pieces go with the definition that they were written for"
+        Shape::Compact | Shape::Block(_) | Shape::Pattern if let Some(solid) = rules.solid => Err(fault!(
+            "a position of `{}` is a scramble or {} facelets; files of pieces go with the definition that they were written for",
+            solid.name,
+            solid.facelets.len()
         )),
         Shape::Compact => compact(rules, rest.trim()),
         Shape::Block(first) => {
@@ -123,8 +134,8 @@ fn compact(rules: &Rules, text: &str) -> Result<Position, Fault> {
 }
 
 pub(super) fn spell(rules: &Rules, position: &[Piece]) -> String {
-    if rules.is_cube {
-        return cube::facelets(position);
+    if let Some(solid) = rules.solid {
+        return solid.spell(position);
     }
     let mut text = String::new();
     for set in &rules.definition.sets {
