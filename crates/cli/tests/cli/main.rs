@@ -3,6 +3,7 @@
 mod batch;
 mod blocks;
 mod bounds;
+mod cubers;
 mod defined;
 #[cfg(unix)]
 mod docs;
