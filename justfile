@@ -13,6 +13,14 @@ test:
 python:
     bash .ci/python
 
+# Build the npm package and the playground, and check and test both
+web:
+    bash .ci/web
+
+# Test the vector paths for Arm under emulation
+arm:
+    bash .ci/arm
+
 # Check the library for wasm32
 wasm:
     bash .ci/wasm
@@ -69,7 +77,7 @@ install-check:
         "$root/bin/python" -c 'import fewest; assert fewest.solve("tiles", "867254301").length == 31'
     done
 
-    (cd clone && cargo package --workspace --exclude fewest-benches --exclude fewest-python --locked --no-verify)
+    (cd clone && cargo package --workspace --exclude fewest-benches --exclude fewest-python --exclude fewest-web --locked --no-verify)
     rm -rf clone
     mkdir unpacked
     # The crates are not published, so each stands in for its own release.

@@ -37,6 +37,8 @@ impl Lanes {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the same.
             Width::Avx2(_) => unsafe { x86::avx2_sums(self) },
+            #[cfg(target_feature = "simd128")]
+            Width::Plain => simd128_sums(self),
             _ => self.plain_sums(),
         };
         let product = u128::from(sums) * 0x9E37_79B9_7F4A_7C15;
@@ -58,6 +60,25 @@ impl Lanes {
 
 const FACTOR: i16 = 0x6A0B;
 const MASK: i16 = 0x3C6F;
+
+/// The compiler finds NEON's long multiplications in the plain loop, but not these.
+#[cfg(target_feature = "simd128")]
+#[inline(always)]
+fn simd128_sums(lanes: Lanes) -> u64 {
+    use std::arch::wasm32::*;
+
+    let (mut low, mut high) = (i32x4_splat(0), i32x4_splat(0));
+    for bytes in bytemuck::cast::<_, [v128; 4]>(lanes) {
+        for half in [v128_and(bytes, i16x8_splat(0xFF)), u16x8_shr(bytes, 8)] {
+            let first = i16x8_mul(half, i16x8_splat(FACTOR));
+            let second = i16x8_mul(v128_xor(first, i16x8_splat(MASK)), first);
+            low = i32x4_add(low, i32x4_dot_i16x8(first, second));
+            high = i32x4_add(high, i32x4_dot_i16x8(second, second));
+        }
+    }
+    let total = |sums| u64::from(bytemuck::cast::<_, [u32; 4]>(sums).into_iter().fold(0, u32::wrapping_add));
+    total(high) << 32 | total(low)
+}
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {

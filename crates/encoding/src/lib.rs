@@ -1,6 +1,5 @@
 //! Internal to fewest: perfect hashes, bit shuffles and CPU dispatch.
 
-mod bytes;
 pub mod combination;
 pub mod cpu;
 mod lanes;
@@ -9,12 +8,13 @@ pub mod permutation;
 mod shuffle;
 mod transpose;
 pub mod two_bit;
+pub mod vector;
 
-pub use bytes::equal_bytes;
 pub use lanes::Lanes;
 pub use multiset::Multiset;
 pub use shuffle::BitShuffle;
 pub use transpose::transpose;
+pub use vector::equal_bytes;
 
 /// The positions of a word's set bits, lowest first.
 #[inline]

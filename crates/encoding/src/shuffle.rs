@@ -5,14 +5,13 @@
 
 use crate::cpu::Avx2;
 use crate::ones;
+use crate::vector::{can_pick, equal_bits, pick};
 
 /// A map from each result bit to its source bit.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 pub struct BitShuffle {
-    #[cfg(target_arch = "x86_64")]
     source_byte: [u8; 64],
-    #[cfg(target_arch = "x86_64")]
     source_mask: [u8; 64],
     source: [u8; 64],
     /// The inverse of `source`.
@@ -25,9 +24,7 @@ impl BitShuffle {
         let mut target = [0; 64];
         (0..).zip(source).for_each(|(bit, from)| target[usize::from(from)] = bit);
         Self {
-            #[cfg(target_arch = "x86_64")]
             source_byte: source.map(|bit| bit / 8),
-            #[cfg(target_arch = "x86_64")]
             source_mask: source.map(|bit| 1 << (bit % 8)),
             source,
             target,
@@ -61,7 +58,15 @@ impl BitShuffle {
                 result
             };
         }
-        let _ = cpu;
+        if can_pick(cpu) {
+            let (table, mut result) = (bytemuck::cast([word.to_le(); 2]), 0);
+            for (block, &bytes) in self.source_byte.as_chunks().0.iter().enumerate() {
+                let (picked, masks) = (pick(cpu, table, bytes), self.source_mask.as_chunks().0[block]);
+                let tested = std::array::from_fn(|place| picked[place] & masks[place]);
+                result |= u64::from(equal_bits(tested, masks)) << (16 * block);
+            }
+            return result;
+        }
         ones(word).fold(0, |result, bit| result | 1 << self.target[bit])
     }
 }

@@ -5,6 +5,7 @@ use std::any::Any;
 use fewest_space::Length;
 
 use crate::picture::Palette;
+use crate::picture::still::{Still, View};
 use crate::{Comments, Entries, Entry, Fault, Measure, Reading, Scrambling, Source, Spelling};
 
 /// A case of whichever puzzle read it.
@@ -60,6 +61,8 @@ pub trait AnyText: Sync {
     fn scrambling(&self) -> Option<Scrambling>;
     fn legend(&self) -> Option<&'static str>;
     fn unsolvable_advice(&self, case: &dyn Any) -> Option<String>;
+    fn still(&self, case: &dyn Any) -> Result<Still, Fault>;
+    fn own_view(&self, case: &dyn Any, played: &[String]) -> Option<Result<View, Fault>>;
     fn draw_case(&self, case: &dyn Any) -> String;
     fn draw_steps(&self, case: &dyn Any, moves: &dyn Any, drawn: usize, palette: Palette) -> String;
     fn picture(
@@ -211,6 +214,14 @@ impl<P: Reading> AnyText for P {
 
     fn unsolvable_advice(&self, case: &dyn Any) -> Option<String> {
         Spelling::unsolvable_advice(self, typed(case))
+    }
+
+    fn still(&self, case: &dyn Any) -> Result<Still, Fault> {
+        Spelling::still(self, typed(case))
+    }
+
+    fn own_view(&self, case: &dyn Any, played: &[String]) -> Option<Result<View, Fault>> {
+        Spelling::own_view(self, typed(case), played)
     }
 
     fn draw_case(&self, case: &dyn Any) -> String {

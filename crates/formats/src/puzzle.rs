@@ -8,6 +8,7 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 
 use crate::picture::Palette;
+use crate::picture::still::{Still, View};
 use crate::{AnyCase, Fault, into_typed};
 
 /// What a length counts.
@@ -81,6 +82,14 @@ pub trait Spelling: Sync {
 
     /// An SVG picture of a case and these moves.
     fn picture(&self, case: &Self::Case, moves: &[Self::Move], caption: &str) -> Result<String, Fault>;
+
+    /// The start, for a page.
+    fn still(&self, case: &Self::Case) -> Result<Still, Fault>;
+
+    /// The case after the moves of these names, for a puzzle whose domain lists no children.
+    fn own_view(&self, _case: &Self::Case, _played: &[String]) -> Option<Result<View, Fault>> {
+        None
+    }
 }
 
 /// Which `#` begins a comment.

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io;
+use std::ops::Range;
 
 use fewest_engine::tables::BuildError;
 use fewest_engine::{CheckpointError, GenerateError, TooLarge, Uncountable, Unsupported};
@@ -45,6 +46,17 @@ pub struct Failure {
     pub message: String,
     /// Printable lines that point at the place of a mistake, to stand under the message.
     pub excerpt: Option<Box<str>>,
+    /// Where the mistake is, for an editor.
+    pub place: Option<Place>,
+}
+
+/// A part of a file.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// From 1.
+    pub line: u64,
+    /// Its characters, from 0, unless it is the whole line.
+    pub columns: Option<Range<usize>>,
 }
 
 /// What a call gives.
@@ -53,7 +65,7 @@ pub type Result<T, E = Failure> = std::result::Result<T, E>;
 impl Failure {
     /// A message, and how it ends the command.
     pub fn new(exit: Exit, message: impl Display) -> Self {
-        Self { exit, message: message.to_string(), excerpt: None }
+        Self { exit, message: message.to_string(), excerpt: None, place: None }
     }
 
     /// Bad usage or bad input.
@@ -75,7 +87,9 @@ impl Failure {
     pub fn reading(name: &str, error: ReadError) -> Self {
         match error {
             ReadError::Io(error) => Self::unreadable(name, error),
-            ReadError::Input { line, fault } => Self::usage(located(name, line, fault)),
+            ReadError::Input { line, fault } => {
+                Self { place: Some(Place { line, columns: None }), ..Self::usage(located(name, line, fault)) }
+            }
         }
     }
 }

@@ -69,6 +69,8 @@ pub(crate) trait AnyPuzzle: Send + Sync + RefUnwindSafe {
 
     /// The cost and the case after each move.
     fn children(&self, case: &dyn Any) -> Vec<(Length, SharedCase)>;
+    /// The name of each of those moves.
+    fn first_moves(&self, case: &dyn Any) -> Vec<String>;
     fn write_start(&self, case: &dyn Any, out: &mut Vec<u8>);
     fn is_solved(&self, case: &dyn Any, engine: &Engine) -> bool;
     /// The moves of an answer, unless `children` does not list them or they are more than `most`.
@@ -242,6 +244,11 @@ where
             .into_iter()
             .map(|child| (child.cost, Arc::new(child.case) as SharedCase))
             .collect()
+    }
+
+    fn first_moves(&self, case: &dyn Any) -> Vec<String> {
+        let children = self.domain.children(typed(case)).into_iter();
+        children.map(|child| self.text.move_names(typed(case), &[child.step]).concat()).collect()
     }
 
     fn write_start(&self, case: &dyn Any, out: &mut Vec<u8>) {

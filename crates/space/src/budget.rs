@@ -88,18 +88,26 @@ impl Resources {
 
 /// Ends searches from another thread, as if their time had run out. Clones share the signal.
 #[derive(Clone, Debug, Default)]
-pub struct StopToken(Arc<AtomicBool>);
+pub struct StopToken {
+    is_stopped: Arc<AtomicBool>,
+    ask: Option<fn() -> bool>,
+}
 
 impl StopToken {
+    /// One that also stops searches while `ask` says so, for a host that has no other thread.
+    pub fn asking(ask: fn() -> bool) -> Self {
+        Self { ask: Some(ask), ..Self::default() }
+    }
+
     /// Stops the searches that hold this token, now and later.
     pub fn stop(&self) {
-        self.0.store(true, Relaxed);
+        self.is_stopped.store(true, Relaxed);
     }
 
     /// Whether [`StopToken::stop`] was called.
     #[inline]
     pub fn is_stopped(&self) -> bool {
-        self.0.load(Relaxed)
+        self.is_stopped.load(Relaxed) || self.ask.is_some_and(|ask| ask())
     }
 }
 

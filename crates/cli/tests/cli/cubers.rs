@@ -11,10 +11,12 @@ fn each_question_has_the_length_of_the_plain_search_and_replays() {
     let scratch = Scratch::new();
     let mask = "????U????????R???????FF?F??D??DD?D?????LLLLLL????BB??B";
     let steps = ["cross", "xcross", "f2l", "oll", "eo", "dr", mask].map(|goal| format!("cube --goal {goal}"));
-    let others = ["cube --goal eo --goal cross", "cube --auf", "cube --metric stm", "2x2x2", "pyraminx", "skewb"];
+    let others =
+        ["cube --goal eo --goal cross", "cube --auf", "cube --metric stm", "2x2x2", "pyraminx", "skewb"];
     for rules in steps.iter().map(String::as_str).chain(others) {
         let cases = "R U' L\nL' B R'\nU R U'\nR L'\n";
-        let lengths = |flags| scratch.feed(&format!("batch {rules} --format lengths {flags}"), cases).success();
+        let lengths =
+            |flags| scratch.feed(&format!("batch {rules} --format lengths {flags}"), cases).success();
         assert_eq!(lengths(""), lengths("--algorithm baseline"), "{rules}");
         let records = scratch.feed(&format!("batch {rules} --format jsonl"), cases).success();
         assert!(scratch.feed(&format!("verify {rules}"), records).success().contains("4 records, no fault"));
@@ -37,21 +39,38 @@ fn free_turns_and_slices_shorten_a_solution() {
 
 #[test]
 fn longer_solutions_come_shortest_first_and_once_and_replay() {
-    for (puzzle, case) in [("cube --moves R,U", "'R U R3 U R U2 R3' --extra 6"), ("tiles", "'0 1 2/4 5 3' --extra 12")] {
+    for (puzzle, case) in
+        [("cube --moves R,U", "'R U R3 U R U2 R3' --extra 6"), ("tiles", "'0 1 2/4 5 3' --extra 12")]
+    {
         let listed = run(&format!("solve {puzzle} {case} --all --format jsonl"));
         let (records, mut seen) = (listed.records(), HashSet::new());
-        let field = |record: &serde_json::Value, names: [&str; 2]| names.iter().find_map(|name| record.get(name)).cloned();
-        assert!(records.iter().map(|record| field(record, ["length", "upper_bound"]).unwrap().as_u64()).is_sorted());
-        assert!(records.iter().all(|record| seen.insert(field(record, ["moves", "best_moves"]).unwrap().to_string())));
+        let field = |record: &serde_json::Value, names: [&str; 2]| {
+            names.iter().find_map(|name| record.get(name)).cloned()
+        };
+        assert!(
+            records
+                .iter()
+                .map(|record| field(record, ["length", "upper_bound"]).unwrap().as_u64())
+                .is_sorted()
+        );
+        assert!(
+            records
+                .iter()
+                .all(|record| seen.insert(field(record, ["moves", "best_moves"]).unwrap().to_string()))
+        );
         assert_eq!(records.last().unwrap()["status"], "bounded");
-        assert_eq!(run(&format!("solve {puzzle} {case} --count --format jsonl")).record()["solutions"], records.len());
+        assert_eq!(
+            run(&format!("solve {puzzle} {case} --count --format jsonl")).record()["solutions"],
+            records.len()
+        );
         feed(&format!("verify {puzzle}"), listed.output).success();
     }
 }
 
 #[test]
 fn independent_moves_count_once_up_to_order() {
-    let count = |flags| run(&format!("solve rush-hour ..BC/AABC/..../.... --count --format jsonl {flags}")).record();
+    let count =
+        |flags| run(&format!("solve rush-hour ..BC/AABC/..../.... --count --format jsonl {flags}")).record();
     assert_eq!([&count("")["solutions"], &count("--up-to-order")["solutions"]], [2, 1]);
     run("solve tiles 123456708 --up-to-order").exits(2).says("needs --count");
 }

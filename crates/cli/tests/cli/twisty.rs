@@ -67,7 +67,6 @@ fn scrambles_are_read_as_they_are_pasted() {
         ("(R U", "lacks a ')'"),
         ("R]", "no bracket"),
         (&SOLVED[1..], "this has 53"),
-        
     ] {
         run(&format!("solve cube {bad}")).exits(2).says(why);
     }

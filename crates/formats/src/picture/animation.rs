@@ -1,10 +1,12 @@
-//! A scene as an SVG that plays by itself, without scripts.
+//! A scene as SVG: one that plays by itself without scripts, or a still.
 
 use std::collections::HashMap;
 
 use super::scene::{Look, Scene};
+use super::still::{Cell, Paint, Piece, Still, separator};
 use super::svg::{GROUND, INK, Svg, colour, escaped};
 use super::timeline::Timeline;
+use crate::text;
 
 /// The distance between cells.
 const PITCH: usize = 64;
@@ -66,6 +68,63 @@ impl Scene {
         (along(cell % self.columns), along(cell / self.columns))
     }
 
+    /// The start, for a page.
+    pub fn still(&self) -> Still {
+        let (rows, colours) = (self.start.len() / self.columns, self.colours());
+        let mut still = Still {
+            size: (self.columns * PITCH + 8, rows * PITCH + 8),
+            ground: self.ground(),
+            ..Still::default()
+        };
+        let (empty, [first, after], between) = match self.look {
+            Look::Discs => ("*", [""; 2], [""; 2]),
+            // Numbers in one line would be read as a square.
+            Look::Squares if rows == 1 || self.columns == 1 => ("0", ["[[", "]]"], ["],[", ","]),
+            Look::Squares => ("0", [""; 2], ["/", " "]),
+        };
+        for (cell, label) in self.start.iter().enumerate() {
+            let paint =
+                still.paint(label.as_deref().map_or(Paint::plain(empty, GROUND), |label| match self.look {
+                    Look::Discs if label == "B" => Paint::plain(label, &colours[label].0),
+                    _ => Paint::new(label, &colours[label].0),
+                }));
+            let corner = (cell % self.columns * PITCH + 7, cell / self.columns * PITCH + 7);
+            let before = if cell == 0 { first } else { separator(cell, self.columns, between) };
+            still.cells.push(Cell::rectangle(corner, (58, 58), paint, before));
+            still.pieces.extend(
+                label
+                    .iter()
+                    .map(|label| Piece { at: self.centre(cell), markup: self.piece(label, &colours) }),
+            );
+        }
+        Still { after: after.into(), ..still }
+    }
+
+    fn ground(&self) -> String {
+        if self.look == Look::Squares {
+            let (width, height) = (self.columns * PITCH + 8, self.start.len() / self.columns * PITCH + 8);
+            return format!(r#"<rect width="{width}" height="{height}" rx="12" fill="{GROUND}"/>"#);
+        }
+        let cup = |(x, y): (f64, f64)| {
+            format!(r#"<path d="M{} {y}h58l-5 26q-1 6-7 6h-34q-6 0-7-6z" fill="{GROUND}"/>"#, x - 29.0)
+        };
+        Vec::from_iter((0..self.start.len()).map(|cell| cup(self.centre(cell)))).join("\n")
+    }
+
+    fn piece(&self, label: &str, colours: &HashMap<&str, (String, &str)>) -> String {
+        let ((fill, ink), size) = (&colours[label], [26, 26, 26, 22, 18, 15][text::width(label).min(5)]);
+        let body = match self.look {
+            Look::Squares => {
+                format!(r#"<rect x="-29" y="-29" width="58" height="58" rx="9" fill="{fill}"/>"#)
+            }
+            Look::Discs => format!(r#"<circle r="21" fill="{fill}" stroke="{INK}" stroke-width="2"/>"#),
+        };
+        format!(
+            r#"{body}<text dy=".35em" text-anchor="middle" font-size="{size}" font-weight="600" fill="{ink}">{}</text>"#,
+            escaped(label)
+        )
+    }
+
     fn add_position(
         &self,
         svg: &mut Svg,
@@ -73,34 +132,12 @@ impl Scene {
         colours: &HashMap<&str, (String, &str)>,
         tracks: &HashMap<usize, Vec<usize>>,
     ) {
-        if self.look == Look::Squares {
-            let (width, height) = (self.columns * PITCH + 8, pieces.len() / self.columns * PITCH + 8);
-            svg.add(format_args!(r#"<rect width="{width}" height="{height}" rx="12" fill="{GROUND}"/>"#));
-        } else {
-            for (x, y) in (0..pieces.len()).map(|cell| self.centre(cell)) {
-                svg.add(format_args!(
-                    r#"<path d="M{} {y}h58l-5 26q-1 6-7 6h-34q-6 0-7-6z" fill="{GROUND}"/>"#,
-                    x - 29.0
-                ));
-            }
-        }
-        let size = [26, 26, 26, 22, 18, 15][self.label_width().min(5)];
+        svg.add(format_args!("{}", self.ground()));
         for (cell, label) in pieces.iter().enumerate() {
-            let Some((label, (fill, ink))) = label.as_deref().and_then(|label| colours.get_key_value(label))
-            else {
-                continue;
-            };
-            let ((x, y), label) = (self.centre(cell), escaped(label));
-            let body = match self.look {
-                Look::Squares => {
-                    format!(r#"<rect x="-29" y="-29" width="58" height="58" rx="9" fill="{fill}"/>"#)
-                }
-                Look::Discs => format!(r#"<circle r="21" fill="{fill}" stroke="{INK}" stroke-width="2"/>"#),
-            };
+            let Some(label) = label else { continue };
+            let ((x, y), piece) = (self.centre(cell), self.piece(label, colours));
             let motion = tracks.get(&cell).map(|track| self.motion(cell, track)).unwrap_or_default();
-            svg.add(format_args!(
-                r#"<g transform="translate({x} {y})">{body}<text dy=".35em" text-anchor="middle" font-size="{size}" font-weight="600" fill="{ink}">{label}</text>{motion}</g>"#
-            ));
+            svg.add(format_args!(r#"<g transform="translate({x} {y})">{piece}{motion}</g>"#));
         }
     }
 

@@ -4,6 +4,7 @@ mod animation;
 mod layers;
 mod rows;
 mod scene;
+pub mod still;
 pub mod svg;
 mod terminal;
 mod timeline;

@@ -40,6 +40,16 @@ impl Svg {
         ))
     }
 
+    /// No card, only the markup that is added.
+    pub fn bare() -> Self {
+        Self(String::new())
+    }
+
+    /// What was added to a [bare](Self::bare) one.
+    pub fn into_markup(self) -> String {
+        self.0
+    }
+
     /// Adds a line of markup.
     pub fn add(&mut self, markup: Arguments<'_>) {
         let _ = writeln!(self.0, "{markup}");

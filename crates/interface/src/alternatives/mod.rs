@@ -140,6 +140,10 @@ impl AnyPuzzle for Alternatives {
         first.puzzle.children(&*first.case).into_iter().map(child).collect()
     }
 
+    fn first_moves(&self, case: &dyn Any) -> Vec<String> {
+        self.0[0].first_moves(&*listed(case)[0].case)
+    }
+
     fn write_start(&self, case: &dyn Any, out: &mut Vec<u8>) {
         self.0[0].write_start(&*listed(case)[0].case, out);
     }

@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use fewest_formats::picture::Palette;
+use fewest_formats::picture::still::{Still, View};
 use fewest_formats::{AnyCase, AnyText, Comments, Entries, Fault, Measure, Scrambling, Source};
 use fewest_space::Length;
 
@@ -75,6 +76,8 @@ impl AnyText for Alternatives {
         fn move_names(moves: &dyn Any) -> Vec<String>;
         fn variants() -> Vec<AnyCase>;
         fn unsolvable_advice() -> Option<String>;
+                fn still() -> Result<Still, Fault>;
+        fn own_view(played: &[String]) -> Option<Result<View, Fault>>;
         fn draw_case() -> String;
         fn draw_steps(moves: &dyn Any, drawn: usize, palette: Palette) -> String;
         fn picture(moves: Option<&dyn Any>, drawn: usize, caption: &str) -> Result<String, Fault>;

@@ -4,9 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use fewest_encoding::cpu::Avx2;
 use fewest_encoding::equal_bytes;
-
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
+use fewest_encoding::vector::{can_pick, pick};
 
 /// The kind on each cell, for `N` a multiple of 16.
 ///
@@ -121,29 +119,19 @@ impl<const N: usize> Cells<N> {
 
     /// Gives each cell what its source holds. Call it inside `accelerated`.
     ///
-    /// A byte shuffle reads one block of 16, and gives zero where its index has the top bit set. So each
-    /// block of the result is the OR of a shuffle of every block, with that bit set for sources elsewhere.
+    /// A vector picks from one block of 16, so each block of the result joins a pick from every block.
     #[inline(always)]
     pub fn shuffled(&self, cpu: Option<Avx2>, sources: &Self) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if N <= 64 && cpu.is_some() {
+        if N <= 64 && can_pick(cpu) {
             let mut result = [0; N];
-            for (out, &sources) in result.as_chunks_mut().0.iter_mut().zip(sources.blocks()) {
-                // SAFETY: `cpu` proves the instructions, and none touches memory. Sixteen cells take 1.5 ns,
-                // against 5.8 ns for the loop below.
-                *out = bytes(unsafe {
-                    let mut all = _mm_setzero_si128();
-                    for (index, &block) in self.blocks().iter().enumerate() {
-                        let here = _mm_xor_si128(vector(sources), _mm_set1_epi8(16 * index as i8));
-                        let picks = if N == 16 { here } else { _mm_adds_epu8(here, _mm_set1_epi8(0x70)) };
-                        all = _mm_or_si128(all, _mm_shuffle_epi8(vector(block), picks));
-                    }
-                    all
-                });
+            for (out, sources) in result.as_chunks_mut::<16>().0.iter_mut().zip(sources.blocks()) {
+                for (index, &block) in self.blocks().iter().enumerate() {
+                    let picked = pick(cpu, block, xor(*sources, [16 * index as u8; 16]));
+                    *out = xor(*out, picked);
+                }
             }
             return Self(result);
         }
-        let _ = cpu;
         Self(std::array::from_fn(|cell| self.get(sources.0[cell])))
     }
 
@@ -164,16 +152,12 @@ impl<const N: usize> Cells<N> {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn vector(bytes: [u8; 16]) -> __m128i {
-    bytemuck::cast(bytes)
-}
-
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn bytes(vector: __m128i) -> [u8; 16] {
-    bytemuck::cast(vector)
+fn xor(mut one: [u8; 16], other: [u8; 16]) -> [u8; 16] {
+    for place in 0..16 {
+        one[place] ^= other[place];
+    }
+    one
 }
 
 #[cfg(test)]

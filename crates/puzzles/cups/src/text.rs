@@ -1,6 +1,7 @@
 //! Rows of cups as text.
 
 use fewest_formats::cases::split_at_arrow;
+use fewest_formats::picture::still::Still;
 use fewest_formats::picture::{Look, Palette, Scene};
 use fewest_formats::text::quoted;
 use fewest_formats::{Fault, Reading, Spelling, fault, two_parts, unquoted};
@@ -117,6 +118,10 @@ impl Spelling for CupsText {
 
     fn draw_steps(&self, case: &Case, moves: &[Jump], palette: Palette) -> String {
         scene(case, moves).draw_steps(palette)
+    }
+
+    fn still(&self, case: &Case) -> Result<Still, Fault> {
+        Ok(scene(case, &[]).still())
     }
 
     fn picture(&self, case: &Case, moves: &[Jump], caption: &str) -> Result<String, Fault> {

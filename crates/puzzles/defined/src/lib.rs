@@ -10,4 +10,5 @@ mod text;
 mod variables;
 
 pub use kind::{PSVN, TOML};
+pub use rules::constants;
 pub use text::{DefinedText, read_definition};

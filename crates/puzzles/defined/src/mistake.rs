@@ -5,7 +5,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use fewest_formats::Fault;
 use fewest_formats::text::{printable, quoted};
-use fewest_interface::{Failure, located};
+use fewest_interface::{Failure, Place, located};
 
 /// Some bytes of a definition's text.
 pub(crate) type Span = Range<usize>;
@@ -51,7 +51,9 @@ pub(crate) fn pointed(name: &str, text: &str, (span, fault): Mistake) -> Failure
         .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
     let drawn = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
     let lines: Vec<&str> = drawn.lines().filter(|line| line.trim() != "|").collect();
-    Failure { excerpt: Some(lines.join("\n").into()), ..Failure::usage(located(name, number, fault)) }
+    let column = |byte: usize| text[line_start..byte].chars().count();
+    let place = Some(Place { line: number, columns: Some(column(start)..column(end)) });
+    Failure { excerpt: Some(lines.join("\n").into()), place, ..Failure::usage(located(name, number, fault)) }
 }
 
 /// A fault about a name that is not among `known`, with the nearest that is.

@@ -42,7 +42,7 @@ pub use file::{FileCount, count_file};
 pub use judge::JUDGES;
 pub use labels::{Labeller, Labels};
 pub use marks::Marks;
-pub use picture::picture;
+pub use picture::{picture, still};
 pub use rows::{Cell, RaggedRow, Row, RowError};
 pub use text::{GridFile, GridSize, Selection, plain_opening};
 

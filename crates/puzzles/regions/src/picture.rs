@@ -1,6 +1,7 @@
 //! The regions of a grid in colour.
 
-use fewest_formats::picture::svg::{Svg, colour};
+use fewest_formats::picture::still::{Cell, Editing, Paint, Still, separator};
+use fewest_formats::picture::svg::{ACCENT, GROUND, Svg, colour};
 
 /// A grid of region numbers, row by row with 0 for no region, each region in a colour of its own.
 pub fn picture(labels: &[u64], columns: usize, caption: &str) -> String {
@@ -8,6 +9,30 @@ pub fn picture(labels: &[u64], columns: usize, caption: &str) -> String {
     let rows = labels.len() / columns;
     let scale = (720 / rows.max(columns)).clamp(1, 32);
     let mut svg = Svg::new(columns * scale, rows * scale, caption);
+    add_regions(&mut svg, labels, columns, scale);
+    svg.finish()
+}
+
+/// The same for a page. Its cells can be painted, if they are few and marked by one character.
+pub fn still(labels: &[u64], columns: usize, mark: Option<char>) -> Still {
+    const SIDE: usize = 24;
+    const MOST_PAINTED: usize = 4096;
+    let (columns, mut ground) = (columns.max(1), Svg::bare());
+    add_regions(&mut ground, labels, columns, SIDE);
+    let size = (columns * SIDE, labels.len() / columns * SIDE);
+    let still = Still { size, ground: ground.into_markup(), editing: Editing::Paint, ..Still::default() };
+    let Some(mark) = mark.filter(|_| labels.len() <= MOST_PAINTED) else { return still };
+    let cell = |(cell, &label): (usize, &u64)| {
+        let corner = (cell % columns * SIDE, cell / columns * SIDE);
+        Cell::rectangle(corner, (SIDE, SIDE), (label == 0).into(), separator(cell, columns, ["\n", ""]))
+    };
+    let paints = vec![Paint::plain(mark, ACCENT), Paint::plain(if mark == '*' { '.' } else { '*' }, GROUND)];
+    Still { cells: labels.iter().enumerate().map(cell).collect(), paints, ..still }
+}
+
+fn add_regions(svg: &mut Svg, labels: &[u64], columns: usize, scale: usize) {
+    let rows = labels.len() / columns;
+
     svg.add(format_args!(r#"<g transform="scale({scale})" shape-rendering="crispEdges">"#));
     svg.add(format_args!(r##"<rect width="{columns}" height="{rows}" fill="#f3f4f6"/>"##));
     let mut outlines = vec![String::new(); labels.iter().copied().max().unwrap_or(0) as usize];
@@ -27,5 +52,4 @@ pub fn picture(labels: &[u64], columns: usize, caption: &str) -> String {
         ));
     }
     svg.add(format_args!("</g>"));
-    svg.finish()
 }

@@ -14,6 +14,7 @@ use std::io::Write;
 
 use fewest_formats::cases::read_line;
 use fewest_formats::picture::Palette;
+use fewest_formats::picture::still::Still;
 use fewest_formats::{Comments, Fault, Reading, Spelling, fault, two_parts};
 use fewest_space::Length;
 
@@ -119,6 +120,10 @@ impl Spelling for BlocksText {
 
     fn draw_steps(&self, case: &Case, moves: &[Slide], palette: Palette) -> String {
         draw::steps(case, &named(case, moves), palette)
+    }
+
+    fn still(&self, case: &Case) -> Result<Still, Fault> {
+        Ok(picture::still(case))
     }
 
     fn picture(&self, case: &Case, moves: &[Slide], caption: &str) -> Result<String, Fault> {

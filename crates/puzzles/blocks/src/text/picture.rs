@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use fewest_formats::picture::Timeline;
+use fewest_formats::picture::still::{Cell, Editing, Paint, Piece, Still, separator};
 use fewest_formats::picture::svg::{INK, Svg, colour, escaped};
 
 use super::Named;
 use crate::Case;
-use crate::board::{Board, STEPS, WALL};
+use crate::board::{Board, EMPTY, STEPS, WALL};
 
 /// The distance between cells, and the width of the tray's rim.
 const PITCH: usize = 56;
@@ -24,10 +25,8 @@ pub(super) fn animation(case: &Case, moves: &[Named], caption: &str) -> String {
     let mut svg = Svg::new(width + 28 + (width / 2).max(32), height.max(22 + height / 2) + 40, caption);
     let timeline = Timeline { steps: moves.len() };
     add_tray(&mut svg, case, (width, height));
-    for name in case.goal.names() {
-        let outline = outline(&case.goal, name);
-        svg.add(format_args!(r#"<path d="{outline}" {} opacity=".25"/>"#, paint(&fill(case, name), 16)));
-    }
+    add_goal_marks(&mut svg, case);
+
     for name in case.start.names() {
         let mut at = (0.0, 0.0);
         let ways = moves.iter().enumerate().filter(|(_, step)| step.piece == name).map(|(index, step)| {
@@ -57,9 +56,57 @@ pub(super) fn animation(case: &Case, moves: &[Named], caption: &str) -> String {
     svg.finish()
 }
 
+/// The start, for a page. Two names that are not in use are among the paints.
+pub(super) fn still(case: &Case) -> Still {
+    let (board, mut ground) = (&case.start, Svg::bare());
+    let size = (board.columns * PITCH + 2 * RIM, board.rows() * PITCH + 2 * RIM);
+    add_tray(&mut ground, case, size);
+    add_goal_marks(&mut ground, case);
+    let mut names = board.names();
+    names.sort_unstable();
+    let fresh = ('A'..='Z').chain('a'..='w').filter(|name| !names.contains(name)).take(2);
+    let paints = [Paint::plain(EMPTY, FLOOR), Paint::plain(WALL, WOOD)].into_iter();
+    let paints = paints.chain(names.iter().map(|&name| Paint::new(name, fill(case, name))));
+    let paints = Vec::from_iter(paints.chain(fresh.map(|name| Paint::new(name, "#fff"))));
+    let cell = |(cell, name): (usize, &char)| {
+        let paint = paints.iter().position(|paint| paint.text.starts_with(*name)).unwrap_or(0);
+        Cell::rectangle(corner(board, cell), (PITCH, PITCH), paint, separator(cell, board.columns, ["/", ""]))
+    };
+    let piece = |&name: &char| {
+        // It is drawn in the top left corner, so that its markup is the same wherever it stands.
+        let places = || board.cells_of(name).map(|cell| board.locate(cell));
+        let (top, left) = places()
+            .fold((usize::MAX, usize::MAX), |(top, left), (row, column)| (top.min(row), left.min(column)));
+        let (mut alone, mut svg) = (Board { cells: vec![EMPTY; board.cells.len()], ..*board }, Svg::bare());
+        places().for_each(|(row, column)| alone.cells[(row - top) * board.columns + column - left] = name);
+        add_piece(&mut svg, &alone, name, &fill(case, name), "");
+        Piece { at: ((left * PITCH) as f64, (top * PITCH) as f64), markup: svg.into_markup() }
+    };
+    let (cells, pieces) =
+        (board.cells.iter().enumerate().map(cell).collect(), names.iter().map(piece).collect());
+    Still {
+        size,
+        ground: ground.into_markup(),
+        pieces,
+        editing: Editing::Paint,
+        cells,
+        paints,
+        after: String::new(),
+    }
+}
+
+fn add_goal_marks(svg: &mut Svg, case: &Case) {
+    for name in case.goal.names() {
+        let outline = outline(&case.goal, name);
+        svg.add(format_args!(r#"<path d="{outline}" {} opacity=".25"/>"#, paint(&fill(case, name), 16)));
+    }
+}
+
 /// A lone piece of the goal is red, as in the toys. Alike pieces share a colour, but cars have their own.
 fn fill(case: &Case, name: char) -> String {
-    let (names, wanted) = (case.start.names(), case.goal.names());
+    let (mut names, wanted) = (case.start.names(), case.goal.names());
+    // In reading order, a piece would change its colour as it moves.
+    names.sort_unstable();
     if wanted == [name] {
         return RED.into();
     }

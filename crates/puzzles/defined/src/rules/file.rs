@@ -79,7 +79,7 @@ fn table<'a>(entry: Entry<'a>, what: &str) -> Result<&'a DeTable<'a>, Mistake> {
 }
 
 /// In the order in which they are written.
-fn entries<'a>(table: &'a DeTable<'a>) -> Vec<(Name, Span, Entry<'a>)> {
+pub(super) fn entries<'a>(table: &'a DeTable<'a>) -> Vec<(Name, Span, Entry<'a>)> {
     let mut entries =
         Vec::from_iter(table.iter().map(|(key, value)| (key.get_ref().as_ref().into(), key.span(), value)));
     entries.sort_by_key(|(_, span, _)| span.start);

@@ -38,3 +38,17 @@ pub(crate) fn read(text: &str, settings: &str, memory: u64) -> Result<Option<Com
     let plain = plain::Plain::new(file, &notation);
     Ok(Some(Compiled { puzzle: Programmed::new(program, Arc::new(plain), &SlidingTiles), notation, digest }))
 }
+
+/// The name of each constant of a definition, with its value as it is written.
+pub fn constants(text: &str) -> Vec<(String, String)> {
+    let root = check_tokens(text).ok().and_then(|_| DeTable::parse(text).ok());
+    let table = root.as_ref().and_then(|root| root.get_ref().get("constants")?.get_ref().as_table());
+    let entries = table.map(file::entries).unwrap_or_default().into_iter();
+    // A table under a heading of its own has no value that could be typed.
+    let written =
+        entries.map(|(name, _, value)| (name.to_string(), &text[value.span()], value.get_ref().is_table()));
+    written
+        .filter(|&(_, value, is_table)| !is_table || value.starts_with('{'))
+        .map(|(name, value, _)| (name, value.into()))
+        .collect()
+}

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use fewest_formats::cases::{number_at_either_end, split_at_arrow};
+use fewest_formats::picture::still::Still;
 use fewest_formats::picture::{self, Palette};
 use fewest_formats::text::{counted, printable, quoted};
 use fewest_formats::{Fault, Measure, Reading, Spelling, fault, two_parts, unquoted};
@@ -125,6 +126,10 @@ impl Spelling for DefinedText {
 
     fn draw_steps(&self, case: &Case, moves: &[Move], palette: Palette) -> String {
         self.frames(case, moves).draw_steps(palette)
+    }
+
+    fn still(&self, case: &Case) -> Result<Still, Fault> {
+        Ok(Still::of_labels(&self.frames(case, &[]).steps[0].labels))
     }
 
     fn picture(&self, case: &Case, moves: &[Move], caption: &str) -> Result<String, Fault> {

@@ -1,8 +1,10 @@
 //! Positions for people: each variable under its name, and a table as a grid.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use fewest_formats::Spelling;
+use fewest_formats::picture::still::{Cell, Editing, Paint, Still, card};
 use fewest_formats::picture::svg::{INK, Svg, colour, escaped};
 use fewest_formats::picture::{Palette, Timeline, bands};
 use fewest_formats::text::{decode, padding, printable, width};
@@ -12,6 +14,8 @@ use super::VariableText;
 
 const ROW_HEIGHT: usize = 34;
 const NAME_HEIGHT: usize = 26;
+/// A cell with more values than this is changed only as text.
+const MOST_CHOICES: u32 = 64;
 
 /// The positions of a solution.
 pub(super) struct Frames<'a> {
@@ -119,6 +123,45 @@ impl Frames<'_> {
         }
         timeline.add_counter(&mut svg, self.steps.iter().map(|&(name, _)| name), full_width, top + 12);
         svg.finish()
+    }
+
+    /// The start, for a page.
+    pub(super) fn still(&self) -> Still {
+        let (mut still, mut ground) = (Still { editing: Editing::Cycle, ..Still::default() }, Svg::bare());
+        let mut families = HashMap::new();
+        for grid in self.grids() {
+            ground.note(0, still.size.1 + 18, "start", grid.name);
+            let pitch = 34 + 10 * grid.cell_width;
+            still.size = (still.size.0.max(8 * width(grid.name)), still.size.1 + NAME_HEIGHT);
+            for row in grid.rows {
+                for (column, cell) in row.clone().enumerate() {
+                    let (values, code) = (self.text.values(cell), self.case.start[cell]);
+                    let codes =
+                        if values.count() <= MOST_CHOICES { 0..values.count() } else { code..code + 1 };
+                    let first =
+                        *families.entry((std::ptr::from_ref(values), codes.clone())).or_insert_with(|| {
+                            let paint = |code: u32| Paint {
+                                text: self.text.guarded(values.name(code)),
+                                ..Paint::new(values.name(code), colour(code.into(), 85))
+                            };
+                            still.paints.extend(codes.clone().map(paint));
+                            still.paints.len() - codes.len()
+                        });
+                    let (paint, extent) = (first + (code - codes.start) as usize, (pitch - 4, 40));
+                    let drawn = Cell::rectangle(
+                        (column * pitch, still.size.1),
+                        extent,
+                        paint,
+                        if cell == 0 { "" } else { " " },
+                    );
+                    let ((x, y), markup) = (drawn.at, card(&still.paints[paint], extent));
+                    ground.add(format_args!(r#"<g transform="translate({x} {y})">{markup}</g>"#));
+                    still.cells.push(Cell { choices: first..first + codes.len(), ..drawn });
+                }
+                still.size = (still.size.0.max(row.len() * pitch), still.size.1 + 44);
+            }
+        }
+        Still { ground: ground.into_markup(), ..still }
     }
 
     fn add_cell(&self, svg: &mut Svg, cell: usize, (x, y, width): (usize, usize, usize), timeline: Timeline) {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use fewest_formats::cases::split_at_arrow;
 use fewest_formats::picture::Palette;
+use fewest_formats::picture::still::Still;
 use fewest_formats::text::{counted, quoted, tidy};
 use fewest_formats::{Comments, Fault, Measure, Reading, Spelling, fault, two_parts};
 use fewest_program::{Case, Move, Programmed, Target};
@@ -54,7 +55,7 @@ impl VariableText {
         Ok(text)
     }
 
-    fn values(&self, cell: usize) -> &Values {
+    pub(super) fn values(&self, cell: usize) -> &Values {
         &self.notation.values[self.puzzle.program().cells()[cell].family]
     }
 
@@ -62,12 +63,13 @@ impl VariableText {
         code.map_or(ANY.into(), |code| self.values(cell).name(code))
     }
 
+    /// In a file a lone `#` would begin a comment.
+    pub(super) fn guarded(&self, name: Cow<'_, str>) -> String {
+        if name == "#" && self.separators.contains(&'\'') { "'#'".into() } else { name.into_owned() }
+    }
+
     fn write_codes(&self, codes: impl Iterator<Item = Option<u32>>, out: &mut Vec<u8>) {
-        // In a file a lone `#` would begin a comment.
-        let guarded = |name: Cow<'_, str>| {
-            if name == "#" && self.separators.contains(&'\'') { "'#'".into() } else { name.into_owned() }
-        };
-        let names = Vec::from_iter(codes.enumerate().map(|(cell, code)| guarded(self.name(cell, code))));
+        let names = Vec::from_iter(codes.enumerate().map(|(cell, code)| self.guarded(self.name(cell, code))));
         write_words(names.iter().map(String::as_str), out);
     }
 
@@ -174,6 +176,10 @@ impl Spelling for VariableText {
 
     fn draw_steps(&self, case: &Case, moves: &[Move], palette: Palette) -> String {
         self.frames(case, moves).draw_steps(palette)
+    }
+
+    fn still(&self, case: &Case) -> Result<Still, Fault> {
+        Ok(self.frames(case, &[]).still())
     }
 
     fn picture(&self, case: &Case, moves: &[Move], caption: &str) -> Result<String, Fault> {

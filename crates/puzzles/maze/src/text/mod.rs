@@ -1,11 +1,13 @@
 //! Abbott's arrow mazes as text.
 
 mod picture;
+mod play;
 mod reader;
 
 use std::fmt::Write;
 
 use fewest_formats::picture::Palette;
+use fewest_formats::picture::still::{Still, View};
 use fewest_formats::text::counted;
 use fewest_formats::{Fault, OwnFormat, Reading, Spelling, fault};
 use fewest_space::Length;
@@ -66,6 +68,14 @@ impl Spelling for MazeText {
             let _ = writeln!(text, "{label:>7}  ({},{})", at.row, at.column);
         }
         text
+    }
+
+    fn still(&self, case: &Maze) -> Result<Still, Fault> {
+        Ok(play::view(case, &[])?.still)
+    }
+
+    fn own_view(&self, maze: &Maze, played: &[String]) -> Option<Result<View, Fault>> {
+        Some(play::view(maze, played))
     }
 
     fn picture(&self, maze: &Maze, moves: &[Heading], caption: &str) -> Result<String, Fault> {

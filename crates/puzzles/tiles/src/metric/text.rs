@@ -1,6 +1,7 @@
 //! Boards as text, with moves that are runs.
 
 use fewest_formats::picture::Palette;
+use fewest_formats::picture::still::Still;
 use fewest_formats::{Fault, Measure, Reading, Spelling};
 use fewest_space::Length;
 
@@ -48,6 +49,10 @@ impl Spelling for RunText {
 
     fn draw_steps(&self, case: &Case, moves: &[Run], palette: Palette) -> String {
         self.0.draw_steps(case, &steps(moves), palette)
+    }
+
+    fn still(&self, case: &Case) -> Result<Still, Fault> {
+        self.0.still(case)
     }
 
     fn picture(&self, case: &Case, moves: &[Run], caption: &str) -> Result<String, Fault> {

@@ -10,6 +10,7 @@ mod replay;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use fewest_formats::picture::still::Still;
 use fewest_formats::picture::{Look, Palette, Scene};
 use fewest_formats::text::{quoted, tidy};
 use fewest_formats::{Fault, Reading, Spelling, fault, two_parts, unquoted};
@@ -197,6 +198,10 @@ impl Spelling for TilesText {
 
     fn draw_steps(&self, case: &Case, moves: &[Direction], palette: Palette) -> String {
         self.scene(case, moves).draw_steps(palette)
+    }
+
+    fn still(&self, case: &Case) -> Result<Still, Fault> {
+        Ok(self.scene(case, &[]).still())
     }
 
     fn picture(&self, case: &Case, moves: &[Direction], caption: &str) -> Result<String, Fault> {

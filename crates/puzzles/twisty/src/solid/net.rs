@@ -1,6 +1,7 @@
 //! Draws a solid unfolded: on the terminal, and in a picture.
 
 use fewest_formats::picture::Palette;
+use fewest_formats::picture::still::{Cell, Editing, Paint, Still};
 use fewest_formats::picture::svg::{FAINT, GROUND, INK, Svg, escaped};
 
 use super::{Facelet, Solid};
@@ -64,6 +65,46 @@ impl Solid {
         frames.chunks(3).map(band).collect::<Vec<_>>().join("\n")
     }
 
+    fn side(&self) -> f64 {
+        SIDE * (6.0 / self.faces.len() as f64).powi(2).min(1.7)
+    }
+
+    fn size(&self) -> (usize, usize) {
+        let corners = || self.facelets.iter().flat_map(|facelet| &facelet.outline);
+        let far = |part: usize| corners().map(|corner| corner[part]).fold(0.0, f64::max);
+        [0, 1].map(|part| (far(part) * self.side()).ceil() as usize).into()
+    }
+
+    fn points(&self, facelet: usize) -> String {
+        let point = |[x, y]: &[f64; 2]| format!("{:.1},{:.1}", x * self.side(), y * self.side());
+        Vec::from_iter(self.facelets[facelet].outline.iter().map(point)).join(" ")
+    }
+
+    /// A net whose facelets have the colours of these faces, for a page.
+    pub(crate) fn still(&self, colours: &[usize]) -> Still {
+        let paints =
+            (0..).zip(self.faces).map(|(face, name)| Paint::plain(name, self.colour(face).0)).collect();
+        let mut still = Still { size: self.size(), editing: Editing::Paint, paints, ..Still::default() };
+        for (facelet, &paint) in colours.iter().enumerate() {
+            let (corners, outline) = (&self.facelets[facelet].outline, format!("M{}z", self.points(facelet)));
+            let middle = |part: usize| {
+                corners.iter().map(|corner| corner[part]).sum::<f64>() * self.side() / corners.len() as f64
+            };
+            still.ground += &format!(
+                r#"<path d="{outline}" fill="{}" stroke="{INK}" stroke-width="2" stroke-linejoin="round"/>"#,
+                self.colour(paint).0
+            );
+            still.cells.push(Cell {
+                outline,
+                at: (middle(0), middle(1)),
+                paint,
+                choices: 0..0,
+                before: String::new(),
+            });
+        }
+        still
+    }
+
     /// A net that plays the solution in a loop, with a pause at each end.
     pub(crate) fn picture(&self, frames: &[Frame], caption: &str) -> String {
         let stops: Vec<usize> =
@@ -77,18 +118,15 @@ impl Solid {
                 r#"<animate attributeName="{attribute}" values="{values}" dur="{seconds:.1}s" calcMode="discrete" repeatCount="indefinite"/>"#
             )
         };
-        let side = SIDE * (6.0 / self.faces.len() as f64).powi(2).min(1.7);
-        let corners = || self.facelets.iter().flat_map(|facelet| &facelet.outline);
-        let [width, height] = [0, 1]
-            .map(|part| (corners().map(|corner| corner[part]).fold(0.0, f64::max) * side).ceil() as usize);
+        let (width, height) = self.size();
+
         let mut svg = Svg::new(width, height, caption);
-        for (facelet, Facelet { outline, .. }) in self.facelets.iter().enumerate() {
+        for facelet in 0..self.facelets.len() {
             let colour = |frame: usize| frames[frame].1[facelet].map_or(GROUND, |face| self.colour(face).0);
-            let points: Vec<_> =
-                outline.iter().map(|[x, y]| format!("{:.1},{:.1}", x * side, y * side)).collect();
+
             svg.add(format_args!(
                 r#"<polygon points="{}" fill="{}" stroke="{INK}" stroke-width="2" stroke-linejoin="round">{}</polygon>"#,
-                points.join(" "),
+                self.points(facelet),
                 colour(0),
                 animate("fill", &colour)
             ));

@@ -13,6 +13,7 @@ pub(crate) mod tws;
 
 use std::sync::Arc;
 
+use fewest_formats::picture::still::Still;
 use fewest_formats::picture::{self, Palette, Row};
 use fewest_formats::text::{padding, printable};
 use fewest_formats::{Fault, Reading, Scrambling, Source, Spelling, fault, two_parts};
@@ -168,6 +169,20 @@ impl Spelling for TwistyText {
 
     fn draw_steps(&self, case: &Case, moves: &[Move], palette: Palette) -> String {
         self.draw(&self.frames(case, moves), palette)
+    }
+
+    fn still(&self, case: &Case) -> Result<Still, Fault> {
+        Ok(match self.rules.solid {
+            Some(solid) => solid.still(&solid.colours(case.given_start())),
+            // Its labels are no spelling of a position, so it has no cells to change.
+            None => {
+                let labels = Self::labels(case.given_start());
+                Still {
+                    cells: Vec::new(),
+                    ..Still::of_labels(&Vec::from_iter(labels.iter().map(String::as_str)))
+                }
+            }
+        })
     }
 
     fn picture(&self, case: &Case, moves: &[Move], caption: &str) -> Result<String, Fault> {

@@ -1,0 +1,8 @@
+import { readFileSync } from "node:fs";
+import { parentPort } from "node:worker_threads";
+import type { Job } from "./messages.js";
+import { initSync } from "./wasm/engine.js";
+import { work } from "./work.js";
+
+initSync({ module: readFileSync(new URL("./wasm/engine_bg.wasm", import.meta.url)) });
+parentPort?.on("message", (job: Job) => work(job, (reply) => parentPort?.postMessage(reply)));
