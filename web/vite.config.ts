@@ -1,11 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 
+const path = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
+
 export default defineConfig({
   root: "site",
   base: "./",
-  // The page uses the package as it is published.
-  resolve: { alias: { fewest: fileURLToPath(new URL("dist/package/browser.js", import.meta.url)) } },
+  resolve: { alias: { fewest: path("dist/package/browser.js"), "./download.js": path("site/download.ts") } },
   worker: { format: "es" },
   build: { outDir: "../dist/site", emptyOutDir: true },
 });

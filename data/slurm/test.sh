@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs array.sbatch and case.sh on a private Slurm, requeues a task of each, and compares the answers with one run.
+# Runs array.sbatch, case.sh and layers.sh on a private Slurm, requeues a task of each, and compares the answers with one run.
 # Then checks what the jobs ask of Slurm and of the command.
 #
 #   data/slurm/test.sh [FEWEST]      default: target/release/fewest
@@ -128,6 +128,19 @@ await "the last job" queue_is_empty
 "$FEWEST" verify tiles case/answer.jsonl >/dev/null || fail "the parts' solution does not replay"
 grep -q '"length":56,' case/answer.jsonl || fail "the parts give another length"
 echo "ok: 3 parts prove 56 moves, with a task requeued"
+
+counted=(explore tiles --size 4x4 --max-length 23)
+"$here/layers.sh" layers 3 "${counted[@]}" --memory 48M >divided.jsonl &
+requeue_a_step() {
+    local task
+    task=$(squeue --noheader --states=RUNNING --array --format=%i | grep _ | head -n 1)
+    compgen -G 'layers/scratch/*/*-record*' >/dev/null && [[ -n $task ]] && scontrol requeue "$task" 2>/dev/null
+}
+await "a step to requeue" requeue_a_step
+wait $! || fail "layers.sh fails"
+"$FEWEST" "${counted[@]}" --format jsonl | cmp - divided.jsonl || fail "the divided count differs from the single run"
+[[ -z $(ls layers/scratch) ]] || fail "the divided count leaves files"
+echo "ok: 3 parts count the layers of a single run, with a task requeued"
 
 # refused WORDS ARGUMENT...
 refused() {

@@ -22,7 +22,7 @@ class Answer:
     status: Literal["solved", "unsolvable", "limit", "bounded", "part"]
     length: int | None = None
     moves: list[Any] | None = None
-    limit: Literal["time", "memory", "length"] | None = None
+    limit: Literal["time", "memory", "length", "disk", "share"] | None = None
     lower_bound: int | None = None
     upper_bound: int | None = None
     best_moves: list[Any] | None = None
@@ -69,7 +69,7 @@ class Census:
     complete: bool
     layers: list[int]
     farthest: list[str] = field(repr=False)
-    limit: Literal["time", "memory", "length"] | None = None
+    limit: Literal["time", "memory", "length", "disk", "share"] | None = None
 
 
 class Prediction(NamedTuple):

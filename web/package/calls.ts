@@ -51,25 +51,23 @@ export function engineOn(connect: Connect): Engine {
   });
   return {
     async solve(puzzle, start, options = {}) {
-      let lower = 0;
-      const onProgress = (progress: T.Progress): void => {
-        lower = Math.max(lower, "lower" in progress ? progress.lower : 0);
-        options.onProgress?.(progress);
-      };
-      const ending = await queue.run(
-        { task: "solve", ...about(puzzle, start, options) },
-        { ...options, onProgress },
-      );
+      const attempt = (changed: object): Promise<Ending> =>
+        queue.run({ task: "solve", ...about(puzzle, start, changed) }, options);
+      let ending = await attempt(options);
+      // The host has refused memory that the engine counted on. Within half of what it got, it stops by itself.
+      if ("bytes" in ending) ending = await attempt({ ...options, memory: Math.floor(ending.bytes / 2) });
       if (!("lost" in ending)) return withCount(valueOf(ending));
-      const [limit, goal] = [ending.lost, typeof options.goal === "string" ? options.goal : ""];
-      return {
-        status: "limit",
-        start: spell(start) ?? "",
-        goal,
-        limit,
-        lower_bound: lower,
-        reason: `The ${limit} ran out.`,
+      // All that the worker had proved is gone, so this gets the bound that takes no search.
+      const bare = {
+        ...options,
+        maxLength: 0,
+        quick: false,
+        within: undefined,
+        enough: undefined,
+        stop: undefined,
       };
+      const answer = withCount(await ask({ task: "solve", ...about(puzzle, start, bare) }, bare));
+      return answer.limit ? { ...answer, limit: ending.lost, reason: `The ${ending.lost} ran out.` } : answer;
     },
     async solutions(puzzle, start, { most = 1000, ...options } = {}) {
       const order = { task: "solutions", most: Math.min(most, 2 ** 31), ...about(puzzle, start, options) };

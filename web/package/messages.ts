@@ -17,7 +17,11 @@ export interface Failure {
 
 /** How a job ends. After `lost` and `broken` the worker is of no more use. */
 export type Ending =
-  { value?: unknown } | { failure: Failure } | { lost: "memory" | "time" } | { broken: string };
+  | { value?: unknown }
+  | { failure: Failure }
+  | { lost: "time" }
+  | { lost: "memory"; bytes: number }
+  | { broken: string };
 
 export type Reply = Ending | { progress: Progress };
 

@@ -4,5 +4,5 @@ import type { Job } from "./messages.js";
 import { initSync } from "./wasm/engine.js";
 import { work } from "./work.js";
 
-initSync({ module: readFileSync(new URL("./wasm/engine_bg.wasm", import.meta.url)) });
-parentPort?.on("message", (job: Job) => work(job, (reply) => parentPort?.postMessage(reply)));
+const { memory } = initSync({ module: readFileSync(new URL("./wasm/engine_bg.wasm", import.meta.url)) });
+parentPort?.on("message", (job: Job) => work(job, memory, (reply) => parentPort?.postMessage(reply)));

@@ -6,7 +6,7 @@ import { call } from "./wasm/engine.js";
 const POLL_MS = 100;
 
 /** Carries out a job on the engine, which must have been started. */
-export function work({ order, flag }: Job, reply: (reply: Reply) => void): void {
+export function work({ order, flag }: Job, memory: WebAssembly.Memory, reply: (reply: Reply) => void): void {
   let panic: string | undefined;
   const fewestHost = {
     report: (progress: string): void => reply({ progress: JSON.parse(progress) as Progress }),
@@ -22,7 +22,7 @@ export function work({ order, flag }: Job, reply: (reply: Reply) => void): void 
       panic === undefined && error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
     reply(
       isMemory
-        ? { lost: "memory" }
+        ? { lost: "memory", bytes: memory.buffer.byteLength }
         : { broken: `a bug in fewest ended the search: ${panic ?? String(error)}` },
     );
   }

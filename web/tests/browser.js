@@ -17,7 +17,10 @@ export async function start() {
   const server = createServer(({ url }, response) => {
     const name = new URL(url, "http://localhost").pathname.replace(PATH, "") || "index.html";
     readFile(new URL(`../dist/site/${name}`, import.meta.url)).then(
-      (bytes) => response.writeHead(200, { "content-type": TYPES[extname(name)] }).end(bytes),
+      (bytes) =>
+        response
+          .writeHead(200, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" })
+          .end(bytes),
       () => response.writeHead(404).end(),
     );
   });

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use fewest_formats::picture::Palette;
 use fewest_formats::text::{grouped, printable};
-use fewest_formats::units::spell_duration;
+use fewest_formats::units::{spell_bytes, spell_duration};
 use fewest_interface::{Exit, Failure};
 use fewest_space::{Event, Observer, lock};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -152,6 +152,10 @@ impl Observer for Reporter {
                 let share =
                     total.map(|total| format!(" ({:.0}%)", percent(states, total))).unwrap_or_default();
                 format!("depth {depth}: {} positions{share}", grouped(states))
+            }
+            Event::OnDisk { depth, states, states_per_second, bytes } => {
+                let (states, rate) = (grouped(states), grouped(states_per_second));
+                format!("depth {depth}: {states} positions, {rate} a second, {} on disk", spell_bytes(bytes))
             }
             Event::OutOfReach => {
                 static ONCE: std::sync::Once = std::sync::Once::new();

@@ -20,6 +20,14 @@ impl Lanes {
     /// The sum in each lane, which wraps.
     #[inline(always)]
     pub fn plus(mut self, other: Self) -> Self {
+        // Code that is made small gets no vectors unasked.
+        #[cfg(target_feature = "simd128")]
+        {
+            use std::arch::wasm32::{u8x16_add, v128};
+            let [[a, b, c, d], [e, f, g, h]]: [[v128; 4]; 2] = [bytemuck::cast(self), bytemuck::cast(other)];
+            self = bytemuck::cast([u8x16_add(a, e), u8x16_add(b, f), u8x16_add(c, g), u8x16_add(d, h)]);
+        }
+        #[cfg(not(target_feature = "simd128"))]
         for lane in 0..64 {
             self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
         }
@@ -135,7 +143,7 @@ mod tests {
         let mut hashes = std::collections::HashSet::new();
         for seed in 1..2000_u64 {
             let mut lanes = Lanes(std::array::from_fn(|lane| {
-                ((lane as u64 + 9).pow(3) * seed * 0x9E37_79B9 >> 30) as u8
+                (((lane as u64 + 9).pow(3) * seed * 0x9E37_79B9) >> 30) as u8
             }));
             let plain = lanes.unordered_hash(Width::Plain);
             lanes.0.rotate_left(seed as usize % 64);

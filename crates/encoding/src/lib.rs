@@ -6,6 +6,7 @@ mod lanes;
 mod multiset;
 pub mod permutation;
 mod shuffle;
+pub mod sparse;
 mod transpose;
 pub mod two_bit;
 pub mod vector;

@@ -159,7 +159,7 @@ impl<'e, M> Case<'_, '_, 'e, M> {
     }
 }
 
-/// Whether a search ran out of time or memory.
+/// Whether a search ran out of time or room.
 fn is_open<M>(answer: &Answer<M>) -> bool {
-    matches!(answer.outcome, Outcome::Stopped { limit: Limit::Time | Limit::Memory, .. })
+    matches!(answer.outcome, Outcome::Stopped { limit: Limit::Time | Limit::Memory | Limit::Disk, .. })
 }

@@ -23,6 +23,7 @@ pub struct TooLarge {
 
 impl Engine {
     /// Counts in a dense form that takes `bytes`, if that fits, unless a count to some depth is cheaper hashed.
+    /// With a scratch folder, hashed layers always fit.
     pub fn dense_or_hashed<P>(
         &self,
         dense: impl FnOnce() -> Result<Census<P>, Limit>,
@@ -31,8 +32,12 @@ impl Engine {
         bytes: Option<u128>,
         budget: &Budget<'_>,
     ) -> Result<Census<P>, TooLarge> {
-        let fits = bytes.is_some_and(|bytes| bytes <= budget.memory().free().into());
+        let fits = bytes.is_some_and(|bytes| bytes <= budget.room().into());
         let dense = || if fits { dense() } else { Err(Limit::Memory) };
+        if budget.scratch.is_some() {
+            return Ok(dense().unwrap_or_else(|_| hashed()));
+        }
+
         if budget.max_length.is_none() {
             return dense().map_err(|_| self.too_large(states, bytes));
         }

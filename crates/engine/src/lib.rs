@@ -130,7 +130,7 @@ impl Engine {
     /// Runs work that is no case, and counts its thread against the limit meanwhile.
     pub fn on_one_core<R>(&self, work: impl FnOnce(&Budget<'_>) -> R) -> R {
         let _permit = self.shared.resources.threads.permit();
-        work(&self.budget())
+        work(&Budget { scratch: self.settings.scratch.as_deref(), ..self.budget() })
     }
 
     /// Says roughly how many cases are coming, so that tables which will pay are built early.

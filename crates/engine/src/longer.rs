@@ -14,6 +14,9 @@ use crate::{Domain, Solver};
 /// Takes solutions until it breaks.
 pub type Visit<'a, M> = &'a mut dyn FnMut(Solution<M>) -> ControlFlow<()>;
 
+/// Takes the moves of a solution, and its positions.
+type Found<'a, M> = &'a mut dyn FnMut(&[M], &[usize]) -> Result<ControlFlow<()>, Limit>;
+
 /// What is known of the fewest moves from a position.
 #[derive(Clone, Copy)]
 enum Distance {
@@ -92,7 +95,7 @@ impl<'a, 'e, D: Domain> Walk<'a, 'e, D> {
     fn of_length(
         &mut self,
         length: Length,
-        found: &mut dyn FnMut(&[D::Move], &[usize]) -> Result<ControlFlow<()>, Limit>,
+        found: Found<'_, D::Move>,
     ) -> Result<ControlFlow<(), Length>, Limit> {
         let (mut moves, mut positions, mut next_length) = (Vec::new(), vec![0], Length::MAX);
         // For each position on the way, its next move and the cost that is left.

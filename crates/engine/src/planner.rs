@@ -53,6 +53,8 @@ pub(crate) enum Stage {
     /// Beams for this long, whose solution would need no proof.
     Guess(Duration),
     Run(Search),
+    /// A breadth-first search that has the scratch folder.
+    OnDisk(Blind),
     Ida,
     /// A blind search and A*, in turns.
     Duel(Search),
@@ -69,6 +71,23 @@ pub(crate) struct Plan {
     pub(crate) stages: SmallVec<[Stage; 5]>,
     reason: &'static str,
     derived: Option<&'static str>,
+}
+
+impl Plan {
+    /// A scratch folder asks for a breadth-first search, unless IDA* is known to serve without memory.
+    pub(crate) fn prefer_disk(&mut self, best: Blind) {
+        for stage in self.stages.iter_mut().filter(|_| best != Blind::Dijkstra) {
+            match *stage {
+                Stage::Run(Search::Blind(blind @ (Blind::Bfs | Blind::Bidirectional))) => {
+                    *stage = Stage::OnDisk(blind)
+                }
+                Stage::Duel(_) | Stage::Race { .. } => {
+                    (*stage, self.reason) = (Stage::OnDisk(best), "a scratch folder is given")
+                }
+                _ => {}
+            }
+        }
+    }
 }
 
 /// What a plan may count on.
@@ -218,6 +237,7 @@ impl fmt::Display for Plan {
                 Stage::Prove => write!(out, "a proof that there is no solution"),
                 Stage::TableInTime => write!(out, "table"),
                 Stage::Run(search) => write!(out, "{}", name(search)),
+                Stage::OnDisk(blind) => write!(out, "{} in memory or on disk", name(Search::Blind(blind))),
                 Stage::Ida => write!(out, "ida"),
                 Stage::Guess(_) => write!(out, "beams"),
                 Stage::Duel(blind) => write!(out, "{} and guided astar in turns", name(blind)),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fewest_space::platform::{every_core, free_memory};
-use fewest_space::{Detail, Length, Observer, Part, StopToken, Wanted};
+use fewest_space::{Detail, Length, Observer, Part, Scratch, StopToken, Wanted};
 
 /// A way to search. It displays as it is spelled on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -108,6 +108,10 @@ pub struct Settings {
     pub part: Option<Part>,
     /// Where IDA* keeps its place.
     pub checkpoints: Option<Checkpoints>,
+    /// The folder for what a breadth-first search cannot hold in memory, and the only share of each step to do.
+    pub scratch_folder: Option<(PathBuf, Option<Part>)>,
+    /// The same for the one case or count that this engine is given. Searches use only this.
+    pub scratch: Option<Arc<Scratch>>,
     /// The most cores to keep busy.
     pub threads: NonZeroUsize,
     /// The bytes for the whole process. Up to 16 MiB of them are left to the caller.
@@ -150,6 +154,8 @@ impl Default for Settings {
             hints: false,
             part: None,
             checkpoints: None,
+            scratch_folder: None,
+            scratch: None,
             threads: every_core(),
             memory: free_memory() / 4 * 3,
             purge: || (),

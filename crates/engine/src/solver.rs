@@ -86,6 +86,8 @@ pub(crate) struct Prior<'a> {
     /// Where IDA* goes on from, and notes its place.
     pub(crate) checkpoint: Option<&'a Arc<dyn Journal>>,
     pub(crate) part: Option<Part>,
+    /// Whether it is the case that the engine's scratch folder is for, and not one of its children.
+    pub(crate) has_scratch: bool,
     /// Where IDA* puts what it predicts, if it is not to search.
     pub(crate) predictions: Option<&'a RefCell<Vec<Prediction>>>,
 }
@@ -193,7 +195,12 @@ impl<'e> Solver<'e> {
             case,
             settings.effort,
             budget,
-            Prior { checkpoint, part: settings.part, ..Prior::default() },
+            Prior {
+                checkpoint,
+                part: settings.part,
+                has_scratch: settings.scratch.is_some(),
+                ..Prior::default()
+            },
         )?;
         if let Some(part) = settings.part {
             return Ok(answer.of_part(part));

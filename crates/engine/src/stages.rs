@@ -27,7 +27,7 @@ impl Job<'_> {
         {
             return Err(Unsupported { algorithm: Algorithm::Ida, reason, instead: Algorithm::Auto });
         }
-        let plan = plan(
+        let mut plan = plan(
             problem,
             self.algorithm,
             Means {
@@ -36,6 +36,9 @@ impl Job<'_> {
                 coming: self.engine.coming_cases(),
             },
         )?;
+        if self.prior.has_scratch {
+            plan.prefer_disk(problem.best_blind);
+        }
         self.budget.report(Event::Planned(&plan));
         let outcome = self.run_stages(&plan.stages, problem);
         self.streak.work += if case_cost.is_none() { self.counters.expanded } else { 0 };
@@ -87,6 +90,12 @@ impl Job<'_> {
                 },
                 Stage::Duel(blind) => race::duel(problem, rival(blind), self),
                 Stage::Run(search) => self.search(search, problem),
+                Stage::OnDisk(blind) => {
+                    self.budget.scratch = self.engine.settings.scratch.as_deref();
+                    let outcome = self.search(Search::Blind(blind), problem);
+                    self.budget.scratch = None;
+                    outcome
+                }
                 Stage::Ida => {
                     self.algorithm = Algorithm::Ida;
                     let mut ida = Ida::new(self, false);

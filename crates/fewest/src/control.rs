@@ -74,7 +74,9 @@ impl<F: Fn(Progress<'_>) + Send + Sync> Observer for Callback<F> {
         self.0(match event {
             Event::Planned(_) | Event::OutOfReach => return,
             Event::Bounds { lower, upper } => Progress::Bounds { lower, upper },
-            Event::Layer { depth, states, .. } => Progress::Layer { depth, states },
+            Event::Layer { depth, states, .. } | Event::OnDisk { depth, states, .. } => {
+                Progress::Layer { depth, states }
+            }
             Event::Iteration { threshold, nodes, .. } => Progress::Threshold { length: threshold, nodes },
             Event::Building { table, done, total } => Progress::Table { name: table, done, total },
             Event::Warning(message) | Event::Hint(message) => Progress::Warning(message),

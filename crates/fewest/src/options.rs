@@ -54,7 +54,11 @@ pub struct Options {
     pub checkpoint: Option<PathBuf>,
     /// How often the checkpoint is saved. By default, every minute.
     pub checkpoint_every: Option<Duration>,
-    /// The only share of the tree to search, as I from 1 and N. See [`Outcome::Part`](crate::Outcome::Part).
+    /// A folder for what the breadth-first search of a [`TextPuzzle`](crate::TextPuzzle) cannot hold in memory. The
+    /// same search goes on from what it left there.
+    pub scratch: Option<PathBuf>,
+    /// The only share of the tree to search, as I from 1 and N. See [`Outcome::Part`](crate::Outcome::Part). With a
+    /// scratch folder it is the share of each step: see [`Limit::Share`](crate::Limit::Share).
     pub part: Option<(NonZeroU64, NonZeroU64)>,
 }
 
@@ -77,6 +81,7 @@ impl Options {
         settings.tables_limit = self.tables_limit.unwrap_or(settings.tables_limit);
         settings.part =
             self.part.map(|(index, count)| Part { index: (index.get() - 1) % count + 1, count: count.get() });
+        settings.scratch_folder = self.scratch.clone().map(|folder| (folder, settings.part.take()));
         settings.checkpoints = self.checkpoint.clone().map(|path| Checkpoints {
             home: CheckpointHome::File(path),
             every: self.checkpoint_every.unwrap_or(Checkpoints::EVERY),

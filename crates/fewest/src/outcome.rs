@@ -189,6 +189,10 @@ pub enum Limit {
     Length,
     /// The caller's patience: see [`Cancel`](crate::Cancel).
     Cancelled,
+    /// The room in [`Options::scratch`](crate::Options::scratch).
+    Disk,
+    /// This part's share of a step in that folder. Call again once the other parts have done theirs.
+    Share,
 }
 
 impl Limit {
@@ -200,6 +204,8 @@ impl Limit {
             fewest_space::Limit::Time => Self::Time,
             fewest_space::Limit::Memory => Self::Memory,
             fewest_space::Limit::Length => Self::Length,
+            fewest_space::Limit::Disk => Self::Disk,
+            fewest_space::Limit::Share => Self::Share,
         }
     }
 }

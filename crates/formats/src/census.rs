@@ -52,6 +52,9 @@ pub fn headline(census: &Census<String>) -> String {
             if census.layers.last() == Some(&1) { "is" } else { "are" }
         ),
         Some(Limit::Length) => format!("{states} within {radius}; more lie deeper"),
+        Some(Limit::Share) => {
+            format!("{states} within {radius}; this part has done its share of the next step")
+        }
         Some(limit) => format!("{states} within {radius}; then {} ran out", limit.name()),
     }
 }

@@ -11,11 +11,12 @@ use fewest_engine::tables::TableInfo;
 use fewest_engine::{
     Checkpoint, CheckpointHome, Checkpoints, Engine, Estimate, Positions, Settings, Solver, Unsupported,
 };
-use fewest_formats::Reading;
 use fewest_formats::cases::{Single, read_any_single};
 use fewest_formats::record::{Searched, Stats};
 use fewest_formats::text::tidy;
-use fewest_space::{Census, Event, lock};
+use fewest_formats::{Measure, Reading};
+use fewest_space::platform::fs;
+use fewest_space::{Census, Event, Scratch, lock};
 
 use crate::alternatives::Alternatives;
 use crate::joined::{AnyAnswer, AnyPuzzle, Joined, Root};
@@ -90,6 +91,25 @@ impl Puzzle {
         self
     }
 
+    /// An engine whose scratch folder, if it has one, serves the search that these words and the rules describe.
+    pub(crate) fn with_scratch(
+        &self,
+        engine: &Engine,
+        search: impl FnOnce() -> String,
+    ) -> Result<Option<Engine>> {
+        let Some((folder, part)) = engine.settings().scratch_folder.clone() else { return Ok(None) };
+        self.refuse_ambiguity("--scratch")?;
+        self.require_lines("--scratch")?;
+        if self.joined.text().measure() == Measure::Cost {
+            return Err(Failure::usage(
+                "--scratch serves breadth-first search, and this puzzle's moves differ in cost",
+            ));
+        }
+        fs::create_dir_all(&folder).map_err(|error| Failure::unwritable(folder.display(), error))?;
+        let search = format!("{} {:?}: {}", self.identity, self.flags, search());
+        Ok(Some(engine.with(|settings| settings.scratch = Some(Arc::new(Scratch { folder, search, part })))))
+    }
+
     /// Predicts what solving one case would cost.
     pub fn estimate(&self, input: CaseInput<'_>, engine: &Engine) -> Result<Estimate> {
         self.refuse_ambiguity("estimate")?;
@@ -99,9 +119,16 @@ impl Puzzle {
 
     /// Counts the positions at each distance from a start.
     pub fn explore(&self, start: Start<'_>, engine: &Engine) -> Result<Census<String>> {
+        let explore = |root: Root<'_>| {
+            let named = self.with_scratch(engine, || match &root {
+                Root::Position(text) => format!("explore {text:?}"),
+                Root::StartOf(case) => format!("explore {}", self.joined.text().spell(&**case)),
+            })?;
+            self.joined.explore(root, named.as_ref().unwrap_or(engine))
+        };
         let case = match start {
-            Start::Usual => return self.joined.explore(Root::Position(None), engine),
-            Start::Text(text) => return self.joined.explore(Root::Position(Some(&tidy(text))), engine),
+            Start::Usual => return explore(Root::Position(None)),
+            Start::Text(text) => return explore(Root::Position(Some(&tidy(text)))),
             Start::File(mut file) if let Some(text) = self.joined.text().for_lone_starts() => {
                 let Single { line, named, .. } = read_any_single(&*text, &mut file.source)
                     .map_err(|error| Failure::reading(&file.name, error))?;
@@ -109,18 +136,22 @@ impl Puzzle {
             }
             Start::File(file) => self.read_case(CaseInput::File(file), engine)?.1,
         };
-        self.joined.explore(Root::StartOf(case), engine)
+        explore(Root::StartOf(case))
     }
 
     /// Counts positions by the length of their shortest solution: those that a start reaches, or else all.
     pub fn explore_to_goal(&self, start: Start<'_>, engine: &Engine) -> Result<Census<String>> {
         self.refuse_ambiguity("--to-goal")?;
+        let explore = |case: Option<&dyn Any>| {
+            let name = || format!("to the goal {:?}", case.map(|case| self.joined.text().spell(case)));
+            self.joined.explore_to_goal(case, self.with_scratch(engine, name)?.as_ref().unwrap_or(engine))
+        };
         let input = match start {
-            Start::Usual => return self.joined.explore_to_goal(None, engine),
+            Start::Usual => return explore(None),
             Start::Text(text) => CaseInput::Line(text),
             Start::File(file) => CaseInput::File(file),
         };
-        self.joined.explore_to_goal(Some(&*self.read_case(input, engine)?.1), engine)
+        explore(Some(&*self.read_case(input, engine)?.1))
     }
 
     /// The start that the puzzle's definition gives.

@@ -19,7 +19,9 @@ use crate::{CaseInput, Exit, Failure, Puzzle, Result};
 impl Puzzle {
     /// Solves one case.
     pub fn solve(&self, input: CaseInput<'_>, engine: &Engine) -> Result<Solved<'_>> {
-        self.solve_named(self.read_case(input, engine)?, &mut engine.solver())
+        let (id, case) = self.read_case(input, engine)?;
+        let named = self.with_scratch(engine, || format!("solve {}", self.joined.text().spell(&*case)))?;
+        self.solve_named((id, case), &mut named.as_ref().unwrap_or(engine).solver())
     }
 
     /// The same with beams that follow `guide`.

@@ -3,8 +3,8 @@
 use fewest_best_first::{AStar, Paths};
 use fewest_engine::{Job, SearchFn};
 use fewest_parallel::{
-    CostWalk, Ends, Frontier, GoalsAmong, Hashed, Layers, Reached, Sieve, State, Transitions, hashed_sieve,
-    key_sieve,
+    CostWalk, Ends, Frontier, GoalsAmong, Hashed, Layers, Reached, Sieve, State, Transitions, UseLayers,
+    hashed_sieve, in_memory_or_on_disk, key_sieve,
 };
 use fewest_space::{Budget, Census, Counters, Graph, Length, Limit, Reversal, Space};
 
@@ -25,6 +25,8 @@ pub(crate) type OfKey<'a, K, T> = Box<dyn Fn(&K) -> T + 'a>;
 /// The moves, the start, the heuristic and the goal test of A*.
 pub(crate) type AStarParts<'a, K> = (Edges<'a, K>, K, OfKey<'a, K, Option<Length>>, OfKey<'a, K, bool>);
 type BeginAStar<'a, K> = Box<dyn FnMut(&Job<'_>) -> Result<AStarParts<'a, K>, Limit> + 'a>;
+/// Runs a search from some origins in whichever store it needs.
+type Keep<K> = fn(&dyn Graph<K>, &[K], &Budget<'_>, UseLayers<'_, K>) -> Result<(), Limit>;
 type Found<K> = Result<Paths<K>, Limit>;
 
 /// Moves that may have costs, and the states that they are followed from.
@@ -42,6 +44,7 @@ pub struct Spread<'a, K> {
 pub struct Searches<K> {
     /// Makes an empty store for a graph.
     pub store: fn(Reversal) -> Store<K>,
+    keep: Keep<K>,
     sieve: fn(usize) -> Sieve<K>,
     search: fn(&dyn Graph<K>, &mut dyn Layers<K>, Ends<'_, K>, &Budget<'_>, &mut Counters) -> Reached<K>,
     census: fn(&dyn Graph<K>, &mut dyn Layers<K>, Vec<K>, &Budget<'_>) -> Census<K>,
@@ -63,9 +66,11 @@ impl<'a, K: Width> Spread<'a, K> {
 }
 
 impl<K: Width> Searches<K> {
-    fn new(store: fn(Reversal) -> Store<K>, sieve: fn(usize) -> Sieve<K>) -> Self {
+    fn new(store: fn(Reversal) -> Store<K>, keep: Keep<K>, sieve: fn(usize) -> Sieve<K>) -> Self {
         Self {
             store,
+            keep,
+
             sieve,
             search: fewest_parallel::search,
             census: fewest_parallel::census,
@@ -87,12 +92,33 @@ impl<K: Width> Searches<K> {
         budget: &Budget<'_>,
         counters: &mut Counters,
     ) -> Reached<K> {
-        (self.search)(graph, &mut *(self.store)(graph.reversal()), ends, budget, counters)
+        let (mut reached, mut proved) = (Reached::Nothing, 0);
+        let kept = (self.keep)(graph, std::slice::from_ref(&ends.start), budget, &mut |layers| {
+            reached =
+                (self.search)(graph, layers, Ends { start: ends.start.clone(), ..ends }, budget, counters);
+            let Reached::Limit(limit, lower_bound) = &mut reached else { return None };
+            proved = proved.max(*lower_bound);
+            *lower_bound = proved;
+            Some(*limit)
+        });
+        kept.map_or_else(|limit| Reached::Limit(limit, proved), |()| reached)
     }
 
     /// Counts the keys at each distance from some that all differ.
     pub fn census(&self, graph: &dyn Graph<K>, origins: Vec<K>, budget: &Budget<'_>) -> Census<K> {
-        (self.census)(graph, &mut *(self.store)(graph.reversal()), origins, budget)
+        if budget.scratch.is_none() {
+            return (self.census)(graph, &mut *(self.store)(graph.reversal()), origins, budget);
+        }
+        let mut deepest = Census::empty(None);
+        let kept = (self.keep)(graph, &origins, budget, &mut |layers| {
+            let census = (self.census)(graph, layers, origins.clone(), budget);
+            deepest.stopped = census.stopped;
+            if census.layers.len() >= deepest.layers.len() {
+                deepest = census;
+            }
+            deepest.stopped
+        });
+        Census { stopped: kept.err().or(deepest.stopped), ..deepest }
     }
 
     /// The solutions that a search has passed, in a space whose states have these keys. A search for the canonical
@@ -128,7 +154,7 @@ macro_rules! widths {
         impl Width for [u64; $words] {
             #[inline(never)]
             fn searches() -> Searches<Self> {
-                Searches::new(|reversal| Box::new(Frontier::new(reversal)), |_| key_sieve())
+                Searches::new(|reversal| Box::new(Frontier::new(reversal)), in_memory_or_on_disk, |_| key_sieve())
             }
         }
     )*};
@@ -139,6 +165,10 @@ widths!(1, 2, 4, 8, WIDEST);
 impl Width for Box<[u16]> {
     #[inline(never)]
     fn searches() -> Searches<Self> {
-        Searches::new(|_| Box::new(Hashed::default()), hashed_sieve)
+        let in_memory: Keep<Self> = |_, _, _, search| {
+            search(&mut Hashed::default());
+            Ok(())
+        };
+        Searches::new(|_| Box::new(Hashed::default()), in_memory, hashed_sieve)
     }
 }

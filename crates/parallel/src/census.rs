@@ -3,6 +3,7 @@
 use std::collections::BinaryHeap;
 
 use fewest_space::Direction::Forward;
+use fewest_space::platform::HAS_FILES;
 use fewest_space::{Blocked, Budget, Census, Counters, Detail, FARTHEST_KEPT, Graph, Length, Limit, Slot};
 
 use crate::sweep::Sweep;
@@ -25,8 +26,11 @@ pub fn census_ranked(
     }))
 }
 
-/// Counts a blocked space in one bit a state. Fails at once if those cannot be had.
+/// Counts a blocked space in one bit a state, or else in a scratch folder. Fails at once if neither can be had.
 pub fn census_blocked(space: &impl Blocked, start: Slot, budget: &Budget<'_>) -> Result<Census<Slot>, Limit> {
+    if let Some(scratch) = budget.scratch.filter(|_| HAS_FILES && 9 * space.words() > budget.room()) {
+        return Ok(crate::disk::sweep(space, start, scratch, budget));
+    }
     let mut sweep = Sweep::counting(space, start, budget.memory())?;
     Ok(count_layers(start, budget, |depth| {
         let layer = sweep.advance(space, budget)?;
@@ -54,11 +58,10 @@ pub fn census<K: State + Ord>(
         if until == Until::Anything {
             return Ok((found.len() as u64, found));
         }
-        let (width, states) =
-            (layers.width(Forward) as u64, layers.layer(Forward, depth).into_iter().flatten().flatten());
+        let width = layers.width(Forward) as u64;
         total += width;
         budget.report_layer(depth, width, total, None);
-        Ok((width, least(states).into_iter().cloned().collect()))
+        Ok((width, layers.least(depth)))
     })
 }
 

@@ -4,6 +4,8 @@ use std::hash::Hash;
 
 use fewest_space::{Budget, Counters, Detail, Direction, Graph, Length, Limit};
 
+use crate::census::least;
+
 /// What a search can keep.
 pub trait State: Clone + Eq + Hash + Send + Sync {}
 
@@ -62,4 +64,28 @@ pub trait Layers<K> {
     /// The pieces of a layer. The last is always kept. Where moves are wanted, so are all others or, if every move
     /// can be undone, every second one.
     fn layer(&self, end: Direction, depth: Length) -> Option<Vec<&[K]>>;
+
+    /// Gives `visit` those pieces, some at a time, and tells whether the layer is kept. A store on disk has only this.
+    fn read_layer(&self, end: Direction, depth: Length, visit: Visit<'_, K>) -> Result<bool, Limit> {
+        self.layer(end, depth).map_or(Ok(false), |pieces| visit(pieces).map(|()| true))
+    }
+
+    /// The least few states of the last layer from the start, which is at `depth`.
+    fn least(&self, depth: Length) -> Vec<K>
+    where
+        K: Clone + Ord,
+    {
+        least(self.layer(Direction::Forward, depth).into_iter().flatten().flatten())
+            .into_iter()
+            .cloned()
+            .collect()
+    }
+
+    /// The most states that a first layer may have.
+    fn most_seeds(&self) -> usize {
+        usize::MAX
+    }
 }
+
+/// Takes some pieces of a layer.
+pub(crate) type Visit<'a, K> = &'a mut dyn FnMut(Vec<&[K]>) -> Result<(), Limit>;

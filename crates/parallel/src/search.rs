@@ -70,7 +70,7 @@ pub fn search<K: State>(
             let width = layers.width(Forward);
             if until == Until::Goal && width > next_offer && (ends.is_two_ended || next_offer == 0) {
                 next_offer = 4 * width - 1;
-                if let Some(goals) = (ends.goals)(width.max(4)) {
+                if let Some(goals) = (ends.goals)(width.clamp(4, layers.most_seeds())) {
                     layers.seed(Backward, goals, budget)?;
                     until = Until::Meeting;
                 }

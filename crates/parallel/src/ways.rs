@@ -5,6 +5,7 @@ use fewest_space::Direction::{self, Backward, Forward};
 use fewest_space::{Budget, Detail, Graph, Lease, Length, Limit, Reversal};
 use foldhash::{HashMap, HashSet};
 
+use crate::layers::Visit;
 use crate::{Layers, State};
 
 /// The states of one shortest solution or, under [`Detail::Canonical`], of all.
@@ -74,16 +75,22 @@ impl<K: State> Ways<K> {
             }
             Ok(found)
         };
-        let nearer = |end, depth: Length, states: &[K]| match layers.layer(end, depth) {
-            Some(layer) if graph.reversal() == Reversal::Unknown => parents_in(graph, layer, states, budget),
-            Some(layer) => Ok(common(&neighbours(end, states)?, layer)),
-            // The layer is not kept, so the way goes by the one before it.
-            None => {
-                let near = neighbours(end, states)?;
-                let before =
-                    common(&neighbours(end, &near)?, layers.layer(end, depth - 1).unwrap_or_default());
-                Ok(common(&near, vec![&neighbours(end, &before)?]))
+        let nearer = |end, depth: Length, states: &[K]| {
+            if graph.reversal() == Reversal::Unknown {
+                let mut parents = Vec::new();
+                layers.read_layer(end, depth, &mut |pieces| {
+                    parents_in(graph, pieces, states, budget).map(|more| parents.extend(more))
+                })?;
+                return Ok(parents);
             }
+            let near = neighbours(end, states)?;
+            if let Some(found) = common(&near, |visit| layers.read_layer(end, depth, visit))? {
+                return Ok(found);
+            }
+            // The layer is not kept, so the way goes by the one before it.
+            let before = common(&neighbours(end, &near)?, |visit| layers.read_layer(end, depth - 1, visit))?;
+            let between = neighbours(end, &before.unwrap_or_default())?;
+            Ok(common(&near, |visit| visit(vec![&between]).map(|()| true))?.unwrap_or_default())
         };
         // Without moves backwards a whole layer is expanded anyway, and the first solution comes free.
         let detail = if graph.reversal() == Reversal::Unknown { Detail::Canonical } else { budget.detail };
@@ -92,10 +99,16 @@ impl<K: State> Ways<K> {
 }
 
 /// Each of the candidates that a layer has, once and in their order, which does not depend on the threads.
-fn common<K: State>(candidates: &[K], layer: Vec<&[K]>) -> Vec<K> {
-    let wanted: HashSet<&K> = candidates.iter().collect();
-    let mut found: HashSet<&K> = layer.into_iter().flatten().filter(|state| wanted.contains(state)).collect();
-    candidates.iter().filter(|state| found.remove(state)).cloned().collect()
+fn common<K: State>(
+    candidates: &[K],
+    read_layer: impl FnOnce(Visit<'_, K>) -> Result<bool, Limit>,
+) -> Result<Option<Vec<K>>, Limit> {
+    let (wanted, mut found): (HashSet<&K>, HashSet<&K>) = (candidates.iter().collect(), HashSet::default());
+    let is_kept = read_layer(&mut |pieces| {
+        found.extend(pieces.into_iter().flatten().filter_map(|state| wanted.get(state)));
+        Ok(())
+    })?;
+    Ok(is_kept.then(|| candidates.iter().filter(|state| found.remove(state)).cloned().collect()))
 }
 
 /// The states of a layer that have a move to one of `children`.

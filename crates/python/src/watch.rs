@@ -51,6 +51,7 @@ impl<T: Send> Observer for Listener<T> {
             Event::Layer { depth, states, total } => {
                 Message::Progress(format!("depth {depth}"), states, total)
             }
+            Event::OnDisk { depth, states, .. } => Message::Progress(format!("depth {depth}"), states, None),
             Event::Iteration { threshold, nodes, outlook, .. } => Message::Progress(
                 format!("length {threshold}"),
                 nodes,

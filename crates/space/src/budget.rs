@@ -2,11 +2,12 @@
 
 use std::fmt::Display;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::platform::Instant;
-use crate::{Detail, LONGEST, Length, Limit, Memory, ThreadLimit};
+use crate::{Detail, LONGEST, Length, Limit, Memory, Part, ThreadLimit};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// News from a long search.
@@ -22,6 +23,17 @@ pub enum Event<'a> {
         states: u64,
         /// The most that there can be, if known.
         total: Option<u64>,
+    },
+    /// A breadth-first search on disk is at work.
+    OnDisk {
+        /// The depth that it is making.
+        depth: Length,
+        /// The states in the layers before that.
+        states: u64,
+        /// The rate at which this run has found them.
+        states_per_second: u64,
+        /// Those in its folder.
+        bytes: u64,
     },
     /// A* or IDA* is at work.
     Iteration {
@@ -81,8 +93,8 @@ impl Resources {
     /// A budget with no limit of its own.
     #[inline]
     pub fn budget(&self, detail: Detail) -> Budget<'_> {
-        let (deadline, stop, max_length, most_states, observer) = Default::default();
-        Budget { resources: self, deadline, stop, max_length, most_states, detail, observer }
+        let (deadline, stop, max_length, most_states, observer, scratch) = Default::default();
+        Budget { resources: self, deadline, stop, max_length, most_states, detail, observer, scratch }
     }
 }
 
@@ -111,6 +123,17 @@ impl StopToken {
     }
 }
 
+/// Where one breadth-first search keeps what does not fit its memory.
+#[derive(Clone, Debug)]
+pub struct Scratch {
+    /// The user's folder.
+    pub folder: PathBuf,
+    /// The rules and the case, in words that no other search has.
+    pub search: String,
+    /// The only share of each step to do.
+    pub part: Option<Part>,
+}
+
 /// The terms of one search.
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
@@ -128,6 +151,8 @@ pub struct Budget<'a> {
     pub max_length: Option<Length>,
     /// What to return of a solution.
     pub detail: Detail,
+    /// Where a breadth-first search may keep its layers.
+    pub scratch: Option<&'a Scratch>,
 }
 
 impl<'a> Budget<'a> {
@@ -138,6 +163,12 @@ impl<'a> Budget<'a> {
     #[inline]
     pub fn memory(&self) -> &'a Memory {
         &self.resources.memory
+    }
+
+    /// The bytes that a search may take which a kill would lose. With a scratch folder, a larger one goes there.
+    pub fn room(&self) -> u64 {
+        const MOST_UNSAVED: u64 = 512 << 20;
+        self.memory().free().min(if self.scratch.is_some() { MOST_UNSAVED } else { u64::MAX })
     }
 
     /// The shared cores.

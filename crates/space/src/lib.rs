@@ -18,7 +18,7 @@ mod traits;
 
 pub use approximator::{Approximator, adjusted, renamed, respelled};
 pub use blocks::{Blocked, Slot};
-pub use budget::{Budget, Event, Observer, Resources, StopToken};
+pub use budget::{Budget, Event, Observer, Resources, Scratch, StopToken};
 pub use findings::Hints;
 pub use findings::{Ending, Findings, Part, Solution, Wanted};
 pub use goal::{AnyOf, Goal};

@@ -135,6 +135,10 @@ pub enum Limit {
     Memory,
     /// The greatest length allowed.
     Length,
+    /// The room in a scratch folder, or its use.
+    Disk,
+    /// This process's share of a step on disk, whose other shares are not yet done.
+    Share,
 }
 
 impl Limit {
@@ -144,6 +148,8 @@ impl Limit {
             Self::Time => "time",
             Self::Memory => "memory",
             Self::Length => "length",
+            Self::Disk => "disk",
+            Self::Share => "share",
         }
     }
 }

@@ -34,7 +34,7 @@ impl Observer for Reporter {
         let progress = match event {
             Event::Planned(_) | Event::OutOfReach => return,
             Event::Warning(text) | Event::Hint(text) => json!({ "stage": "hint", "text": text }),
-            Event::Layer { depth, states, .. } => {
+            Event::Layer { depth, states, .. } | Event::OnDisk { depth, states, .. } => {
                 json!({ "stage": "layer", "depth": depth, "states": states })
             }
             Event::Iteration { threshold, nodes, .. } => {

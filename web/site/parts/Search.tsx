@@ -18,7 +18,7 @@ export function Search(): JSX.Element {
           {say("Explore", "遍历")}
         </button>
         <label class="inline">
-          {say("For at most", "最长用时")}
+          {say("Up to", "限时")}
           <select
             value={seconds.value}
             onChange={(event) => (seconds.value = Number(event.currentTarget.value))}

@@ -3,6 +3,7 @@ import type { Regions } from "fewest";
 import { type Question, puzzleOf } from "./question";
 
 function word(text: string): string {
+  if (text.includes("'") && !/["$`\\!]/.test(text)) return `"${text}"`;
   return /^[\w./=-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 

@@ -87,6 +87,8 @@ pub(crate) enum Command {
     },
 }
 
+const SCRATCH_HELP: &str = "Keep in this folder what a breadth-first search cannot hold in memory, and go on from what it left there";
+
 #[derive(Args)]
 pub(crate) struct Solve {
     /// Give every shortest solution, in move order
@@ -105,7 +107,9 @@ pub(crate) struct Solve {
     /// Go on from this file, and keep the search's place in it
     #[arg(long, value_name = "FILE", help_heading = "Long searches")]
     pub(crate) checkpoint: Option<PathBuf>,
-    /// Search only this share of the tree; `fewest merge` joins all N
+    #[arg(long, value_name = "DIR", help = SCRATCH_HELP, help_heading = "Long searches")]
+    pub(crate) scratch: Option<PathBuf>,
+    /// Search only this share of the tree, and `fewest merge` joins all N; with --scratch, this share of the next step
     #[arg(long, value_name = "I/N", value_parser = values::part, help_heading = "Long searches")]
     pub(crate) part: Option<(NonZeroU64, NonZeroU64)>,
 }
@@ -280,6 +284,11 @@ pub(crate) struct Explore {
     /// Count positions by the length of their shortest solution: those that START reaches, or else all
     #[arg(long)]
     pub(crate) to_goal: bool,
+    #[arg(long, value_name = "DIR", help = SCRATCH_HELP, help_heading = "Long searches")]
+    pub(crate) scratch: Option<PathBuf>,
+    /// With --scratch: do only this share of the next step
+    #[arg(long, value_name = "I/N", value_parser = values::part, help_heading = "Long searches")]
+    pub(crate) part: Option<(NonZeroU64, NonZeroU64)>,
     /// Stop after this depth
     #[arg(long, value_name = "N")]
     pub(crate) max_length: Option<u64>,

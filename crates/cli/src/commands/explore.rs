@@ -12,6 +12,7 @@ use crate::output;
 pub(super) fn run(args: &Explore) -> Result<Exit> {
     let mut request = args.limits.request(Question::Explore);
     (request.options.max_length, request.to_goal) = (args.max_length, args.to_goal);
+    (request.options.scratch, request.options.part) = (args.scratch.clone(), args.part);
     let call = args.puzzle.call(request)?;
     let start = match (&args.file, &args.start) {
         (Some(path), _) => Start::File(Input::open(path)?.named(args.puzzle.encoding)),
@@ -23,6 +24,6 @@ pub(super) fn run(args: &Explore) -> Result<Exit> {
     output::print_and_draw(census::write(&census, args.format).as_bytes(), args.svg.as_deref(), draw)?;
     Ok(match census.stopped {
         None | Some(Limit::Length) => Exit::Answered,
-        Some(Limit::Time | Limit::Memory) => Exit::Limit,
+        Some(_) => Exit::Limit,
     })
 }

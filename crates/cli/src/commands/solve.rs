@@ -15,7 +15,7 @@ use crate::{console, output, signals};
 fn check_format(args: &Solve) -> Result<()> {
     let format = args.search.format;
     args.search.check_format()?;
-    if args.part.is_some() && matches!(format, Format::Csv | Format::Lengths) {
+    if args.part.is_some() && args.scratch.is_none() && matches!(format, Format::Csv | Format::Lengths) {
         return Err(Failure::usage("--part needs --format jsonl, which `fewest merge` reads"));
     }
     if args.show && format != Format::Text {
@@ -27,6 +27,7 @@ fn check_format(args: &Solve) -> Result<()> {
 pub(super) fn run(args: &Solve) -> Result<Exit> {
     let mut request = args.search.request(if args.all { Question::Solutions } else { Question::Solve });
     (request.options.checkpoint, request.options.part) = (args.checkpoint.clone(), args.part);
+    request.options.scratch.clone_from(&args.scratch);
     let call =
         args.case.puzzle.call(request)?.with(|settings| args.search.adjust(settings, args.svg.is_some()));
     check_format(args)?;

@@ -67,6 +67,7 @@ fn summary(tally: Tally, optimal: bool) -> String {
     let unsolvable =
         if optimal { "confirmed unsolvable" } else { "unsolvable (checked only with --optimal)" };
     for (count, words) in [
+        (tally.of(Status::Bounded), "bounded, whose best moves replay"),
         (tally.of(Status::Unsolvable), unsolvable),
         (tally.of(Status::Limit) + tally.of(Status::Invalid), "without an answer"),
     ] {

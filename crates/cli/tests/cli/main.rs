@@ -6,6 +6,8 @@ mod bounds;
 mod cubers;
 mod defined;
 #[cfg(unix)]
+mod disk;
+#[cfg(unix)]
 mod docs;
 mod doubts;
 mod hard;

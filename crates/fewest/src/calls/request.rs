@@ -6,6 +6,7 @@ use fewest_engine::{Algorithm, Settings};
 use fewest_formats::{Fault, fault};
 use fewest_interface::{Failure, Result, Rules, Wishes};
 use fewest_space::Detail;
+use fewest_space::platform::HAS_FILES;
 
 use super::{rule_flags, values};
 use crate::Options;
@@ -46,11 +47,11 @@ impl Question {
         ];
         const RECORD: &[&str] = &["count", "hints", "part", "extra", "up-to-order"];
         match self {
-            Self::Solve | Self::Solutions => [LIMITS, SEARCH, RECORD, &["checkpoint"]].concat(),
+            Self::Solve | Self::Solutions => [LIMITS, SEARCH, RECORD, &["checkpoint", "scratch"]].concat(),
             Self::Batch => [LIMITS, SEARCH, RECORD].concat(),
             Self::Lengths => [LIMITS, SEARCH].concat(),
             Self::Estimate => [LIMITS, &["max-length"]].concat(),
-            Self::Explore => [LIMITS, &["max-length", "to-goal"]].concat(),
+            Self::Explore => [LIMITS, &["max-length", "to-goal", "scratch", "part"]].concat(),
             Self::Generate => [
                 LIMITS,
                 &["count", "seed", "length", "unique", "distinct", "unsolvable", "scrambles", "up-to-order"],
@@ -114,6 +115,7 @@ impl Request {
             "count" => options.count = switch()?,
             "hints" => options.hints = switch()?,
             "part" => options.part = Some(values::part(text()?)?),
+            "scratch" => options.scratch = Some(text()?.into()),
             "checkpoint" => options.checkpoint = Some(text()?.into()),
             "checkpoint-every" => options.checkpoint_every = Some(values::time(text()?)?),
             "algorithm" => self.algorithm = values::algorithm(text()?)?,
@@ -137,6 +139,8 @@ impl Request {
         let Self { options, wishes, .. } = self;
         let (quick, within) = (("quick", options.quick), ("within", options.within.is_some()));
         let enough = ("enough", options.enough.is_some());
+        let has_scratch = options.scratch.is_some();
+        let splits_tree = options.part.is_some() && !has_scratch;
         let exact = [
             ("canonical", options.canonical),
             ("count", options.count),
@@ -144,11 +148,15 @@ impl Request {
             ("all", self.question == Question::Solutions),
         ];
         // No option on the left goes with one on its right.
-        let conflicts: [(&[_], &[_]); 5] = [
+        let conflicts: [(&[_], &[_]); 6] = [
+            (
+                &[("scratch", has_scratch)],
+                &[quick, within, enough, ("checkpoint", options.checkpoint.is_some())],
+            ),
             (&[quick], &[within, enough]),
             (&[within], &[enough]),
             (&exact, &[quick, within, enough]),
-            (&[("part", options.part.is_some())], &[&exact[..], &[quick, within, enough]].concat()),
+            (&[("part", splits_tree)], &[&exact[..], &[quick, within, enough]].concat()),
             (
                 &[("unsolvable", wishes.unsolvable)],
                 &[
@@ -164,13 +172,23 @@ impl Request {
         if let Some((one, other)) = conflicts.iter().find_map(|(left, right)| given(left).zip(given(right))) {
             return Err(Failure::usage(format_args!("--{one} cannot be used with --{other}; leave one out")));
         }
+        if splits_tree && self.question == Question::Explore {
+            return Err(Failure::usage("--part divides a count only with --scratch"));
+        } else if has_scratch
+            && !(HAS_FILES
+                && matches!(self.algorithm, Algorithm::Auto | Algorithm::Bfs | Algorithm::Bidirectional))
+        {
+            return Err(Failure::usage(
+                "--scratch serves only breadth-first search, where there are files; leave out --algorithm",
+            ));
+        }
         let lists = options.count || self.question == Question::Solutions;
         if options.extra.is_some() && !lists {
             return Err(Failure::usage("--extra needs --count or --all"));
         } else if options.up_to_order && !lists && !wishes.unique {
             return Err(Failure::usage("--up-to-order needs --count, --all or --unique"));
         }
-        if (options.part.is_some() || options.checkpoint.is_some())
+        if (splits_tree || options.checkpoint.is_some())
             && !matches!(self.algorithm, Algorithm::Auto | Algorithm::Ida)
         {
             return Err(Failure::usage("--part and --checkpoint serve only IDA*; leave out --algorithm"));

@@ -41,6 +41,7 @@ impl fmt::Display for Stopped {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::Limit(Limit::Time) => "time ran out",
+            Self::Limit(Limit::Disk | Limit::Share) => "the scratch folder stopped the search",
             Self::Limit(Limit::Memory) => "memory ran out",
             Self::Limit(Limit::Length) => "no path is within the greatest length",
             Self::Limit(Limit::Cancelled) => "the search was cancelled",

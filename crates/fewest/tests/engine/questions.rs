@@ -24,7 +24,7 @@ fn check(samples: &[Sample], algorithms: &[Algorithm]) {
             if *algorithm == Ida && truth.length.is_none() {
                 continue;
             }
-            let (mut solved, what) = (sample.solve(engine).unwrap(), format!("{algorithm} on {sample:?}"));
+            let (solved, what) = (sample.solve(engine).unwrap(), format!("{algorithm} on {sample:?}"));
             let (answer, mut listed) = (solved.answer(), Vec::new());
             assert!(!matches!(answer.outcome, Outcome::Stopped { .. }), "{what}");
             assert_eq!(answer.outcome.length(), truth.length, "{what}");

@@ -105,7 +105,7 @@ impl Cell {
 }
 
 /// What stands before a cell of a grid: nothing, or what parts rows, or what parts the cells of a row.
-pub fn separator<'a>(cell: usize, columns: usize, [rows, cells]: [&'a str; 2]) -> &'a str {
+pub fn separator(cell: usize, columns: usize, [rows, cells]: [&str; 2]) -> &str {
     match cell {
         0 => "",
         _ if cell.is_multiple_of(columns) => rows,

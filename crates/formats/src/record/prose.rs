@@ -16,6 +16,8 @@ pub fn limit_reason(limit: Limit, lower_bound: Length, measure: Measure) -> Stri
         Limit::Time => "Time ran out",
         Limit::Memory => "Memory ran out",
         Limit::Length => "The search went as deep as allowed",
+        Limit::Disk => "The scratch folder ran out of room, or could not be used",
+        Limit::Share => "This part has done its share of a step",
     };
     format!("{cause}; no solution is shorter than {}.", measure.of(lower_bound))
 }

@@ -5,7 +5,7 @@ use fewest_space::{Lease, Limit, Memory};
 use super::{Key, hash};
 
 #[inline(always)]
-pub(super) fn shard_of<const N: usize>(key: &Key<N>, bits: u32) -> usize {
+pub(crate) fn shard_of<const N: usize>(key: &Key<N>, bits: u32) -> usize {
     (hash(key) >> 1 >> (63 - bits)) as usize
 }
 

@@ -10,11 +10,12 @@ mod set;
 mod sieve;
 mod walk;
 
-use fewest_space::{Budget, Counters, Detail, Direction, Length, Limit, Reversal};
+use fewest_space::{Budget, Counters, Direction, Length, Limit, Reversal};
 
 use crate::{Growth, Layers, Until};
 pub use sieve::key_sieve;
-use walk::{Keep, Walk};
+use walk::Walk;
+pub(crate) use {layer::shard_of, set::Set, walk::Keep};
 
 /// A packed state. It is never all ones.
 pub type Key<const N: usize> = [u64; N];
@@ -43,11 +44,7 @@ impl<const N: usize> Frontier<N> {
 
 impl<const N: usize> Layers<Key<N>> for Frontier<N> {
     fn seed(&mut self, _: Direction, keys: Vec<Key<N>>, budget: &Budget<'_>) -> Result<(), Limit> {
-        let keep = match budget.detail {
-            Detail::Length => Keep::None,
-            Detail::Moves if self.is_undirected => Keep::Even,
-            Detail::Moves | Detail::Canonical => Keep::All,
-        };
+        let keep = Keep::of(budget.detail, self.is_undirected);
         Walk::new(keys, keep, self.is_undirected, budget.memory()).map(|walk| self.walks.push(walk))
     }
 

@@ -13,7 +13,7 @@ const CACHED_BYTES: usize = 1 << 20;
 const CACHED_BYTES_IF_KEPT: usize = 1 << 15;
 
 /// Linear probing, kept so empty that the first slot nearly always decides.
-pub(super) struct Set<const N: usize> {
+pub(crate) struct Set<const N: usize> {
     slots: Vec<Key<N>>,
     len: usize,
     /// The top bits of a hash, which all keys of the shard share.
@@ -27,7 +27,7 @@ impl<const N: usize> Set<N> {
     /// Slots for each key that is expected. Wide keys cost more to clear than to probe.
     const SPREAD: usize = if N <= 2 { 4 } else { 2 };
 
-    pub(super) fn new(memory: &Memory) -> Self {
+    pub(crate) fn new(memory: &Memory) -> Self {
         Self {
             slots: Vec::new(),
             len: 0,
@@ -43,7 +43,7 @@ impl<const N: usize> Set<N> {
     }
 
     /// Empties the set, for about `expected` keys.
-    pub(super) fn reset(&mut self, expected: usize, shard_bits: u32) -> Result<(), Limit> {
+    pub(crate) fn reset(&mut self, expected: usize, shard_bits: u32) -> Result<(), Limit> {
         let slots = (Self::SPREAD * expected).max(2 * LOT).next_power_of_two();
         self.lease.grow_to((slots * size_of::<Key<N>>() * 3 / 2) as u64)?;
         self.slots.clear();
@@ -70,7 +70,7 @@ impl<const N: usize> Set<N> {
     }
 
     /// Appends those of `keys` that it holds to `found`.
-    pub(super) fn find(&self, keys: &[Key<N>], found: &mut Vec<Key<N>>) {
+    pub(crate) fn find(&self, keys: &[Key<N>], found: &mut Vec<Key<N>>) {
         let (slots, shard_bits) = (self.slots.as_slice(), self.shard_bits);
         for lot in keys.chunks(LOT) {
             if size_of_val(slots) > self.cached_bytes {
@@ -81,7 +81,7 @@ impl<const N: usize> Set<N> {
     }
 
     /// Adds `keys`, and appends those that were new to `fresh`.
-    pub(super) fn insert(
+    pub(crate) fn insert(
         &mut self,
         keys: &[Key<N>],
         mut fresh: Option<&mut Vec<Key<N>>>,
@@ -117,7 +117,7 @@ impl<const N: usize> Set<N> {
     }
 
     /// Appends to `sets` the parts of this one in shards of more `bits`.
-    pub(super) fn split(self, bits: u32, memory: &Memory, sets: &mut Vec<Self>) -> Result<(), Limit> {
+    pub(crate) fn split(self, bits: u32, memory: &Memory, sets: &mut Vec<Self>) -> Result<(), Limit> {
         let mut parts = vec![Vec::new(); 1 << (bits - self.shard_bits)];
         for key in self.slots.iter().filter(|&key| *key != Self::VACANT) {
             parts[shard_of(key, bits) - sets.len()].push(*key);

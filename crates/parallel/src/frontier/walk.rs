@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use fewest_space::{Counters, Lease, Length, Limit, Memory};
+use fewest_space::{Counters, Detail, Lease, Length, Limit, Memory};
 
 use super::Key;
 use super::layer::{Layer, Shard, shard_of};
@@ -21,16 +21,31 @@ const CHILDREN_PER_TASK: usize = 2048;
 const WAITING_WORDS: usize = 1 << 21;
 /// Where layers grow this fast the last is most of the work, so it is begun in small rounds that may end it.
 const FAST_GROWTH: f64 = 4.0;
-/// Shards of many sizes leave an allocator's pages part empty: by as much as three layers, up to these bytes.
-const MOST_FRAGMENTS: usize = 16 << 20;
+/// Shards of many sizes leave an allocator's pages part empty: by as much as three layers up to the first bytes, and by
+/// half of them up to the second.
+const MOST_FRAGMENTS: (usize, usize) = (16 << 20, 192 << 20);
 
 /// Which layers stay once they are no longer needed to drop duplicates.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Keep {
+pub(crate) enum Keep {
     None,
     /// Enough to find one path: two moves from a state reach few others.
     Even,
     All,
+}
+
+impl Keep {
+    pub(crate) fn of(detail: Detail, is_undirected: bool) -> Self {
+        match detail {
+            Detail::Length => Self::None,
+            Detail::Moves if is_undirected => Self::Even,
+            Detail::Moves | Detail::Canonical => Self::All,
+        }
+    }
+
+    pub(crate) fn has(self, depth: Length) -> bool {
+        self == Self::All || self == Self::Even && depth.is_multiple_of(2)
+    }
 }
 
 /// The layers round one end.
@@ -150,7 +165,8 @@ impl<const N: usize> Walk<N> {
         let (before, now, memory) = (self.previous.len(), self.current.len(), growth.budget.memory());
         let factor = if before == 0 { 1.0 } else { (now as f64 / before as f64).min(self.branching as f64) };
         let expected = before + now + (now as f64 * factor) as usize;
-        self.fragments.grow_to((expected * size_of::<Key<N>>()).min(MOST_FRAGMENTS) as u64)?;
+        let bytes = expected.saturating_mul(size_of::<Key<N>>());
+        self.fragments.grow_to(bytes.min(MOST_FRAGMENTS.0).max((bytes / 2).min(MOST_FRAGMENTS.1)) as u64)?;
         let bits = self.shard(expected, memory)?;
         other.iter_mut().try_for_each(|other| other.current.regroup(bits, memory))?;
         let states = self.states + other.as_ref().map_or(0, |other| other.states);
@@ -169,7 +185,7 @@ impl<const N: usize> Walk<N> {
             self.states += next.len() as u64;
             let done = std::mem::replace(&mut self.previous, std::mem::replace(&mut self.current, next));
             if self.depth > 0 && self.keep != Keep::None {
-                self.earlier.push((self.keep == Keep::All || self.depth % 2 == 1).then_some(done));
+                self.earlier.push(self.keep.has(self.depth - 1).then_some(done));
             }
             self.depth += 1;
         }

@@ -183,7 +183,7 @@ impl Domain for Programmed {
     type Scratch = ();
 
     fn key(&self, case: &Case) -> Box<[u64]> {
-        self.0.evaluator.layout.pack(&case.start).into()
+        self.0.evaluator.layout.pack(&case.start)
     }
 
     fn are_same(one: &Move, other: &Move) -> Option<bool> {

@@ -14,6 +14,9 @@ pub use system::{Instant, every_core, free_addresses, free_memory, is_in_a_pool,
 /// The stack of a thread that searches. It is as large as a main thread's, since a search may recurse for each move.
 pub const STACK_BYTES: usize = 8 << 20;
 
+/// Whether there are files, so that code which needs them can be left out.
+pub const HAS_FILES: bool = !cfg!(target_family = "wasm");
+
 /// Starts a helper on some work.
 pub(crate) type Start<'s, 'a> = &'s dyn Fn(Box<dyn FnOnce() + Send + 'a>);
 

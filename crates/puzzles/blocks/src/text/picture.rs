@@ -111,11 +111,16 @@ fn fill(case: &Case, name: char) -> String {
         return RED.into();
     }
     let is_apart = |name: char| case.rules.cars || wanted.contains(&name);
-    let is_alike = |&other: &char| {
-        other == name
-            || !is_apart(other) && !is_apart(name) && case.start.shape_of(other) == case.start.shape_of(name)
+    let first_alike = |name: char| {
+        let is_alike = |&other: &char| {
+            !is_apart(other) && !is_apart(name) && case.start.shape_of(other) == case.start.shape_of(name)
+        };
+        names.iter().copied().find(is_alike).unwrap_or(name)
     };
-    colour(names.iter().position(is_alike).unwrap_or(0) as u64, 78)
+    let own = first_alike(name);
+    let earlier =
+        names.iter().filter(|&&other| other < own && wanted != [other] && first_alike(other) == other);
+    colour(2 * earlier.count() as u64, 78)
 }
 
 fn corner(board: &Board, cell: usize) -> (usize, usize) {

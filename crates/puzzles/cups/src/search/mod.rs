@@ -146,7 +146,7 @@ fn in_lanes(space: OneGap, case: &Case) -> Problem<'static, Jump> {
             route.reach(blind, budget, counters).outcome(space, &start, &|state| state.pack_key())
         };
         match blind {
-            Blind::Bidirectional => {
+            Blind::Bidirectional if job.budget.scratch.is_none() => {
                 fewest_bidirectional::laned(space, start, goal, &mut by_key, &job.budget, &mut job.counters)
             }
             _ => route.search(blind, job),

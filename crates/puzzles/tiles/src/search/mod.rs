@@ -148,6 +148,10 @@ impl Positions for SlidingTiles {
         let (cells, states) = (start.shape().cells(), reachable_positions(start));
         with_packing!(start, Direction::ALL, |space| match whole_frame(start) {
             None => fewest_packed::census(&space, start, states, engine, budget),
+            Some(frame) if budget.scratch.is_some() => {
+                swept::census(start, &frame, budget)
+                    .map_err(|_| engine.too_large(states, Some(WholeBoard::bytes(cells).into())))
+            }
             Some(frame) => {
                 let (swept, hashed) =
                     (|| swept::census(start, &frame, budget), || census_by_key(&space, start, budget));
@@ -195,12 +199,13 @@ fn swept_problem<'a>(case: &'a Case, frame: &Frame) -> Problem<'a, Direction> {
     let (mut problem, cells) = (Problem { paths: None, ..packed_problem(case) }, case.shape().cells());
     if cells <= swept::MOST_CELLS_FOR_ONE_CASE {
         let (mut packed, frame) = (problem.blind, frame.clone());
-        problem.blind =
-            Box::new(
-                move |blind, job| {
-                    if blind == Blind::Bfs { swept::search(case, &frame, job) } else { packed(blind, job) }
-                },
-            );
+        problem.blind = Box::new(move |blind, job| {
+            if blind == Blind::Bfs && job.budget.scratch.is_none() {
+                swept::search(case, &frame, job)
+            } else {
+                packed(blind, job)
+            }
+        });
     }
     if let Ok(TableOffer { look_up, .. }) = &mut problem.table
         && WholeBoard::CELLS.contains(&cells)

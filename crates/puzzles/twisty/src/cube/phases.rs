@@ -32,7 +32,7 @@ const EARLY: [fn(u8) -> u8; 4] = [
     |label| label % 3,
     |label| label % 2,
     |label| is_middle(label).into(),
-    |label| label % 2 ^ u8::from(is_middle(label)),
+    |label| (label % 2) ^ u8::from(is_middle(label)),
 ];
 /// The second has the order of the corners, of the outer edges and of the middle ones, and which of the first two are above.
 const LATE: [fn(u8) -> u8; 5] = [|label| label, |label| label, |label| label, is_upper, is_upper];
