@@ -18,6 +18,8 @@ use crate::group::Permutation;
 
 /// The bits of an entry, best first. The first serves small filters alone, and the last lets three in ten through.
 const BITS: [f64; 9] = [12.0, 8.0, 6.0, 5.0, 4.0, 3.5, 3.0, 2.75, 2.5];
+/// What passes one filter by chance is multiplied by the moves, so only the deepest may let much through.
+const FEWEST_INNER_BITS: f64 = 5.0;
 const MOST_ENTRIES_AT_MOST_BITS: f64 = 5e8;
 /// A filter of fewer entries is built in a few hundredths of a second.
 const ENTRIES_WORTH_KEEPING: f64 = 1e6;
@@ -100,9 +102,8 @@ impl Analysis {
 }
 
 impl FilterBuilder {
-    /// What passes one filter by chance is multiplied by the moves, so only the deepest may let much through.
     fn fewest_bits(&self, depth: usize) -> f64 {
-        if depth == self.deepest { BITS[BITS.len() - 1] } else { 5.0 }
+        if depth == self.deepest { BITS[BITS.len() - 1] } else { FEWEST_INNER_BITS }
     }
 }
 
@@ -168,18 +169,22 @@ impl TableBuilder for FilterBuilder {
                 .map(|deeper| bytes(deeper, self.fewest_bits(deeper)))
                 .sum();
             let fewest = self.fewest_bits(depth);
-            let fits = |&bits: &f64| bytes(depth, bits) + deeper <= budget.memory().free() / 32 * 31;
-            let bits = *self.bits.insert(
-                self.bits
-                    .or_else(|| {
-                        analysis
-                            .stored(depth, store)
-                            .chain(analysis.choices(depth))
-                            .filter(|&bits| bits >= fewest)
-                            .find(fits)
-                    })
-                    .ok_or(Limit::Memory)?,
-            );
+
+            // These filters stay held when the next is read, so they leave room for one that is on disk.
+            let next = (self.deepest + 1 < analysis.layers.len())
+                .then(|| analysis.stored(self.deepest + 1, store).last());
+            let next = next.flatten().map(|bits| bytes(self.deepest + 1, bits));
+            let choose = |fewest: f64, kept_free: u64| {
+                let fits =
+                    |&bits: &f64| bytes(depth, bits) + deeper + kept_free <= budget.memory().free() / 32 * 31;
+                analysis
+                    .stored(depth, store)
+                    .chain(analysis.choices(depth))
+                    .filter(|&bits| bits >= fewest)
+                    .find(fits)
+            };
+            let chosen = self.bits.or_else(|| choose(FEWEST_INNER_BITS, next?)).or_else(|| choose(fewest, 0));
+            let bits = *self.bits.insert(chosen.ok_or(Limit::Memory)?);
             let layout = FilterShape::new(analysis.entries(depth), bits);
             let mut build = || {
                 resume(
