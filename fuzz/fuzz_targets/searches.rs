@@ -238,7 +238,7 @@ fn could_meet(settings: &Settings, limit: Limit, lower_bound: u64) -> bool {
     match limit {
         Limit::Time => settings.timeout.is_some(),
         Limit::Memory => settings.memory < AMPLE_MEMORY,
- Limit::Disk | Limit::Share => false,
+        Limit::Disk | Limit::Share => false,
         Limit::Length => settings.max_length.is_some_and(|most| lower_bound > most),
     }
 }

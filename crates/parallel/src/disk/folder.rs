@@ -170,10 +170,13 @@ impl<'a> Folder<'a> {
         name: &str,
         make: impl FnOnce() -> Result<Vec<u64>, Limit>,
     ) -> Result<Vec<u64>, Limit> {
-        self.open(name).map(|file| file.notes).or_else(|_| {
-            let words = make()?;
-            self.check(self.create(name, 0)?.finish(&words)).map(|()| words)
-        })
+        let kept = || self.open(name).ok().map(|file| file.notes);
+        if let Some(words) = kept() {
+            return Ok(words);
+        }
+        let made = make().and_then(|words| self.check(self.create(name, 0)?.finish(&words)).map(|()| words));
+        // Another part may have finished meanwhile, and deleted what this one was using.
+        made.or_else(|limit| kept().inspect(|_| *lock(&self.error) = None).ok_or(limit))
     }
 
     /// The units for some words of work, a power of two.

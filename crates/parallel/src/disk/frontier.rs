@@ -121,12 +121,14 @@ impl<const N: usize> Layers<Key<N>> for OnDisk<'_, N> {
         self.history = checksum(self.history, &[growth.direction as u64, growth.until as u64]);
         let stem = format!("{}-{:08x}", self.steps, self.history);
         let (step, folder) = (self.step(growth, &stem), self.folder);
+        let name = format!("{stem}-record");
         if growth.until == Until::Anything
+            && folder.open(&name).is_err()
             && let Some(fresh) = step.any_fresh_child()?
         {
             return Ok(vec![fresh]);
         }
-        let record = folder.record(&format!("{stem}-record"), || {
+        let record = folder.record(&name, || {
             folder.begin(self.steps, self.ends.iter().flatten().map(|layer| layer.width).sum());
             step.make().map(|made| made.to_words())
         });
