@@ -26,7 +26,10 @@ def search(
     canonical: bool = False,
     quick: bool = False,
     within: float | None = None,
+    enough: int | None = None,
     count: bool = False,
+    extra: int | None = None,
+    up_to_order: bool = False,
     hints: bool = False,
 ) -> Answer:
     """Finds the fewest moves from `start` to a state that `is_goal` accepts.
@@ -37,8 +40,10 @@ def search(
     heuristic that is seen to overestimate a ValueError.
     """
     limits(memory, max_length)
-    if within is not None and within < 0:
-        raise ValueError("within cannot be negative")
+    if any(number is not None and number < 0 for number in (within, enough, extra)):
+        raise ValueError("within, enough and extra cannot be negative")
+    if (extra is not None or up_to_order) and not count:
+        raise ValueError("extra and up_to_order say which solutions are counted; add count=True")
     space = Space(start, moves, is_goal, heuristic)
     names = space.names
     choices = {
@@ -48,7 +53,10 @@ def search(
         "canonical": canonical,
         "quick": quick,
         "within": within,
+        "enough": enough,
         "count": count,
+        "extra": extra,
+        "up_to_order": up_to_order,
         "hints": hints,
     }
     record = _native.search(

@@ -68,3 +68,20 @@ def test_a_length_that_does_not_fit_is_an_error(cost, heuristic):
 def test_a_path_that_does_not_fit_hides_no_other():
     roads = {"s": [("far", "a", 2**62), ("near", "g", 2**63)], "a": [("on", "g", 2**64 - 2)], "g": []}
     assert drive(roads=roads).moves == ["near"]
+
+
+def test_counts_take_in_longer_solutions_or_leave_out_other_orders():
+    def steps(number):
+        return [(step, number + step) for step in (1, 2) if number + step <= 4]
+
+    def count(**wishes):
+        return fewest.search(0, steps, lambda number: number == 4, count=True, **wishes).solutions
+
+    assert (count(), count(extra=1), count(extra=2), count(extra=1, up_to_order=True)) == (1, 4, 5, 2)
+    with pytest.raises(ValueError, match="count=True"):
+        fewest.search(0, steps, lambda number: number == 4, extra=1)
+
+
+def test_a_solution_that_is_short_enough_ends_the_search():
+    answer = fewest.search(0, lambda n: [("up", n + 1)], lambda n: n == 5, lambda n: 5 - n, enough=9)
+    assert (answer.moves or answer.best_moves) == ["up"] * 5

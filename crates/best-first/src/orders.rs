@@ -4,27 +4,13 @@
 //! are those of its parents, each with its last move, joined wherever two end in the two sides of a square. So a
 //! union-find for each position gives them, and no path is listed.
 
+use fewest_encoding::union_find::{join, number_sets};
 use fewest_space::{Budget, Limit};
 
 use crate::Paths;
 
 /// Whether two pairs of moves with the same ends are the same moves in the other order.
 pub type Exchanged<'a, M> = &'a dyn Fn([&M; 2], [&M; 2]) -> bool;
-
-/// The least item of a set, in a forest whose links lead to lesser items.
-pub fn least_member(links: &mut [usize], mut item: usize) -> usize {
-    while links[item] != item {
-        links[item] = links[links[item]];
-        item = links[item];
-    }
-    item
-}
-
-/// Makes one set of two.
-pub fn join(links: &mut [usize], one: usize, other: usize) {
-    let [one, other] = [one, other].map(|item| least_member(links, item));
-    links[one.max(other)] = one.min(other);
-}
 
 /// A node, and the place of one of its moves.
 type Edge = (usize, usize);
@@ -81,12 +67,7 @@ impl<M: Clone> Paths<M> {
                     join(&mut links, item(one), item(other));
                 }
             }
-            // A link leads to a lesser item, which has its class by then.
-            for item in 0..links.len() {
-                let is_first = links[item] == item;
-                links[item] = if is_first { counts[node] } else { links[links[item]] };
-                counts[node] += usize::from(is_first);
-            }
+            counts[node] = number_sets(&mut links, 0);
             classes[node] = links;
             for &(_, next) in &self.nodes[node] {
                 firsts[node].push(sizes[next]);

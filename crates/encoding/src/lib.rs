@@ -9,6 +9,7 @@ mod shuffle;
 pub mod sparse;
 mod transpose;
 pub mod two_bit;
+pub mod union_find;
 pub mod vector;
 
 pub use lanes::Lanes;

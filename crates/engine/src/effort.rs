@@ -15,6 +15,23 @@ const GRACE: Duration = Duration::from_millis(20);
 /// A wish for close bounds begins with turns of this length, and doubles them.
 const FIRST_TURN: Duration = Duration::from_millis(50);
 
+impl Effort {
+    /// The budget of a case. A quick answer always has a deadline.
+    pub fn timed(self, budget: Budget<'_>) -> Budget<'_> {
+        if self == Self::Quick && budget.deadline.is_none() { budget.at_most(USUAL_TIME) } else { budget }
+    }
+
+    /// Whether a solution of length `upper` will do, when only `lower` is proved.
+    pub fn accepts(self, upper: Length, lower: Length) -> bool {
+        match self {
+            Self::Prove => false,
+            Self::Quick => true,
+            Self::Within(percent) => is_within(upper, lower, 1.0 + percent / 100.0),
+            Self::Enough(enough) => upper <= enough,
+        }
+    }
+}
+
 /// An exact search within a budget, which may consult an incumbent and begin at a proved bound.
 pub(crate) type Exact<'a, 'e, M> =
     dyn FnMut(Budget<'e>, Option<&dyn UpperBound>, Length) -> Result<Answer<M>, Unsupported> + 'a;
@@ -36,21 +53,14 @@ pub(crate) fn spend<'e, M>(
     };
     let answer = match effort {
         Effort::Prove => case.prove(budget)?,
-        Effort::Quick => {
-            case.quickly(if budget.deadline.is_some() { budget } else { budget.at_most(USUAL_TIME) })?
-        }
+        Effort::Quick => case.quickly(effort.timed(budget))?,
         Effort::Within(percent) => case.within(1.0 + percent / 100.0, budget)?,
         Effort::Enough(_) => case.until_enough(budget)?,
     };
     let may_prove = |length| budget.detail != Detail::Canonical && budget.check_length(length).is_ok();
     let (outcome, best) = case.incumbent.finish(answer.outcome, may_prove);
     let findings = best.map(|best| {
-        let is_enough = match effort {
-            Effort::Prove => false,
-            Effort::Quick => true,
-            Effort::Enough(_) => best.length <= enough,
-            Effort::Within(percent) => is_within(best.length, case.lower, 1.0 + percent / 100.0),
-        };
+        let is_enough = effort.accepts(best.length, case.lower);
         Box::new(Findings {
             best: Some(best),
             ending: if is_enough { Ending::Bounded } else { Ending::Limit },

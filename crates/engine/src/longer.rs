@@ -5,7 +5,7 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use fewest_best_first::orders::{join, least_member};
+use fewest_encoding::union_find::{join, root};
 use fewest_space::{Budget, Detail, Lease, Length, Limit, Outcome, Solution};
 use foldhash::HashMap;
 
@@ -157,7 +157,7 @@ impl<'a, 'e, D: Domain> Walk<'a, 'e, D> {
             })?;
             let mut links = self.classes(&all)?;
             let mut firsts =
-                all.into_iter().enumerate().filter(|&(place, _)| least_member(&mut links, place) == place);
+                all.into_iter().enumerate().filter(|&(place, _)| root(&mut links, place) == place);
             let ending = firsts.try_for_each(|(_, (moves, _))| visit(Solution { length, moves }));
             let (ControlFlow::Continue(next), ControlFlow::Continue(())) = (next, ending) else { break };
             length = next;

@@ -69,8 +69,8 @@ pub(crate) trait AnyPuzzle: Send + Sync + RefUnwindSafe {
 
     /// The cost and the case after each move.
     fn children(&self, case: &dyn Any) -> Vec<(Length, SharedCase)>;
-    /// The name of each of those moves.
-    fn first_moves(&self, case: &dyn Any) -> Vec<String>;
+    /// The same, each with the name of its move.
+    fn named_children(&self, case: &dyn Any) -> Vec<(String, Length, SharedCase)>;
     fn write_start(&self, case: &dyn Any, out: &mut Vec<u8>);
     fn is_solved(&self, case: &dyn Any, engine: &Engine) -> bool;
     /// The moves of an answer, unless `children` does not list them or they are more than `most`.
@@ -246,9 +246,10 @@ where
             .collect()
     }
 
-    fn first_moves(&self, case: &dyn Any) -> Vec<String> {
+    fn named_children(&self, case: &dyn Any) -> Vec<(String, Length, SharedCase)> {
+        let name = |step| self.text.move_names(typed(case), &[step]).concat();
         let children = self.domain.children(typed(case)).into_iter();
-        children.map(|child| self.text.move_names(typed(case), &[child.step]).concat()).collect()
+        children.map(|child| (name(child.step), child.cost, Arc::new(child.case) as SharedCase)).collect()
     }
 
     fn write_start(&self, case: &dyn Any, out: &mut Vec<u8>) {

@@ -30,22 +30,21 @@ impl Puzzle {
         let start_of = |case: &dyn Any| spelled(&|out| puzzle.write_start(case, out));
         let (goal, mut case, mut length) = (goal_of(&*case), SharedCase::from(case), 0_u64);
         for (number, name) in (1..).zip(played) {
-            let place = puzzle.first_moves(&*case).iter().position(|legal| legal == name);
-            let place =
-                place.ok_or_else(|| fault!("move {number}, {}, is not allowed there", quoted(name)))?;
-            let (cost, child) = puzzle.children(&*case).swap_remove(place);
+            let named = puzzle.named_children(&*case).into_iter().find(|(legal, ..)| legal == name);
+            let (_, cost, child) =
+                named.ok_or_else(|| fault!("move {number}, {}, is not allowed there", quoted(name)))?;
             (case, length) = (child, length.saturating_add(cost));
         }
         // A child is made for a search, and may lack what drawing needs.
         let draw = |case: &dyn Any| text.still(&*text.case(&start_of(case), Some(&goal))?);
-        let (start, still, names) = (start_of(&*case), draw(&*case)?, puzzle.first_moves(&*case));
-        let compares = (1..=MOST_COMPARED).contains(&(names.len() * still.pieces.len()));
-        let choice = |(name, (_, child)): (String, (_, SharedCase))| {
+        let (start, still, children) = (start_of(&*case), draw(&*case)?, puzzle.named_children(&*case));
+        let compares = (1..=MOST_COMPARED).contains(&(children.len() * still.pieces.len()));
+        let choice = |(name, _, child): (String, _, SharedCase)| {
             let after = compares.then(|| draw(&*child).ok()).flatten();
             Choice { name, slide: after.and_then(|after| slide(&still.pieces, &after.pieces)) }
         };
         Ok(View {
-            moves: names.into_iter().zip(puzzle.children(&*case)).map(choice).collect(),
+            moves: children.into_iter().map(choice).collect(),
             needs_goal: !text.case(&start, None).is_ok_and(|alone| goal_of(&*alone) == goal),
             is_solved: puzzle.is_solved(&*case, engine),
             still,

@@ -99,11 +99,13 @@ impl Puzzle {
     ) -> Result<Option<Engine>> {
         let Some((folder, part)) = engine.settings().scratch_folder.clone() else { return Ok(None) };
         self.refuse_ambiguity("--scratch")?;
-        self.require_lines("--scratch")?;
+        // The search of a maze takes less memory than the maze, which has been read already.
+        if self.joined.text().own_noun().is_some() {
+            return Ok(None);
+        }
         if self.joined.text().measure() == Measure::Cost {
-            return Err(Failure::usage(
-                "--scratch serves breadth-first search, and this puzzle's moves differ in cost",
-            ));
+            engine.budget().report(Event::Warning("the moves differ in cost, so the search stays in memory"));
+            return Ok(None);
         }
         fs::create_dir_all(&folder).map_err(|error| Failure::unwritable(folder.display(), error))?;
         let search = format!("{} {:?}: {}", self.identity, self.flags, search());

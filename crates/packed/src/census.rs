@@ -31,16 +31,17 @@ pub fn census_over<P, S: Reversible<State: Pack> + Encodes<P>>(
         .as_ref()
         .map_or(states.and_then(|states| states.checked_mul(each)), |ranks| Some(u128::from(ranks.size) / 4));
     if space.has_costs()
-        || ranks.is_none() && bytes.is_some_and(|bytes| bytes <= budget.memory().free().into())
+        || ranks.is_none()
+            && (budget.scratch.is_some() || bytes.is_some_and(|bytes| bytes <= budget.memory().free().into()))
     {
         return Ok(census_by_key(space, start, budget));
     }
     let dense = || {
-        let Ranks { size, code, graph } = ranks.ok_or(Limit::Memory)?;
-        let census = fewest_parallel::census_ranked(&*graph, size, code.key(space.encode(start)), budget)?;
+        let Ranks { size, code, graph } = ranks.as_ref().ok_or(Limit::Memory)?;
+        let census = fewest_parallel::census_ranked(&**graph, *size, code.key(space.encode(start)), budget)?;
         Ok(census.map(|rank| space.decode(&code.state(&rank))))
     };
-    engine.dense_or_hashed(dense, || census_by_key(space, start, budget), states, bytes, budget)
+    engine.dense_or_hashed(&dense, &|budget| census_by_key(space, start, budget), states, bytes, budget)
 }
 
 /// Counts a space by keeping its states, until it ends or a limit is met.

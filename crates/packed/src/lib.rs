@@ -5,8 +5,9 @@
 
 mod census;
 mod component;
-mod cost_table;
 mod edges;
+mod exact_costs;
+mod labels;
 mod pack;
 mod route;
 mod width;

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use fewest_best_first::CostTable;
 use fewest_engine::{Blind, Instance, Job, Key, Paths, Problem, SearchFn, TableCost, TableOffer, resume};
 use fewest_parallel::{GoalsAmong, Reached, TableBuild};
 use fewest_space::{Budget, Census, Coded, Counters, Detail, Goal, Length, Limit, Outcome, Reversible};
 
-use crate::cost_table::CostTable;
 use crate::edges::{Edge, Edges};
+use crate::exact_costs::ExactCosts;
 use crate::{ByKey, Pack, Searches, Spread, Width};
 
 /// A heuristic, which gives `None` where no goal can be reached.
@@ -47,9 +48,8 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         match (key, ranks) {
             (Ok(key), Some(ranks)) => {
                 let allows_costs =
-                    S::IS_UNDIRECTED && self.space.has_costs() && ranks <= CostTable::MOST_RANKS;
-                let bytes =
-                    if allows_costs { CostTable::bytes::<S>(ranks) } else { TableBuild::bytes(ranks) };
+                    S::IS_UNDIRECTED && self.space.has_costs() && ranks <= ExactCosts::MOST_RANKS;
+                let bytes = if allows_costs { CostTable::bytes(ranks) } else { TableBuild::bytes(ranks) };
                 let cost = TableCost { bytes, price: ranks, allows_costs, ..TableCost::default() };
                 problem.table = Ok(TableOffer {
                     key: key.clone(),
@@ -164,8 +164,8 @@ impl<S: Reversible<State: Pack> + Send + 'static> Route<S> {
         };
         let rank = |state: &S::State| ranks.code.key(state.clone());
         if S::IS_UNDIRECTED && self.space.has_costs() {
-            let build = |_: &mut Option<()>| {
-                CostTable::new(&*self.space, (ranks.size, &rank), self.goal.states().collect(), budget)
+            let build = |paused: &mut _| {
+                ExactCosts::new(&*self.space, &ranks, &mut self.goal.states(), paused, budget)
             };
             let table = job.engine.cache().entry(key).get_or_build(budget, build);
             return table.map_or_else(Outcome::stopped, |table| {

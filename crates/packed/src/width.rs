@@ -6,10 +6,12 @@ use fewest_parallel::{
     CostWalk, Ends, Frontier, GoalsAmong, Hashed, Layers, Reached, Sieve, State, Transitions, UseLayers,
     hashed_sieve, in_memory_or_on_disk, key_sieve,
 };
+use fewest_space::platform::HAS_FILES;
 use fewest_space::{Budget, Census, Counters, Graph, Length, Limit, Reversal, Space};
 
 use crate::Component;
 use crate::edges::{Edge, Edges};
+use crate::labels::search_as_keys;
 
 /// The words of the widest key, which holds 256 blocks at 7 to a word.
 pub const WIDEST: usize = 37;
@@ -44,7 +46,7 @@ pub struct Spread<'a, K> {
 pub struct Searches<K> {
     /// Makes an empty store for a graph.
     pub store: fn(Reversal) -> Store<K>,
-    keep: Keep<K>,
+    pub(crate) keep: Keep<K>,
     sieve: fn(usize) -> Sieve<K>,
     search: fn(&dyn Graph<K>, &mut dyn Layers<K>, Ends<'_, K>, &Budget<'_>, &mut Counters) -> Reached<K>,
     census: fn(&dyn Graph<K>, &mut dyn Layers<K>, Vec<K>, &Budget<'_>) -> Census<K>,
@@ -70,7 +72,6 @@ impl<K: Width> Searches<K> {
         Self {
             store,
             keep,
-
             sieve,
             search: fewest_parallel::search,
             census: fewest_parallel::census,
@@ -165,10 +166,16 @@ widths!(1, 2, 4, 8, WIDEST);
 impl Width for Box<[u16]> {
     #[inline(never)]
     fn searches() -> Searches<Self> {
-        let in_memory: Keep<Self> = |_, _, _, search| {
+        let keep: Keep<Self> = |graph, origins, budget, search| {
+            if HAS_FILES
+                && budget.scratch.is_some()
+                && let Some(kept) = search_as_keys(graph, origins, budget, search)
+            {
+                return kept;
+            }
             search(&mut Hashed::default());
             Ok(())
         };
-        Searches::new(|_| Box::new(Hashed::default()), in_memory, hashed_sieve)
+        Searches::new(|_| Box::new(Hashed::default()), keep, hashed_sieve)
     }
 }

@@ -8,15 +8,21 @@ use fewest_space::{Blocked, Budget, Census, Counters, Detail, FARTHEST_KEPT, Gra
 
 use crate::sweep::Sweep;
 use crate::two_bit::TwoBitWalk;
-use crate::{Growth, Layers, State, Until};
+use crate::{Growth, Layers, State, Until, disk};
 
-/// Counts a graph of `size` ranks in two bits each. Fails at once if those cannot be had.
+/// Counts a graph of `size` ranks in two bits each, or else in a scratch folder. Fails at once if neither can be had.
 pub fn census_ranked(
     graph: &dyn Graph<u64>,
     size: u64,
     start: u64,
     budget: &Budget<'_>,
 ) -> Result<Census<u64>, Limit> {
+    if HAS_FILES
+        && budget.scratch.is_some()
+        && let Some(census) = disk::census_ranked(graph, size, start, budget)
+    {
+        return census;
+    }
     let mut walk = TwoBitWalk::new(size, Forward, budget.memory())?;
     walk.seed(start);
     Ok(count_layers(start, budget, |_| {
@@ -28,8 +34,8 @@ pub fn census_ranked(
 
 /// Counts a blocked space in one bit a state, or else in a scratch folder. Fails at once if neither can be had.
 pub fn census_blocked(space: &impl Blocked, start: Slot, budget: &Budget<'_>) -> Result<Census<Slot>, Limit> {
-    if let Some(scratch) = budget.scratch.filter(|_| HAS_FILES && 9 * space.words() > budget.room()) {
-        return Ok(crate::disk::sweep(space, start, scratch, budget));
+    if HAS_FILES && let Some(census) = disk::census_blocked(space, start, budget) {
+        return census;
     }
     let mut sweep = Sweep::counting(space, start, budget.memory())?;
     Ok(count_layers(start, budget, |depth| {

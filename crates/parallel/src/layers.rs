@@ -88,4 +88,4 @@ pub trait Layers<K> {
 }
 
 /// Takes some pieces of a layer.
-pub(crate) type Visit<'a, K> = &'a mut dyn FnMut(Vec<&[K]>) -> Result<(), Limit>;
+pub type Visit<'a, K> = &'a mut dyn FnMut(Vec<&[K]>) -> Result<(), Limit>;

@@ -20,11 +20,11 @@ mod ways;
 
 pub use census::{census, census_blocked, census_ranked, count_layers};
 pub use cheapest::{CostLayer, CostWalk, GoalsAmong, Sieve, Transition, Transitions};
-pub use disk::{UseLayers, in_memory_or_on_disk};
+pub use disk::{Chunked, Gather, ReadChunk, Revisits, UseLayers, in_memory_or_on_disk};
 pub use distances::{Distances, DistancesBuild};
 pub use frontier::{Frontier, Key, key_sieve};
 pub use hashed::{Hashed, hashed_sieve};
-pub use layers::{Growth, Layers, State, Until};
+pub use layers::{Growth, Layers, State, Until, Visit};
 pub use search::{Ends, GoalList, Reached, search};
 pub use sweep::{Sweep, SweptLayer};
 pub use table::{DistanceTable, TableBuild};

@@ -1,7 +1,6 @@
 //! A state space of the caller's. Python numbers its states and moves, so the engine sees only numbers.
 
 use std::num::{NonZeroU64, NonZeroUsize};
-
 use std::time::Duration;
 
 use fewest::{BigUint, Estimate, Limit, Options, Outcome, Puzzle, Solver};
@@ -67,6 +66,9 @@ pub(crate) struct Choices {
     canonical: bool,
     quick: bool,
     within: Option<f64>,
+    enough: Option<u64>,
+    extra: Option<u64>,
+    up_to_order: bool,
     count: bool,
     hints: bool,
 }
@@ -93,6 +95,9 @@ pub(crate) fn search(
         canonical: options.canonical,
         quick: options.quick,
         within: options.within,
+        enough: options.enough,
+        extra: options.extra,
+        up_to_order: options.up_to_order,
         count: options.count,
         hints: options.hints,
         ..

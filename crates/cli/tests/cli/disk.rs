@@ -20,6 +20,7 @@ fn a_search_that_does_not_fit_gives_the_same_record() {
     for search in [
         COUNT.into(),
         "explore tiles --size 3x4 --format jsonl".into(),
+        "explore tiles --size 6x6 --max-length 15 --format jsonl".into(),
         format!("solve {climb} --format jsonl"),
     ] {
         let scratch = Scratch::new();
@@ -73,8 +74,24 @@ fn parts_that_run_side_by_side_give_the_same_record() {
 }
 
 #[test]
+fn a_wide_board_gets_the_moves_that_it_gets_in_memory() {
+    let board = run("generate tiles --size 6x6 --distance 22 --seed 1").success();
+    let search = "solve tiles --file - --algorithm bidirectional --canonical --format jsonl";
+    let solved = |more: &str| Scratch::new().feed(&format!("{search} {more}"), &board).success();
+    assert_eq!(solved(SPILL), solved(""));
+}
+
+#[test]
+fn what_stays_in_memory_is_still_answered() {
+    let (scratch, heavy) = (Scratch::new(), "solve tiles 867254301 --metric heavy --format lengths");
+    assert_eq!(
+        scratch.run(&format!("{heavy} {SPILL}")).exits(0).says("stays in memory").output,
+        run(heavy).output
+    );
+}
+
+#[test]
 fn what_it_cannot_serve_is_refused() {
-    run("solve tiles 867254301 --metric heavy --scratch spill").exits(2).says("differ in cost");
     run("solve tiles 867254301 --quick --scratch spill").exits(2).says("cannot be used with");
     run("solve tiles 867254301 --goal ordered --goal snail --scratch spill").exits(2).says("needs one goal");
     run("explore tiles --size 2x2 --part 1/2").exits(2).says("only with --scratch");

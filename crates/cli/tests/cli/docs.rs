@@ -33,15 +33,45 @@ fn is_shown_by(output: &str, shown: &str) -> bool {
     })
 }
 
-#[test]
-fn the_examples_print_what_the_pages_show() {
+fn pages() -> impl Iterator<Item = PathBuf> {
     let root = repository();
     let readmes =
         files_in(&root).filter(|path| path.file_name().unwrap().to_string_lossy().starts_with("README"));
-    let pages =
-        readmes.chain(files_in(&root.join("docs"))).filter(|path| path.extension() == Some("md".as_ref()));
-    let (mut count, mut faults) = (0, String::new());
-    for path in pages {
+    readmes.chain(files_in(&root.join("docs"))).filter(|path| path.extension() == Some("md".as_ref()))
+}
+
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let is_kept = |letter: &char| letter.is_alphanumeric() || *letter == '-';
+    let anchor_of = |heading: &str| {
+        String::from_iter(heading.trim().to_lowercase().replace(' ', "-").chars().filter(is_kept))
+    };
+    fs::read_to_string(page)
+        .unwrap()
+        .lines()
+        .any(|line| line.starts_with('#') && anchor_of(line.trim_start_matches('#')) == anchor)
+}
+
+#[test]
+fn each_link_leads_to_a_file_and_a_heading() {
+    for path in pages() {
+        let page = fs::read_to_string(&path).unwrap();
+        let links = page.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            assert!(
+                target.exists() && (anchor.is_empty() || has_heading(&target, anchor)),
+                "{}: {link}",
+                path.display()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_examples_print_what_the_pages_show() {
+    let (root, mut count, mut faults) = (repository(), 0, String::new());
+    for path in pages() {
         let (page, scratch) = (fs::read_to_string(&path).unwrap(), Scratch::new());
         assert!(scratch.program("cp").arg("-R").arg(root.join("data")).arg(".").status().unwrap().success());
         for (command, shown) in examples(&page) {

@@ -54,6 +54,13 @@ struct Alternative {
     goal: usize,
 }
 
+impl Alternative {
+    /// A case whose only alternative is this one from another start.
+    fn with_case(&self, case: SharedCase) -> SharedCase {
+        Arc::new(vec![Self { case, ..self.clone() }])
+    }
+}
+
 fn listed(case: &dyn Any) -> &[Alternative] {
     typed::<Vec<Alternative>>(case)
 }
@@ -135,13 +142,18 @@ impl AnyPuzzle for Alternatives {
 
     fn children(&self, case: &dyn Any) -> Vec<(Length, SharedCase)> {
         let first = &listed(case)[0];
-        let child =
-            |(cost, case)| (cost, Arc::new(vec![Alternative { case, ..first.clone() }]) as SharedCase);
-        first.puzzle.children(&*first.case).into_iter().map(child).collect()
+        first
+            .puzzle
+            .children(&*first.case)
+            .into_iter()
+            .map(|(cost, case)| (cost, first.with_case(case)))
+            .collect()
     }
 
-    fn first_moves(&self, case: &dyn Any) -> Vec<String> {
-        self.0[0].first_moves(&*listed(case)[0].case)
+    fn named_children(&self, case: &dyn Any) -> Vec<(String, Length, SharedCase)> {
+        let first = &listed(case)[0];
+        let children = first.puzzle.named_children(&*first.case).into_iter();
+        children.map(|(name, cost, case)| (name, cost, first.with_case(case))).collect()
     }
 
     fn write_start(&self, case: &dyn Any, out: &mut Vec<u8>) {

@@ -3,7 +3,6 @@
 //! One goal may be near and another out of reach, so none is searched far beyond the bound that the others have proved.
 
 use std::ops::{ControlFlow, RangeInclusive};
-use std::time::Duration;
 
 use fewest_engine::{Effort, Engine, Settings, Unsupported};
 use fewest_formats::record::Searched;
@@ -12,8 +11,6 @@ use fewest_space::{Budget, Counters, Detail, Ending, Findings, Hints, Length, Li
 use super::Alternative;
 use crate::joined::AnyAnswer;
 
-/// The time of a quick answer that has no timeout.
-const USUAL_TIME: Duration = Duration::from_secs(1);
 /// A smaller search says nothing of how the work grows.
 const TELLING_NODES: u64 = 20_000;
 /// A space that is still so cheap at this depth grows slowly.
@@ -117,11 +114,7 @@ pub(super) fn solve(
     let (mut standings, mut counters) =
         (Vec::from_iter(all.iter().map(|_| Standing::default())), Counters::default());
     let (effort, wants_first) = (engine.settings().effort, budget.detail == Detail::Canonical);
-    let budget = if effort == Effort::Quick && budget.deadline.is_none() {
-        budget.at_most(USUAL_TIME)
-    } else {
-        budget
-    };
+    let budget = effort.timed(budget);
     loop {
         let best = standings.iter().filter_map(|standing| standing.upper).min();
         let most = best.map(|best| best.checked_sub((!wants_first).into())).unwrap_or(Some(Length::MAX));
@@ -173,12 +166,7 @@ pub(super) fn solve(
     let endings = || standings.iter().filter(is_in_the_way).filter_map(|standing| standing.ending);
     let met = endings().find(|&(limit, ending)| limit != Limit::Length && ending != Ending::Bounded);
     let is_proved = met.is_none() && (is_solved && upper == Some(lower) || lower == Length::MAX);
-    let is_content = match (effort, upper) {
-        (Effort::Prove, _) | (_, None) => false,
-        (Effort::Quick, _) => true,
-        (Effort::Within(percent), Some(upper)) => upper as f64 <= lower as f64 * (1.0 + percent / 100.0),
-        (Effort::Enough(enough), Some(upper)) => upper <= enough,
-    };
+    let is_content = upper.is_some_and(|upper| effort.accepts(upper, lower));
     let (limit, ending) = met.unwrap_or((Limit::Length, Ending::Limit));
     let mut chosen =
         Chosen::new(place, standings[place].answer.take().expect("the first alternative is always searched"));

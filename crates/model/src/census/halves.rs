@@ -7,7 +7,7 @@ use fewest_space::{Budget, Census, Limit};
 use foldhash::HashMap;
 
 use crate::census::coordinate::Coordinate;
-use crate::census::product::{Entry, Product, count_layers};
+use crate::census::product::{Entry, Product};
 use crate::group::Permutation;
 
 /// The most positions of each of the three coordinates, and entries in the table of a half's moves.
@@ -22,6 +22,7 @@ pub(crate) struct Halves {
     /// The order of the rows' half, and of the columns'.
     orders: [Coordinate; 2],
     entries: Vec<Vec<Entry>>,
+    is_undirected: bool,
     /// At least the number of positions.
     pub(crate) size: u128,
     /// The memory of a count.
@@ -77,6 +78,7 @@ impl Halves {
             blocks,
             orders,
             entries,
+            is_undirected: Permutation::all_have_inverses(moves),
             size: count * rows * columns,
             bytes,
         })
@@ -94,10 +96,7 @@ impl Halves {
     /// The positions at each distance from the start. It fails at once if the memory cannot be had.
     pub(crate) fn census(&self, budget: &Budget<'_>) -> Result<Census<Vec<u8>>, Limit> {
         let product = Product::of_blocks(self.entries.clone(), &[&self.orders[0]], &[&self.orders[1]]);
-        let census = count_layers(budget, &|add| {
-            product.sweep(budget, &mut |layer| add(layer.count, &mut layer.positions()))
-        });
-        let mut census = census?.map(|place| self.position(place));
+        let mut census = product.census(self.is_undirected, budget)?.map(|place| self.position(place));
         census.farthest.sort_unstable();
         Ok(census)
     }

@@ -33,6 +33,7 @@ pub(crate) struct Numbering {
     coordinates: Vec<(Aspect, Coordinate)>,
     /// A bit for each coordinate that belongs to the columns.
     columns: usize,
+    is_undirected: bool,
     /// At least the number of positions.
     pub(crate) size: u128,
     /// The memory of a count.
@@ -98,7 +99,8 @@ impl Numbering {
         let (columns, count) = splits.max_by_key(|&(_, columns)| (columns / 4).min(size / columns))?;
         let bytes =
             held as u128 + if coordinates.len() > 1 { Product::bytes(size / count, count) } else { 0 };
-        Some(Self { start: start.to_vec(), aspects, coordinates, columns, size, bytes })
+        let is_undirected = Permutation::all_have_inverses(moves);
+        Some(Self { start: start.to_vec(), aspects, coordinates, columns, is_undirected, size, bytes })
     }
 
     fn side(&self, is_columns: bool) -> impl Iterator<Item = &(Aspect, Coordinate)> + Clone {
@@ -135,23 +137,24 @@ impl Numbering {
 
     /// The positions at each distance from the start. It fails at once if the memory cannot be had.
     pub(crate) fn census(&self, budget: &Budget<'_>) -> Result<Census<Vec<u8>>, Limit> {
-        let census = count_layers(budget, &|add| match &self.coordinates[..] {
-            [] => Ok(()),
-            [(_, only)] => (1..only.layers.len()).try_for_each(|depth| {
-                let nearer = only.layers[..depth].iter().sum::<u64>() as usize;
-                add(
-                    only.layers[depth],
-                    &mut (nearer..nearer + only.layers[depth] as usize).map(|row| (row, 0)),
-                )
+        let census = match &self.coordinates[..] {
+            [] => count_layers(budget, &|_| Ok(())),
+            [(_, only)] => count_layers(budget, &|add| {
+                (1..only.layers.len()).try_for_each(|depth| {
+                    let nearer = only.layers[..depth].iter().sum::<u64>() as usize;
+                    add(
+                        only.layers[depth],
+                        &mut (nearer..nearer + only.layers[depth] as usize).map(|row| (row, 0)),
+                    )
+                })
             }),
             _ => {
                 let [rows, columns] = [false, true].map(|is_columns| {
                     self.side(is_columns).map(|(_, coordinate)| coordinate).collect::<Vec<_>>()
                 });
-                Product::new(&rows, &columns)
-                    .sweep(budget, &mut |layer| add(layer.count, &mut layer.positions()))
+                Product::new(&rows, &columns).census(self.is_undirected, budget)
             }
-        });
+        };
         Ok(census?.map(|place| self.position(place)))
     }
 }

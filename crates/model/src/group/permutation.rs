@@ -62,6 +62,11 @@ impl Permutation {
         (0..cells).filter(|&cell| all.iter().any(|each| each.source(cell) != cell)).collect()
     }
 
+    /// Whether the inverse of each is among them.
+    pub(crate) fn all_have_inverses(all: &[Self]) -> bool {
+        all.iter().all(|each| all.contains(&each.inverse()))
+    }
+
     /// Whether nothing moves.
     pub fn is_identity(&self) -> bool {
         self.moved().next().is_none()

@@ -2,7 +2,7 @@
 
 use fewest_engine::{Engine, TooLarge};
 use fewest_packed::{Pack, Route, census_by_key, census_from, census_over};
-use fewest_space::{AnyOf, Budget, Census, Encodes, Goal, Reversible, Space};
+use fewest_space::{AnyOf, Budget, Census, Encodes, Goal, Limit, Reversible, Space};
 
 use super::ObjectiveKey;
 use crate::census::{Halves, Numbering};
@@ -70,35 +70,37 @@ impl Count<'_> {
         let (definition, budget) = (&self.key.0, self.budget);
         let moves = definition.generators().filter(|_| definition.turns_pieces())?;
         let numbering = Numbering::new(&moves, self.start, budget.memory())?;
-        let (dense, size, bytes) = (|| numbering.census(budget), numbering.size, numbering.bytes);
-        (bytes <= budget.memory().free().into())
-            .then(|| self.engine.dense_or_hashed(dense, || self.hashed(), Some(size), Some(bytes), budget))
+        self.dense(&|| numbering.census(budget), numbering.size, numbering.bytes)
     }
 
     /// `None` unless free moves reach a fair share of many arrangements.
     fn by_halves(&self, known_size: &dyn Fn() -> Option<u128>) -> Option<Counted> {
         let (definition, budget, arrangements) = (&self.key.0, self.budget, self.key.1.pieces.arrangements());
         let suits = !definition.has_costs()
-            && (MANY_ARRANGEMENTS..budget.memory().free().saturating_mul(3)).contains(&arrangements);
+            && arrangements >= MANY_ARRANGEMENTS
+            && (budget.scratch.is_some() || arrangements / 3 < budget.memory().free());
         let halves = Halves::new(&definition.generators().filter(|_| suits)?, self.start)?;
-        let is_dense = known_size().is_none_or(|size| size.saturating_mul(8) >= halves.size);
-        (is_dense && halves.bytes <= budget.memory().free().into()).then(|| {
-            let dense = || halves.census(budget);
-            self.engine.dense_or_hashed(
-                dense,
-                || self.hashed(),
-                Some(halves.size),
-                Some(halves.bytes),
-                budget,
-            )
-        })
+        known_size().is_none_or(|size| size.saturating_mul(8) >= halves.size).then_some(())?;
+        self.dense(&|| halves.census(budget), halves.size, halves.bytes)
     }
 
-    pub(super) fn hashed(&self) -> Census<Vec<u8>> {
+    /// `None` if `count` has neither the memory nor a scratch folder.
+    fn dense(
+        &self,
+        count: &dyn Fn() -> Result<Census<Vec<u8>>, Limit>,
+        size: u128,
+        bytes: u128,
+    ) -> Option<Counted> {
+        let (budget, hashed) = (self.budget, &|budget: &Budget<'_>| self.hashed(budget));
+        (budget.scratch.is_some() || bytes <= budget.memory().free().into())
+            .then(|| self.engine.dense_or_hashed(count, hashed, Some(size), Some(bytes), budget))
+    }
+
+    pub(super) fn hashed(&self, budget: &Budget<'_>) -> Census<Vec<u8>> {
         with_width!(self.start.len(), |N| census_by_key(
             &*self.key.packed::<N>(self.engine),
             self.start,
-            self.budget
+            budget
         ))
     }
 

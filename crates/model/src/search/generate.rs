@@ -250,7 +250,7 @@ impl Sampler for Arrangements<'_> {
         let count = Count { key: &self.key, start, engine: self.solver.engine(), budget };
         let census = if definition.is_twisty {
             (Pieces::new(&definition.effects()).arrangements(start) <= 64.0 * COUNTABLE as f64)
-                .then(|| count.by_pieces().unwrap_or_else(|| Ok(count.hashed())))
+                .then(|| count.by_pieces().unwrap_or_else(|| Ok(count.hashed(budget))))
         } else {
             let size = self
                 .round_trips()

@@ -10,9 +10,11 @@ const MAGIC: u64 = u64::from_le_bytes(*b"FEWESTSC");
 pub(super) const VERSION: u64 = 1;
 const TRAILER_WORDS: usize = 5;
 pub(super) const BUFFER_BYTES: usize = 256 << 10;
+/// The words of a chunk: the least that a read is worth, and the most that it gains from.
+pub(super) const CHUNK_WORDS: (usize, usize) = (1 << 8, 1 << 13);
 
 /// The place of a chunk in words, and its length above its checksum. A length of zero is no chunk.
-type Link = [u64; 2];
+pub(super) type Link = [u64; 2];
 
 pub(super) fn checksum(before: u32, words: &[u64]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(before);
@@ -97,7 +99,35 @@ impl BinFile {
 
     /// The chunks of a bin, last first.
     pub(super) fn chunks(&self, bin: usize) -> Chunks<'_> {
-        Chunks { of: self, file: None, link: self.last_chunks[bin] }
+        Chunks { of: self, file: None, link: self.last_chunk(bin) }
+    }
+
+    pub(super) fn last_chunk(&self, bin: usize) -> Link {
+        self.last_chunks[bin]
+    }
+
+    /// Reads a chunk, and moves `link` to the one before. `file` is opened if it must be.
+    pub(super) fn read<'b>(
+        &self,
+        link: &mut Link,
+        file: &mut Option<File>,
+        buffer: &'b mut Vec<u64>,
+    ) -> io::Result<Option<&'b [u64]>> {
+        let (first, length, sum) = (link[0], (link[1] >> 32) as usize, link[1] as u32);
+        if length == 0 {
+            return Ok(None);
+        }
+        let file = match file {
+            Some(file) => file,
+            none => none.insert(File::open(&self.path)?),
+        };
+        buffer.resize(buffer.len().max(length), 0);
+        read_at(file, first, &mut buffer[..length])?;
+        if checksum(0, &buffer[..length]) != sum {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        *link = [buffer[length - 2], buffer[length - 1]];
+        Ok(Some(&buffer[..length - 2]))
     }
 }
 
@@ -109,21 +139,7 @@ pub(super) struct Chunks<'a> {
 
 impl Chunks<'_> {
     pub(super) fn next<'b>(&mut self, buffer: &'b mut Vec<u64>) -> io::Result<Option<&'b [u64]>> {
-        let (first, length, sum) = (self.link[0], (self.link[1] >> 32) as usize, self.link[1] as u32);
-        if length == 0 {
-            return Ok(None);
-        }
-        let file = match &mut self.file {
-            Some(file) => file,
-            none => none.insert(File::open(&self.of.path)?),
-        };
-        buffer.resize(buffer.len().max(length), 0);
-        read_at(file, first, &mut buffer[..length])?;
-        if checksum(0, &buffer[..length]) != sum {
-            return Err(io::ErrorKind::InvalidData.into());
-        }
-        self.link = [buffer[length - 2], buffer[length - 1]];
-        Ok(Some(&buffer[..length - 2]))
+        self.of.read(&mut self.link, &mut self.file, buffer)
     }
 }
 

@@ -5,21 +5,27 @@
 //! each finished step stays, so a search that begins again passes those at once.
 
 mod bins;
-mod bucket;
+mod blocked;
+mod buckets;
 mod folder;
 mod frontier;
+mod ranked;
+mod sifter;
 mod step;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
+use bytemuck::{Pod, cast_slice};
 use fewest_space::platform::HAS_FILES;
 use fewest_space::{Budget, Direction, Graph, Limit};
 
 use crate::{Frontier, Key, Layers};
+pub(crate) use blocked::census_blocked;
 use folder::Site;
 use frontier::OnDisk;
-pub(crate) use sweep::sweep;
+pub(crate) use ranked::census_ranked;
+pub use sweep::{Chunked, Gather, ReadChunk, Revisits};
 
 /// A search in an empty store, which tells what stopped it. It may be called again in another.
 pub type UseLayers<'a, K> = &'a mut dyn FnMut(&mut dyn Layers<K>) -> Option<Limit>;
@@ -49,15 +55,15 @@ pub fn in_memory_or_on_disk<const N: usize>(
 }
 
 /// The origins and a walk from them. Should a later release pack states otherwise, it will not take up these layers.
-fn fingerprint<const N: usize>(graph: &dyn Graph<Key<N>>, origins: &[Key<N>]) -> Vec<u64> {
+fn fingerprint<K: Pod>(graph: &dyn Graph<K>, origins: &[K]) -> Vec<u64> {
     const WALK: usize = 64;
     let (mut words, mut children) =
-        (vec![N as u64, bins::checksum(0, origins.as_flattened()).into()], Vec::new());
+        (vec![size_of::<K>() as u64, bins::checksum(0, cast_slice(origins)).into()], Vec::new());
     let mut state = origins.first().copied();
     for step in 0..WALK {
         children.clear();
         graph.expand(Direction::Forward, state.as_slice(), &mut children, None);
-        words.extend(children.as_flattened());
+        words.extend(cast_slice::<_, u64>(&children));
         state = children.get(step * step % 61 % children.len().max(1)).copied();
     }
     words

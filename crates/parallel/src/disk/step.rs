@@ -5,10 +5,11 @@
 
 use fewest_space::{Counters, FARTHEST_KEPT, Limit};
 
-use super::bins::{BUFFER_BYTES, BinFile};
-use super::bucket::Bucket;
+use super::bins::{BinFile, CHUNK_WORDS};
+use super::buckets::Buckets;
 use super::folder::{Folder, Stage};
 use super::frontier::{Layer, Opened};
+use super::sifter::Sifter;
 use crate::census::least;
 use crate::frontier::shard_of;
 use crate::{Growth, Key, Until};
@@ -19,8 +20,7 @@ const MOST_BUCKET_BITS: u32 = 14;
 const MOST_SHARD_BITS: u32 = 11;
 /// The words of one shard, whose table then fits a second-level cache.
 const SHARD_WORDS: u64 = 1 << 13;
-/// The words of a chunk: the least that a read is worth, and the most that it gains from.
-const CHUNK_WORDS: (usize, usize) = (1 << 8, 1 << 13);
+
 const CHILDREN_PER_TASK: u64 = 2048;
 
 /// How a step is cut.
@@ -209,14 +209,7 @@ impl<const N: usize> Step<'_, N> {
         units: &mut dyn Iterator<Item = usize>,
     ) -> Result<(), Limit> {
         let (folder, growth, bits) = (self.folder, self.growth, plan.bucket_bits);
-        let chunk_words = (((room * 2 / 3) >> bits) as usize).clamp(CHUNK_WORDS.0, CHUNK_WORDS.1);
-        // An odd length keeps the buckets' ends apart in the cache.
-        let chunk = chunk_words.div_ceil(N) | 1;
-        let _lease = growth
-            .budget
-            .memory()
-            .lease((((chunk * size_of::<Key<N>>()) << bits) + 2 * BUFFER_BYTES) as u64)?;
-        let (mut waiting, mut counts) = (vec![[0; N]; chunk << bits], vec![0; 1 << bits]);
+        let mut buckets = Buckets::new(1 << bits, room, growth.budget.memory())?;
         let per_task =
             (CHILDREN_PER_TASK.div_ceil(self.branching * N as u64) as usize).max(growth.graph.least_batch());
         let (mut buffer, mut children, unit_bits) = (Vec::new(), Vec::new(), plan.units.ilog2());
@@ -231,24 +224,14 @@ impl<const N: usize> Step<'_, N> {
                     growth.budget.check_time()?;
                     children.clear();
                     made.work += growth.expand(parents, &mut children, &mut made.found);
-                    for child in if made.found.is_empty() { &children[..] } else { &[] } {
-                        let bucket = shard_of(child, bits);
-                        waiting[bucket * chunk + counts[bucket]] = *child;
-                        counts[bucket] += 1;
-                        if counts[bucket] == chunk {
-                            counts[bucket] = 0;
-                            folder
-                                .check(out.add(bucket, waiting[bucket * chunk..][..chunk].as_flattened()))?;
-                        }
+                    if made.found.is_empty() {
+                        let children = children.iter().map(|child| (shard_of(child, bits), *child));
+                        folder.check(buckets.extend(children, &mut out))?;
                     }
                 }
                 Ok(())
             })?;
-            for (bucket, count) in counts.iter_mut().enumerate() {
-                folder.check(
-                    out.add(bucket, waiting[bucket * chunk..][..std::mem::take(count)].as_flattened()),
-                )?;
-            }
+            folder.check(buckets.flush(&mut out))?;
             folder.check(out.finish(&made.to_words()))?;
         }
         Ok(())
@@ -271,7 +254,7 @@ impl<const N: usize> Step<'_, N> {
         let children: u64 =
             sources.children.iter().map(|file| Made::<N>::from_words(&file.notes).work.generated).sum();
         let portion = ((children >> bits) * 17 / 16 + 1).min(room * 2 / 5 / N as u64 + 1) as usize;
-        let mut bucket = Bucket::new((bits, shard_bits), (states as usize, portion), budget.memory())?;
+        let mut sifter = Sifter::new((bits, shard_bits), (states as usize, portion), budget.memory())?;
         let mut buffer = Vec::new();
         for unit in units {
             let (mut made, mut out) =
@@ -280,23 +263,23 @@ impl<const N: usize> Step<'_, N> {
                 budget.check_time()?;
                 let number = unit * buckets + place;
                 let range = || (number..number + 1, bits);
-                bucket.clear(number);
+                sifter.clear(number);
                 for layer in sources.known {
-                    layer.read(range(), &mut buffer, &mut |keys| bucket.add_known(keys))?;
+                    layer.read(range(), &mut buffer, &mut |keys| sifter.add_known(keys))?;
                 }
-                bucket.shards.iter_mut().for_each(|shard| shard.known = shard.states.len());
+                sifter.shards.iter_mut().for_each(|shard| shard.known = shard.states.len());
                 for file in sources.children {
                     let mut chunks = file.chunks(number);
                     while let Some(words) = folder.check(chunks.next(&mut buffer))? {
-                        bucket.add_children(words.as_chunks().0)?;
+                        sifter.add_children(words.as_chunks().0)?;
                     }
                 }
-                bucket.sift()?;
+                sifter.sift()?;
                 if let Some(other) = sources.other {
-                    other.read(range(), &mut buffer, &mut |keys| bucket.look_for(keys, &mut made.found))?;
-                    bucket.meet(&mut made.found)?;
+                    other.read(range(), &mut buffer, &mut |keys| sifter.look_for(keys, &mut made.found))?;
+                    sifter.meet(&mut made.found)?;
                 }
-                for (index, shard) in bucket.shards.iter().enumerate() {
+                for (index, shard) in sifter.shards.iter().enumerate() {
                     let (fresh, bin) =
                         (&shard.states[shard.known..], place << BIN_BITS | index >> (shard_bits - BIN_BITS));
                     made.width += fresh.len() as u64;

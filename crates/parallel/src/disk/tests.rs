@@ -10,8 +10,8 @@ use fewest_space::{
 };
 use fewest_space::{Resources, Reversal, Scratch, Slot, StopToken};
 
-use super::{OnDisk, Site, sweep};
-use crate::{Ends, Frontier, Key, Layers, Reached, census, census_blocked, search};
+use super::{OnDisk, Site};
+use crate::{Ends, Frontier, Key, Layers, Reached, census, census_blocked, census_ranked, search};
 
 const SIZE: u64 = 20_011;
 const GOAL: u64 = 12_345;
@@ -39,6 +39,27 @@ impl Graph<Key<1>> for Ring {
         goals
             .into_iter()
             .for_each(|goals| goals.extend(children[first..].iter().filter(|&&key| key == [GOAL])));
+    }
+
+    fn reversal(&self) -> Reversal {
+        self.0
+    }
+}
+
+/// As ranks its numbers are this far apart, so that they fill several chunks.
+const SPACING: u64 = 15;
+
+impl Graph<u64> for Ring {
+    fn expand(
+        &self,
+        direction: Direction,
+        parents: &[u64],
+        children: &mut Vec<u64>,
+        _: Option<&mut Vec<u64>>,
+    ) {
+        let mut keys = Vec::new();
+        self.expand(direction, &Vec::from_iter(parents.iter().map(|rank| [rank / SPACING])), &mut keys, None);
+        children.extend(keys.iter().map(|[number]| number * SPACING));
     }
 
     fn reversal(&self) -> Reversal {
@@ -186,10 +207,18 @@ fn layers_of_keys_are_those_in_memory() {
 #[test]
 fn a_sweep_is_that_in_memory() {
     let start = Slot { block: 11, bit: 70 };
-    holds_whatever_happens(&|scratch, budget| match scratch {
-        Some(scratch) => sweep(&Wheel, start, scratch, budget),
-        None => census_blocked(&Wheel, start, budget).unwrap(),
+    holds_whatever_happens(&|scratch, budget| {
+        census_blocked(&Wheel, start, &Budget { scratch, ..*budget }).unwrap()
     });
+}
+
+#[test]
+fn layers_of_ranks_are_those_in_memory() {
+    for ring in [Reversal::Same, Reversal::Unknown].map(Ring) {
+        holds_whatever_happens(&|scratch, budget| {
+            census_ranked(&ring, SPACING * SIZE, 0, &Budget { scratch, ..*budget }).unwrap()
+        });
+    }
 }
 
 #[test]

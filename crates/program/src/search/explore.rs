@@ -34,7 +34,7 @@ impl Programmed {
             return Ok(permuting.domain.census(&start, engine, budget)?.map(codes));
         }
         let objective = Objective::new(self, &Target::Own);
-        Ok(self.count(Keyed::new(&objective), &self.0.evaluator.layout.pack(start), budget))
+        Ok(self.count(Keyed::new(&objective), &self.0.evaluator.layout.pack(start), engine, budget))
     }
 
     /// All that can reach a goal, by the length of their shortest solution.
@@ -50,8 +50,9 @@ impl Programmed {
             if self.0.evaluator.reversal != Reversal::Unknown && objective.patterns().is_some() {
                 let graph = Keyed { objective: &objective, forward: Direction::Backward };
                 let goals = objective.list(None, budget.memory().free() as usize / (64 * layout.words));
-                return Ok(goals
-                    .map_or(Census::empty(Some(Limit::Memory)), |goals| self.count(graph, &goals, budget)));
+                return Ok(goals.map_or(Census::empty(Some(Limit::Memory)), |goals| {
+                    self.count(graph, &goals, engine, budget)
+                }));
             }
             let positions = self.0.program.positions();
             if positions > MOST_POSITIONS_TRIED {
@@ -83,7 +84,7 @@ impl Programmed {
         }))
     }
 
-    fn count(&self, graph: Keyed<'_>, origins: &[u64], budget: &Budget<'_>) -> Counted {
+    fn count(&self, graph: Keyed<'_>, origins: &[u64], engine: &Engine, budget: &Budget<'_>) -> Counted {
         let (evaluator, ranks) = (&self.0.evaluator, self.0.program.positions());
         let layout = &evaluator.layout;
         let by_rank = || {
@@ -96,7 +97,7 @@ impl Programmed {
                 layout.unpack(&key)
             }))
         };
-        let by_key = || {
+        let by_key = |budget: &Budget<'_>| {
             with_words!(layout.words, |N| match evaluator.has_costs() {
                 true => graph.with_spread::<N, _>(origins, |spread, _| (Key::searches().census_by_cost)(
                     spread, budget
@@ -105,11 +106,14 @@ impl Programmed {
             }
             .map(|key| layout.unpack(&key)))
         };
-        match (layout.is_dense() && ranks <= MOST_RANKS_SCANNED)
-            .then(by_rank)
-            .flatten()
-            .unwrap_or_else(by_key)
-        {
+        let is_scanned = layout.is_dense() && ranks <= MOST_RANKS_SCANNED;
+        if is_scanned && budget.scratch.is_some() && !evaluator.has_costs() {
+            let (dense, size) = (&|| by_rank().ok_or(Limit::Memory), u128::from(ranks));
+            if let Ok(census) = engine.dense_or_hashed(dense, &by_key, Some(size), Some(size / 4), budget) {
+                return census;
+            }
+        }
+        match is_scanned.then(by_rank).flatten().unwrap_or_else(|| by_key(budget)) {
             partial @ Census { stopped: Some(Limit::Memory), .. } => by_rank().unwrap_or(partial),
             census => census,
         }

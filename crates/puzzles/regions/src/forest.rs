@@ -1,4 +1,6 @@
-//! Union-find in which the root of a set is its smallest node.
+//! Sets of nodes that grow as rows are read. The root of a set is its least node.
+
+use fewest_encoding::union_find;
 
 #[derive(Debug, Default)]
 pub(crate) struct Forest {
@@ -30,24 +32,14 @@ impl Forest {
     }
 
     #[inline(always)]
-    pub(crate) fn root(&mut self, mut node: usize) -> usize {
-        // Nearly every path is this short, and steps taken regardless cost no branch miss.
-        loop {
-            let ancestor = self.parents[self.parents[node]];
-            self.parents[node] = ancestor;
-            if self.parents[ancestor] == ancestor {
-                return ancestor;
-            }
-            node = ancestor;
-        }
+    pub(crate) fn root(&mut self, node: usize) -> usize {
+        union_find::root(&mut self.parents, node)
     }
 
     /// Unites two sets, and tells whether they were apart.
     #[inline(always)]
     pub(crate) fn join(&mut self, one: usize, other: usize) -> bool {
-        let (one, other) = (self.root(one), self.root(other));
-        self.parents[one.max(other)] = one.min(other);
-        one != other
+        union_find::join(&mut self.parents, one, other)
     }
 
     /// Unites the sets of all these nodes, and returns one of the nodes if there are any.
@@ -60,14 +52,8 @@ impl Forest {
     }
 
     /// For each node, the number of its set. Sets are numbered from 1 in the order of their roots.
-    pub(crate) fn into_numbers(self) -> Vec<usize> {
-        let mut numbers = self.parents;
-        let mut sets = 0;
-        for node in 0..numbers.len() {
-            let parent = numbers[node];
-            sets += usize::from(parent == node);
-            numbers[node] = if parent == node { sets } else { numbers[parent] };
-        }
-        numbers
+    pub(crate) fn into_numbers(mut self) -> Vec<usize> {
+        union_find::number_sets(&mut self.parents, 1);
+        self.parents
     }
 }

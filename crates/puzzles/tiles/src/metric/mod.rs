@@ -140,13 +140,15 @@ impl Positions for MetricTiles {
         let (cells, states) = (start.shape().cells(), reachable_positions(start));
         with_runs!(start, Direction::ALL, self.metric, |space| match (self.metric, whole_frame(start)) {
             (Metric::Single, _) => SlidingTiles.census(start, engine, budget),
-            (Metric::Multi, Some(frame)) => engine.dense_or_hashed(
-                || census::census(start, &frame, budget),
-                || census_by_key(&space, start, budget),
-                states,
-                Some(census::bytes(cells).into()),
-                budget
-            ),
+            (Metric::Multi, Some(frame))
+                if budget.scratch.is_none() || census::bytes(cells) <= budget.room() =>
+                engine.dense_or_hashed(
+                    &|| census::census(start, &frame, budget),
+                    &|budget| census_by_key(&space, start, budget),
+                    states,
+                    Some(census::bytes(cells).into()),
+                    budget
+                ),
             _ => fewest_packed::census(&space, start, states, engine, budget),
         })
     }

@@ -148,15 +148,13 @@ impl Positions for SlidingTiles {
         let (cells, states) = (start.shape().cells(), reachable_positions(start));
         with_packing!(start, Direction::ALL, |space| match whole_frame(start) {
             None => fewest_packed::census(&space, start, states, engine, budget),
-            Some(frame) if budget.scratch.is_some() => {
-                swept::census(start, &frame, budget)
-                    .map_err(|_| engine.too_large(states, Some(WholeBoard::bytes(cells).into())))
-            }
-            Some(frame) => {
-                let (swept, hashed) =
-                    (|| swept::census(start, &frame, budget), || census_by_key(&space, start, budget));
-                engine.dense_or_hashed(swept, hashed, states, Some(WholeBoard::bytes(cells).into()), budget)
-            }
+            Some(frame) => engine.dense_or_hashed(
+                &|| swept::census(start, &frame, budget),
+                &|budget| census_by_key(&space, start, budget),
+                states,
+                Some(WholeBoard::bytes(cells).into()),
+                budget
+            ),
         })
     }
 

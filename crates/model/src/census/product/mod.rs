@@ -4,9 +4,14 @@
 //! rearranges both. Rows are fetched whole, and once 64 of them are transposed, a column is one word and moves whole too.
 //! There may be several matrices, or blocks, if what a move does to rows and columns depends on the block.
 
+mod disk;
+
+use std::ops::Range;
+
 use fewest_encoding::cpu::{accelerated, prefetch};
 use fewest_encoding::ones_of;
 use fewest_encoding::transpose;
+use fewest_space::platform::HAS_FILES;
 use fewest_space::{Budget, Census, FARTHEST_KEPT, Length, Limit, Pages};
 
 use crate::census::coordinate::Coordinate;
@@ -39,15 +44,15 @@ pub(crate) struct Entry {
 }
 
 /// The positions at one depth.
-pub(crate) struct Layer<'a> {
+struct Layer<'a> {
     bits: &'a [u64],
     words: usize,
-    pub(crate) count: u64,
+    count: u64,
 }
 
 impl Layer<'_> {
     /// Their rows and columns, in order.
-    pub(crate) fn positions(&self) -> impl Iterator<Item = (usize, usize)> {
+    fn positions(&self) -> impl Iterator<Item = (usize, usize)> {
         self.bits
             .chunks(self.words)
             .enumerate()
@@ -112,7 +117,7 @@ impl Product {
     }
 
     /// Calls `visit` with each layer after the first, until one is empty or it fails.
-    pub(crate) fn sweep(
+    fn sweep(
         &self,
         budget: &Budget<'_>,
         visit: &mut dyn FnMut(Layer<'_>) -> Result<(), Limit>,
@@ -120,7 +125,7 @@ impl Product {
         let (strip, matrix) = (64 * self.words, || {
             Pages::<u64>::zeroed(
                 budget.memory(),
-                (self.entries.len() * self.rows.next_multiple_of(64) * self.words) as u64,
+                (self.entries.len() * self.block_rows() * self.words) as u64,
             )
         });
         let (mut seen, mut last, mut next) = (matrix()?, matrix()?, matrix()?);
@@ -142,13 +147,8 @@ impl Product {
                         next.fill(0);
                         continue;
                     }
-                    let fresh = accelerated(
-                        #[inline(always)]
-                        || {
-                            self.gather(64 * number, (source, &is_live), &mut columns);
-                            self.keep_fresh(&mut columns, seen, next)
-                        },
-                    );
+                    self.gather(64 * number, (source, &is_live), &mut columns);
+                    let fresh = self.keep_fresh(&mut columns, seen, next);
                     (count, *unseen) = (count + fresh, *unseen - fresh);
                 }
                 Ok(count)
@@ -161,70 +161,120 @@ impl Product {
         }
     }
 
-    /// Sets in `columns` what the moves bring to the 64 rows from `first` on.
+    /// The positions at each distance, as rows and columns. It fails at once if the memory cannot be had.
+    pub(crate) fn census(
+        &self,
+        is_undirected: bool,
+        budget: &Budget<'_>,
+    ) -> Result<Census<(usize, usize)>, Limit> {
+        if HAS_FILES
+            && budget.scratch.is_some()
+            && let Some(census) = self.census_on_disk(is_undirected, budget)
+        {
+            return census;
+        }
+        count_layers(budget, &|add| self.sweep(budget, &mut |layer| add(layer.count, &mut layer.positions())))
+    }
+
+    /// The rows from one block to the next.
+    fn block_rows(&self) -> usize {
+        self.rows.next_multiple_of(64)
+    }
+
+    /// The positions of the coordinates of each of some rows of a block.
+    fn places(&self, rows: Range<usize>) -> Vec<usize> {
+        let rows = rows.start..rows.end.min(self.rows);
+        rows.flat_map(|row| digits(row, self.before.iter().map(|&(size, _)| size))).collect()
+    }
+
+    /// The row that a move brings to each row of those `places`.
     #[inline(always)]
+    fn sources(&self, places: &[usize], entry: Entry) -> impl Iterator<Item = usize> {
+        let (moves, first) = (self.before[0].1.len() / self.before[0].0, entry.source * self.block_rows());
+        places.chunks(self.before.len()).map(move |digits| {
+            let digits = self.before.iter().zip(digits).rev();
+            first
+                + digits.fold(0, |row, ((size, before), digit)| {
+                    row * size + before[digit * moves + entry.steps[0]] as usize
+                })
+        })
+    }
+
+    /// Sets in `columns` what the moves bring to the 64 rows from `first` on.
     fn gather(&self, first: usize, (source, is_live): (&[u64], &[bool]), columns: &mut [u64]) {
-        let (stride, mut rows) = (self.rows.next_multiple_of(64), Vec::with_capacity(64));
-        let (entries, first, moves) =
-            (&self.entries[first / stride], first % stride, self.before[0].1.len() / self.before[0].0);
-        let places: Vec<Vec<usize>> = (first..self.rows.min(first + 64))
-            .map(|row| digits(row, self.before.iter().map(|&(size, _)| size)).collect())
-            .collect();
-        for &Entry { source: block, steps: [step, column_step] } in entries {
-            let after = &self.after[column_step];
+        let (row, mut rows) = (first % self.block_rows(), Vec::with_capacity(64));
+        let places = self.places(row..row + 64);
+        for &entry in &self.entries[first / self.block_rows()] {
+            let live = self.sources(&places, entry).enumerate().filter(|&(_, row)| is_live[row]);
             rows.clear();
-            for (bit, digits) in places.iter().enumerate() {
-                let row = block * stride
-                    + self.before.iter().zip(digits).rev().fold(0, |row, ((size, before), digit)| {
-                        row * size + before[digit * moves + step] as usize
-                    });
-                if is_live[row] {
-                    rows.push((bit % 64, source[row * self.words..][..self.words].as_chunks::<LANES>().0));
-                }
-            }
-            for (block, after) in
-                after.as_chunks::<COLUMNS_AT_ONCE>().0.iter().enumerate().filter(|_| !rows.is_empty())
-            {
-                let (mut square, mut any) = ([[0; LANES]; 64], [0; LANES]);
-                for &(bit, words) in &rows {
-                    prefetch(words, block + 4);
-                    square[bit] = words[block];
-                    (0..LANES).for_each(|lane| any[lane] |= words[block][lane]);
-                }
-                if any != [0; LANES] {
-                    transpose(&mut square);
-                    for (lane, after) in after.as_chunks::<64>().0.iter().enumerate() {
-                        for bit in 0..64 {
-                            columns[after[bit] as usize] |= square[bit][lane];
-                        }
-                    }
-                }
-            }
+            rows.extend(live.map(|(bit, row)| (bit, source[row * self.words..][..self.words].as_chunks().0)));
+            self.move_columns(&rows, entry, columns);
         }
     }
 
+    /// Adds some rows of a strip to its `columns`, as a move rearranges those.
+    #[inline(never)]
+    fn move_columns(&self, rows: &[(usize, &[[u64; LANES]])], entry: Entry, columns: &mut [u64]) {
+        let after =
+            if rows.is_empty() { &[] } else { self.after[entry.steps[1]].as_chunks::<COLUMNS_AT_ONCE>().0 };
+        accelerated(
+            #[inline(always)]
+            || {
+                for (block, after) in after.iter().enumerate() {
+                    let (mut square, mut any) = ([[0; LANES]; 64], [0; LANES]);
+                    for &(bit, words) in rows {
+                        prefetch(words, block + 4);
+                        square[bit % 64] = words[block];
+                        (0..LANES).for_each(|lane| any[lane] |= words[block][lane]);
+                    }
+                    if any != [0; LANES] {
+                        transpose(&mut square);
+                        for (lane, after) in after.as_chunks::<64>().0.iter().enumerate() {
+                            for bit in 0..64 {
+                                columns[after[bit] as usize] |= square[bit][lane];
+                            }
+                        }
+                    }
+                }
+            },
+        );
+    }
+
     /// Empties `columns` into a strip of the next layer, and counts what is new.
-    #[inline(always)]
     fn keep_fresh(&self, columns: &mut [u64], seen: &mut [u64], next: &mut [u64]) -> u64 {
-        let mut count = 0;
-        for (block, columns) in columns.as_chunks_mut::<COLUMNS_AT_ONCE>().0.iter_mut().enumerate() {
-            let mut square = [[0; LANES]; 64];
-            for (column, word) in columns.iter_mut().enumerate() {
-                square[column % 64][column / 64] = std::mem::take(word);
-            }
-            transpose(&mut square);
-            for (row, words) in square.iter().enumerate() {
-                let place = row * self.words + block * LANES;
-                for ((seen, next), word) in
-                    seen[place..][..LANES].iter_mut().zip(&mut next[place..][..LANES]).zip(words)
-                {
-                    (*next, *seen) = (word & !*seen, word | *seen);
+        empty_into_rows(columns, next, self.words);
+        accelerated(
+            #[inline(always)]
+            || {
+                let mut count = 0;
+                for (seen, next) in seen.iter_mut().zip(next) {
+                    (*next, *seen) = (*next & !*seen, *next | *seen);
                     count += u64::from(next.count_ones());
                 }
-            }
-        }
-        count
+                count
+            },
+        )
     }
+}
+
+/// Turns the columns of a strip into its rows, which are `stride` words apart.
+#[inline(never)]
+fn empty_into_rows(columns: &mut [u64], rows: &mut [u64], stride: usize) {
+    accelerated(
+        #[inline(always)]
+        || {
+            for (block, columns) in columns.as_chunks_mut::<COLUMNS_AT_ONCE>().0.iter_mut().enumerate() {
+                let mut square = [[0; LANES]; 64];
+                for (column, word) in columns.iter_mut().enumerate() {
+                    square[column % 64][column / 64] = std::mem::take(word);
+                }
+                transpose(&mut square);
+                for (row, words) in square.iter().enumerate() {
+                    rows[row * stride + block * LANES..][..LANES].copy_from_slice(words);
+                }
+            }
+        },
+    );
 }
 
 /// Takes the size of a layer, and its rows and columns.

@@ -14,7 +14,7 @@ pub(super) struct Shard<const N: usize> {
     waiting: Vec<Key<N>>,
 }
 
-pub(super) struct Bucket<const N: usize> {
+pub(super) struct Sifter<const N: usize> {
     pub(super) shards: Vec<Shard<N>>,
     /// The bits of a hash that choose a bucket and its shard, and the number of its first shard.
     bits: u32,
@@ -27,7 +27,7 @@ pub(super) struct Bucket<const N: usize> {
     lease: Lease,
 }
 
-impl<const N: usize> Bucket<N> {
+impl<const N: usize> Sifter<N> {
     /// One for about so many `states`, whose children are sifted a `portion` at a time.
     pub(super) fn new(
         (bucket_bits, shard_bits): (u32, u32),
@@ -39,8 +39,8 @@ impl<const N: usize> Bucket<N> {
             .map(|_| Shard { states: list(states), known: 0, waiting: list(portion) })
             .collect();
         let (bits, set, lease) = (bucket_bits + shard_bits, Set::new(memory), memory.empty_lease());
-        let mut bucket = Self { shards, bits, first: 0, waiting: 0, portion, fresh: Vec::new(), set, lease };
-        bucket.cover().map(|()| bucket)
+        let mut sifter = Self { shards, bits, first: 0, waiting: 0, portion, fresh: Vec::new(), set, lease };
+        sifter.cover().map(|()| sifter)
     }
 
     fn cover(&mut self) -> Result<(), Limit> {
@@ -49,7 +49,7 @@ impl<const N: usize> Bucket<N> {
         self.lease.grow_to((keys * size_of::<Key<N>>() * 9 / 8 + 2 * BUFFER_BYTES) as u64)
     }
 
-    /// Makes it the empty bucket of this number.
+    /// Empties it for the bucket of this number.
     pub(super) fn clear(&mut self, number: usize) {
         self.first = number * self.shards.len();
         self.shards.iter_mut().for_each(|shard| shard.states.clear());
