@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use fewest_space::{Approximator, Budget, Counters, Length, Limit, Solution};
 
 use crate::beam::{self, BeamEnd};
-use crate::shorten::shortened;
+use crate::shorten::{end_of, shortened};
 
 /// One case, and a guide to its goal. The guide need not be admissible.
 pub trait Guided: Sync {
@@ -45,17 +45,6 @@ pub trait Guided: Sync {
     }
 }
 
-/// The hash and the node after a step, if that is legal.
-pub(crate) fn follow<G: Guided<Step: PartialEq>>(
-    guide: &G,
-    node: &G::Node,
-    wanted: G::Step,
-) -> Option<(u64, G::Node)> {
-    let mut found = None;
-    guide.children(node, |step, score, hash| found = found.or((step == wanted).then_some((score, hash))));
-    found.map(|(score, hash)| (hash, guide.child(node, wanted, score, hash)))
-}
-
 /// The steps of one beam to a goal, or as near as it came.
 pub fn nearest<G: Guided>(
     guide: &G,
@@ -83,6 +72,7 @@ pub fn approximator<'a, G: Guided<Step: PartialEq> + 'a>(
 }
 
 impl<G: Guided<Step: PartialEq>, F: FnOnce() -> G> Beams<G, F> {
+    #[inline(never)]
     fn offer(&mut self, steps: Vec<G::Step>, nodes: usize, budget: &Budget<'_>) -> Option<Solution<G::Move>> {
         let shorter = shortened(&*self.guide, &steps, nodes, budget);
         let solutions = [Some(steps), shorter]
@@ -127,8 +117,9 @@ impl<G: Guided<Step: PartialEq>, F: FnOnce() -> G> Approximator<G::Move> for Bea
         )? {
             BeamEnd::Goal(steps) => steps,
             BeamEnd::Nearest(steps) => {
-                let end = steps.iter().try_fold(start, |node, &step| Some(follow(guide, &node, step)?.1));
-                let Some(rest) = end.and_then(|end| guide.construct(&end, budget)) else { return Ok(None) };
+                let Some(rest) = end_of(guide, &steps).and_then(|end| guide.construct(&end, budget)) else {
+                    return Ok(None);
+                };
                 [steps, rest].concat()
             }
         };

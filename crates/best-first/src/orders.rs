@@ -5,7 +5,7 @@
 //! union-find for each position gives them, and no path is listed.
 
 use fewest_encoding::union_find::{join, number_sets};
-use fewest_space::{Budget, Limit};
+use fewest_space::{Budget, ColdSort, Limit};
 
 use crate::Paths;
 
@@ -25,7 +25,7 @@ impl<M: Clone> Paths<M> {
                 let seconds = self.nodes[middle].iter().enumerate();
                 pairs.extend(seconds.map(|(second, &(_, end))| (end, [(node, first), (middle, second)])));
             }
-            pairs.sort_unstable();
+            pairs.cold_sort();
             let steps = |side: [Edge; 2]| side.map(|(node, place)| &self.nodes[node][place].0);
             for alike in pairs.chunk_by(|one, other| one.0 == other.0) {
                 for (place, &(end, one)) in alike.iter().enumerate() {

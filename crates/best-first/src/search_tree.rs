@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use fewest_encoding::cpu::prefetch;
-use fewest_space::{Budget, Counters, Lease, Length, Limit, Space};
+use fewest_space::{Budget, ColdSort, Counters, Lease, Length, Limit, Space};
 use foldhash::quality::RandomState;
 
 use crate::node_index::{CACHED_NODES, MOST_NODES, NodeIndex};
@@ -174,7 +174,7 @@ impl<State: Clone + Eq + std::hash::Hash + Send + Sync> SearchTree<State> {
         });
         let mut tasks =
             Vec::from_iter(shares.into_iter().collect::<Result<Vec<_>, Limit>>()?.into_iter().flatten());
-        tasks.sort_unstable_by_key(|task| task.0);
+        tasks.cold_sort_by_key(|task| task.0);
         Ok(tasks)
     }
 

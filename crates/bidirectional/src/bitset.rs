@@ -2,7 +2,7 @@
 
 use bitvec::vec::BitVec;
 use fewest_parallel::{Growth, Layers, State, Until};
-use fewest_space::{Budget, Counters, Direction, Lease, Length, Limit, Memory};
+use fewest_space::{Budget, ColdSort, Counters, Direction, Lease, Length, Limit, Memory};
 
 const WORD: usize = usize::BITS as usize;
 /// Children of this many parents are listed and then marked, which lets their reads overlap.
@@ -120,7 +120,7 @@ impl<K: State> Marked<'_, K> {
         });
         let (mut lots, mut counters): (Vec<_>, _) =
             (shares.into_iter().flatten().collect(), Counters::default());
-        lots.sort_unstable_by_key(|&(place, ..)| place);
+        lots.cold_sort_by_key(|&(place, ..)| place);
         for (_, children, more, work) in lots {
             self.batch.extend(children);
             goals.extend(more);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fewest_ida::{AnyInformed, Automaton, Deepening, Tree};
-use fewest_space::{Detail, Event, Length, Limit, Outcome};
+use fewest_space::{ColdSort, Detail, Event, Length, Limit, Outcome};
 
 use crate::Job;
 use crate::incumbent::UpperBound;
@@ -115,7 +115,7 @@ impl<'j, 'e> Ida<'j, 'e> {
                     kernels.map(sample).collect::<Vec<_>>()
                 });
             let mut ranked: Vec<_> = shares.into_iter().flatten().collect();
-            ranked.sort_unstable_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
+            ranked.cold_sort_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
             ranked.truncate(ranked.len().div_ceil(3));
             kernels = ranked.into_iter().map(|(.., kernel)| kernel).collect();
         }

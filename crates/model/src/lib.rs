@@ -18,7 +18,6 @@ mod key;
 mod patterns;
 mod search;
 mod sequences;
-mod sort;
 
 pub use definition::digest::Digest;
 pub use definition::plain::Plain;

@@ -49,4 +49,13 @@ mod native {
         call::PyCall, call::Solutions, closures::bfs, closures::cheapest, closures::distances, label, main,
         search::search, watch::LimitError,
     };
+
+    /// Without unwinding, an exception in a callback would end the interpreter.
+    #[pymodule_init]
+    fn require_unwinding(_module: &super::Bound<'_, super::PyModule>) -> super::PyResult<()> {
+        let refusal = || {
+            pyo3::exceptions::PyImportError::new_err("this build cannot unwind; build it with pip or maturin")
+        };
+        cfg!(panic = "unwind").then_some(()).ok_or_else(refusal)
+    }
 }

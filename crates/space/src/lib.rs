@@ -13,6 +13,7 @@ mod memory;
 mod outcome;
 pub mod platform;
 mod resume_point;
+mod sort;
 mod threads;
 mod traits;
 
@@ -30,5 +31,6 @@ pub use num_bigint::BigUint;
 pub use outcome::{Census, Counters, Detail, FARTHEST_KEPT, LONGEST, Length, Limit, Outcome, Proof};
 pub use platform::useful_threads;
 pub use resume_point::ResumePoint;
+pub use sort::ColdSort;
 pub use threads::{Permit, Share, ThreadLimit};
 pub use traits::{Encodes, Reversible, Space};

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use fewest_formats::record::{PartRecord, Status};
 use fewest_interface::{Exit, Failure, Result};
+use fewest_space::ColdSort;
 
 use crate::args::Merge;
 use crate::output;
@@ -40,7 +41,7 @@ pub(super) fn run(args: &Merge) -> Result<Exit> {
         path.metadata().map_err(|error| Failure::unreadable(path.display(), error))?;
         shards.push((path.as_path(), Run::load(path)?));
     }
-    shards.sort_by_key(|(_, run)| run.shard.index);
+    shards.cold_sort_by_key(|(_, run)| run.shard.index);
     let cases = check(&shards)?;
 
     let capacity = (BUFFER_BYTES / shards.len()).clamp(1 << 10, 1 << 18);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use fewest_space::ColdSort;
 use fewest_space::lock;
 use fewest_space::platform::fs::{self, File};
 
@@ -130,7 +131,7 @@ fn files(folder: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<PathBuf
     paths.retain(|path| {
         path.is_file() && path.file_name().and_then(|name| name.to_str()).is_some_and(&wanted)
     });
-    paths.sort();
+    paths.cold_sort();
     Ok(paths)
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fewest_space::Length;
+use fewest_space::{ColdSort, Length};
 use serde::Serialize;
 
 use super::svg::{GROUND, INK, colour, escaped};
@@ -125,7 +125,7 @@ impl Still {
     /// Labels in rows, for a puzzle whose cells have no known shape. Each is a piece.
     pub fn of_labels(labels: &[&str]) -> Self {
         let mut sorted = labels.to_vec();
-        sorted.sort_by_key(|label| (label.len(), *label));
+        sorted.cold_sort_by_key(|label| (label.len(), *label));
         sorted.dedup();
         let paints = (0..).zip(&sorted).map(|(index, label)| Paint::new(label, colour(index, 85))).collect();
         let pitch = 38 + 10 * labels.iter().map(|label| text::width(label)).max().unwrap_or(0);

@@ -1,6 +1,6 @@
 //! Joins the records of all parts of one search.
 
-use fewest_space::{Length, Limit, Part};
+use fewest_space::{ColdSort, Length, Limit, Part};
 use serde::{Deserialize, Serialize};
 
 use crate::fault;
@@ -60,7 +60,7 @@ impl PartRecord {
 
     /// The ordinary record that all the parts of a search make, each given with its file's name, and its status.
     pub fn merge(parts: &mut [(String, Self)]) -> Result<(String, Status), Fault> {
-        parts.sort_by_key(|(_, record)| record.part.index);
+        parts.cold_sort_by_key(|(_, record)| record.part.index);
         let (first_name, first) = parts.first().ok_or_else(|| fault!("no part is given"))?;
         for ((before, earlier), (name, record)) in parts.iter().zip(&parts[1..]) {
             if (&record.start, &record.goal, &record.rules, record.part.count)

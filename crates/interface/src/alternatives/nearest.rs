@@ -6,7 +6,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use fewest_engine::{Effort, Engine, Settings, Unsupported};
 use fewest_formats::record::Searched;
-use fewest_space::{Budget, Counters, Detail, Ending, Findings, Hints, Length, Limit, Outcome};
+use fewest_space::{Budget, ColdSort, Counters, Detail, Ending, Findings, Hints, Length, Limit, Outcome};
 
 use super::Alternative;
 use crate::joined::AnyAnswer;
@@ -285,7 +285,7 @@ pub(super) fn for_each_solution(
             )?;
             (!is_full).then_some(()).ok_or(Limit::Memory)?;
         }
-        found.sort_by(|one, other| (&one.0, &one.1).cmp(&(&other.0, &other.1)));
+        found.cold_sort_by(|one, other| (&one.0, &one.1).cmp(&(&other.0, &other.1)));
         found.dedup_by(|later, earlier| later.1 == earlier.1);
         for (.., place, answer) in found {
             let (counters, mut chosen) = (answer.counters, Chosen::new(place, answer));

@@ -3,7 +3,7 @@
 //! The pieces are cut into two halves. The cells of the first choose a block, and the orders of the two are its rows and
 //! columns. From a given block a move reorders each half in one way, whatever its order was.
 
-use fewest_space::{Budget, Census, Limit};
+use fewest_space::{Budget, Census, ColdSort, Limit};
 use foldhash::HashMap;
 
 use crate::census::coordinate::Coordinate;
@@ -33,7 +33,7 @@ impl Halves {
     /// `None` if a half has too many orders to list, or too few to fill a block.
     pub(crate) fn new(moves: &[Permutation], start: &[u8]) -> Option<Self> {
         let mut sorted = start.to_vec();
-        sorted.sort_unstable();
+        sorted.cold_sort();
         let halves = Vec::from_iter(start.iter().map(|&kind| u8::from(kind >= sorted[start.len() / 2])));
         let blocks = Coordinate::new((0..start.len()).collect(), &halves, moves, MOST_POSITIONS)?;
         let cells_of = |block: usize, half: u8| {
@@ -97,7 +97,7 @@ impl Halves {
     pub(crate) fn census(&self, budget: &Budget<'_>) -> Result<Census<Vec<u8>>, Limit> {
         let product = Product::of_blocks(self.entries.clone(), &[&self.orders[0]], &[&self.orders[1]]);
         let mut census = product.census(self.is_undirected, budget)?.map(|place| self.position(place));
-        census.farthest.sort_unstable();
+        census.farthest.cold_sort();
         Ok(census)
     }
 }

@@ -1,13 +1,12 @@
 //! Counts a whole space by where its pieces are and how they are turned.
 
 use fewest_encoding::ones;
-use fewest_space::{Budget, Census, Limit, Memory};
+use fewest_space::{Budget, Census, ColdSort, Limit, Memory};
 
 use crate::census::coordinate::Coordinate;
 use crate::census::product::{Product, count_layers, digits};
 use crate::group::Permutation;
 use crate::group::pieces::{Pieces, classes};
-use crate::sort::sort_short;
 
 /// The most positions of one coordinate, and of the columns together.
 const MOST_POSITIONS: usize = 1 << 19;
@@ -75,7 +74,7 @@ impl Numbering {
                 } else {
                     let background = stickers[family.iter().find(|piece| labels_on(piece) == 1)?[0]];
                     let mut kinds_here: Vec<usize> = family.iter().map(|piece| kinds[piece[0]]).collect();
-                    sort_short(&mut kinds_here, |kind| kind);
+                    kinds_here.cold_sort();
                     kinds_here.dedup();
                     by_kind(kinds_here, &kinds, &stickers, background, |labels| {
                         list(labels, MOST_POSITIONS / 32)
@@ -122,7 +121,7 @@ impl Numbering {
         }
         // The background comes first, so that the pieces of each kind are laid over it.
         let mut aspects = self.aspects.clone();
-        sort_short(&mut labels, |(aspect, _, label)| aspect != Aspect::Both { background: Some(label) });
+        labels.cold_sort_by_key(|&(aspect, _, label)| aspect != Aspect::Both { background: Some(label) });
         for (aspect, cell, label) in labels {
             match aspect {
                 Aspect::One(aspect) => aspects[cell][aspect] = label,

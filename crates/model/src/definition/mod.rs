@@ -5,11 +5,10 @@ pub(crate) mod plain;
 pub(crate) mod position;
 pub(crate) mod task;
 
-use fewest_space::Length;
+use fewest_space::{ColdSort, Length};
 
 use crate::SlideSearch;
 use crate::group::{Permutation, Pieces};
-use crate::sort::sort_short;
 
 /// What a cell holds: an index into the names of a definition, and past those into a position's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -129,7 +128,7 @@ impl Definition {
             orbits.filter(|orbit| joined.contains(orbit)).for_each(|orbit| *orbit = first);
         }
         self.guards.extend(rule.when.iter().map(|&(cell, label)| (self.orbits[usize::from(cell)], label)));
-        self.guards.sort();
+        self.guards.cold_sort();
         self.guards.dedup();
         self.effects.push(Permutation::from_cycles(self.cells(), &rule.cycles));
         self.rules.push(rule);
@@ -173,7 +172,7 @@ impl Definition {
     /// `contents` after `shuffle` has had those of each set of cells that moves connect.
     pub fn shuffled(&self, contents: &[u8], mut shuffle: impl FnMut(&mut [u8])) -> Vec<u8> {
         let mut cells: Vec<usize> = (0..self.cells()).collect();
-        sort_short(&mut cells, |cell| self.orbit(cell));
+        cells.cold_sort_by_key(|&cell| self.orbit(cell));
         let mut shuffled = contents.to_vec();
         for orbit in cells.chunk_by(|&a, &b| self.orbit(a) == self.orbit(b)) {
             let mut held: Vec<u8> = orbit.iter().map(|&cell| contents[cell]).collect();

@@ -12,6 +12,7 @@ use crate::group::symmetry::Symmetries;
 use crate::group::{Permutation, Pieces};
 use crate::{Definition, Move, Objective, Wanted};
 use fewest_ida::History;
+use fewest_space::ColdSort;
 
 /// More moves than this, or a larger table of their hashes, would cost more than filters gain.
 const MOST_MOVES: usize = 512;
@@ -81,7 +82,7 @@ impl Analysis {
             let labels = kinds.iter().zip(&goal).filter(|(kind, _)| **kind == banned);
             bans.extend(labels.map(|(_, &label)| (cell, label)));
         }
-        bans.sort_unstable();
+        bans.cold_sort();
         bans.dedup();
         let arrangements = pieces.arrangements(&goal);
         let (symmetries, has_bans) = (Symmetries::new(&moves, &goal, &bans), !bans.is_empty());

@@ -6,7 +6,6 @@
 use std::collections::BTreeMap;
 
 use crate::group::Permutation;
-use crate::sort::sort_short;
 
 #[derive(Clone, Debug, Default)]
 struct Level {
@@ -147,7 +146,7 @@ impl Group {
         let mut element = Permutation::identity(contents.len());
         for (depth, level) in self.levels.iter().enumerate().filter(|(_, level)| !level.bringing.is_empty()) {
             let mut sources: Vec<usize> = level.bringing.keys().copied().chain([depth]).collect();
-            sort_short(&mut sources, |source| element.source(source));
+            sources.sort_unstable_by_key(|&source| element.source(source));
             if let Some((choice, _)) = level.bringing.get(&sources[below(sources.len())]) {
                 element = element.then(choice);
             }

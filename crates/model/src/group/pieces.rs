@@ -2,10 +2,10 @@
 
 use std::hash::Hash;
 
+use fewest_space::ColdSort;
 use foldhash::HashMap;
 
 use crate::group::Permutation;
-use crate::sort::sort_short;
 
 /// The cells of each piece of one family. The same place in two lists is the same side of a piece.
 pub(crate) type Family = Vec<Vec<usize>>;
@@ -79,7 +79,7 @@ impl Pieces {
         for (number, family) in self.0.iter().enumerate() {
             for piece in family {
                 let mut held: Vec<u8> = piece.iter().map(|&cell| labels[cell]).collect();
-                sort_short(&mut held, |label| label);
+                held.cold_sort();
                 piece.iter().for_each(|&cell| kinds[cell] = (number, held.clone()));
             }
         }

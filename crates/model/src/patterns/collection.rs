@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use crate::sort::sort_short;
+use fewest_space::ColdSort;
+
 use crate::{Definition, Objective, PieceCounts};
 
 /// The most ways to place the free kinds of a sum, which one thread walks without a pause.
@@ -84,7 +85,7 @@ impl Collection {
             .filter(|&kind| pieces.kind(kind).guard.is_some() || objective.goal.contains(&Some(kind)))
             .partition(|&kind| pieces.kind(kind).guard.is_some());
         wanted.retain(|&kind| pieces.placements([kind]) > 1);
-        sort_short(&mut wanted, |kind| pieces.kind(kind).orbit);
+        wanted.cold_sort_by_key(|&kind| pieces.kind(kind).orbit);
         let fits = |kinds: &[u8]| pieces.placements(kinds.iter().copied()) <= most_states;
         let settings = pieces.placements(guards.iter().copied());
         if !guards.is_empty()
@@ -195,7 +196,7 @@ fn compact_groups(
             }
         }
     }
-    groups.iter_mut().for_each(|group| sort_short(group, |kind| kind));
+    groups.iter_mut().for_each(|group| group.cold_sort());
     groups
 }
 

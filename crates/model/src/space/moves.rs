@@ -2,12 +2,11 @@
 
 use fewest_encoding::cpu::Avx2;
 use fewest_encoding::{ones, ones_of};
-use fewest_space::Direction;
+use fewest_space::{ColdSort, Direction};
 use foldhash::HashSet;
 use smallvec::SmallVec;
 
 use crate::group::Permutation;
-use crate::sort::sort_short;
 use crate::{Cells, Definition, Move, PieceCounts};
 
 /// An index is worth its upkeep only if it spares more tests than this.
@@ -38,7 +37,7 @@ pub(crate) fn list(definition: &Definition, pieces: &PieceCounts, direction: Dir
 pub(crate) fn are_alike(one: &[Listed], other: &[Listed]) -> bool {
     let unnamed = |Listed { effect, conditions, .. }: &Listed| {
         let mut conditions = conditions.clone();
-        sort_short(&mut conditions, |condition| condition);
+        conditions.cold_sort();
         (effect.clone(), conditions)
     };
     HashSet::from_iter(one.iter().map(unnamed)) == HashSet::from_iter(other.iter().map(unnamed))

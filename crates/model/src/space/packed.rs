@@ -1,10 +1,9 @@
 //! The space of a definition, for one set of pieces.
 
-use fewest_space::{Code, Direction, Encodes, Goal, Length, Ranks, Reversal, Reversible, Space};
+use fewest_space::{Code, ColdSort, Direction, Encodes, Goal, Length, Ranks, Reversal, Reversible, Space};
 
 use crate::definition::task::allows;
 use crate::group::Pieces;
-use crate::sort::sort_short;
 use crate::space::lehmer;
 use crate::space::moves::{self, Moves};
 use crate::space::ranking::Ranking;
@@ -32,7 +31,7 @@ impl<const N: usize> Packed<N> {
         let counts: Vec<u16> = pieces.0.iter().map(|kind| kind.count).collect();
         let mut kinds: Vec<(u8, u16)> = (0..=u8::MAX).zip(counts.clone()).collect();
         // The last kind of an orbit costs nothing to rank.
-        sort_short(&mut kinds, |(_, count)| count);
+        kinds.cold_sort_by_key(|&(_, count)| count);
         let [forward, backward] =
             [Direction::Forward, Direction::Backward].map(|way| moves::list(definition, pieces, way));
         let bans = pieces.bans(definition);

@@ -1,9 +1,8 @@
 //! The positions that a goal with open cells matches.
 
-use fewest_space::Goal;
+use fewest_space::{ColdSort, Goal};
 
 use crate::definition::task::binomial;
-use crate::sort::sort_short;
 use crate::{Cells, Definition, Objective};
 
 /// The goal of an [`Objective`], as a set of states.
@@ -55,8 +54,8 @@ fn first_state(
         let placed = objective.goal.iter().filter(|&&wanted| wanted == Some(index)).count();
         spare.extend(std::iter::repeat_n((kind.orbit, merged(index)), usize::from(kind.count) - placed));
     }
-    sort_short(&mut spare, |piece| piece);
-    sort_short(&mut open, |cell| definition.orbit(cell));
+    spare.cold_sort();
+    open.cold_sort_by_key(|&cell| definition.orbit(cell));
     open.iter().zip(spare).for_each(|(&cell, (_, kind))| first[cell] = kind);
     (first, open.chunk_by(|&a, &b| definition.orbit(a) == definition.orbit(b)).map(Vec::from).collect())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fewest_space::{Budget, Counters, Direction, Length, Limit, Reversal};
+use fewest_space::{Budget, ColdSort, Counters, Direction, Length, Limit, Reversal};
 
 use super::bins::{BinFile, checksum};
 use super::folder::{Folder, Stage};
@@ -104,7 +104,7 @@ impl<'a, const N: usize> OnDisk<'a, N> {
 
 impl<const N: usize> Layers<Key<N>> for OnDisk<'_, N> {
     fn seed(&mut self, _: Direction, mut keys: Vec<Key<N>>, budget: &Budget<'_>) -> Result<(), Limit> {
-        keys.sort_unstable_by_key(|key| (hash(key), *key));
+        keys.cold_sort_by_key(|key| (hash(key), *key));
         keys.dedup();
         (self.keep, self.history) =
             (Keep::of(budget.detail, self.is_undirected), checksum(self.history, keys.as_flattened()));

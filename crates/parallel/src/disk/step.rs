@@ -3,7 +3,7 @@
 //! The first stage writes the children into buckets by hash. The second takes a bucket at a time, cuts it into shards
 //! that fit the cache, and sifts those as a search in memory does. Nothing is sorted.
 
-use fewest_space::{Counters, FARTHEST_KEPT, Limit};
+use fewest_space::{ColdSort, Counters, FARTHEST_KEPT, Limit};
 
 use super::bins::{BinFile, CHUNK_WORDS};
 use super::buckets::Buckets;
@@ -80,7 +80,7 @@ impl<const N: usize> Made<N> {
             self.least = least(self.least.iter().copied().chain(part.least));
             self.found.extend(part.found);
         }
-        self.found.sort_unstable();
+        self.found.cold_sort();
         self.found.dedup();
     }
 }

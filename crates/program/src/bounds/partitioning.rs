@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use fewest_space::{Budget, Lease, Length, Limit};
+use fewest_space::{Budget, ColdSort, Lease, Length, Limit};
 
 use super::projection::{DEAD_END, Projection};
 use crate::Cell;
@@ -74,7 +74,7 @@ impl Partitioning {
         for merit in merits {
             let (mut order, mut costs, mut tables) =
                 (Vec::from_iter(0..projections.len()), whole.clone(), Vec::new());
-            order.sort_unstable_by(|&one, &other| merit(other).total_cmp(&merit(one)).then(one.cmp(&other)));
+            order.cold_sort_by(|&one, &other| merit(other).total_cmp(&merit(one)).then(one.cmp(&other)));
             for place in order {
                 budget.check_time()?;
                 let (needed, table) = table(&projections[place], &costs);
@@ -124,7 +124,7 @@ pub(crate) fn candidates(cells: &[Cell], operators: &[Operator], goals: &[Patter
             size *= u64::from(cells[next].codes);
             pulls.iter_mut().zip(&reads[next]).for_each(|(pull, more)| *pull += more);
         }
-        kept.sort_unstable();
+        kept.cold_sort();
         (size <= most).then_some(kept)
     };
     let (wanted, mut seen) = (BTreeSet::from_iter(goals.iter().flat_map(Pattern::keys)), BTreeSet::new());

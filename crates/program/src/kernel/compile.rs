@@ -1,6 +1,7 @@
 //! Turns actions into steps, and gives each term a register for as long as it is needed.
 
 use fewest_encoding::low_bits;
+use fewest_space::ColdSort;
 use foldhash::HashMap;
 
 use super::layout::Field;
@@ -175,7 +176,7 @@ impl Compiler<'_> {
             .map_or(Cost::In(at(action.cost)), |cost| Cost::Fixed(cost as u64));
         let (mut words, mut writes) = (vec![(u64::MAX, 0); self.layout.words], action.writes.clone());
         let (mut moved, mut computed) = (Vec::<Moved>::new(), Vec::<Computed>::new());
-        writes.sort_unstable();
+        writes.cold_sort();
         for (field, code) in writes.into_iter().rev().map(|(cell, code)| (self.layout.fields[cell], code)) {
             words[field.word].0 &= !field.mask();
             match self.terms.operation(code) {

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use fewest_space::Length;
+use fewest_space::{ColdSort, Length};
 use foldhash::{HashMap, HashSet};
 
 use super::{Codes, Operator, Write};
@@ -134,7 +134,7 @@ pub(crate) fn for_each_match(
     let count =
         |cell: usize| choices[cell].as_ref().map_or(cells[cell].codes as usize, |codes: &Codes| codes.len());
     let mut order = Vec::from_iter((0..cells.len()).map(|cell| (count(cell), cell)));
-    order.sort_unstable();
+    order.cold_sort();
     // The pieces that are still to be placed, and for each family its cells that may take other pieces.
     let mut missing = reachable.map(|reachable| reachable.counts.clone()).unwrap_or_default();
     let mut spare = HashMap::<usize, usize>::default();

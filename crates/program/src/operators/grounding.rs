@@ -6,6 +6,8 @@
 
 use std::collections::BTreeMap;
 
+use fewest_space::ColdSort;
+
 use super::{Codes, Operator, Write};
 use crate::terms::Operation;
 use crate::{Action, Binary, Program, Term};
@@ -187,7 +189,7 @@ impl<'a> Grounding<'a> {
                 Form::Mixed([(cell, values), _]) => return Verdict::Split(cell, values),
             }
         }
-        writes.sort_unstable_by_key(|&(cell, _)| cell);
+        writes.cold_sort_by_key(|&(cell, _)| cell);
         // A code that is copied, or that two become, could not be told from the result.
         let mut is_taken = vec![false; writes.len()];
         for (_, write) in &writes {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fewest_model::Move;
-use fewest_space::Length;
+use fewest_space::{ColdSort, Length};
 use foldhash::HashSet;
 
 use crate::{Action, Cell, Program, Term};
@@ -95,7 +95,7 @@ impl Operator {
                 choices.iter().flat_map(|writes| (0..count).map(|place| with_code(writes, place))).collect();
         }
         for mut writes in choices.into_iter().filter(|writes| !writes.is_empty()) {
-            writes.sort_unstable_by_key(|&(cell, _)| cell);
+            writes.cold_sort_by_key(|&(cell, _)| cell);
             inverses.push(Self { tests: tests.clone(), writes, ..*self });
         }
         Some(())

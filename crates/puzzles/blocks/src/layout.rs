@@ -1,7 +1,7 @@
 //! A box and its pieces without their names. Cases that agree in these share their kernel and their table.
 
 use ethnum::U256;
-use fewest_space::Space;
+use fewest_space::{ColdSort, Space};
 use smallvec::SmallVec;
 
 use crate::board::{Board, WALL};
@@ -67,7 +67,7 @@ impl Layout {
             (Kind { shape: mask >> cell, offsets, places, home, count: 1 }, cell)
         };
         let mut pieces: Vec<(Kind, u8)> = start.names().into_iter().map(piece).collect();
-        pieces.sort_unstable();
+        pieces.cold_sort();
         let (mut kinds, mut placement) = (Vec::new(), Placement::new());
         for alike in pieces.chunk_by(|one, other| one.0 == other.0) {
             placement.extend(alike.iter().map(|&(_, cell)| Placed { cell, kind: kinds.len() as u8 }));

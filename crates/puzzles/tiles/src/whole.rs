@@ -7,7 +7,7 @@ use fewest_encoding::combination::{self, binomial};
 use fewest_encoding::cpu::Avx2;
 use fewest_encoding::permutation::{self, factorial, place_after};
 use fewest_encoding::{BitShuffle, ones};
-use fewest_space::{Blocked, Slot};
+use fewest_space::{Blocked, ColdSort, Slot};
 
 use super::frame::place_change;
 use super::minors::{self, MINORS, count_below};
@@ -43,7 +43,7 @@ impl WholeBoard {
     pub fn new(target: Target) -> Self {
         let (shape, majors) = (target.shape, target.tiles() - MINORS);
         let mut blanks: Vec<usize> = (0..shape.cells()).collect();
-        blanks.sort_by_key(|&cell| shape.distance(0, cell) % 2);
+        blanks.cold_sort_by_key(|&cell| shape.distance(0, cell) % 2);
         let mut blank_places = vec![0; shape.cells()];
         blanks.iter().enumerate().for_each(|(place, &cell)| blank_places[cell] = place);
         let word_move = |from: usize, to: usize| {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fewest_formats::Fault;
+use fewest_space::ColdSort;
 
 use crate::cube::mask::Mask;
 use crate::cube::{self, CENTRES};
@@ -165,7 +166,7 @@ impl Rules {
         let choices = || [None].into_iter().chain((0..self.free_turns.len()).map(Some));
         let mut frees: Vec<_> =
             choices().flat_map(|before| choices().map(move |after| [before, after])).collect();
-        frees.sort_by_key(|free| free.iter().flatten().count());
+        frees.cold_sort_by_key(|free| free.iter().flatten().count());
         let ends: Vec<Effect> = self
             .slips(&case)
             .flat_map(|slip| self.facings.iter().map(move |facing| slip.then(facing)))

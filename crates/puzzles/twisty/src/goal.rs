@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use fewest_formats::text::quoted;
 use fewest_formats::{Fault, fault};
+use fewest_space::ColdSort;
 
 use crate::definition::{Definition, Piece, Position, Set};
 
@@ -35,7 +36,7 @@ fn class(piece: &Piece) -> (u8, u8) {
 
 fn sorted<T: Ord>(pieces: &[Piece], key: fn(&Piece) -> T) -> Vec<T> {
     let mut keys: Vec<T> = pieces.iter().map(key).collect();
-    keys.sort_unstable();
+    keys.cold_sort();
     keys
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use fewest_model::group::Permutation;
 use fewest_model::{Defined, Label, Rule};
+use fewest_space::ColdSort;
 
 use crate::definition::{Definition, Effect, MOST_STICKERS, Piece, Position};
 
@@ -90,7 +91,7 @@ impl Stickers {
                 }
             }
         }
-        bans.sort_unstable();
+        bans.cold_sort();
         bans.dedup();
         let mut model = self.model.clone();
         if model.0.bans != bans {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fewest_encoding::cpu::accelerated;
 use fewest_parallel::Key;
-use fewest_space::{Direction, Graph};
+use fewest_space::{ColdSort, Direction, Graph};
 
 use super::Kernel;
 use crate::Metric;
@@ -209,7 +209,7 @@ impl<C: Cells, const N: usize> Graph<Key<N>> for Fields<C, N> {
 impl<C: Cells, const N: usize> Kernel<N> for Fields<C, N> {
     fn encode(&self, placement: &[Placed]) -> Key<N> {
         let (mut by_kind, mut key) = (Placement::from_slice(placement), [0; N]);
-        by_kind.sort_unstable_by_key(|placed| (placed.kind, placed.cell));
+        by_kind.cold_sort_by_key(|placed| (placed.kind, placed.cell));
         for (piece, placed) in self.pieces.iter().zip(by_kind) {
             piece.field.set(&mut key, self.kinds[piece.kind].values[usize::from(placed.cell)]);
         }

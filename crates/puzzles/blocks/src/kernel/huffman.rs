@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use fewest_space::ColdSort;
+
 /// A code word, read from its lowest bit.
 #[derive(Clone, Copy, Default)]
 pub(super) struct PrefixCode {
@@ -14,7 +16,7 @@ pub(super) fn codes(counts: impl Iterator<Item = usize>) -> Vec<PrefixCode> {
     let mut trees: Vec<_> = counts.enumerate().map(|(symbol, count)| (count, vec![symbol])).collect();
     let mut codes = vec![PrefixCode::default(); trees.len()];
     while trees.len() > 1 {
-        trees.sort_by_key(|&(count, _)| Reverse(count));
+        trees.cold_sort_by_key(|&(count, _)| Reverse(count));
         let (mut count, mut symbols) = (0, Vec::new());
         for (bit, rarest) in (0..).zip(trees.split_off(trees.len() - 2)) {
             for &symbol in &rarest.1 {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use fewest_formats::picture::Timeline;
 use fewest_formats::picture::still::{Cell, Editing, Paint, Piece, Still, separator};
 use fewest_formats::picture::svg::{INK, Svg, colour, escaped};
+use fewest_space::ColdSort;
 
 use super::Named;
 use crate::Case;
@@ -63,7 +64,7 @@ pub(super) fn still(case: &Case) -> Still {
     add_tray(&mut ground, case, size);
     add_goal_marks(&mut ground, case);
     let mut names = board.names();
-    names.sort_unstable();
+    names.cold_sort();
     let fresh = ('A'..='Z').chain('a'..='w').filter(|name| !names.contains(name)).take(2);
     let paints = [Paint::plain(EMPTY, FLOOR), Paint::plain(WALL, WOOD)].into_iter();
     let paints = paints.chain(names.iter().map(|&name| Paint::new(name, fill(case, name))));
@@ -106,7 +107,7 @@ fn add_goal_marks(svg: &mut Svg, case: &Case) {
 fn fill(case: &Case, name: char) -> String {
     let (mut names, wanted) = (case.start.names(), case.goal.names());
     // In reading order, a piece would change its colour as it moves.
-    names.sort_unstable();
+    names.cold_sort();
     if wanted == [name] {
         return RED.into();
     }

@@ -1,7 +1,7 @@
 //! Short solutions for long rows.
 
 use fewest_best_first::Scored;
-use fewest_space::{Budget, Encodes, Length};
+use fewest_space::{Budget, ColdSort, Encodes, Length};
 
 use crate::{Case, Planes, Row};
 
@@ -41,7 +41,7 @@ fn frogs(row: &Row) -> impl Iterator<Item = (usize, u8)> {
 pub(super) fn lower_bound(case: &Case) -> Length {
     let sorted = |row| {
         let mut frogs: Vec<(u8, usize)> = frogs(row).map(|(cup, frog)| (frog, cup)).collect();
-        frogs.sort_unstable();
+        frogs.cold_sort();
         frogs
     };
     let distance: usize = sorted(case.start())

@@ -3,6 +3,7 @@
 use fewest_formats::text::{printable, quoted};
 use fewest_formats::{Fault, fault};
 use fewest_model::Digest;
+use fewest_space::ColdSort;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -82,7 +83,7 @@ fn table<'a>(entry: Entry<'a>, what: &str) -> Result<&'a DeTable<'a>, Mistake> {
 pub(super) fn entries<'a>(table: &'a DeTable<'a>) -> Vec<(Name, Span, Entry<'a>)> {
     let mut entries =
         Vec::from_iter(table.iter().map(|(key, value)| (key.get_ref().as_ref().into(), key.span(), value)));
-    entries.sort_by_key(|(_, span, _)| span.start);
+    entries.cold_sort_by_key(|(_, span, _)| span.start);
     entries
 }
 

@@ -11,7 +11,7 @@ use fewest_encoding::cpu::accelerated;
 use fewest_encoding::ones;
 use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer, fixed};
 use fewest_engine::{Job, resume};
-use fewest_space::{Budget, Limit, Pages};
+use fewest_space::{Budget, ColdSort, Limit, Pages};
 
 use crate::frame::Symmetry;
 use crate::patterns::Grid;
@@ -95,7 +95,7 @@ impl Subject {
         // One sort serves every order, since each closure would have it compiled again.
         let sorted = |homes: &[u8], key: &dyn Fn(usize) -> [i64; 2]| {
             let mut homes = homes.to_vec();
-            homes.sort_by_key(|&home| key(home.into()));
+            homes.cold_sort_by_key(|&home| key(home.into()));
             homes
         };
         let (shape, blank) = (goal.shape(), goal.blank());

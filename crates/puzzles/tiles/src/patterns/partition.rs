@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use fewest_encoding::ones;
+use fewest_space::ColdSort;
 
 use crate::Target;
 use crate::patterns::Grid;
@@ -87,7 +88,7 @@ impl Pattern {
             }
         }
         let patterns = |mut groups: Vec<u32>| {
-            groups.sort_by_key(|homes| homes.count_zeros());
+            groups.cold_sort_by_key(|homes| homes.count_zeros());
             let blank = Grid::new(target.shape).all & !groups.iter().sum::<u32>();
             let region = |homes| Grid::new(target.shape).region(homes, blank).trailing_zeros() as usize;
             groups

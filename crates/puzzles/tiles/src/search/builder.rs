@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::patterns::PatternRows;
 use crate::{Database, Pattern, PatternBlocks, PatternLayout, Target};
 use fewest_parallel::Sweep;
-use fewest_space::{Blocked, Budget, Event, Limit, Pages};
+use fewest_space::{Blocked, Budget, ColdSort, Event, Limit, Pages};
 
 use fewest_engine::resume;
 use fewest_engine::tables::{Store, TableBuilder, TableInfo, TableKey, Transfer};
@@ -92,7 +92,7 @@ impl TableBuilder for TileBuilder {
             }
         }
         // Patterns of one size share a layout, which is kept until the last of them is done.
-        patterns.sort_by_key(|pattern| pattern.homes.count_zeros());
+        patterns.cold_sort_by_key(|pattern| pattern.homes.count_zeros());
         Self {
             target,
             partitions,

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
+use fewest_space::ColdSort;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
@@ -192,7 +193,7 @@ impl Work {
             if !window.contains(&self.blank()) {
                 let mut entries: Vec<usize> =
                     window.iter().copied().filter(|&cell| !self.is_fixed[cell]).collect();
-                entries.sort_by_key(|&cell| self.distance(cell, self.blank()));
+                entries.cold_sort_by_key(|&cell| self.distance(cell, self.blank()));
                 entries.into_iter().any(|cell| self.bring_blank(cell));
             }
             (self.is_fixed[held], self.is_fixed[last]) = (false, false);

@@ -8,7 +8,7 @@ mod walk;
 use std::ops::RangeInclusive;
 
 use fewest_encoding::permutation::takes_odd_exchanges;
-use fewest_space::{Approximator, Budget, Counters, Length, Limit, Solution};
+use fewest_space::{Approximator, Budget, ColdSort, Counters, Length, Limit, Solution};
 
 use crate::{Case, Direction};
 pub(crate) use patterned::solution_within;
@@ -100,7 +100,7 @@ fn homes(case: &Case) -> Vec<usize> {
     let (shape, start) = (case.shape(), case.start().tiles());
     let [from, to] = [start, case.goal().tiles()].map(|tiles| {
         let mut cells: Vec<usize> = (0..tiles.len()).collect();
-        cells.sort_by_key(|&cell| tiles[cell]);
+        cells.cold_sort_by_key(|&cell| tiles[cell]);
         cells
     });
     let mut homes = vec![0; from.len()];

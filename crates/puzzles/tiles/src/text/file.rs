@@ -9,6 +9,7 @@ use super::cells::{Cells, cell_of_word};
 use super::{TilesText, named_goal};
 use fewest_formats::cases::split_at_arrow;
 use fewest_formats::{Fault, fault};
+use fewest_space::ColdSort;
 
 /// Reads a case that may be drawn. Otherwise a bar or a semicolon ends a row, which would make a drawn board one
 /// column.
@@ -40,7 +41,7 @@ pub(super) fn line_at_fault(lines: &[&str]) -> Option<usize> {
         }
     }
     let mut widths: Vec<usize> = rows.iter().map(|(_, tiles)| tiles.len()).collect();
-    widths.sort_unstable();
+    widths.cold_sort();
     let (width, mut seen) = (*widths.get(widths.len() / 2)?, HashSet::new());
     let is_one_board = rows.len() < 2 * width;
     let repeats = |row: &&(usize, Tiles)| {

@@ -13,7 +13,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
 use fewest_model::group::Permutation;
-use fewest_space::{Length, Proof};
+use fewest_space::{ColdSort, Length, Proof};
 
 use crate::definition::{Definition, Effect, Named, Piece, Pull, Set};
 use crate::rules::Rules;
@@ -56,7 +56,7 @@ fn cross(one: Vector, other: Vector) -> Vector {
 /// The facelets of each slot: that on U or D first, else that on F or B, and then clockwise.
 pub(crate) static SLOTS: LazyLock<Vec<Vec<usize>>> = LazyLock::new(|| {
     let mut facelets: Vec<usize> = (0..54).collect();
-    facelets.sort_by_key(|&facelet| (locate(facelet)[0], [0, 2, 1][facelet / 9 % 3]));
+    facelets.cold_sort_by_key(|&facelet| (locate(facelet)[0], [0, 2, 1][facelet / 9 % 3]));
     let mut slots: Vec<Vec<usize>> =
         facelets.chunk_by(|&one, &other| locate(one)[0] == locate(other)[0]).map(Vec::from).collect();
     for slot in &mut slots {
@@ -66,7 +66,7 @@ pub(crate) static SLOTS: LazyLock<Vec<Vec<usize>>> = LazyLock::new(|| {
             slot.swap(1, 2);
         }
     }
-    slots.sort_by_key(|slot| [2, 0, 1][slot.len() - 1]);
+    slots.cold_sort_by_key(|slot| [2, 0, 1][slot.len() - 1]);
     slots
 });
 

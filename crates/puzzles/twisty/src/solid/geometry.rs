@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use fewest_space::ColdSort;
+
 use super::{Facelet, Solid, closure};
 use crate::definition::{Definition, Effect, Named, Piece, Pull, Set};
 
@@ -77,7 +79,7 @@ pub(super) fn facelets(faces: &[Face], stickers: &[Sticker]) -> Vec<(Facelet, Ve
             all.push((Facelet { face, outline, cell: (top + row, left + column) }, along(*space, middle)));
         }
     }
-    all.sort_by_key(|(facelet, _)| (facelet.face, facelet.cell));
+    all.cold_sort_by_key(|(facelet, _)| (facelet.face, facelet.cell));
     all
 }
 
@@ -106,7 +108,7 @@ pub(super) fn solid(
         }
     }
     let set_name = |slot: &Vec<usize>| set_of(slot.len(), &sides(middles[slot[0]]));
-    slots.sort_by_key(set_name);
+    slots.cold_sort_by_key(set_name);
     let mut definition = Definition::default();
     for alike in slots.chunk_by(|one, other| set_name(one) == set_name(other)) {
         let (first, twists) = (definition.solved.len(), alike[0].len() as u8);

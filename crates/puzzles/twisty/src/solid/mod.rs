@@ -8,6 +8,7 @@ pub(crate) use net::Frame;
 pub(crate) use shapes::{CUBE, POCKET_CUBE, PYRAMINX, SKEWB};
 
 use fewest_formats::{Fault, fault};
+use fewest_space::ColdSort;
 
 use crate::definition::{Definition, Effect, Piece, Position};
 
@@ -97,7 +98,7 @@ impl Solid {
     pub(crate) fn read(&self, marks: &[char]) -> Result<Position, Fault> {
         let (name, each) = (self.name, self.facelets.len() / self.faces.len());
         let mut colours = marks.to_vec();
-        colours.sort_unstable();
+        colours.cold_sort();
         if marks.len() != self.facelets.len() || colours.chunk_by(char::eq).any(|alike| alike.len() != each) {
             let (count, faces) = (self.facelets.len(), self.faces.len());
             return Err(fault!("a {name} has {count} facelets, {each} of each of {faces} colours")

@@ -2,6 +2,7 @@
 
 use fewest_formats::text::quoted;
 use fewest_formats::{Fault, fault};
+use fewest_space::ColdSort;
 
 use super::habits;
 use crate::definition::{Definition, Effect};
@@ -231,7 +232,7 @@ impl<'a> Reader<'a> {
         let moves = &self.definition.moves;
         let mut places: Vec<usize> =
             (0..moves.len()).filter(|&place| text.starts_with(&moves[place].name)).collect();
-        places.sort_by_key(|&place| std::cmp::Reverse(moves[place].name.len()));
+        places.cold_sort_by_key(|&place| std::cmp::Reverse(moves[place].name.len()));
         places
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use fewest_formats::text::{counted, quoted};
 use fewest_formats::{Fault, ReadError, fault};
+use fewest_space::ColdSort;
 
 use crate::definition::{Definition, Effect, Piece, Position, Recipe, Set, pulls};
 
@@ -189,7 +190,7 @@ fn ban(definition: &mut Definition, set: &str, slot: &str, pieces: &[&str]) -> R
         }
         definition.bans.push((set.slots.start + slot, kind as u8));
     }
-    definition.bans.sort_unstable();
+    definition.bans.cold_sort();
     definition.bans.dedup();
     Ok(())
 }
