@@ -112,35 +112,22 @@ impl<S: Reversible, C: Code<S::State, Key: Clone>, P: Deref<Target = C> + Sync> 
         direction: Direction,
         parents: &[C::Key],
         children: &mut Vec<C::Key>,
-        goals: Option<&mut Vec<C::Key>>,
+        mut goals: Option<&mut Vec<C::Key>>,
     ) {
-        let Some(goals) = goals else {
-            return accelerated(
-                #[inline(always)]
-                || {
-                    for parent in parents {
-                        self.neighbours(
-                            direction,
-                            parent,
-                            #[inline(always)]
-                            |child| children.push(self.code.key(child)),
-                        );
-                    }
-                },
-            );
-        };
         accelerated(
             #[inline(always)]
             || {
                 for parent in parents {
                     self.neighbours(
-                        Direction::Forward,
+                        direction,
                         parent,
                         #[inline(always)]
                         |child| {
-                            let is_goal = self.goal.matches(&child);
+                            let is_goal = goals.is_some() && self.goal.matches(&child);
                             let key = children.push_mut(self.code.key(child));
-                            goals.extend(is_goal.then(|| key.clone()));
+                            if is_goal && let Some(goals) = &mut goals {
+                                keep(goals, key);
+                            }
                         },
                     );
                 }
@@ -182,6 +169,12 @@ impl<S: Reversible, C: Code<S::State, Key: Clone>, P: Deref<Target = C> + Sync> 
         );
         keys.truncate(kept);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn keep<K: Clone>(goals: &mut Vec<K>, key: &K) {
+    goals.push(key.clone());
 }
 
 /// States as their own keys.

@@ -8,7 +8,7 @@ use fewest_regions::{GridFile, Row, RowError, Selection, plain_opening};
 use fewest_space::platform::every_core;
 use fewest_space::useful_threads;
 
-use fewest_formats::text::{counted, grouped};
+use fewest_formats::text::{counted, grouped, write_numbers};
 use fewest_regions::{Areas, Counter, Labeller, Labels, count_file};
 
 use crate::args::{Regions, RegionsFormat};
@@ -118,6 +118,8 @@ fn read_rows(
     Ok(())
 }
 
+const NUMBERS_AT_ONCE: usize = 4096;
+
 /// The count or the labels, and then the areas, as text or as one JSON object.
 struct Report<'a> {
     args: &'a Regions,
@@ -138,17 +140,17 @@ impl Report<'_> {
         };
     }
 
-    fn add_list(&mut self, before: &str, numbers: impl IntoIterator<Item = u64>) -> Result<()> {
+    /// `pieces` hands over the numbers some at a time, since a list may be too long to hold as text.
+    fn add_list<P: AsRef<[u64]>>(&mut self, before: &str, pieces: impl Iterator<Item = P>) -> Result<()> {
         let (open, between, close) = if self.is_json() { ("[", b',', "]") } else { ("", b' ', "\n") };
         self.text.extend(before.bytes().chain(open.bytes()));
-        for (index, number) in numbers.into_iter().enumerate() {
-            // A list may be too long to hold as text.
+        for piece in pieces {
             if self.text.len() >= 1 << 20 {
                 self.output.write_if_full(&mut self.text)?;
             }
-            self.text.extend((index > 0).then_some(between));
-            self.text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+            write_numbers(piece.as_ref(), between, &mut self.text);
         }
+        self.text.pop_if(|last| *last == between);
         self.text.extend(close.bytes());
         self.output.write_if_full(&mut self.text)
     }
@@ -162,7 +164,11 @@ impl Report<'_> {
             } else {
                 ""
             };
-            self.add_list(before, areas)?;
+            let mut areas = areas.into_iter();
+            let piece = || {
+                Some(Vec::from_iter(areas.by_ref().take(NUMBERS_AT_ONCE))).filter(|piece| !piece.is_empty())
+            };
+            self.add_list(before, std::iter::from_fn(piece))?;
         }
         self.text.extend(if self.is_json() { "}\n" } else { "" }.bytes());
         self.output.write(&self.text)
@@ -178,7 +184,7 @@ impl Report<'_> {
         while let Some(row) = labels.next_row() {
             let is_first = columns.replace(row.len()).is_none();
             if args.labels {
-                self.add_list(if json_labels && !is_first { "," } else { "" }, row.iter().copied())?;
+                self.add_list(if json_labels && !is_first { "," } else { "" }, row.chunks(NUMBERS_AT_ONCE))?;
             }
             if args.areas {
                 row.iter().for_each(|&region| areas[region as usize] += 1);

@@ -7,6 +7,7 @@ mod shapes;
 pub(crate) use net::Frame;
 pub(crate) use shapes::{CUBE, POCKET_CUBE, PYRAMINX, SKEWB};
 
+use fewest_encoding::permutation::{self, factorial};
 use fewest_formats::{Fault, fault};
 use fewest_space::ColdSort;
 
@@ -105,17 +106,22 @@ impl Solid {
                 .fix("if these are moves, put them in parentheses"));
         }
         colours.dedup();
-        let orders = (0..colours.len().pow(colours.len() as u32)).map(|number| {
-            Vec::from_iter(
-                (0..colours.len() as u32).map(|place| number / colours.len().pow(place) % colours.len()),
-            )
-        });
-        let mut orders = orders.filter(|faces| (0..faces.len()).all(|face| faces.contains(&face)));
-        let upright = orders.find_map(|faces| {
-            let position =
-                self.position(|facelet| faces[colours.partition_point(|&mark| mark < marks[facelet])]);
-            position.ok().filter(|position| self.is_upright(position))
-        });
+        let order = |rank| {
+            let mut faces = vec![0; colours.len()];
+            permutation::unrank(rank, &mut faces);
+            faces
+        };
+        // Most often each mark is the letter of its face.
+        let named = colours
+            .iter()
+            .map(|mark| Some(self.faces.iter().position(|face| face == mark)? as u8))
+            .collect::<Option<_>>();
+        let upright =
+            named.into_iter().chain((0..factorial(colours.len())).map(order)).find_map(|faces: Vec<u8>| {
+                let position = self
+                    .position(|facelet| faces[colours.partition_point(|&mark| mark < marks[facelet])].into());
+                position.ok().filter(|position| self.is_upright(position))
+            });
         upright.ok_or_else(|| {
             let order = String::from_iter(self.faces.iter().flat_map(|&face| [' ', face]));
             fault!("the facelets make no {name}")
