@@ -1,4 +1,4 @@
-//! Lists of labels as keys of words, so that a board of many cells can have its layers on disk too.
+//! Lists of labels as keys of words, in which a board of many cells takes far less room, and can go to disk.
 
 use fewest_parallel::{Growth, Key, Layers, UseLayers, Visit};
 use fewest_space::{Budget, Counters, Direction, Graph, Length, Limit, Reversal};

@@ -6,7 +6,7 @@ use fewest_parallel::{
     CostWalk, Ends, Frontier, GoalsAmong, Hashed, Layers, Reached, Sieve, State, Transitions, UseLayers,
     hashed_sieve, in_memory_or_on_disk, key_sieve,
 };
-use fewest_space::platform::HAS_FILES;
+
 use fewest_space::{Budget, Census, Counters, Graph, Length, Limit, Reversal, Space};
 
 use crate::Component;
@@ -107,7 +107,8 @@ impl<K: Width> Searches<K> {
 
     /// Counts the keys at each distance from some that all differ.
     pub fn census(&self, graph: &dyn Graph<K>, origins: Vec<K>, budget: &Budget<'_>) -> Census<K> {
-        if budget.scratch.is_none() {
+        // A search that cannot move to disk need not keep a copy of many origins.
+        if budget.scratch.is_none() && origins.len() > 1 {
             return (self.census)(graph, &mut *(self.store)(graph.reversal()), origins, budget);
         }
         let mut deepest = Census::empty(None);
@@ -167,14 +168,10 @@ impl Width for Box<[u16]> {
     #[inline(never)]
     fn searches() -> Searches<Self> {
         let keep: Keep<Self> = |graph, origins, budget, search| {
-            if HAS_FILES
-                && budget.scratch.is_some()
-                && let Some(kept) = search_as_keys(graph, origins, budget, search)
-            {
-                return kept;
-            }
-            search(&mut Hashed::default());
-            Ok(())
+            search_as_keys(graph, origins, budget, search).unwrap_or_else(|| {
+                search(&mut Hashed::default());
+                Ok(())
+            })
         };
         Searches::new(|_| Box::new(Hashed::default()), keep, hashed_sieve)
     }

@@ -75,7 +75,7 @@ fn parts_that_run_side_by_side_give_the_same_record() {
 
 #[test]
 fn a_wide_board_gets_the_moves_that_it_gets_in_memory() {
-    let board = run("generate tiles --size 6x6 --distance 22 --seed 1").success();
+    let board = run("generate tiles --size 6x6 --length 22 --seed 1").success();
     let search = "solve tiles --file - --algorithm bidirectional --canonical --format jsonl";
     let solved = |more: &str| Scratch::new().feed(&format!("{search} {more}"), &board).success();
     assert_eq!(solved(SPILL), solved(""));

@@ -13,7 +13,7 @@ mod unmarked;
 use std::collections::VecDeque;
 use std::io::Read;
 
-use fewest_formats::text::{Lines, check_decoded, counted};
+use fewest_formats::text::{Lines, check_decoded, counted, is_fence};
 use fewest_formats::{Fault, ReadError, fault};
 
 use crate::{Cell, Row};
@@ -61,7 +61,7 @@ pub fn plain_opening(opening: &[u8], selection: &Selection) -> Option<(u64, Opti
     };
     let size = str::from_utf8(first).ok().and_then(GridSize::of_line).filter(is_size);
     let (offset, row) = if size.is_some() { (first.len(), second?) } else { (0, first) };
-    let may_part = |&byte: &u8| b",;|[({\"'=".contains(&byte) && !selection.takes_as_cell(byte.into());
+    let may_part = |&byte: &u8| b",;|[({\"'=`".contains(&byte) && !selection.takes_as_cell(byte.into());
     (!selection.equal && selection.ranges().next().is_none() && !row.iter().any(may_part))
         .then_some((offset as u64, size))
 }
@@ -70,6 +70,8 @@ pub fn plain_opening(opening: &[u8], selection: &Selection) -> Option<(u64, Opti
 struct Ahead<R> {
     lines: Lines<R>,
     waiting: VecDeque<Numbered>,
+    /// Whether the text began with a fence of Markdown, so that another is no row.
+    is_fenced: bool,
 }
 
 impl<R: Read> Ahead<R> {
@@ -85,7 +87,10 @@ impl<R: Read> Ahead<R> {
     }
 
     fn next(&mut self) -> Result<Option<Numbered>, ReadError> {
-        self.waiting.pop_front().map_or_else(|| self.read(), |line| Ok(Some(line)))
+        let line = self.waiting.pop_front().map_or_else(|| self.read(), |line| Ok(Some(line)))?;
+        Ok(line.map(|(number, text)| {
+            (number, if self.is_fenced && is_fence(text.as_bytes()) { String::new() } else { text })
+        }))
     }
 
     /// Reads the opening ahead, from its first visible line, and tells whether that is all of the text.
@@ -99,6 +104,18 @@ impl<R: Read> Ahead<R> {
             }
         }
         Ok(false)
+    }
+
+    /// Passes over what a spreadsheet or a page puts round a grid, unless its marks are named as cells.
+    fn drop_wrapping(&mut self, selection: &Selection) {
+        let first = self.waiting.front().map_or("", |(_, text)| text);
+        let names_separator = first.strip_prefix("sep=").is_some_and(|separator| separator.len() <= 1);
+        self.is_fenced = is_fence(first.as_bytes()) && !selection.takes_as_cell('`');
+        if names_separator && !selection.takes_as_cell('=') {
+            self.waiting.pop_front();
+        } else if self.is_fenced {
+            self.waiting.retain(|(_, text)| !is_fence(text.as_bytes()));
+        }
     }
 }
 
@@ -121,7 +138,7 @@ pub struct GridFile<R> {
 impl<R: Read> GridFile<R> {
     /// Reads nothing yet.
     pub fn new(source: R, selection: Selection) -> Self {
-        let lines = Ahead { lines: Lines::new(source), waiting: VecDeque::new() };
+        let lines = Ahead { lines: Lines::new(source), waiting: VecDeque::new(), is_fenced: false };
         let (array, size, row_format, rows, last_line, pitch, marks, cells) = Default::default();
         Self {
             lines,
@@ -210,6 +227,7 @@ impl<R: Read> GridFile<R> {
     /// Finds how the grid is written, and passes over a line that gives its size.
     fn open(&mut self) -> Result<RowFormat, ReadError> {
         let is_all = self.lines.read_opening()?;
+        self.lines.drop_wrapping(&self.sorter.selection);
         let (waiting, selection) = (&mut self.lines.waiting, &self.sorter.selection);
         let mut visible = waiting.iter().enumerate().filter(|(_, (_, text))| !text.trim_ascii().is_empty());
         if let Some((place, (_, first))) = visible.next() {
