@@ -31,6 +31,13 @@ fn a_search_that_does_not_fit_gives_the_same_record() {
 }
 
 #[test]
+fn a_count_of_ranks_needs_little_memory() {
+    let count = "explore cups WWWWWWWWWWW*BBBBBBBBBBBB --threads 2 --format jsonl";
+    let (scratch, search) = (Scratch::new(), format!("{count} --memory 20M --scratch spill"));
+    assert_eq!(scratch.run(&search).success(), run(count).success());
+}
+
+#[test]
 fn a_killed_search_goes_on_and_leaves_other_files_alone() {
     let scratch = Scratch::new();
     let mut search = scratch.command(&format!("{COUNT} {SPILL}")).stdout(Stdio::null()).spawn().unwrap();

@@ -4,9 +4,8 @@ use std::io;
 use std::marker::PhantomData;
 
 use bytemuck::{Pod, cast_slice_mut};
-use fewest_space::{Lease, Limit, Memory};
 
-use super::bins::{BUFFER_BYTES, BinWriter, CHUNK_WORDS};
+use super::bins::{BinWriter, CHUNK_WORDS};
 
 pub(super) struct Buckets<T> {
     words: Vec<u64>,
@@ -14,21 +13,27 @@ pub(super) struct Buckets<T> {
     counts: Vec<usize>,
     length: usize,
     item: PhantomData<T>,
-    _lease: Lease,
 }
 
 impl<T: Pod> Buckets<T> {
     /// So many items fill whole words.
     const STEP: usize = 8_usize.div_ceil(size_of::<T>());
 
-    /// They take about two thirds of `room` words.
-    pub(super) fn new(buckets: usize, room: u64, memory: &Memory) -> Result<Self, Limit> {
+    /// The items of a buffer, if all are to take about two thirds of `room` words.
+    fn length(buckets: usize, room: u64) -> usize {
         let words = ((room * 2 / 3) as usize / buckets).clamp(CHUNK_WORDS.0, CHUNK_WORDS.1);
         // An odd length keeps the buffers' ends apart in the cache.
-        let length = ((8 * words).div_ceil(Self::STEP * size_of::<T>()) | 1) * Self::STEP;
-        let bytes = buckets * length * size_of::<T>();
-        let _lease = memory.lease((bytes + 2 * BUFFER_BYTES) as u64)?;
-        Ok(Self { words: vec![0; bytes / 8], counts: vec![0; buckets], length, item: PhantomData, _lease })
+        ((8 * words).div_ceil(Self::STEP * size_of::<T>()) | 1) * Self::STEP
+    }
+
+    /// The memory that [`Self::new`] takes.
+    pub(super) fn bytes(buckets: usize, room: u64) -> u64 {
+        buckets as u64 * (Self::length(buckets, room) * size_of::<T>()) as u64
+    }
+
+    pub(super) fn new(buckets: usize, room: u64) -> Self {
+        let (words, length) = (vec![0; Self::bytes(buckets, room) as usize / 8], Self::length(buckets, room));
+        Self { words, counts: vec![0; buckets], length, item: PhantomData }
     }
 
     /// Adds each item to its bucket.

@@ -33,7 +33,7 @@ pub(crate) fn census_ranked(
         start: Slot { block: (start >> bits) as usize, bit: (start % (1 << bits)) as usize },
         fingerprint: fingerprint(graph, &[start]),
         bytes_in_memory: size / 4,
-        bytes_to_gather: 0,
+        bytes_to_gather: Buckets::<u32>::bytes(chunks, 0),
     };
     let ranked = Ranked { graph, bits };
     let census = chunked.sweep(budget, &|step| {
@@ -60,7 +60,12 @@ impl Ranked<'_> {
         units: &mut dyn Iterator<Item = usize>,
     ) -> Result<(), Limit> {
         let (Self { graph, bits }, SweepStep { space, folder, .. }) = (*self, step);
-        let mut buckets = Buckets::<u32>::new(space.chunks, room, folder.budget().memory())?;
+        // The sweep holds the memory for the smallest buffers.
+        let _lease = folder
+            .budget()
+            .memory()
+            .lease(Buckets::<u32>::bytes(space.chunks, room) - space.bytes_to_gather)?;
+        let mut buckets = Buckets::new(space.chunks, room);
         let (mut reader, mut last) = (step.reader(), vec![0; space.stride()]);
         let (mut parents, mut children) = (Vec::new(), Vec::new());
         for unit in units {

@@ -5,7 +5,7 @@
 
 use fewest_space::{ColdSort, Counters, FARTHEST_KEPT, Limit};
 
-use super::bins::{BinFile, CHUNK_WORDS};
+use super::bins::{BUFFER_BYTES, BinFile, CHUNK_WORDS};
 use super::buckets::Buckets;
 use super::folder::{Folder, Stage};
 use super::frontier::{Layer, Opened};
@@ -209,7 +209,11 @@ impl<const N: usize> Step<'_, N> {
         units: &mut dyn Iterator<Item = usize>,
     ) -> Result<(), Limit> {
         let (folder, growth, bits) = (self.folder, self.growth, plan.bucket_bits);
-        let mut buckets = Buckets::new(1 << bits, room, growth.budget.memory())?;
+        let _lease = growth
+            .budget
+            .memory()
+            .lease(Buckets::<Key<N>>::bytes(1 << bits, room) + 2 * BUFFER_BYTES as u64)?;
+        let mut buckets = Buckets::new(1 << bits, room);
         let per_task =
             (CHILDREN_PER_TASK.div_ceil(self.branching * N as u64) as usize).max(growth.graph.least_batch());
         let (mut buffer, mut children, unit_bits) = (Vec::new(), Vec::new(), plan.units.ilog2());
