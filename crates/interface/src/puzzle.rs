@@ -99,7 +99,7 @@ impl Puzzle {
     ) -> Result<Option<Engine>> {
         let Some((folder, part)) = engine.settings().scratch_folder.clone() else { return Ok(None) };
         self.refuse_ambiguity("--scratch")?;
-        // The search of a maze takes less memory than the maze, which has been read already.
+        // A maze must fit in memory to be read, and its search grows no faster than it does.
         if self.joined.text().own_noun().is_some() {
             return Ok(None);
         }

@@ -6,7 +6,6 @@ use fewest_parallel::{
     CostWalk, Ends, Frontier, GoalsAmong, Hashed, Layers, Reached, Sieve, State, Transitions, UseLayers,
     hashed_sieve, in_memory_or_on_disk, key_sieve,
 };
-
 use fewest_space::{Budget, Census, Counters, Graph, Length, Limit, Reversal, Space};
 
 use crate::Component;
